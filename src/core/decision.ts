@@ -1,0 +1,16 @@
+export type Action = 'allow' | 'deny' | 'escalate';
+
+/** What a policy says of one call. */
+export interface Decision {
+  decision: Action;
+  /** The rule that decided, as a person would look it up. */
+  rule: string;
+  /** The command or path that the rule matched. */
+  part: string;
+  /** Why, and what to do instead. The agent is told this. */
+  reason: string;
+  /** No rule spoke: the policy's default decided, or the call cannot be known before it runs. */
+  unmatched: boolean;
+  /** The call changes files, as far as can be seen before it runs. */
+  writes: boolean;
+}

@@ -1,0 +1,131 @@
+import type { Reason, Verdict } from './verdict.js';
+
+export type Stage = 'plan' | 'implement' | 'verify';
+
+export interface TestCounts {
+  total: number;
+  passed: number;
+  failed: number;
+  skipped: number;
+}
+
+export interface CheckResult {
+  command: string;
+  /** `report_missing`: the wrapper exited 0 without writing a report of its own. */
+  status: 'passed' | 'failed' | 'report_missing';
+  /** Null when a signal ended the command or it could not start. */
+  exitCode: number | null;
+  durationMs: number;
+  /** Where the output or a report gives them. */
+  tests: TestCounts | null;
+  outputTail: string;
+  suggestedFix: string | null;
+}
+
+export interface FileChange {
+  /** From the project's root. */
+  path: string;
+  status: 'added' | 'modified' | 'deleted';
+  insertions: number;
+  deletions: number;
+}
+
+/** What changed since the run began: commits and new files included, earlier uncommitted work not. */
+export interface Changes {
+  files: FileChange[];
+  insertions: number;
+  deletions: number;
+  commits: { id: string; subject: string }[];
+}
+
+export interface Denial {
+  at: string;
+  tool: string;
+  call: string;
+  decision: 'deny' | 'escalate';
+  rule: string;
+  reason: string;
+}
+
+export type RecoveryAction =
+  'nudge' | 'restart' | 'restart_reduced' | 'fresh_start' | 'back_off' | 'switch_model' | 'wait_for_limit';
+
+export interface Recovery {
+  at: string;
+  reason: string;
+  action: RecoveryAction;
+  outcome: 'recovered' | 'failed';
+  durationMs: number;
+}
+
+export interface Usage {
+  inputTokens: number;
+  outputTokens: number;
+  cacheReadTokens: number;
+  cacheWriteTokens: number;
+  /** Claude Code's own estimate; null where it gave none. */
+  costUsd: number | null;
+  models: string[];
+}
+
+export interface Worktree {
+  path: string;
+  branch: string;
+  baseCommit: string;
+}
+
+/** Absolute paths. */
+export interface Artifacts {
+  dir: string;
+  result: string;
+  markdown: string;
+  junit: string;
+  html: string;
+  patch: string;
+  log: string;
+  journal: string;
+  recording: string;
+}
+
+/** How a run ended: the content of `result.json`. */
+export interface Result {
+  schemaVersion: 1;
+  runId: string;
+  sessionId: string | null;
+  resumedFrom: string | null;
+  verdict: Verdict;
+  reason: Reason;
+  /** One sentence on what happened. */
+  summary: string;
+  /** What set the verdict off: a call, a check, a screen. */
+  trigger: string | null;
+  /** A command to paste, or null when nothing is left to do. */
+  nextStep: string | null;
+  task: string;
+  project: string;
+  worktree: Worktree | null;
+  /** The stage that the run had reached. */
+  stage: Stage;
+  /** Whether the agent wrote a plan before it worked. */
+  planned: boolean;
+  startedAt: string;
+  durationMs: number;
+  /** The last round of checks. */
+  checks: CheckResult[];
+  /** How often the work went back to the agent. */
+  fixRounds: number;
+  decisions: { allowed: number; denied: number; escalated: number };
+  /** Calls that were refused, and escalated calls that did not run. */
+  denials: Denial[];
+  recoveries: Recovery[];
+  /** What the agent wanted to ask a person. */
+  questions: string[];
+  changes: Changes;
+  warnings: string[];
+  usage: Usage;
+  /** The agent's last message. */
+  agentReport: string | null;
+  /** The last lines of its terminal. */
+  lastOutput: string;
+  artifacts: Artifacts;
+}

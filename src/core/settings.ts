@@ -1,0 +1,72 @@
+import type { Stage } from './result.js';
+
+/** Thresholds of the detectors. Times are in milliseconds. */
+export interface GuardianSettings {
+  /** Without progress, until the status says "quiet". */
+  quietAfter: number;
+  /** Repeats at which the agent is told, and at which the run ends. */
+  loopWarn: number;
+  loopLimit: number;
+  /** The longest cycle of calls that counts as a loop. */
+  loopCycle: number;
+  /** The agent is told when over `failurePercent` of at least `failureCalls` calls fail within `failureWindow`. */
+  failureWindow: number;
+  failureCalls: number;
+  failurePercent: number;
+  /** How long CPU or memory must stay over its threshold. */
+  resourceWindow: number;
+  cpuPercent: number;
+  memoryPercent: number;
+  diskPercent: number;
+  diskFreeMb: number;
+  /** How long a stop waits for background work before the checks run anyway. */
+  backgroundWait: number;
+  /** The first pause after a provider fault; it doubles with each further one. */
+  backoff: number;
+  /** How long a failing model is left alone. */
+  modelCooldown: number;
+}
+
+export interface WatchdogSettings {
+  stages: Record<Stage, number>;
+}
+
+/** What governs one run, with every default filled in. Times are in milliseconds. It is stored in the journal. */
+export interface Settings {
+  /** A preset's name or a path. */
+  policy?: string;
+  /** Left out, the wrapper is the check where it exists. Empty, the user chose to have none. */
+  verify?: string[];
+  protect: string[];
+  strict: boolean;
+  fixRounds: number;
+  /** Left out, the policy's own number applies, or else 3. */
+  maxDenials?: number;
+  onEscalate: 'stop' | 'wait' | 'defer';
+  /** Left out, it is 40 minutes, or none for an interactive run. */
+  timeout?: number;
+  stallTimeout: number;
+  restarts: number;
+  plan: 'auto' | 'always' | 'never';
+  model?: string;
+  fallbackModel: string[];
+  maxCost?: number;
+  auth?: 'key' | 'subscription';
+  worktree: boolean;
+  setup?: string;
+  claude?: string;
+  claudeArg: string[];
+  screenOnly: boolean;
+  artifacts?: string;
+  guardian: GuardianSettings;
+  watchdog: WatchdogSettings;
+}
+
+/** A file as it was read, so that a later change to it cannot reach the run. */
+export interface SourceFile {
+  path: string;
+  text: string;
+}
+
+/** Gives a file's bytes, or undefined where there is none: from the disk, a git ref or a journal. */
+export type FileReader = (path: string) => Uint8Array | undefined;
