@@ -1,0 +1,82 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { ProcessIdentity } from '../core/process.js';
+import { attempt } from './attempt.js';
+import type { ProcessEntry, ProcessTable } from './process-table.js';
+import { procfsTable } from './procfs.js';
+import { psTable } from './ps.js';
+
+interface Search {
+  /** An exact `NAME=value` environment entry. */
+  marker: string;
+  /** Pass earlier findings too: a process that has cleared its environment and left its parent has no other tie. */
+  roots: ProcessIdentity[];
+}
+
+const POLL_MS = 15;
+const KILL_WAIT_MS = 2000;
+
+export const processTable: ProcessTable = process.platform === 'linux' ? procfsTable : psTable;
+
+export function identify(pid: number): ProcessIdentity | undefined {
+  const [entry] = processTable.list([pid]);
+  return entry && !entry.isZombie ? toIdentity(entry) : undefined;
+}
+
+export function isAlive({ pid, startTime }: ProcessIdentity): boolean {
+  return identify(pid)?.startTime === startTime;
+}
+
+/** The live roots, the marked processes, and their descendants and the members of the sessions they lead. */
+export function findProcesses({ marker, roots }: Search): ProcessIdentity[] {
+  const entries = processTable.list();
+  const byPid = new Map(entries.map((entry) => [entry.pid, entry]));
+  const found = new Set([
+    ...roots.filter(({ pid, startTime }) => byPid.get(pid)?.startTime === startTime).map(({ pid }) => pid),
+    ...(marker === '' ? [] : processTable.findMarked(marker, [...byPid.keys()])),
+  ]);
+  // Only sessions that the run itself leads are followed: any other may be the user's own.
+  const ownSession = byPid.get(process.pid)?.session;
+  const followers = new Map<number, number[]>();
+  for (const { pid, parent, session } of entries) {
+    for (const leader of session === ownSession ? [parent] : [parent, session]) {
+      const list = followers.get(leader) ?? [];
+      list.push(pid);
+      followers.set(leader, list);
+    }
+  }
+  for (const pid of found) for (const follower of followers.get(pid) ?? []) found.add(follower);
+  return entries.filter(({ pid, isZombie }) => found.has(pid) && !isZombie && pid !== process.pid).map(toIdentity);
+}
+
+/** Asks the processes to end, kills them after the grace, and returns those that are still there. */
+export async function endProcesses(
+  options: Search & { spare?: number[]; graceMs?: number },
+): Promise<ProcessIdentity[]> {
+  const { marker, spare = [], graceMs = 1000 } = options;
+  const killAt = performance.now() + graceMs;
+  const asked = new Set<string>();
+  let left = options.roots;
+  // One empty scan proves little: a process may have forked and exited while it ran.
+  for (let emptyScans = 0; emptyScans < 2; ) {
+    left = findProcesses({ marker, roots: left }).filter(({ pid }) => !spare.includes(pid));
+    emptyScans = left.length === 0 ? emptyScans + 1 : 0;
+    const overdueMs = performance.now() - killAt;
+    for (const target of left) {
+      const key = `${target.pid} ${target.startTime}`;
+      if (overdueMs >= 0) send(target, ['SIGKILL']);
+      else if (!asked.has(key)) send(target, ['SIGTERM', 'SIGCONT']);
+      asked.add(key);
+    }
+    if (left.length > 0) await sleep(POLL_MS);
+    if (overdueMs > KILL_WAIT_MS) break;
+  }
+  return left.filter(isAlive);
+}
+
+function send(target: ProcessIdentity, signals: NodeJS.Signals[]): void {
+  for (const signal of signals) if (isAlive(target)) attempt(() => process.kill(target.pid, signal));
+}
+
+function toIdentity({ pid, startTime }: ProcessEntry): ProcessIdentity {
+  return { pid, startTime };
+}
