@@ -70,3 +70,27 @@ export interface SourceFile {
 
 /** Gives a file's bytes, or undefined where there is none: from the disk, a git ref or a journal. */
 export type FileReader = (path: string) => Uint8Array | undefined;
+
+/** Text such as `90s` or `1h30m`, or milliseconds. */
+export type DurationInput = string | number;
+
+type GuardianTime = 'quietAfter' | 'failureWindow' | 'resourceWindow' | 'backgroundWait' | 'backoff' | 'modelCooldown';
+
+/** Settings as `chaperone.yaml` holds them. What is left out or undefined stays as it was. */
+export interface SettingsInput
+  extends Partial<
+    Omit<
+      Settings,
+      'verify' | 'protect' | 'fallbackModel' | 'claudeArg' | 'timeout' | 'stallTimeout' | 'guardian' | 'watchdog'
+    >
+  > {
+  /** `false` or an empty list chooses to have no checks. */
+  verify?: string | string[] | false;
+  protect?: string | string[];
+  fallbackModel?: string | string[];
+  claudeArg?: string | string[];
+  timeout?: DurationInput;
+  stallTimeout?: DurationInput;
+  guardian?: { [Key in keyof GuardianSettings]?: Key extends GuardianTime ? DurationInput : number };
+  watchdog?: { stages?: Partial<Record<Stage, DurationInput>> };
+}
