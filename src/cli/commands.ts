@@ -1,0 +1,46 @@
+import type { Command } from 'commander';
+
+interface CommandEntry {
+  name: string;
+  group: string;
+  summary: string;
+  load: () => Promise<{ define: (command: Command) => void }>;
+}
+
+function group(title: string, rows: [string, string, CommandEntry['load']][]): CommandEntry[] {
+  return rows.map(([name, summary, load]) => ({ name, group: title, summary, load }));
+}
+
+export const COMMANDS: CommandEntry[] = [
+  ...group('Start:', [
+    ['run', 'supervise one task', () => import('./commands/run.js')],
+    ['demo', 'watch a whole run on a scripted model: no key, no cost', () => import('./commands/demo.js')],
+    ['init', 'set this project up', () => import('./commands/init.js')],
+    ['doctor', 'say what would stop a run, and how to mend it', () => import('./commands/doctor.js')],
+    ['policy', 'try, lint and replay a policy', () => import('./commands/policy.js')],
+  ]),
+  ...group('Read runs:', [
+    ['list', 'list runs', () => import('./commands/list.js')],
+    ['status', 'say what a run is doing', () => import('./commands/status.js')],
+    ['logs', "print a run's log", () => import('./commands/logs.js')],
+    ['report', "print a run's result", () => import('./commands/report.js')],
+    ['wait', 'wait for runs to end, and exit as they did', () => import('./commands/wait.js')],
+    ['stats', 'sum up past runs', () => import('./commands/stats.js')],
+  ]),
+  ...group('Steer a run:', [
+    ['attach', "join a run's terminal", () => import('./commands/attach.js')],
+    ['send', 'send the agent a message', () => import('./commands/send.js')],
+    ['approve', 'let the waiting call run', () => import('./commands/approve.js')],
+    ['deny', 'refuse the waiting call', () => import('./commands/deny.js')],
+    ['pause', 'hold the agent at its next call', () => import('./commands/pause.js')],
+    ['resume', 'continue a paused or ended run', () => import('./commands/resume.js')],
+    ['nudge', 'interrupt the agent and ask where it stands', () => import('./commands/nudge.js')],
+    ['restart', 'restart the agent, keeping its conversation', () => import('./commands/restart.js')],
+    ['stop', 'end a run', () => import('./commands/stop.js')],
+  ]),
+  ...group('Serve and watch:', [
+    ['mcp', 'serve runs to another agent over MCP', () => import('./commands/mcp.js')],
+    ['watchdog', 'look over all runs from outside', () => import('./commands/watchdog.js')],
+    ['monitor', "watch a pipeline's database", () => import('./commands/monitor.js')],
+  ]),
+];

@@ -1,0 +1,41 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { readManifest } from '../config/package.js';
+import { codeOf, messageOf, UsageError } from '../core/errors.js';
+import { printable } from '../core/text.js';
+import { EXIT_CODES } from '../core/verdict.js';
+import { COMMANDS } from './commands.js';
+
+async function main(args: string[]): Promise<void> {
+  const program = new Command('chaperone')
+    .description('Leave Claude Code alone with a task, and trust what comes back.')
+    .version(readManifest().version)
+    .option('-C <dir>', 'work as if started in this folder')
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: (text, write) => write(printable(text).replace(/^error:/, 'chaperone:')) })
+    .exitOverride();
+
+  // Only a command that may be meant is loaded, so that each starts as fast as if it were alone.
+  for (const { name, group, summary, load } of COMMANDS) {
+    const command = program.command(name).description(summary).helpGroup(group);
+    if (args.includes(name)) (await load()).define(command);
+  }
+  await program.parseAsync(args, { from: 'user' });
+}
+
+function exitCodeFor(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT_CODES.usage;
+  const isExpected = error instanceof UsageError || codeOf(error) !== undefined;
+  const text = !isExpected && error instanceof Error ? (error.stack ?? error.message) : messageOf(error);
+  process.stderr.write(`chaperone: ${printable(text)}\n`);
+  return error instanceof UsageError ? EXIT_CODES.usage : EXIT_CODES.ESCALATE;
+}
+
+// A reader that went away must not end a run.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+
+try {
+  await main(process.argv.slice(2));
+} catch (error) {
+  process.exitCode = exitCodeFor(error);
+}
