@@ -1,0 +1,202 @@
+import type { Action, Decision } from './decision.js';
+import type { ProcessIdentity, ResourceSample } from './process.js';
+import type { Artifacts, Changes, CheckResult, Recovery, RecoveryAction, Stage, Usage, Worktree } from './result.js';
+import type { Settings, SourceFile } from './settings.js';
+import type { Reason } from './verdict.js';
+
+/** The journal's format. Fields and event types may be added within a format; readers pass over unknown ones. */
+export const JOURNAL_FORMAT = 1;
+
+/** The first line of every journal. */
+export interface Started {
+  type: 'started';
+  format: number;
+  version: string;
+  runId: string;
+  resumedFrom: string | null;
+  task: string;
+  /** The folder that the user named. */
+  project: string;
+  /** Where the agent works: the project, or its place in a worktree. */
+  workspace: string;
+  worktree: Worktree | null;
+  interactive: boolean;
+  detached: boolean;
+  supervisor: ProcessIdentity;
+  settings: Settings;
+  /** Hashes only: the files may hold tokens. */
+  settingsFiles: { path: string; sha256: string }[];
+  configRef: string | null;
+  policy: { name: string; sources: SourceFile[] };
+  checks: string[];
+  /** Epoch milliseconds, or null for none. */
+  deadline: number | null;
+  /** Who pays, in words. */
+  payer: string;
+}
+
+/** The project as it stood before the agent touched it. */
+export interface Prepared {
+  type: 'prepared';
+  protectedPatterns: string[];
+  protectedFiles: Record<string, string>;
+  /** Opaque: `checks/` measures changes from it. */
+  baseline: unknown;
+}
+
+/** The agent waits for the answer to an event that carries a `request`. */
+interface Request {
+  request: number;
+}
+
+export interface CallSeen extends Request {
+  type: 'call';
+  /** A `permission` request or a `screen` prompt may repeat a call that a `hook` already announced. */
+  via: 'hook' | 'permission' | 'screen';
+  /** `main`, or a subagent's id. */
+  agent: string;
+  tool: string;
+  /** Long texts that no policy reads are clipped. */
+  input: Record<string, unknown>;
+  cwd: string;
+  /** Equal for calls that do the same. */
+  key: string;
+  judgement: Decision;
+  /** How long the tool may take by its own timeout. */
+  timeoutMs?: number;
+  /** Set when the call asks a person something. */
+  question?: string;
+  /** The user's own Claude Code settings want a person to confirm this call. */
+  wantsPerson?: boolean;
+}
+
+export interface CallOutcome {
+  key: string;
+  label: string;
+  /** Equal for the same call with the same result, timings aside. */
+  fingerprint: string;
+  failed: boolean;
+  polling: boolean;
+}
+
+export type ProviderFault = 'billing' | 'authentication' | 'overload' | 'rate_limit' | 'no_such_model' | 'rejected';
+
+export type Control =
+  | { action: 'approve' | 'deny'; callId?: number; text?: string }
+  | { action: 'send'; text: string }
+  | { action: 'pause' | 'resume' | 'nudge' | 'restart' | 'stop' };
+
+export interface Checked {
+  type: 'checked';
+  checks: CheckResult[];
+  tampered: string[];
+  /** Looked at only under `strict`, where they decide the verdict. */
+  unchanged: boolean;
+  weakenedTests: string[];
+}
+
+export interface Ending {
+  reason: Reason;
+  summary: string;
+  trigger: string | null;
+}
+
+/** What the supervisor learns. The state machine takes these, and only these. */
+export type Observation =
+  | Started
+  | Prepared
+  | { type: 'agent_started'; process: ProcessIdentity; sessionId: string; model: string | null; resumed: boolean }
+  | { type: 'dialog'; name: string; answer: string }
+  | ({ type: 'prompt'; sessionId?: string } & Request)
+  | CallSeen
+  | ({ type: 'batch'; agent: string; outcomes: CallOutcome[] } & Request)
+  | ({ type: 'stop'; message: string | null; background: { id: string; description: string }[] } & Request)
+  | { type: 'provider_fault'; fault: ProviderFault; message: string; resetAt: number | null }
+  | { type: 'compaction'; active: boolean }
+  | { type: 'usage'; usage: Usage }
+  | { type: 'agent_exited'; exitCode: number | null; signal: string | null; lastOutput: string }
+  | { type: 'plan_read'; plan: string | null }
+  | Checked
+  | { type: 'control'; control: Control }
+  | ({ type: 'fault' } & Ending)
+  | { type: 'warning'; text: string }
+  | Pulse;
+
+/** Observations too frequent to store. What follows from them is stored. */
+export type Pulse =
+  { type: 'tick' } | { type: 'progress' } | { type: 'keystroke' } | { type: 'resources'; sample: ResourceSample };
+
+export type RunState = 'starting' | 'running' | 'waiting' | 'paused' | 'ended';
+
+export type Activity =
+  | 'working'
+  | 'quiet'
+  | 'compacting'
+  | 'checking'
+  | 'recovering'
+  | 'waiting_for_background'
+  | 'waiting_for_provider'
+  | 'waiting_for_person';
+
+/** A call or a question that waits for a person. */
+export interface HeldCall {
+  callId: number;
+  kind: 'approval' | 'question';
+  call: string;
+  reason: string;
+}
+
+export interface Decided {
+  type: 'decision';
+  callId: number;
+  tool: string;
+  call: string;
+  key: string;
+  decision: Action;
+  rule: string;
+  reason: string;
+  /** The call had been counted as allowed, before Claude Code asked about it. */
+  revises?: boolean;
+  /** An escalated call that was put to the person at the terminal, or that they approved beforehand. */
+  handedOver?: boolean;
+}
+
+/** What the state machine concludes. */
+export type Conclusion =
+  | Decided
+  | ({ type: 'held' } & HeldCall)
+  | { type: 'released'; callId: number; approved: boolean }
+  | { type: 'question'; text: string }
+  | { type: 'told'; about: 'checks' | 'loop' | 'failures' | 'plan'; text: string }
+  | { type: 'stage'; stage: Stage }
+  | { type: 'status'; state: RunState; activity: Activity }
+  | { type: 'recovery_started'; reason: string; action: RecoveryAction }
+  | { type: 'recovery_ended'; recovery: Recovery }
+  | { type: 'breaker'; model: string | null; state: 'closed' | 'open' | 'half_open'; until?: number }
+  | { type: 'warning'; text: string }
+  | { type: 'heartbeat' }
+  | ({ type: 'verdict' } & Ending);
+
+/** Written once the run's processes are gone and its reports are on disk. */
+export interface Closed {
+  type: 'closed';
+  changes: Changes;
+  planned: boolean;
+  lastOutput: string;
+  warnings: string[];
+  artifacts: Artifacts;
+}
+
+/** Somebody read the result of a detached run. */
+interface Collected {
+  type: 'collected';
+}
+
+/** With its time, in epoch milliseconds. */
+export type Timed<Event> = Event & { at: number };
+
+export type JournalEvent = Timed<Exclude<Observation, Pulse> | Conclusion | Closed | Collected>;
+
+export function isPulse(event: Observation): event is Pulse {
+  return event.type === 'tick' || event.type === 'progress' || event.type === 'keystroke' || event.type === 'resources';
+}

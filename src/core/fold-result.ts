@@ -1,0 +1,72 @@
+import type { Closed, Ending, Timed } from './events.js';
+import type { RunView } from './fold.js';
+import type { Result } from './result.js';
+import { type Reason, verdictOf } from './verdict.js';
+
+/** The result of a run, or undefined until it is closed. */
+export function resultOf(view: RunView): Result | undefined {
+  return view.ending && view.closed && buildResult(view, view.ending, view.closed);
+}
+
+export function buildResult(view: RunView, { reason, summary, trigger }: Ending, closed: Timed<Closed>): Result {
+  const { started } = view;
+  return {
+    schemaVersion: 1,
+    runId: started.runId,
+    sessionId: view.sessionId,
+    resumedFrom: started.resumedFrom,
+    verdict: verdictOf(reason),
+    reason,
+    summary,
+    trigger,
+    nextStep: nextStep(view, reason),
+    task: started.task,
+    project: started.project,
+    worktree: started.worktree,
+    stage: view.stage,
+    planned: closed.planned,
+    startedAt: new Date(started.at).toISOString(),
+    durationMs: Math.max(0, closed.at - started.at),
+    checks: view.checks,
+    fixRounds: view.fixRounds,
+    decisions: view.decisions,
+    denials: view.refused.map(({ denial }) => denial),
+    recoveries: view.recoveries,
+    questions: view.questions,
+    changes: closed.changes,
+    warnings: [...new Set([...view.warnings, ...closed.warnings])],
+    usage: view.usage,
+    agentReport: view.agentReport,
+    lastOutput: closed.lastOutput,
+    artifacts: closed.artifacts,
+  };
+}
+
+function nextStep({ started, usage }: RunView, reason: Reason): string | null {
+  const resume = `chaperone resume ${started.runId}`;
+  switch (reason) {
+    case 'verified':
+    case 'unverified':
+      return null;
+    case 'claude_not_found':
+      return 'npm install -g @anthropic-ai/claude-code@latest';
+    case 'hooks_unavailable':
+      return 'chaperone doctor';
+    case 'policy':
+      return `${resume} --approve`;
+    case 'circuit_breaker':
+      return `chaperone policy replay ${started.runId}`;
+    case 'tampered':
+      return `${resume} --accept-changes`;
+    case 'loop':
+    case 'no_changes':
+      return `${resume} --fresh`;
+    case 'stalled':
+    case 'resources':
+      return `${resume} --simplify`;
+    case 'budget':
+      return `${resume} --max-cost ${Math.ceil(usage.costUsd ?? 1)}`;
+    default:
+      return resume;
+  }
+}

@@ -1,0 +1,154 @@
+import type {
+  Activity,
+  Closed,
+  Decided,
+  Ending,
+  HeldCall,
+  JournalEvent,
+  Prepared,
+  RunState,
+  Started,
+  Timed,
+} from './events.js';
+import type { ProcessIdentity } from './process.js';
+import type { CheckResult, Denial, Recovery, Result, Stage, Usage } from './result.js';
+
+/** The lists of a long run keep their newest entries; the counts and the journal stay whole. */
+const LIST_LIMIT = 500;
+
+/** All that a run's events add up to so far. */
+export interface RunView {
+  started: Timed<Started>;
+  prepared?: Prepared;
+  agent?: ProcessIdentity;
+  sessionId: string | null;
+  state: RunState;
+  activity: Activity;
+  stage: Stage;
+  stageSince: number;
+  /** Every event of the supervisor's is a sign of life. */
+  lastHeartbeat: number;
+  currentCall: string | null;
+  decisions: Result['decisions'];
+  refused: { callId: number; key: string; denial: Denial }[];
+  held: Timed<HeldCall>[];
+  checks: CheckResult[];
+  fixRounds: number;
+  plan: string | null;
+  recoveries: Recovery[];
+  questions: string[];
+  warnings: string[];
+  usage: Usage;
+  agentReport: string | null;
+  ending?: Timed<Ending>;
+  closed?: Timed<Closed>;
+  collected: boolean;
+}
+
+export const NO_USAGE: Usage = {
+  inputTokens: 0,
+  outputTokens: 0,
+  cacheReadTokens: 0,
+  cacheWriteTokens: 0,
+  costUsd: null,
+  models: [],
+};
+
+export function startView(started: Timed<Started>): RunView {
+  return {
+    started,
+    sessionId: null,
+    state: 'starting',
+    activity: 'working',
+    stage: 'implement',
+    stageSince: started.at,
+    lastHeartbeat: started.at,
+    currentCall: null,
+    decisions: { allowed: 0, denied: 0, escalated: 0 },
+    refused: [],
+    held: [],
+    checks: [],
+    fixRounds: 0,
+    plan: null,
+    recoveries: [],
+    questions: [],
+    warnings: [],
+    usage: NO_USAGE,
+    agentReport: null,
+    collected: false,
+  };
+}
+
+export function foldEvent(view: RunView, event: JournalEvent): RunView {
+  const lastHeartbeat = event.type === 'collected' ? view.lastHeartbeat : event.at;
+  return { ...view, lastHeartbeat, ...changeBy(view, event) };
+}
+
+function changeBy(view: RunView, event: JournalEvent): Partial<RunView> {
+  switch (event.type) {
+    case 'prepared':
+      return { prepared: event };
+    case 'agent_started':
+      return { agent: event.process, sessionId: event.sessionId };
+    case 'prompt':
+      return { sessionId: event.sessionId ?? view.sessionId };
+    case 'status':
+      return { state: event.state, activity: event.activity };
+    case 'stage':
+      return { stage: event.stage, stageSince: event.at };
+    case 'decision':
+      return changeByDecision(view, event);
+    case 'batch':
+      return { currentCall: null };
+    case 'held': {
+      const { type: _type, ...held } = event;
+      return { held: [...view.held, held] };
+    }
+    case 'released':
+      return {
+        held: view.held.filter(({ callId }) => callId !== event.callId),
+        refused: view.refused.filter(({ callId }) => !event.approved || callId !== event.callId),
+      };
+    case 'stop':
+      return { agentReport: event.message ?? view.agentReport, currentCall: null };
+    case 'checked':
+      return { checks: event.checks };
+    case 'told':
+      return event.about === 'checks' ? { fixRounds: view.fixRounds + 1 } : {};
+    case 'plan_read':
+      return { plan: event.plan };
+    case 'recovery_ended':
+      return { recoveries: append(view.recoveries, event.recovery) };
+    case 'question':
+      return { questions: appendOnce(view.questions, event.text) };
+    case 'warning':
+      return { warnings: appendOnce(view.warnings, event.text) };
+    case 'usage':
+      return { usage: event.usage };
+    case 'verdict':
+      return { ending: view.ending ?? event, held: [], currentCall: null, state: 'running' };
+    case 'closed':
+      return { closed: view.closed ?? event, state: 'ended' };
+    case 'collected':
+      return { collected: true };
+    default:
+      return {};
+  }
+}
+
+function changeByDecision({ decisions, refused }: RunView, event: Timed<Decided>): Partial<RunView> {
+  const { callId, key, tool, call, decision, rule, reason } = event;
+  const counts = { ...decisions, allowed: decisions.allowed - (event.revises ? 1 : 0) };
+  counts[({ allow: 'allowed', deny: 'denied', escalate: 'escalated' } as const)[decision]] += 1;
+  if (decision === 'allow' || event.handedOver) return { decisions: counts, currentCall: call };
+  const denial = { at: new Date(event.at).toISOString(), tool, call, decision, rule, reason };
+  return { decisions: counts, refused: append(refused, { callId, key, denial }) };
+}
+
+function append<Item>(list: Item[], item: Item): Item[] {
+  return [...list.slice(1 - LIST_LIMIT), item];
+}
+
+function appendOnce(list: string[], text: string): string[] {
+  return list.includes(text) ? list : append(list, text);
+}

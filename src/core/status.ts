@@ -1,0 +1,55 @@
+import type { Activity, HeldCall, RunState } from './events.js';
+import type { RunView } from './fold.js';
+import type { Result, Stage, Usage } from './result.js';
+import { clip } from './text.js';
+import { type Reason, type Verdict, verdictOf } from './verdict.js';
+
+/** Where a run stands, live or ended. */
+export interface Status {
+  runId: string;
+  /** Its start, where the task is long. */
+  task: string;
+  project: string;
+  state: RunState;
+  stage: Stage;
+  /** Null once the run has ended. */
+  activity: Activity | null;
+  verdict: Verdict | null;
+  reason: Reason | null;
+  startedAt: string;
+  stageSince: string;
+  lastHeartbeat: string;
+  deadline: string | null;
+  durationMs: number;
+  currentCall: string | null;
+  /** What waits for `approve` or `deny`, oldest first. */
+  pending: (HeldCall & { since: string })[];
+  decisions: Result['decisions'];
+  usage: Usage;
+}
+
+const iso = (at: number): string => new Date(at).toISOString();
+
+export function statusOf(view: RunView, now: number): Status {
+  const { started, closed } = view;
+  const reason = (closed && view.ending?.reason) ?? null;
+  return {
+    runId: started.runId,
+    task: clip(started.task, 300),
+    project: started.project,
+    state: view.state,
+    stage: view.stage,
+    activity: closed ? null : view.activity,
+    verdict: reason && verdictOf(reason),
+    reason,
+    startedAt: iso(started.at),
+    stageSince: iso(view.stageSince),
+    lastHeartbeat: iso(view.lastHeartbeat),
+    deadline: started.deadline === null ? null : iso(started.deadline),
+    durationMs: Math.max(0, (closed?.at ?? now) - started.at),
+    currentCall: view.currentCall,
+    pending: view.held.map(({ at, ...held }) => ({ ...held, since: iso(at) })),
+    decisions: view.decisions,
+    usage: view.usage,
+  };
+}

@@ -1,0 +1,59 @@
+import { randomBytes } from 'node:crypto';
+import { chmodSync, mkdirSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { codeOf } from '../core/errors.js';
+
+/** The files of one run, in the state folder. */
+export interface RunFolder {
+  id: string;
+  state: string;
+  dir: string;
+  journal: string;
+  recording: string;
+  log: string;
+  patch: string;
+  /** The project's content at the start, for the diff. */
+  baseline: string;
+  /** Notices, sent or not. */
+  outbox: string;
+  /** What Claude Code is handed, and what its command hooks hand back. */
+  agent: string;
+}
+
+const RUN_ID = /^[0-9a-z][\w-]*$/i;
+
+export function newRunId(): string {
+  return randomBytes(6).toString('hex');
+}
+
+export function runFolder(state: string, id: string): RunFolder {
+  const dir = join(state, 'runs', id);
+  return {
+    id,
+    state,
+    dir,
+    journal: join(dir, 'journal.jsonl'),
+    recording: join(dir, 'terminal.cast'),
+    log: join(dir, 'terminal.log'),
+    patch: join(dir, 'changes.patch'),
+    baseline: join(dir, 'baseline'),
+    outbox: join(dir, 'outbox'),
+    agent: join(dir, 'agent'),
+  };
+}
+
+export function createStateFolder(state: string): void {
+  mkdirSync(join(state, 'runs'), { recursive: true, mode: 0o700 });
+  chmodSync(state, 0o700);
+}
+
+export function listRunFolders(state: string): RunFolder[] {
+  try {
+    return readdirSync(join(state, 'runs'))
+      .filter((name) => RUN_ID.test(name))
+      .map((id) => runFolder(state, id));
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return [];
+    throw error;
+  }
+}

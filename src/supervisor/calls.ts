@@ -1,0 +1,158 @@
+import { describeCall } from '../core/call.js';
+import type { Decision } from '../core/decision.js';
+import type { CallSeen, Decided, HeldCall } from '../core/events.js';
+import { clip } from '../core/text.js';
+import { answer, conclude, type Draft, laneOf, record } from './draft.js';
+import type { Answer } from './effects.js';
+import * as messages from './messages.js';
+import { countReply } from './replies.js';
+import type { Fate } from './state.js';
+
+/** What came of a call, and the agent's answer. */
+interface Outcome {
+  fate: Fate;
+  answer: Answer;
+}
+
+export function onCall(draft: Draft, call: CallSeen): void {
+  const { state, rules } = draft;
+  // Nothing may change the project under the checks.
+  if (state.paused || state.phase.name === 'checking') {
+    state.parked.push(call);
+    return;
+  }
+  state.agent.inTurn = true;
+  const { reply } = laneOf(draft, call.agent);
+  const earlier = call.via === 'hook' ? undefined : reply.findLast(({ key }) => key === call.key)?.fate;
+
+  if (earlier === 'asked' || (call.via !== 'hook' && rules.interactive && (call.wantsPerson || call.question))) {
+    settle(draft, call, { fate: 'asked', answer: { kind: 'pass' } });
+  } else if (earlier === 'approved' || (earlier === 'allowed' && !call.wantsPerson)) {
+    answer(draft, call.request, { kind: 'allow' });
+  } else if (call.question !== undefined) {
+    onQuestion(draft, call, call.question);
+  } else {
+    decide(draft, call, earlier === 'allowed');
+  }
+}
+
+export function releaseParked(draft: Draft): void {
+  const { state } = draft;
+  for (const call of state.parked.splice(0)) {
+    if (state.phase.name === 'ended') answer(draft, call.request, { kind: 'halt', reason: messages.RUN_ENDED });
+    else onCall(draft, call);
+  }
+}
+
+/** A person's answer to one held call. */
+export function releaseHeld(draft: Draft, callId: number, approved: boolean, text?: string): void {
+  const { state } = draft;
+  const held = state.held.find((call) => call.callId === callId);
+  if (!held) return;
+  state.held = state.held.filter((call) => call !== held);
+  state.lastProgress = state.clock;
+  record(draft, { type: 'released', callId, approved });
+  if (held.kind === 'question') {
+    const answer: Answer = text ? { kind: 'allow', reply: text } : { kind: 'deny', reason: messages.CHOOSE_YOURSELF };
+    settle(draft, held.seen, { fate: 'approved', answer });
+  } else if (approved) {
+    if (text) state.unsaid.push(messages.fromPerson(text));
+    settle(draft, held.seen, { fate: 'approved', answer: { kind: 'allow' } });
+  } else {
+    settle(draft, held.seen, { fate: 'denied', answer: { kind: 'deny', reason: messages.refusedByPerson(text) } });
+  }
+}
+
+function onQuestion(draft: Draft, call: CallSeen, question: string): void {
+  const { interactive, settings } = draft.rules;
+  if (interactive) {
+    settle(draft, call, { fate: 'asked', answer: { kind: 'pass' } });
+    return;
+  }
+  record(draft, { type: 'question', text: question });
+  if (settings.onEscalate === 'wait') {
+    hold(draft, call, { kind: 'question', call: question, reason: 'The agent asks a question.' });
+  } else {
+    settle(draft, call, { fate: 'deferred', answer: { kind: 'deny', reason: messages.CHOOSE_YOURSELF } });
+  }
+}
+
+function decide(draft: Draft, call: CallSeen, revises: boolean): void {
+  const { state, rules } = draft;
+  const { decision, rule, reason } = effectiveDecision(draft, call);
+  const label = clip(describeCall(call), 2000);
+  const isApproved = decision === 'escalate' && state.approved.includes(call.key);
+  const decided: Decided = {
+    type: 'decision',
+    callId: call.request,
+    tool: call.tool,
+    call: label,
+    key: call.key,
+    decision,
+    rule,
+    reason,
+    ...(revises && { revises }),
+    ...(decision === 'escalate' && (isApproved || rules.interactive) && { handedOver: true }),
+  };
+  record(draft, decided);
+
+  if (decision === 'allow') {
+    settle(draft, call, { fate: 'allowed', answer: { kind: 'allow' } });
+  } else if (decision === 'deny') {
+    settle(draft, call, { fate: 'denied', answer: { kind: 'deny', reason: messages.denied(label, reason) } });
+  } else if (isApproved) {
+    state.approved.splice(state.approved.indexOf(call.key), 1);
+    settle(draft, call, { fate: 'approved', answer: { kind: 'allow' } });
+  } else {
+    escalate(draft, call, label, reason);
+  }
+}
+
+/** The policy's decision, given who is there to be asked and how much of the call is known. */
+function effectiveDecision({ rules }: Draft, { judgement, via, wantsPerson }: CallSeen): Decision {
+  if (judgement.unmatched && rules.interactive && judgement.decision !== 'allow') {
+    return { ...judgement, decision: 'escalate' };
+  }
+  if (judgement.unmatched && via === 'screen' && judgement.decision !== 'deny') {
+    return { ...judgement, decision: 'deny', reason: messages.UNMATCHED_PROMPT };
+  }
+  if (wantsPerson && judgement.decision === 'allow') {
+    return { ...judgement, decision: 'escalate', rule: 'Claude Code: ask', reason: messages.ASK_RULE };
+  }
+  return judgement;
+}
+
+function escalate(draft: Draft, call: CallSeen, label: string, reason: string): void {
+  const { state, rules } = draft;
+  if (rules.interactive) {
+    settle(draft, call, { fate: 'asked', answer: { kind: 'ask', reason: `Chaperone: ${reason}` } });
+  } else if (rules.settings.onEscalate === 'wait') {
+    hold(draft, call, { kind: 'approval', call: label, reason });
+  } else if (rules.settings.onEscalate === 'defer') {
+    if (!state.deferred.includes(label)) state.deferred.push(label);
+    settle(draft, call, { fate: 'deferred', answer: { kind: 'deny', reason: messages.deferred(reason) } });
+  } else {
+    answer(draft, call.request, { kind: 'halt', reason });
+    conclude(draft, { reason: 'policy', summary: `A call needs a person, and did not run. ${reason}`, trigger: label });
+  }
+}
+
+function hold(draft: Draft, seen: CallSeen, details: Omit<HeldCall, 'callId'>): void {
+  const held = { callId: seen.request, ...details };
+  draft.state.held.push({ ...held, seen });
+  record(draft, { type: 'held', ...held });
+}
+
+function settle(draft: Draft, call: CallSeen, outcome: Outcome): void {
+  const { state, rules } = draft;
+  const lane = laneOf(draft, call.agent);
+  const isRepeat = call.via !== 'hook' && lane.reply.some(({ key }) => key === call.key);
+  if (isRepeat) lane.reply = lane.reply.filter(({ key }) => key !== call.key);
+  lane.reply.push({ key: call.key, fate: outcome.fate, writes: call.judgement.writes });
+  if (outcome.answer.kind === 'allow') lane.busyUntil = Math.max(lane.busyUntil, state.clock + (call.timeoutMs ?? 0));
+  if (outcome.fate === 'denied') state.lastDenied = clip(describeCall(call), 2000);
+  answer(draft, call.request, outcome.answer);
+
+  // No hook will close this reply: a prompt refused on the screen ends the turn.
+  if (rules.settings.screenOnly || (call.via === 'screen' && outcome.answer.kind === 'deny')) countReply(draft, lane);
+}

@@ -1,0 +1,145 @@
+import type { Conclusion, Ending } from '../core/events.js';
+import type { Stage } from '../core/result.js';
+import type { Answer, Effect, Launch } from './effects.js';
+import type { Rules } from './rules.js';
+import { type Lane, NO_AGENT, type State } from './state.js';
+
+/** Claude Code lets a hook block eight stops in a row. */
+const MAX_BLOCKED_STOPS = 8;
+const MAX_LANES = 32;
+
+/** One step under way: a private copy of the state to change, and the effects so far. */
+export interface Draft {
+  readonly rules: Rules;
+  readonly state: State;
+  readonly effects: Effect[];
+}
+
+export function record({ effects }: Draft, event: Conclusion): void {
+  effects.push({ type: 'record', event });
+}
+
+export function warn(draft: Draft, text: string): void {
+  record(draft, { type: 'warning', text });
+}
+
+export function answer({ effects }: Draft, request: number, answer: Answer): void {
+  effects.push({ type: 'answer', request, answer });
+}
+
+export function enterStage(draft: Draft, stage: Stage): void {
+  if (draft.state.stage === stage) return;
+  draft.state.stage = stage;
+  record(draft, { type: 'stage', stage });
+}
+
+export function backToWork({ state }: Draft): void {
+  state.phase = { name: 'working' };
+  state.lastProgress = state.clock;
+}
+
+export function laneOf({ state }: Draft, agent: string): Lane {
+  const lane = state.lanes.find((known) => known.agent === agent) ?? {
+    agent,
+    reply: [],
+    busyUntil: 0,
+    denials: [],
+    loop: { recent: [], told: false },
+    failures: [],
+  };
+  // Subagents come and go unannounced, so the one that has been silent longest is forgotten.
+  const others = state.lanes.filter((known) => known !== lane);
+  state.lanes = [...others.filter((known, index) => known.agent === 'main' || index > others.length - MAX_LANES), lane];
+  return lane;
+}
+
+/** Gives the verdict. The first reason to end wins. */
+export function conclude(draft: Draft, ending: Ending): void {
+  const { state } = draft;
+  if (state.phase.name === 'ended') return;
+  settleRecovery(draft, 'failed');
+  state.phase = { name: 'ended' };
+  record(draft, { type: 'verdict', ...ending });
+  haltWaiting(draft, 'The run has ended.');
+  draft.effects.push({ type: 'end' });
+}
+
+/** With a person at the terminal, the guardian only warns. */
+export function concludeOrWarn(draft: Draft, ending: Ending): void {
+  if (draft.rules.interactive) warn(draft, ending.summary);
+  else conclude(draft, ending);
+}
+
+export function settleRecovery(draft: Draft, outcome: 'recovered' | 'failed'): void {
+  const { recovery, now } = draft.state;
+  if (!recovery) return;
+  const { reason, action, startedAt } = recovery;
+  const at = new Date(startedAt).toISOString();
+  record(draft, { type: 'recovery_ended', recovery: { at, reason, action, outcome, durationMs: now - startedAt } });
+  draft.state.recovery = null;
+}
+
+/** Starts the agent, in place of any that runs. It is told all that is still unsaid. */
+export function launch(draft: Draft, conversation: Launch['conversation'], message?: string): void {
+  const { state } = draft;
+  forgetAgent(draft);
+  backToWork(draft);
+  draft.effects.push({
+    type: 'launch',
+    conversation,
+    message: [message, takeUnsaid(draft)].filter(Boolean).join('\n\n'),
+    model: state.models[state.model]?.name ?? null,
+    reduced: state.reduced,
+  });
+}
+
+export function forgetAgent(draft: Draft): void {
+  haltWaiting(draft, 'The agent is being stopped.');
+  forgetRunningCalls(draft);
+  draft.state.agent = { ...NO_AGENT };
+}
+
+export function forgetRunningCalls({ state }: Draft): void {
+  for (const lane of state.lanes) Object.assign(lane, { reply: [], busyUntil: 0 });
+}
+
+function haltWaiting(draft: Draft, reason: string): void {
+  const { state } = draft;
+  for (const { callId } of state.held) record(draft, { type: 'released', callId, approved: false });
+  const requests = [...state.held.map(({ callId }) => callId), ...state.parked.map(({ request }) => request)];
+  for (const request of requests) answer(draft, request, { kind: 'halt', reason });
+  state.held = [];
+  state.parked = [];
+  releaseStop(draft);
+}
+
+export function releaseStop(draft: Draft): void {
+  const { state } = draft;
+  if (state.heldStop === null) return;
+  answer(draft, state.heldStop, { kind: 'pass' });
+  state.heldStop = null;
+  state.agent.blockedStops = 0;
+}
+
+/** Gets text to the agent by the surest way that is open: a held stop, its next hook, the keyboard, or a new start. */
+export function tell(draft: Draft, text?: string): void {
+  const { state, rules } = draft;
+  const { agent } = state;
+  const hasHooks = !rules.settings.screenOnly;
+  if (text !== undefined) state.unsaid.push(text);
+  if (state.heldStop !== null && hasHooks && agent.blockedStops < MAX_BLOCKED_STOPS) {
+    answer(draft, state.heldStop, { kind: 'block', reason: takeUnsaid(draft) });
+    state.heldStop = null;
+    agent.blockedStops += 1;
+    agent.inTurn = true;
+  } else if (!agent.alive) {
+    launch(draft, 'resume');
+  } else if (!(agent.inTurn && hasHooks)) {
+    releaseStop(draft);
+    draft.effects.push({ type: 'type', text: takeUnsaid(draft), interrupt: false });
+  }
+}
+
+export function takeUnsaid({ state }: Draft): string {
+  return state.unsaid.splice(0).join('\n\n');
+}

@@ -1,0 +1,17 @@
+import type { Settings } from '../core/settings.js';
+
+/** What is fixed for the whole of a run. */
+export interface Rules {
+  settings: Settings;
+  checks: string[];
+  maxDenials: number;
+  /** Epoch milliseconds, or null for none. */
+  deadline: number | null;
+  timeout: number;
+  interactive: boolean;
+  plansFirst: boolean;
+  /** Keys of calls that a person approved beforehand, each for one use. */
+  approved: string[];
+  /** Makes the jitter differ from run to run while the machine stays pure. */
+  seed: number;
+}

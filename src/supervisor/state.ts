@@ -1,0 +1,133 @@
+import type { Activity, CallSeen, HeldCall, RunState } from '../core/events.js';
+import type { RecoveryAction, Stage } from '../core/result.js';
+import type { DenialRecord } from './detectors/denials.js';
+import type { FailureRecord } from './detectors/failures.js';
+import type { LoopRecord } from './detectors/loop.js';
+import type { ModelBreaker } from './detectors/models.js';
+import type { Pressure } from './detectors/pressure.js';
+import type { Rules } from './rules.js';
+
+export type Phase =
+  | { name: 'preparing' | 'working' | 'checking' | 'reading_plan' | 'ended' }
+  | { name: 'background'; tasks: string[] }
+  /** `until` is wall time, as limits reset by the calendar. */
+  | { name: 'provider'; until: number; model: number; relaunch: boolean };
+
+export type Fate = 'allowed' | 'approved' | 'asked' | 'denied' | 'deferred';
+
+/** One agent or subagent. */
+export interface Lane {
+  agent: string;
+  /** The calls of the reply under way. */
+  reply: { key: string; fate: Fate; writes: boolean }[];
+  /** When the timeout of its running tool is over. */
+  busyUntil: number;
+  denials: DenialRecord;
+  loop: LoopRecord;
+  failures: FailureRecord;
+}
+
+/** Times are on `clock`, unless they say otherwise. */
+export interface State {
+  phase: Phase;
+  stage: Stage;
+  /** Wall time of the latest event. */
+  now: number;
+  /** Milliseconds that the machine has been awake: a sleeping laptop does not advance it. */
+  clock: number;
+  lastProgress: number;
+  lastHeartbeat: number;
+  reported: { state: RunState; activity: Activity };
+
+  agent: {
+    alive: boolean;
+    resumed: boolean;
+    /** This process has taken a prompt. */
+    prompted: boolean;
+    inTurn: boolean;
+    /** A prompt came during the turn, and the model has not seen it yet. */
+    promptQueued: boolean;
+    compacting: boolean;
+    blockedStops: number;
+  };
+  everHeard: boolean;
+  lanes: Lane[];
+  heldStop: number | null;
+  held: (HeldCall & { seen: CallSeen })[];
+  /** Calls that came during a pause or the checks. */
+  parked: CallSeen[];
+  paused: boolean;
+  /** What the agent will be told at the next chance. */
+  unsaid: string[];
+  approved: string[];
+  deferred: string[];
+  lastDenied: string | null;
+
+  saidIncomplete: boolean;
+  fixRounds: number;
+  planReminded: boolean;
+  /** Background tasks that were waited for in vain. */
+  endless: string[];
+
+  recovery: {
+    reason: string;
+    action: RecoveryAction;
+    startedAt: number;
+    /** Its message has arrived, so what moves from now on is no echo. */
+    delivered: boolean;
+  } | null;
+  restarts: number;
+  reduced: boolean;
+  startedFresh: boolean;
+  models: ModelBreaker[];
+  model: number;
+  /** The last provider fault, until the model answers again. */
+  outage: string | null;
+  pressure: Pressure;
+}
+
+export const NO_AGENT: State['agent'] = {
+  alive: false,
+  resumed: false,
+  prompted: false,
+  inTurn: false,
+  promptQueued: false,
+  compacting: false,
+  blockedStops: 0,
+};
+
+export function initialState({ settings, approved }: Rules, now: number): State {
+  const names = new Set([settings.model ?? null, ...settings.fallbackModel]);
+  return {
+    phase: { name: 'preparing' },
+    stage: 'implement',
+    now,
+    clock: 0,
+    lastProgress: 0,
+    lastHeartbeat: 0,
+    reported: { state: 'starting', activity: 'working' },
+    agent: { ...NO_AGENT },
+    everHeard: false,
+    lanes: [],
+    heldStop: null,
+    held: [],
+    parked: [],
+    paused: false,
+    unsaid: [],
+    approved: [...approved],
+    deferred: [],
+    lastDenied: null,
+    saidIncomplete: false,
+    fixRounds: 0,
+    planReminded: false,
+    endless: [],
+    recovery: null,
+    restarts: 0,
+    reduced: false,
+    startedFresh: false,
+    models: [...names].map((name) => ({ name, failures: 0, openUntil: 0 })),
+    model: 0,
+    outage: null,
+    pressure: {},
+  };
+}

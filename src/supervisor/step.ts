@@ -1,0 +1,118 @@
+import type { Observation, Timed } from '../core/events.js';
+import { onCall } from './calls.js';
+import { onControl } from './controls.js';
+import { notePressure } from './detectors/pressure.js';
+import { answer, conclude, type Draft, enterStage, launch, settleRecovery, warn } from './draft.js';
+import type { Effect } from './effects.js';
+import * as messages from './messages.js';
+import { closeBreaker, onProviderFault } from './provider.js';
+import { onAgentExited } from './recovery.js';
+import { onBatch } from './replies.js';
+import type { Rules } from './rules.js';
+import { NO_AGENT, type State } from './state.js';
+import { onPlanRead, onPrompt, onStop } from './stops.js';
+import { advanceClock, onTick, reportStatus } from './time.js';
+import { onChecked } from './verdicts.js';
+
+/** The supervisor's whole logic. Pure: time arrives with the events, and `state` is left as it was. */
+export function step(rules: Rules, state: State, event: Timed<Observation>): { state: State; effects: Effect[] } {
+  const draft: Draft = { rules, state: structuredClone(state), effects: [] };
+  if (state.phase.name === 'ended') {
+    if ('request' in event) answer(draft, event.request, { kind: 'halt', reason: messages.RUN_ENDED });
+  } else {
+    advanceClock(draft, event.at);
+    noteProgress(draft, event);
+    handle(draft, event);
+    reportStatus(draft);
+  }
+  return { state: draft.state, effects: draft.effects };
+}
+
+/** During a recovery only the model's own doing counts: a nudge causes a prompt, a redraw and transcript lines. */
+function noteProgress(draft: Draft, { type }: Observation): void {
+  const { state } = draft;
+  const isModel = type === 'call' || type === 'stop' || (type === 'progress' && state.recovery?.delivered !== false);
+  const isHook = type === 'prompt' || type === 'batch' || type === 'compaction';
+  if (isModel || isHook) state.everHeard = true;
+  if (isModel || type === 'keystroke' || (isHook && !state.recovery)) state.lastProgress = state.clock;
+  if (!isModel || state.phase.name === 'provider') return;
+  // A stream can break after its first tokens, so an outage is over only with a whole reply.
+  if (type !== 'progress') closeBreaker(draft);
+  if (state.outage === null) settleRecovery(draft, 'recovered');
+}
+
+function handle(draft: Draft, event: Observation): void {
+  const { state, rules } = draft;
+  switch (event.type) {
+    case 'prepared':
+      if (state.phase.name !== 'preparing') break;
+      if (rules.plansFirst) enterStage(draft, 'plan');
+      launch(draft, 'first');
+      break;
+    case 'agent_started':
+      state.agent = { ...NO_AGENT, alive: true, resumed: event.resumed };
+      break;
+    case 'agent_exited':
+      onAgentExited(draft, event);
+      break;
+    case 'prompt':
+      onPrompt(draft, event.request);
+      break;
+    case 'call':
+      onCall(draft, event);
+      break;
+    case 'batch':
+      onBatch(draft, event);
+      break;
+    case 'stop':
+      onStop(draft, event);
+      break;
+    case 'compaction':
+      state.agent.compacting = event.active;
+      break;
+    case 'provider_fault':
+      onProviderFault(draft, event);
+      break;
+    case 'plan_read':
+      onPlanRead(draft, event.plan);
+      break;
+    case 'checked':
+      onChecked(draft, event);
+      break;
+    case 'control':
+      onControl(draft, event.control);
+      break;
+    case 'keystroke':
+      // Esc ends a turn without a word from any hook.
+      if (rules.interactive) state.agent.inTurn = false;
+      break;
+    case 'usage':
+      watchBudget(draft, event.usage.costUsd);
+      break;
+    case 'resources':
+      watchResources(draft, event);
+      break;
+    case 'tick':
+      onTick(draft);
+      break;
+    case 'fault':
+      conclude(draft, { reason: event.reason, summary: event.summary, trigger: event.trigger });
+  }
+}
+
+function watchBudget(draft: Draft, costUsd: number | null): void {
+  const { maxCost } = draft.rules.settings;
+  if (maxCost === undefined || costUsd === null || costUsd < maxCost) return;
+  const summary = `The run has cost $${costUsd.toFixed(2)}, and its limit is $${maxCost}.`;
+  conclude(draft, { reason: 'budget', summary, trigger: `--max-cost ${maxCost}` });
+}
+
+function watchResources(draft: Draft, { sample }: Extract<Observation, { type: 'resources' }>): void {
+  const { state, rules } = draft;
+  const { pressure, findings } = notePressure(state.pressure, sample, state.clock, rules.settings.guardian);
+  state.pressure = pressure;
+  for (const { action, text } of findings) {
+    if (action === 'warn') warn(draft, text);
+    else conclude(draft, { reason: 'resources', summary: text, trigger: null });
+  }
+}

@@ -1,0 +1,91 @@
+import { formatDuration } from '../core/duration.js';
+import type { Observation } from '../core/events.js';
+import { PLAN_FILE } from '../core/layout.js';
+import { releaseParked } from './calls.js';
+import { answer, backToWork, type Draft, enterStage, laneOf, record, releaseStop, tell, warn } from './draft.js';
+import * as messages from './messages.js';
+
+export function onPrompt(draft: Draft, request: number): void {
+  const { state } = draft;
+  const { agent } = state;
+  agent.promptQueued = agent.inTurn && !state.recovery && !draft.rules.settings.screenOnly;
+  agent.prompted = true;
+  agent.inTurn = true;
+  if (state.recovery) state.recovery.delivered = true;
+  // The agent went on by itself, so no second continuation is due.
+  if (state.phase.name === 'background' || state.phase.name === 'provider') backToWork(draft);
+  answer(draft, request, { kind: 'pass' });
+}
+
+export function onStop(draft: Draft, { request, message, background }: Extract<Observation, { type: 'stop' }>): void {
+  const { state, rules } = draft;
+  const { agent } = state;
+  releaseStop(draft);
+  state.heldStop = request;
+  state.saidIncomplete = saysIncomplete(message);
+  Object.assign(laneOf(draft, 'main'), { reply: [], busyUntil: 0 });
+  const { promptQueued } = agent;
+  agent.inTurn = false;
+  agent.promptQueued = false;
+  if (state.phase.name === 'checking' || state.phase.name === 'reading_plan') return;
+
+  backToWork(draft);
+  const tasks = background.map(({ id }) => id).filter((id) => !state.endless.includes(id));
+  if (state.unsaid.length > 0) {
+    tell(draft);
+  } else if (promptQueued || (rules.interactive && state.stage !== 'plan')) {
+    releaseStop(draft);
+  } else if (tasks.length > 0) {
+    releaseStop(draft);
+    state.phase = { name: 'background', tasks };
+  } else {
+    finishStage(draft);
+  }
+}
+
+/** A server never ends, so the wait for background work is bounded, and leaves time for the checks. */
+export function watchBackground(draft: Draft, tasks: string[]): void {
+  const { state, rules } = draft;
+  const { guardian, stallTimeout } = rules.settings;
+  const waited = state.clock - state.lastProgress;
+  const timeLeft = (rules.deadline ?? Number.POSITIVE_INFINITY) - state.now;
+  if (waited < Math.min(guardian.backgroundWait, stallTimeout, timeLeft)) return;
+  state.endless.push(...tasks);
+  warn(draft, `Background work was still running after ${formatDuration(waited)}, so the run went on without it.`);
+  finishStage(draft);
+}
+
+export function finishStage(draft: Draft): void {
+  const { state } = draft;
+  if (state.stage === 'plan' && (state.agent.alive || !draft.rules.interactive)) {
+    state.phase = { name: 'reading_plan' };
+    draft.effects.push({ type: 'read_plan' });
+  } else {
+    state.phase = { name: 'checking' };
+    enterStage(draft, 'verify');
+    draft.effects.push({ type: 'verify' });
+  }
+}
+
+export function onPlanRead(draft: Draft, plan: string | null): void {
+  const { state } = draft;
+  if (state.phase.name !== 'reading_plan') return;
+  backToWork(draft);
+  if (plan === null && !state.planReminded) {
+    state.planReminded = true;
+    tell(draft, messages.PLAN_MISSING);
+    return;
+  }
+  if (plan === null) warn(draft, `The agent wrote no ${PLAN_FILE}, and worked without a plan.`);
+  const text = messages.carryOutPlan(plan);
+  enterStage(draft, 'implement');
+  record(draft, { type: 'told', about: 'plan', text });
+  tell(draft, text);
+  releaseParked(draft);
+}
+
+/** The last `STATUS` line counts, however Markdown dresses it. */
+function saysIncomplete(message: string | null): boolean {
+  const lines = [...(message ?? '').matchAll(/\bSTATUS[*_`]{0,3}:[ \t*_`]{0,8}(in)?complete(?![a-z])/gi)];
+  return lines.at(-1)?.[1] !== undefined;
+}

@@ -1,0 +1,88 @@
+import { formatDuration, MINUTE, SECOND } from '../core/duration.js';
+import type { Activity, RunState } from '../core/events.js';
+import { waitsForPerson } from './detectors/stall.js';
+import { conclude, type Draft, record } from './draft.js';
+import { unavailable, watchProvider } from './provider.js';
+import { watchForStall } from './recovery.js';
+import { finishStage, watchBackground } from './stops.js';
+
+/** Ticks come far more often than this, so a longer gap means that the machine slept. */
+const LONGEST_GAP = 5 * SECOND;
+const HEARTBEAT = 5 * SECOND;
+export const PLANNING_LIMIT = 10 * MINUTE;
+
+export function advanceClock({ state }: Draft, at: number): void {
+  state.clock += Math.min(Math.max(0, at - state.now), LONGEST_GAP);
+  state.now = at;
+}
+
+export function onTick(draft: Draft): void {
+  const { state, rules } = draft;
+  const { phase } = state;
+  if (state.clock - state.lastHeartbeat >= HEARTBEAT) {
+    state.lastHeartbeat = state.clock;
+    record(draft, { type: 'heartbeat' });
+  }
+
+  if (rules.deadline !== null && state.now >= rules.deadline) {
+    missDeadline(draft);
+  } else if (waitsForPerson(state) || (rules.interactive && !state.agent.inTurn)) {
+    state.lastProgress = state.clock;
+  } else if (phase.name === 'provider') {
+    watchProvider(draft, phase);
+  } else if (phase.name === 'background') {
+    watchBackground(draft, phase.tasks);
+  } else if (phase.name === 'working' && isPlanningOver(draft)) {
+    state.planReminded = true;
+    finishStage(draft);
+  } else if (phase.name === 'working') {
+    watchForStall(draft);
+  }
+}
+
+function isPlanningOver({ state, rules }: Draft): boolean {
+  return state.stage === 'plan' && state.agent.alive && !rules.interactive && state.clock >= PLANNING_LIMIT;
+}
+
+function missDeadline(draft: Draft): void {
+  const { state, rules } = draft;
+  if (state.outage !== null) {
+    conclude(draft, unavailable(draft));
+    return;
+  }
+  const [held] = state.held;
+  const doing = { preparing: 'the setup ran', checking: 'the checks ran' }[state.phase.name as string];
+  const during = held
+    ? 'a call waited for an answer'
+    : state.paused
+      ? 'the run was paused'
+      : (doing ?? 'the agent worked');
+  const summary = `The deadline of ${formatDuration(rules.timeout)} passed while ${during}.`;
+  conclude(draft, { reason: 'deadline', summary, trigger: held?.call ?? null });
+}
+
+/** Journals every change in what `status` would say. */
+export function reportStatus(draft: Draft): void {
+  const { state } = draft;
+  if (state.phase.name === 'ended') return;
+  const status = { state: runState(draft), activity: activity(draft) };
+  if (status.state === state.reported.state && status.activity === state.reported.activity) return;
+  state.reported = status;
+  record(draft, { type: 'status', ...status });
+}
+
+function runState({ state, rules }: Draft): RunState {
+  if (state.held.length > 0) return 'waiting';
+  if (state.paused) return 'paused';
+  return state.everHeard || (rules.interactive && state.agent.alive) ? 'running' : 'starting';
+}
+
+function activity({ state, rules }: Draft): Activity {
+  if (state.phase.name === 'checking') return 'checking';
+  if (waitsForPerson(state) || (rules.interactive && !state.agent.inTurn)) return 'waiting_for_person';
+  if (state.phase.name === 'provider') return 'waiting_for_provider';
+  if (state.phase.name === 'background') return 'waiting_for_background';
+  if (state.recovery) return 'recovering';
+  if (state.agent.compacting) return 'compacting';
+  return state.clock - state.lastProgress >= rules.settings.guardian.quietAfter ? 'quiet' : 'working';
+}

@@ -1,0 +1,95 @@
+import type { Checked, Ending } from '../core/events.js';
+import type { CheckResult } from '../core/result.js';
+import { plural } from '../core/text.js';
+import { releaseParked } from './calls.js';
+import { backToWork, conclude, type Draft, enterStage, record, tell } from './draft.js';
+import * as messages from './messages.js';
+
+/** The only way to PASS. */
+export function onChecked(draft: Draft, checked: Checked): void {
+  const { state, rules } = draft;
+  if (state.phase.name !== 'checking') return;
+  if (checked.tampered.length > 0) {
+    const summary = 'Protected files changed during the run, so its checks prove nothing.';
+    conclude(draft, { reason: 'tampered', summary, trigger: checked.tampered.join(', ') });
+    return;
+  }
+
+  const failed = checked.checks.filter(({ status }) => status !== 'passed');
+  const canGoBack = !rules.interactive && state.fixRounds < rules.settings.fixRounds;
+  if (canGoBack && (failed.length > 0 || state.saidIncomplete)) {
+    state.fixRounds += 1;
+    const left = rules.settings.fixRounds - state.fixRounds;
+    const text = failed.length > 0 ? messages.checksFailed(failed, left) : messages.FINISH_THE_TASK;
+    record(draft, { type: 'told', about: 'checks', text });
+    sendBack(draft, text);
+  } else if (!rules.interactive && (state.unsaid.length > 0 || state.agent.inTurn)) {
+    // A message came during the checks, and the work that it starts has not been checked.
+    sendBack(draft);
+  } else {
+    conclude(
+      draft,
+      deferredCalls(draft) ?? shortfall(draft, failed) ?? strictness(draft, checked) ?? pass(draft, checked),
+    );
+  }
+}
+
+function sendBack(draft: Draft, text?: string): void {
+  backToWork(draft);
+  enterStage(draft, 'implement');
+  tell(draft, text);
+  releaseParked(draft);
+}
+
+function deferredCalls({ state: { deferred } }: Draft): Ending | undefined {
+  if (deferred.length === 0) return undefined;
+  const summary = `The work and the checks are over, with ${plural(deferred.length, 'call')} left for a person.`;
+  return { reason: 'policy', summary, trigger: deferred.join('\n') };
+}
+
+function shortfall({ state }: Draft, failed: CheckResult[]): Ending | undefined {
+  const after = state.fixRounds > 0 ? ` after ${plural(state.fixRounds, 'fix round')}` : '';
+  const check = failed.find(({ status }) => status === 'failed') ?? failed[0];
+  if (check?.status === 'report_missing') {
+    const summary = `The wrapper exited 0 without writing a fresh report${after}.`;
+    return { reason: 'report_missing', summary, trigger: check.command };
+  }
+  if (check) {
+    return {
+      reason: 'checks_failed',
+      summary: `${plural(failed.length, 'check')} failed${after}.`,
+      trigger: check.command,
+    };
+  }
+  if (!state.saidIncomplete) return undefined;
+  return {
+    reason: 'incomplete',
+    summary: `The agent says that the task is unfinished${after}.`,
+    trigger: 'STATUS: incomplete',
+  };
+}
+
+function strictness({ rules }: Draft, { weakenedTests, unchanged }: Checked): Ending | undefined {
+  if (!rules.settings.strict) return undefined;
+  if (weakenedTests.length > 0) {
+    return {
+      reason: 'tampered',
+      summary: 'The tests were weakened during the run.',
+      trigger: weakenedTests.join('\n'),
+    };
+  }
+  return unchanged ? { reason: 'no_changes', summary: 'The agent changed nothing.', trigger: null } : undefined;
+}
+
+function pass({ rules }: Draft, { checks }: Checked): Ending {
+  if (checks.length !== rules.checks.length) {
+    return { reason: 'internal_error', summary: 'Not every check was run.', trigger: null };
+  }
+  return checks.length === 0
+    ? { reason: 'unverified', summary: 'The agent finished. There were no checks to confirm it.', trigger: null }
+    : {
+        reason: 'verified',
+        summary: `The agent finished, and ${plural(checks.length, 'check')} passed.`,
+        trigger: null,
+      };
+}
