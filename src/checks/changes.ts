@@ -1,109 +1,104 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import { messageOf } from '../core/errors.js';
-import type { Changes } from '../core/result.js';
+import type { Changes, FileChange } from '../core/result.js';
 import { oneLine } from '../core/text.js';
-import { listDifferences, readVersions } from './differences.js';
-import { tryGit } from './git.js';
-import { copyIndex, createShadow, findRepository, pinObjects, shadowFolder } from './shadow.js';
-import { openIndex, pathspecOf, refreshIndex, shadowGit, type View } from './snapshot.js';
-import { describeWeakening, mayWeakenTests } from './weakened.js';
+import { type Baseline, readBaselineLists } from './baseline.js';
+import { listDifferences, readVersions, writePatch } from './diff.js';
+import { commitsSince } from './repository.js';
+import { MAX_FILE_MB, scanProject } from './scan.js';
+import { copyIndex, openShadow, type Shadow } from './shadow.js';
+import { bearsOnTests, findWeakenedTests } from './weakened.js';
 
-/** The project as a run found it, or why that is not known. Plain JSON; the content lies in the store. */
-export type Baseline = Start | { error: string };
+export { type Baseline, takeBaseline } from './baseline.js';
 
-interface Start {
-  root: string;
-  prefix: string;
-  tree: string;
-  head: string | null;
-  takenAt: string;
-}
-
-interface Place {
+interface Request {
   project: string;
-  /** A private folder that lasts as long as the baseline is needed. */
   store: string;
+  baseline: Baseline;
+  checks: string[];
+  /** Where the patch is written. It is empty when nothing changed, or nothing is known. */
+  patch: string;
 }
 
 export interface CollectedChanges {
   changes: Changes;
-  /** Git is missing or failed: `changes` is empty, which does not mean that nothing changed. */
-  unknown: boolean;
+  /** False when the project could not be compared: then empty changes say nothing. */
+  known: boolean;
+  /** One sentence for each way in which the tests ask less than they did. */
   weakenedTests: string[];
   warnings: string[];
 }
 
-export async function takeBaseline({ project, store }: Place): Promise<Baseline> {
+/** Compares the project with its baseline. It can be called again and again, and never rejects. */
+export async function collectChanges(request: Request): Promise<CollectedChanges> {
+  const { project, store, baseline, patch } = request;
   try {
-    const takenAt = new Date().toISOString();
-    const [repository, head = null] = await Promise.all([
-      findRepository(project),
-      tryGit(['rev-parse', '--verify', '-q', 'HEAD'], { cwd: project }),
-    ]);
-    createShadow(store, repository);
-    const { root = project, prefix = '', objectFormat } = repository ?? {};
-    const nullId = '0'.repeat(objectFormat === 'sha256' ? 64 : 40);
-    const view = { root, prefix, store, nullId, index: join(shadowFolder(store), 'index') };
-    if (repository !== undefined) await Promise.all([openIndex(view), (async () => pinObjects(store, repository))()]);
-    await refreshIndex(view);
-    const tree = (await shadowGit(view, ['write-tree', '--missing-ok'])).toString().trim();
-    return { root, prefix, tree, head, takenAt };
+    if (baseline.tree === null) throw new Error(baseline.problem);
+    // An index of its own: a comparison that was killed halfway leaves nothing in the way of the next.
+    const shadow = openShadow(project, store, baseline.prefix, `index-${randomUUID()}`);
+    copyIndex(resolve(shadow.gitDir, 'index'), shadow.indexFile);
+    return await compare(shadow, baseline, request).finally(() => rmSync(shadow.indexFile, { force: true }));
   } catch (error) {
-    return { error: messageOf(error) };
+    const patchWarnings = await savePatch(patch, async (draft) => writeFileSync(draft, ''));
+    const warnings = [`The changes are not known: ${messageOf(error)}`, ...patchWarnings];
+    return { changes: sumUp([], []), known: false, weakenedTests: [], warnings };
   }
 }
 
-/** Also writes `changes.patch` in the store; it is empty when the changes are unknown. Never rejects. */
-export async function collectChanges(
-  options: Place & { baseline: Baseline; checks?: string[] },
+async function compare(
+  shadow: Shadow,
+  { tree, takenAt }: Extract<Baseline, { tree: string }>,
+  { checks, patch }: Request,
 ): Promise<CollectedChanges> {
-  const { project, store, baseline, checks = [] } = options;
-  const patch = resolve(store, 'changes.patch');
-  // An index of its own, so that neither a second caller nor the lock of a killed one is in the way.
-  const index = join(shadowFolder(store), `index-${randomUUID()}`);
+  const { tips, ignored } = readBaselineLists(shadow);
+  const [commits, skipped] = await Promise.all([
+    commitsSince(shadow.cwd, tips),
+    // A `.env` that was there all along is not the run's work just because its ignore rule went away.
+    scanProject(shadow, {
+      isLeftOut: (path, stats) => ignored.has(path) || (stats.ctimeMs < takenAt && liesIn(ignored, path)),
+    }),
+  ]);
+  const [differences, patchWarnings] = await Promise.all([
+    listDifferences(shadow, tree),
+    savePatch(patch, (draft) => writePatch(shadow, tree, draft)),
+  ]);
+  const relevant = differences.filter(({ change }) => bearsOnTests(change.path));
+  const skipWarnings = skipped
+    .filter(({ changedAt }) => changedAt > takenAt + 1)
+    .map(({ path }) => `${oneLine(path)} is left out of the changes: it is unreadable or over ${MAX_FILE_MB} MB.`);
+  const files = differences.map(({ change }) => change);
+  return {
+    changes: sumUp(files, commits),
+    known: true,
+    weakenedTests: findWeakenedTests(await readVersions(shadow, relevant), checks),
+    warnings: [...patchWarnings, ...skipWarnings],
+  };
+}
+
+function liesIn(folders: Set<string>, path: string): boolean {
+  return [...path.matchAll(/\//g)].some(({ index }) => folders.has(path.slice(0, index + 1)));
+}
+
+/** Writes atomically, and gives a warning where it cannot. */
+async function savePatch(patch: string, write: (draft: string) => Promise<void>): Promise<string[]> {
+  const draft = `${resolve(patch)}.${randomUUID()}.tmp`;
   try {
-    mkdirSync(store, { recursive: true, mode: 0o700 });
-    writeFileSync(patch, '');
-    if ('error' in baseline) return unknownChanges(baseline.error);
-    const first = join(shadowFolder(store), 'index');
-    if (existsSync(first)) copyIndex(first, index);
-    const view = { ...baseline, store, index, nullId: '0'.repeat(baseline.tree.length) };
-    const [unreadable, commits] = await Promise.all([refreshIndex(view), listCommits(project, baseline)]);
-    const [differences] = await Promise.all([listDifferences(view, baseline.tree), writePatch(view, baseline, patch)]);
-    const suspects = differences.filter(({ change }) => mayWeakenTests(change.path));
-    const files = differences.map(({ change }) => change);
-    const sum = (key: 'insertions' | 'deletions'): number => files.reduce((total, file) => total + file[key], 0);
-    return {
-      changes: { files, insertions: sum('insertions'), deletions: sum('deletions'), commits },
-      unknown: false,
-      weakenedTests: describeWeakening(await readVersions(view, suspects), checks),
-      warnings: unreadable.length > 0 ? [`The diff lacks unreadable files: ${oneLine(unreadable.join(', '))}.`] : [],
-    };
+    mkdirSync(dirname(draft), { recursive: true });
+    try {
+      await write(draft);
+      renameSync(draft, patch);
+    } finally {
+      rmSync(draft, { force: true });
+    }
+    return [];
   } catch (error) {
-    return unknownChanges(messageOf(error));
-  } finally {
-    if (existsSync(index)) rmSync(index, { force: true });
+    return [`The patch could not be written: ${messageOf(error)}`];
   }
 }
 
-function unknownChanges(cause: string): CollectedChanges {
-  const changes = { files: [], insertions: 0, deletions: 0, commits: [] };
-  return { changes, unknown: true, weakenedTests: [], warnings: [`The changes are unknown: ${cause}.`] };
-}
-
-async function writePatch(view: View, { tree }: Start, patch: string): Promise<void> {
-  const draft = `${view.index}.patch`;
-  await shadowGit(view, ['diff-index', '--cached', '--binary', '-M', `--output=${draft}`, tree, ...pathspecOf(view)]);
-  renameSync(draft, patch);
-}
-
-/** Oldest first. The date keeps out the history of a branch that the agent merely switched to. */
-async function listCommits(project: string, { head, takenAt }: Start): Promise<Changes['commits']> {
-  const since = `--max-age=${Math.floor(Date.parse(takenAt) / 1000)}`;
-  const range = ['HEAD', ...(head === null ? [] : [`^${head}`]), '--'];
-  const args = ['rev-list', '--ignore-missing', '--reverse', '--format=oneline', '--encoding=UTF-8', since, ...range];
-  const lines = (await tryGit(args, { cwd: project })) ?? '';
-  return [...lines.matchAll(/^(\w+) (.*)$/gm)].map(([, id = '', subject = '']) => ({ id, subject: oneLine(subject) }));
+function sumUp(files: FileChange[], commits: Changes['commits']): Changes {
+  const sum = (key: 'insertions' | 'deletions'): number => files.reduce((count, file) => count + file[key], 0);
+  return { files, insertions: sum('insertions'), deletions: sum('deletions'), commits };
 }

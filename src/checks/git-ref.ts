@@ -1,39 +1,72 @@
-import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
-import { relative, resolve } from 'node:path';
-import { codeOf, UsageError } from '../core/errors.js';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { dirname, join, relative, resolve } from 'node:path';
+import { codeOf, messageOf, UsageError } from '../core/errors.js';
 import type { FileReader } from '../core/settings.js';
 import { oneLine } from '../core/text.js';
-import { gitEnvironment, NO_PROGRAMS } from './git.js';
+import { gitSync } from './git.js';
 
-const LARGEST_FILE = 64 * 1024 * 1024;
-
-/** Reads the repository's files as they are at a ref, whatever the work tree holds, and all others from the disk. */
+/** Reads the repository's files as they are at a ref, whatever lies on the disk. Other files come from the disk. */
 export function readerAtRef(project: string, ref: string): FileReader {
-  const ask = (args: string[], input?: string): Buffer | undefined => {
-    const options = { cwd: project, env: gitEnvironment(), input, maxBuffer: LARGEST_FILE };
-    const { status, stdout } = spawnSync('git', [...NO_PROGRAMS, '--no-replace-objects', ...args], options);
-    return status === 0 ? stdout : undefined;
+  const root = findRoot(project);
+  const commit = resolveCommit(root, ref);
+  return (file) => {
+    const path = resolve(project, file);
+    const inside = pathInside(root, path);
+    return inside === undefined ? readFromDisk(path) : readFromCommit(root, commit, inside);
   };
-  const up = ask(['rev-parse', '--show-cdup'])?.toString().trim();
-  if (up === undefined) throw new UsageError(`--config-ref needs git and a repository, and ${project} is not in one`);
-  const root = resolve(project, up);
-  const commit = ref.startsWith('-') ? undefined : ask(['rev-parse', '--verify', '-q', `${ref}^{commit}`]);
-  if (commit === undefined) {
-    const hint = 'A shallow clone may lack it: fetch it first, or check out with fetch-depth: 0';
-    throw new UsageError(`--config-ref: this repository has no commit "${oneLine(ref)}". ${hint}`);
-  }
+}
 
-  return (path) => {
-    const name = relative(root, resolve(project, path));
-    if (name.startsWith('../')) return readFromDisk(resolve(project, path));
-    const answer = ask(['cat-file', '--batch', '--follow-symlinks'], `${commit.toString().trim()}:${name}\n`);
-    const start = (answer?.indexOf('\n') ?? 0) + 1;
-    const header = answer?.toString('utf8', 0, start - 1) ?? '';
-    if (/^\w+ blob \d+$/.test(header)) return answer?.subarray(start, -1);
-    if (/ missing$|^notdir /.test(header)) return undefined;
-    throw new UsageError(`--config-ref: ${name} is not a readable file at ${oneLine(ref)}`);
-  };
+function ask(cwd: string, ...args: string[]): string {
+  return gitSync(args, { cwd }).toString().replace(/\n$/, '');
+}
+
+function findRoot(project: string): string {
+  try {
+    return realpathSync(ask(project, 'rev-parse', '--show-toplevel'));
+  } catch (error) {
+    throw new UsageError(`--config-ref needs a git repository: ${messageOf(error)}`);
+  }
+}
+
+function resolveCommit(root: string, ref: string): string {
+  if (ref.startsWith('-')) throw new UsageError(`--config-ref: "${oneLine(ref)}" is not the name of a git ref`);
+  try {
+    return ask(root, 'rev-parse', '--verify', '--quiet', `${ref}^{commit}`);
+  } catch {
+    const isShallow = ask(root, 'rev-parse', '--is-shallow-repository') === 'true';
+    const hint = isShallow
+      ? 'This clone is shallow: fetch the ref first, or set fetch-depth: 0 in actions/checkout.'
+      : 'Fetch it first: a shallow or single-branch clone lacks other branches, and a fetched one is named origin/BRANCH.';
+    throw new UsageError(`--config-ref: unknown git ref "${oneLine(ref)}". ${hint}`);
+  }
+}
+
+/** Links above the root are followed. Those below it are not: the untrusted checkout may have made them. */
+function pathInside(root: string, path: string): string | undefined {
+  const folders: string[] = [];
+  for (let folder = path; folder !== dirname(folder); folder = dirname(folder)) folders.unshift(folder);
+  for (const folder of ['/', ...folders]) {
+    if (!existsSync(folder)) return undefined;
+    const inside = relative(root, realpathSync(folder));
+    if (inside !== '..' && !inside.startsWith('../')) return join(inside, relative(folder, path));
+  }
+  return undefined;
+}
+
+function readFromCommit(root: string, commit: string, path: string): Uint8Array | undefined {
+  if (path.includes('\n')) return undefined;
+  // A partial clone fetches the file when it is first read.
+  const env = { GIT_ALLOW_PROTOCOL: process.env.GIT_ALLOW_PROTOCOL };
+  const output = gitSync(['cat-file', '--batch', '--follow-symlinks'], {
+    cwd: root,
+    env,
+    input: `${commit}:${path}\n`,
+  });
+  const start = output.indexOf('\n') + 1;
+  const header = output.toString('utf8', 0, start - 1);
+  if (/^\w+ blob \d+$/.test(header)) return output.subarray(start, -1);
+  if (/^symlink \d+$/.test(header)) throw new UsageError(`--config-ref: ${path} is a link that leaves the repository`);
+  return undefined;
 }
 
 function readFromDisk(path: string): Uint8Array | undefined {
@@ -41,6 +74,6 @@ function readFromDisk(path: string): Uint8Array | undefined {
     return readFileSync(path);
   } catch (error) {
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
-    throw error;
+    throw new UsageError(`cannot read ${path}: ${messageOf(error)}`);
   }
 }

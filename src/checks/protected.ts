@@ -1,78 +1,91 @@
 import { createHash } from 'node:crypto';
 import { closeSync, lstatSync, openSync, readdirSync, readlinkSync, readSync, statSync } from 'node:fs';
-import { join, relative, resolve } from 'node:path';
-import { escape as escapeGlob, Minimatch } from 'minimatch';
+import { isAbsolute, join, relative, resolve } from 'node:path';
+import { escape as escapeGlob, Minimatch, unescape as unescapeGlob } from 'minimatch';
 import { codeOf } from '../core/errors.js';
 import { ARTIFACTS_ROOT, PROJECT_POLICY, SETTINGS_FILE, SIGNAL_FILE, WRAPPER } from '../core/layout.js';
 import { findScripts } from './scripts.js';
 
+const ALWAYS_PROTECTED = [SETTINGS_FILE, PROJECT_POLICY, WRAPPER, '.claude/settings*.json'];
+
+/** Merely running the checks writes to these, so a wildcard does not enter them. */
+const VOLATILE = /(?:^|\/)(?:\.git|node_modules|__pycache__|\.pytest_cache|\.mypy_cache|\.ruff_cache|\.DS_Store)$/;
+
+/** What a check runs from these folders is built or installed, and changes with honest work. */
+const GENERATED = /(?:^|\/)(?:node_modules|\.?venv|vendor|target|build|dist|out)\//;
+
 interface Protection {
   project: string;
   checks: string[];
-  /** The user's own globs. */
+  /** The user's globs. */
   protect: string[];
-  /** Absolute paths of the policy and settings files in use. */
+  /** The absolute paths of the policy and settings files in use. */
   files: string[];
 }
 
-/** Protected whether they exist or not, since creating one would take effect. */
-const ALWAYS = [SETTINGS_FILE, PROJECT_POLICY, WRAPPER, '.claude/settings*.json'];
-
-/** Programs here are installed or built, so honest work changes them. */
-const GENERATED = /^(?:node_modules|\.?venv|target|build|dist|vendor\/bin)\/|\/node_modules\//;
-
-/** What tools rewrite by themselves. A glob does not look into these unless it starts there. */
-const UNWATCHED = new Set(['.git', 'node_modules', '__pycache__', '.pytest_cache', '.DS_Store', SIGNAL_FILE]);
-
-/** Globs, from the project's root or absolute. A path's own special characters are escaped. */
+/** Globs, from the project's root or absolute. Plain paths are escaped, and need not exist. */
 export function listProtected({ project, checks, protect, files }: Protection): string[] {
-  const scripts = checks.flatMap((check) => findScripts(check, project)).map((path) => nameOf(project, path));
-  const paths = [...files.map((path) => nameOf(project, path)), ...scripts.filter((path) => !GENERATED.test(path))];
-  const globs = protect.flatMap((glob) => {
-    const name = nameOf(project, glob) || '**';
-    return glob.endsWith('/') || isFolder(resolve(project, glob)) ? [`${name}/**`] : [name];
-  });
-  return [...new Set([...ALWAYS, ...paths.map((path) => escapeGlob(path).replace(/[{}]/g, '\\$&')), ...globs])];
+  const scripts = checks
+    .flatMap((check) => findScripts(check, project))
+    .map((script) => keyOf(project, script))
+    .filter((script) => script !== '' && !isGenerated(script) && !isFolder(resolve(project, script)));
+  const paths = [...files.map((file) => keyOf(project, file)), ...scripts];
+  const globs = protect.map((glob) => keyOf(project, resolve(project, glob)) || '**');
+  return [...new Set([...ALWAYS_PROTECTED, ...paths.map(asGlob), ...globs])];
 }
 
-/** A fingerprint of every file that the patterns match. A folder stands for all that is in it. */
+/** A fingerprint of each protected file that exists. A folder stands for all that is in it. */
 export function snapshotProtected(project: string, patterns: string[]): Record<string, string> {
-  const paths = patterns.flatMap((pattern) => expand(project, pattern));
-  return Object.fromEntries([...new Set(paths)].map((path) => [nameOf(project, path), fingerprint(path)]));
+  const paths = new Set(patterns.flatMap((pattern) => expand(project, pattern)));
+  return Object.fromEntries([...paths].sort().map((path) => [keyOf(project, path), fingerprint(path)]));
 }
 
-/** The paths that were changed, added or removed since the snapshot. */
+/** The protected paths that were changed, added or removed since the snapshot. */
 export function findTampering(project: string, patterns: string[], snapshot: Record<string, string>): string[] {
-  const current = snapshotProtected(project, patterns);
-  return Object.keys({ ...snapshot, ...current })
-    .filter((path) => snapshot[path] !== current[path])
+  const now = snapshotProtected(project, patterns);
+  return Object.keys({ ...snapshot, ...now })
+    .filter((path) => snapshot[path] !== now[path])
     .sort();
 }
 
-function nameOf(project: string, path: string): string {
-  const name = relative(project, resolve(project, path));
-  return name === '..' || name.startsWith('../') ? resolve(project, path) : name;
+function isGenerated(script: string): boolean {
+  return !isAbsolute(script) && GENERATED.test(script) && !/^(?!.*node_modules).*\.(?:sh|bash)$/.test(script);
+}
+
+function asGlob(path: string): string {
+  return escapeGlob(path, { magicalBraces: true });
+}
+
+function keyOf(project: string, path: string): string {
+  const inside = relative(project, path);
+  return inside === '..' || inside.startsWith('../') ? path : inside;
 }
 
 function expand(project: string, pattern: string): string[] {
-  const base = pattern.startsWith('/') ? '/' : project;
-  const matcher = new Minimatch(pattern.replace(/^\/+/, ''), { dot: true, nonegate: true, nocomment: true });
-  const walk = (path: string, isInsideMatch: boolean, isStart: boolean): string[] => {
+  const options = { dot: true, nonegate: true, nocomment: true };
+  const matcher = new Minimatch(isAbsolute(pattern) ? pattern : `${asGlob(project)}/${pattern}`, options);
+  const ownOutput = [join(project, ARTIFACTS_ROOT), join(project, SIGNAL_FILE)];
+
+  function walk(path: string, isCovered: boolean, isNamed: boolean): string[] {
     const stats = attempt(() => lstatSync(path));
     if (stats === undefined) return [];
-    const name = relative(base, path);
-    const isMatch = isInsideMatch || matcher.match(name);
-    if (!(isStart ? isFolder(path) : stats.isDirectory())) return isMatch ? [path] : [];
-    if (!isMatch && !isStart && !matcher.match(name, true)) return [];
-    return (attempt(() => readdirSync(path)) ?? [])
-      .filter((child) => !UNWATCHED.has(child) && join(path, child) !== join(project, ARTIFACTS_ROOT))
-      .flatMap((child) => walk(join(path, child), isMatch, false));
-  };
-  return matcher.set.flatMap((parts) => {
-    const wildcard = parts.findIndex((part) => typeof part !== 'string');
-    const fixed = parts.slice(0, wildcard === -1 ? undefined : wildcard);
-    return walk(join(base, fixed.join('/')), false, true);
+    const matches = isCovered || matcher.match(path);
+    // Only a link that the pattern names is followed, so the walk cannot circle.
+    const isEntered = stats.isDirectory() || (isNamed && isFolder(path));
+    const own = matches && !stats.isDirectory() ? [path] : [];
+    if (!isEntered || !(matches || isNamed || matcher.match(path, true))) return own;
+    const children = (attempt(() => readdirSync(path)) ?? []).map((name) => join(path, name));
+    const lasting = children.filter((child) => !VOLATILE.test(child) && !ownOutput.includes(child));
+    return [...own, ...lasting.flatMap((child) => walk(child, matches, false))];
+  }
+
+  const starts = matcher.set.map((parts) => {
+    const wildcardAt = parts.findIndex((part) => typeof part !== 'string');
+    return parts.slice(0, wildcardAt < 0 ? undefined : wildcardAt).join('/') || '/';
   });
+  // A path such as `app/[id]/page.test.ts` is meant as it is written, too.
+  const literal = resolve(project, unescapeGlob(pattern));
+  return [...starts.flatMap((start) => walk(start, false, true)), ...walk(literal, true, true)];
 }
 
 function fingerprint(path: string): string {
@@ -80,7 +93,6 @@ function fingerprint(path: string): string {
   try {
     const stats = statSync(path);
     hash.update(`${stats.mode}\0`);
-    // Reading a pipe that was put in a file's place would never end.
     if (stats.isFile()) readInPieces(path, (piece) => hash.update(piece));
   } catch (error) {
     hash.update(codeOf(error) ?? 'unreadable');
@@ -99,10 +111,10 @@ function readInPieces(path: string, onPiece: (piece: Buffer) => void): void {
 }
 
 function isFolder(path: string): boolean {
-  return attempt(() => statSync(path).isDirectory()) === true;
+  return attempt(() => statSync(path).isDirectory()) ?? false;
 }
 
-function attempt<Value>(read: () => Value): Value | undefined {
+function attempt<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch {

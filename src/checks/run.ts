@@ -1,46 +1,67 @@
-import { accessSync, constants, existsSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import stripAnsi from 'strip-ansi';
 import { WRAPPER } from '../core/layout.js';
 import type { CheckResult } from '../core/result.js';
-import { type CommandOptions, runCommand } from './command.js';
-import { createCounter } from './counts.js';
-import { watchReport } from './wrapper-report.js';
+import { lastLines, printable } from '../core/text.js';
+import { countTests } from './counts.js';
+import { runShell, type ShellOptions } from './shell.js';
+import { expectReport } from './wrapper-report.js';
 
-export { runCommand };
+/** Test counts are looked for in this much of the output's end. */
+const KEPT_CHARACTERS = 1024 * 1024;
+const TAIL_CHARACTERS = 8000;
+const TAIL_LINES = 100;
 
-/** The user's checks, or else the wrapper where it exists. */
+/** The user's checks, else the wrapper where it exists. Empty means that the user chose to have none. */
 export function resolveChecks(verify: string[] | undefined, project: string): string[] | undefined {
-  const wrapper = join(project, WRAPPER);
-  if (verify !== undefined || !existsSync(wrapper)) return verify;
-  try {
-    accessSync(wrapper, constants.X_OK);
-    return [`./${WRAPPER} test`];
-  } catch {
-    // The agent could not mend a lost run bit, since the wrapper is protected.
-    return [`bash ${WRAPPER} test`];
-  }
+  return verify ?? (existsSync(join(project, WRAPPER)) ? [`./${WRAPPER} test`] : undefined);
 }
 
-/** One result for each command, in order. After an abort, those that are left fail without being started. */
-export async function runChecks(commands: string[], options: CommandOptions): Promise<CheckResult[]> {
+/** Runs every command in order, and gives one result for each. After an abort the rest fail without starting. */
+export async function runChecks(commands: string[], options: ShellOptions): Promise<CheckResult[]> {
   const results: CheckResult[] = [];
   for (const command of commands) results.push(await runCheck(command, options));
   return results;
 }
 
-async function runCheck(command: string, options: CommandOptions): Promise<CheckResult> {
-  const readFreshReport = watchReport(command, options.cwd);
-  const counter = createCounter();
-  const onOutput = (text: string): void => {
-    counter.write(text);
-    options.onOutput?.(text);
+async function runCheck(command: string, options: ShellOptions): Promise<CheckResult> {
+  const readReport = options.signal.aborted ? undefined : expectReport(command, options.cwd);
+  const startedAt = performance.now();
+  let kept = '';
+  const exitCode = await runShell(command, {
+    ...options,
+    onOutput: (text) => {
+      kept += text;
+      if (kept.length > 2 * KEPT_CHARACTERS) kept = kept.slice(-KEPT_CHARACTERS);
+      options.onOutput?.(text);
+    },
+  });
+  const output = printable(stripAnsi(kept));
+  const result: CheckResult = {
+    command,
+    status: exitCode === 0 ? 'passed' : 'failed',
+    exitCode,
+    durationMs: Math.round(performance.now() - startedAt),
+    tests: countTests(output),
+    outputTail: tailOf(output),
+    suggestedFix: null,
   };
-  const outcome = await runCommand(command, { ...options, onOutput });
-  const report = readFreshReport?.();
-  let status: CheckResult['status'] = outcome.exitCode === 0 ? 'passed' : 'failed';
-  if (status === 'passed' && readFreshReport !== undefined && report?.status !== 'pass') {
-    status = report === undefined ? 'report_missing' : 'failed';
-  }
-  const tests = report?.tests ?? counter.finish();
-  return { command, status, ...outcome, tests, suggestedFix: report?.suggestedFix ?? null };
+
+  const report = readReport?.();
+  if (report === undefined) return result;
+  if ('problem' in report) return exitCode === 0 ? overrule(result, 'report_missing', report.problem) : result;
+  const reported = { ...result, tests: report.tests ?? result.tests, suggestedFix: report.suggestedFix };
+  if (exitCode !== 0 || report.status === 'pass') return reported;
+  return overrule(reported, 'failed', `The wrapper exited 0, but its report has the status "${report.status}".`);
+}
+
+/** The output alone would not explain why exit code 0 is no pass, so the cause is added to it. */
+function overrule(result: CheckResult, status: CheckResult['status'], cause: string): CheckResult {
+  return { ...result, status, outputTail: `${result.outputTail}\n${cause}`.trimStart() };
+}
+
+function tailOf(output: string): string {
+  const end = output.trimEnd().slice(-TAIL_CHARACTERS);
+  return lastLines(end.replace(/^[\udc00-\udfff]/, ''), TAIL_LINES);
 }

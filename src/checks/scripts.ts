@@ -1,61 +1,110 @@
+import { homedir } from 'node:os';
 import { basename, resolve } from 'node:path';
+import { splitCommands } from './words.js';
 
-const TOKEN = /#.*|\d*[<>]+&?|[;&|()\n]|(?:'[^']*'|"(?:\\.|[^"\\])*"|\\[\s\S]|[^\s;&|()<>'"\\])+/g;
-const QUOTING = /'([^']*)'|"((?:\\.|[^"\\])*)"|\\([\s\S])/g;
+/** Words that stand before a command, each with its options that take a value. */
+const LAUNCHERS: Record<string, string[]> = {
+  env: ['-u', '--unset'],
+  exec: ['-a'],
+  command: [],
+  time: ['-f', '-o'],
+  timeout: ['-k', '-s', '--kill-after', '--signal'],
+  nice: ['-n'],
+  nohup: [],
+  setsid: [],
+  stdbuf: ['-i', '-o', '-e'],
+  sudo: ['-u', '-g'],
+  'xvfb-run': ['-s', '-n'],
+  'cross-env': [],
+  npx: ['-p', '--package'],
+  bunx: [],
+  'npm exec': [],
+  'pnpm exec': [],
+  'uv run': ['--with', '--extra', '--group', '--python', '-p'],
+  'poetry run': [],
+  'pipenv run': [],
+  'bundle exec': [],
+};
 
-/** Words that stand before the real command. */
-const PREFIXES = new Set(
-  `! { if then else elif do while until env time exec command nice nohup timeout stdbuf xvfb-run cross-env npx bunx
-  uv poetry pipenv pdm bundle pnpm yarn run`.split(/\s+/),
-);
-const SHELL = /^(?:ba|z|da|k)?sh$/;
-const INTERPRETER = /^(?:(?:ba|z|da|k)?sh|source|\.|node|tsx|ts-node|bun|deno|python[\d.]*|ruby|perl|php|lua|Rscript)$/;
-/** After these, an interpreter's arguments are code or input to a tool, not a script. */
-const NO_SCRIPT = /^(?:-m.*|-c|-p|--eval|--print|--test|--check|--run|test|task)$/;
-const TAKES_VALUE = /^(?:-r|--require|--import|--loader|--env-file|-W|-X|-I)$/;
+const KEYWORD = /^(?:[!{]|if|then|elif|else|while|until|do|[A-Za-z_]\w*=[\s\S]*)$/;
+const SHELL = /^(?:ba|da|z|k)?sh$/;
 
-/** The absolute paths of the scripts that a command line runs by their path, as far as its text shows. */
-export function findScripts(line: string, start: string): string[] {
-  const folders = [start];
-  return splitCommands(line).flatMap((words) => {
-    const cwd = folders.at(-1) ?? start;
-    const [program = '', ...args] = dropPrefixes(words).map((word) => word.replace(/^\$(?:PWD\b|\{PWD\})/, () => cwd));
-    if (program === '(') folders.push(cwd);
-    else if (program === ')') folders.pop();
-    else if (program === 'cd' || program === 'pushd') folders.splice(-1, 1, resolve(cwd, args.at(-1) ?? '.'));
-    else if (INTERPRETER.test(basename(program))) return findInterpreted(basename(program), args, cwd);
-    else if (program.includes('/') || /\.(?:py|rb|sh|[cm]?[jt]s)$/.test(program)) return [resolve(cwd, program)];
-    return [];
-  });
+interface Interpreter {
+  name: RegExp;
+  /** Options and subcommands that are stepped over with the word after them. */
+  valued?: RegExp;
+  /** After these, files are arguments and no script. */
+  noScript?: RegExp;
 }
 
-function findInterpreted(interpreter: string, args: string[], cwd: string): string[] {
-  const isShell = SHELL.test(interpreter);
-  for (let position = 0; position < args.length; position++) {
-    const word = args[position] ?? '';
-    if (isShell && /^-[a-z]*c[a-z]*$/.test(word)) return findScripts(args[position + 1] ?? '', cwd);
-    if (!isShell && (word === '-e' || NO_SCRIPT.test(word))) return [];
-    if (isShell ? /^[-+][a-z]*o$/i.test(word) : TAKES_VALUE.test(word)) position++;
-    else if (!word.startsWith('-') && word !== 'run') return isShell || /[./]/.test(word) ? [resolve(cwd, word)] : [];
+const INTERPRETERS: Interpreter[] = [
+  { name: SHELL, valued: /^[-+][a-z]*[oO]$/ },
+  { name: /^(?:source|\.)$/ },
+  {
+    name: /^(?:node|nodejs|tsx|ts-node|zx)$/,
+    valued: /^(?:-r|--require|--import|--loader|--env-file)$/,
+    noScript: /^(?:--test|--run|--check|--eval|--print|-[cep])$/,
+  },
+  { name: /^(?:bun|deno)$/, noScript: /^(?:test|task|check|lint|fmt|build|x|eval|-e)$/ },
+  { name: /^(?:python|pypy)[\d.]*$/, valued: /^-[WX]$/, noScript: /^-[A-Za-z]?[mc]/ },
+  { name: /^(?:ruby|perl)$/, valued: /^-[Ir]$/, noScript: /^-[ceES]$/ },
+  { name: /^(?:php|lua|Rscript|pwsh|elixir)$/, valued: /^-d$/, noScript: /^-[elr]$/ },
+];
+
+/** The absolute paths of the scripts that a shell line runs by their path. They need not exist. */
+export function findScripts(line: string, cwd: string): string[] {
+  const scripts: string[] = [];
+  const outerFolders: string[] = [];
+  let folder = cwd;
+  for (const words of splitCommands(line)) {
+    const [program = '', ...args] = withoutLaunchers(words);
+    const inlineAt = SHELL.test(basename(program)) ? args.findIndex((arg) => /^-[a-z]*c[a-z]*$/.test(arg)) : -1;
+    if (program === '(') outerFolders.push(folder);
+    else if (program === ')') folder = outerFolders.pop() ?? folder;
+    else if (program === 'cd' || program === 'pushd') folder = locate(args.at(-1) ?? '~', folder, cwd);
+    else if (inlineAt >= 0) scripts.push(...findScripts(args[inlineAt + 1] ?? '', folder));
+    else {
+      const script = scriptOf(program, args);
+      if (script !== undefined) scripts.push(locate(script, folder, cwd));
+    }
   }
-  return [];
+  return scripts;
 }
 
-function dropPrefixes(words: string[]): string[] {
-  const first = words.findIndex((word) => !PREFIXES.has(word) && !/^(?:\w+=|-|[\d.]+[smh]?$(?<!^\.))/.test(word));
-  return first === -1 ? [] : words.slice(first);
-}
-
-/** Simple commands as unquoted words, without redirections. A parenthesis is a command of its own. */
-function splitCommands(line: string): string[][] {
-  const commands: string[][] = [[]];
-  let isTarget = false;
-  for (const [token] of line.replaceAll('\\\n', '').matchAll(TOKEN)) {
-    if (token === '(' || token === ')') commands.push([token], []);
-    else if (/^[;&|\n#]/.test(token)) commands.push([]);
-    else if (/^\d*[<>]/.test(token)) isTarget = true;
-    else if (isTarget) isTarget = false;
-    else commands.at(-1)?.push(token.replace(QUOTING, '$1$2$3'));
+function withoutLaunchers(words: string[]): string[] {
+  let rest = words;
+  for (;;) {
+    const [first = '', second] = rest;
+    const name = [`${basename(first)} ${second}`, basename(first)].find((key) => Object.hasOwn(LAUNCHERS, key));
+    if (KEYWORD.test(first)) rest = rest.slice(1);
+    else if (name === undefined) return rest;
+    else {
+      let next = name.split(' ').length;
+      while (/^(?:-|[\d.]+[smhd]?$)/.test(rest[next] ?? ''))
+        next += LAUNCHERS[name]?.includes(rest[next] ?? '') ? 2 : 1;
+      rest = rest.slice(next);
+    }
   }
-  return commands;
+}
+
+function scriptOf(program: string, args: string[]): string | undefined {
+  const interpreter = INTERPRETERS.find(({ name }) => name.test(basename(program)));
+  // `uv run check.py` names its script without a folder.
+  if (interpreter === undefined) return /\/|\.(?:py|sh)$/.test(program) ? program : undefined;
+  for (let index = 0; index < args.length; index++) {
+    const arg = args[index] ?? '';
+    if (interpreter.noScript?.test(arg)) return undefined;
+    if (interpreter.valued?.test(arg)) index++;
+    else if (!arg.startsWith('-') && arg !== 'run') return arg;
+  }
+  return undefined;
+}
+
+/** A path that starts with any other variable or substitution most likely starts at the project's root. */
+function locate(word: string, folder: string, root: string): string {
+  const [start = '', pwd, home] =
+    /^(?:(\$\{?PWD\}?|\$\(pwd\))|(~|\$\{?HOME\}?)|\$\(.*\)|\$\{?\w+\}?)(?=\/|$)/.exec(word) ?? [];
+  if (start === '') return resolve(folder, word);
+  const base = home === undefined ? root : homedir();
+  return resolve(pwd === undefined ? base : folder, `.${word.slice(start.length)}`);
 }

@@ -1,81 +1,134 @@
+/** A test as its source shows it. Nothing is parsed or run, so this is a careful guess. */
+export interface TestCase {
+  name: string;
+  /** The text from its name to the next test. */
+  body: string;
+  isSkipped: boolean;
+}
+
 interface Language {
   extension: RegExp;
-  /** The start of a case. The first group that matches is its name. */
-  testCase: RegExp;
-  /** What keeps a case, or all the others, from running. */
+  /** Matches the head of a test: `name`, and in `marks` whatever stands before it. */
+  head: RegExp;
+  comment: RegExp;
+  /** Skips a test when found in its marks or its body. */
   skip: RegExp;
-  /** Tests lie among the code, so any file may hold some. */
-  inline?: boolean;
+  /** Skips a whole group or file; as the last group, `indent` bounds it. */
+  skipGroup?: RegExp;
+  /** Leaves all tests without it out. */
+  focus?: RegExp;
 }
+
+const SLASH_COMMENT = /^[ \t]*\/\*[\s\S]*?(?:\*\/|$(?![\s\S]))|^[ \t]*\/\/.*/gm;
+const HASH_COMMENT = /^[ \t]*#.*/gm;
 
 const LANGUAGES: Language[] = [
   {
     extension: /\.[cm]?[jt]sx?$/,
-    testCase:
-      /(?<![\w.$])(?:Deno\.|t\.)?[xf]?(?:it|test)(?:\.(?:skip|only|todo|concurrent|serial|fails|failing))*(?:\(\s*(?:'(.*?)'|"(.*?)"|`(.*?)`|(\w+))|\.(?:each|for|skipIf|runIf)\b(.*))/g,
-    skip: /\b(?:it|test|describe|suite|context|t|this|ctx)(?:\.\w+)?\.(?:skip|skipIf|todo|only|fixme|fails|failing)\b|(?<![\w.])(?:x(?:it|test|describe)|fit|fdescribe)\(|,\s*\{\s*(?:skip|todo):\s*(?:true|['"])/g,
+    head: /(?<![\w.$'"`])(?<marks>(?:[xf]?it|x?test|Deno\.test)(?:\.(?!describe|step|use|extend|before|after)\w+)*)(?:(?<=each|for|If)(?:\((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,4000}\)|`[^`]*`))?\(\s*(?<quote>['"`])(?<name>(?:\\.|(?!\k<quote>).)*)\k<quote>/g,
+    comment: SLASH_COMMENT,
+    skip: /^x|^[\w.]*\.(?:skip|todo|fixme|fails|failing|runIf)|^[\w.]+\s*,\s*\{[^{}]*\b(?:skip|todo)\s*:(?!\s*false)|\b(?:t|this|ctx|context)\.(?:skip|todo)\(/,
+    skipGroup: /^(?<indent>[ \t]*)(?:xdescribe|(?:test\.)?(?:describe|suite|context)\.(?:skip|todo|fixme))/gm,
+    focus: /(?<![\w'"`])(?:it|test|describe|suite)\.only\b|^[ \t]*f(?:it|describe)\(/m,
   },
   {
     extension: /\.py$/,
-    testCase: /\bdef (test\w*)/g,
-    skip: /\bpytest\.(?:mark\.)?(?:skip|xfail)|@(?:unittest\.)?(?:skip|expectedFailure)|\.skipTest\(|\bSkipTest\b/g,
+    head: /^(?<marks>(?:[ \t]*@.*\n(?:[ \t]*(?!def |async |class |@)[^\s].*\n){0,30}){0,10})[ \t]*(?:async )?def (?<name>test\w*)/gm,
+    comment: HASH_COMMENT,
+    skip: /@[\w.]*(?:skip|xfail|expectedFailure)|\b(?:pytest\.(?:skip|xfail)|self\.skipTest)\(/,
+    skipGroup:
+      /^(?:pytestmark\b.*\b(?:skip|xfail)|pytest\.skip\(|(?<indent>[ \t]*)@[\w.]*(?:skip|xfail).*\n[ \t]*class )/gm,
   },
-  { extension: /_test\.go$/, testCase: /^func (?:\(.*?\) )?((?:Test|Fuzz|Example)\w*)/gm, skip: /\.Skip(?:f|Now)?\(/g },
+  {
+    extension: /\.go$/,
+    head: /(?:^func (?:\(.*?\) )?(?=Test|Fuzz|Example)|\bt\.Run\(")(?<name>[^("\n]+)/gm,
+    comment: SLASH_COMMENT,
+    skip: /\.Skip(?:f|Now)?\(/,
+  },
   {
     extension: /\.rs$/,
-    testCase: /#\[(?:\w+::)?(?:rs)?test\b[\s\S]{0,300}?fn (\w+)/g,
-    skip: /#\[ignore\b/g,
-    inline: true,
+    head: /(?<marks>(?:#\[.*\]\s*){0,5}#\[(?:\w+::)?(?:rs)?test\b.*?\]\s*(?:#\[.*\]\s*){0,5})(?:pub )?(?:async )?fn (?<name>\w+)/g,
+    comment: SLASH_COMMENT,
+    skip: /#\[ignore/,
   },
   {
-    extension: /\.(?:java|kt|groovy|scala)$/,
-    testCase: /@(?:Parameterized|Repeated)?Test\b[\s\S]{0,300}?(?:void|fun|def) ([^(]+)/g,
-    skip: /@(?:Disabled|Ignore)/g,
+    extension: /\.(?:java|kt|cs)$/,
+    head: /(?<marks>(?:^[ \t]*[@[].*\n){0,5}^[ \t]*[@[](?:Test|ParameterizedTest|RepeatedTest|Fact|Theory|TestMethod)\b[^{]{0,2000}?)\b(?:void|fun|Task) (?<name>\w+|`.*`)/gm,
+    comment: SLASH_COMMENT,
+    skip: /[@[](?:Disabled|Ignore)|\bSkip ?=|\benabled ?= ?false/,
+    skipGroup: /^@(?:Disabled|Ignore)\b/gm,
   },
   {
-    extension: /\.rb$/,
-    testCase: /^[ \t]*(?:x?(?:it|specify|scenario|test)[ (]+(['"{].*)|def (test_\w+))/gm,
-    skip: /^[ \t]*(?:skip|pending|xit|xspecify|xdescribe|xcontext)\b/gm,
+    extension: /\.(?:rb|exs|bats)$/,
+    head: /^[ \t]*(?<marks>def (?=test_)|(?:x?it|x?specify|@?test|scenario)[ (]+(?=['"]))(?<name>\w+|"[^"\n]*"|'[^'\n]*')/gm,
+    comment: HASH_COMMENT,
+    skip: /^x|^[ \t]*(?:skip|pending)\b|, (?::skip|skip:)/m,
+    skipGroup: /^(?<indent>[ \t]*)(?:RSpec\.)?x(?:describe|context)\b/gm,
+  },
+  {
+    extension: /\.php$/,
+    head: /\bfunction (?<name>test\w+)/g,
+    comment: SLASH_COMMENT,
+    skip: /markTest(?:Skipped|Incomplete)/,
   },
   {
     extension: /\.(?:c|cc|cpp|cxx)$/,
-    testCase: /\b(?:TEST(?:_F|_P|_CASE)?|BOOST_AUTO_TEST_CASE)\((.*?)\)/g,
-    skip: /\bDISABLED_|\bGTEST_SKIP\b/g,
+    head: /^[ \t]*TEST(?:_F|_P|_CASE)?\((?<name>.*)\)/gm,
+    comment: SLASH_COMMENT,
+    skip: /\b(?:GTEST_)?SKIP\(/,
   },
-  {
-    extension: /\.cs$/,
-    testCase: /\[(?:Fact|Theory|Test)[\s\S]{0,300}?(?:void|Task) (\w+)/g,
-    skip: /\bSkip ?=|\[Ignore/g,
-  },
-  { extension: /\.php$/, testCase: /\bfunction (test\w+)/g, skip: /\bmarkTest(?:Skipped|Incomplete)\b/g },
-  { extension: /\.(?:bats|sh)$/, testCase: /^@test (.*)|^(test_\w+)\(\)/gm, skip: /^[ \t]*skip\b/gm },
 ];
 
-const TEST_NAME =
-  /(?:^|\/)test[_-][^/]*$|[._-](?:test|spec)s?\.\w+$|[a-z](?:Tests?|Spec|IT)\.\w+$|(?:^|\/)tests?\.\w+$/;
-const TEST_FOLDER = /(?:^|\/)(?:tests?|specs?|__tests__|e2e)\//i;
-const COMMENT = /^[ \t]*(?:\/\*[\s\S]*?(?:\*\/|$(?![\s\S]))|(?:\/\/|#(?!\[)).*)/gm;
+const TEST_FOLDER = /(?:^|\/)(?:tests?|specs?|__tests__|e2e)\//;
+const TEST_NAME = /(?:^|\/)(?:tests?\.\w+|test[_-][^/]+|[^/]+[._-](?:test|spec|cy)\.\w+|[^/]*[a-z\d]Tests?\.\w+)$/;
+const DATA_FOLDER = /(?:^|\/)(?:fixtures|__fixtures__|testdata|__snapshots__|node_modules|vendor)\//;
+
+/** Whether the name alone says that the file is a test. */
+export function isNamedAsTest(path: string): boolean {
+  return (
+    TEST_NAME.test(path) &&
+    !DATA_FOLDER.test(path) &&
+    (languageOf(path) !== undefined || /\.(?:sh|swift|dart|scala|lua)$/.test(path))
+  );
+}
+
+/** Rust keeps unit tests beside the code. */
+export function mayHoldTests(path: string): boolean {
+  const isPlaced = (TEST_FOLDER.test(path) || path.endsWith('.rs')) && !DATA_FOLDER.test(path);
+  return isNamedAsTest(path) || (isPlaced && languageOf(path) !== undefined);
+}
+
+export function findTestCases(path: string, source: string): TestCase[] {
+  const language = languageOf(path);
+  if (language === undefined) return [];
+  const text = withoutComments(source, language);
+  const heads = [...text.matchAll(language.head)];
+  const skippedSpans = language.skipGroup ? [...text.matchAll(language.skipGroup)].map((at) => spanOf(text, at)) : [];
+  return heads.map(({ 0: head, index, groups: { name = '', marks = '' } = {} }, at) => {
+    const body = text.slice(index + head.length, heads[at + 1]?.index);
+    const isInSkippedGroup = skippedSpans.some(([start, end]) => start <= index && index < end);
+    return { name, body, isSkipped: isInSkippedGroup || language.skip.test(marks + body) };
+  });
+}
+
+/** Whether the file runs only some of its tests, as with `it.only`. */
+export function isFocused(path: string, source: string): boolean {
+  const language = languageOf(path);
+  return language?.focus?.test(withoutComments(source, language)) ?? false;
+}
 
 function languageOf(path: string): Language | undefined {
   return LANGUAGES.find(({ extension }) => extension.test(path));
 }
 
-export function isNamedAsTest(path: string): boolean {
-  return TEST_NAME.test(path) && languageOf(path) !== undefined;
+function withoutComments(source: string, { comment }: Language): string {
+  return source.replaceAll('\r\n', '\n').replace(comment, '');
 }
 
-export function mayHoldTests(path: string): boolean {
-  const language = languageOf(path);
-  return language !== undefined && (language.inline === true || TEST_NAME.test(path) || TEST_FOLDER.test(path));
-}
-
-/** The names of a file's cases and its number of skip marks, by the look of its text. Comments do not count. */
-export function findTestCases(path: string, text = ''): { names: string[]; skips: number } {
-  const language = languageOf(path);
-  if (language === undefined) return { names: [], skips: 0 };
-  const code = text.replace(COMMENT, '');
-  return {
-    names: [...code.matchAll(language.testCase)].map(([, ...groups]) => groups.find(Boolean) ?? ''),
-    skips: code.match(language.skip)?.length ?? 0,
-  };
+/** A group ends at the next line that is indented no deeper than its head. */
+function spanOf(text: string, { 0: head, index, groups }: RegExpExecArray): [number, number] {
+  if (groups?.indent === undefined) return [0, text.length];
+  const start = index + head.length;
+  const length = text.slice(start).search(new RegExp(`\\n[ \\t]{0,${groups.indent.length}}\\S`));
+  return [index, length < 0 ? text.length : start + length];
 }

@@ -1,55 +1,96 @@
-import { basename } from 'node:path';
-import type { Versions } from './differences.js';
+import { parse } from 'yaml';
+import type { Versions } from './diff.js';
 
-type Scripts = Map<string, string>;
+type Tasks = Map<string, string>;
 
-/** The files of task runners, and how to find each task's text in them. */
-const RUNNERS: { file: RegExp; read: (text: string) => Scripts }[] = [
-  { file: /^(?:package|composer|deno)\.json$/, read: readJsonScripts },
-  { file: /^(?:(?:GNU)?makefile|\.?justfile)$/i, read: readRecipes },
-  { file: /^Taskfile\.ya?ml$/i, read: (text) => readBlocks(text, /^ {2}([\w:-]+):(.*(?:\n(?: {3}.*)?$)*)/gm) },
+interface TaskRunner {
+  file: RegExp;
+  read: (text: string) => Tasks;
+  /** Whether a task that a test task names is part of it. A Makefile's are mostly the build, which may change. */
+  followsCalls: boolean;
+}
+
+const TEST_TASK = /^(?:pre|post)?(?:tests?|check|spec)(?:$|[:_-])|^(?:tool\.)?pytest/;
+
+const TASK_RUNNERS: TaskRunner[] = [
+  {
+    file: /(?:^|\/)(?:package|composer)\.json$/,
+    read: (text) => tasksIn(readJson(text), 'scripts'),
+    followsCalls: true,
+  },
+  { file: /(?:^|\/)deno\.json$/, read: (text) => tasksIn(readJson(text), 'tasks'), followsCalls: true },
+  {
+    file: /(?:^|\/)Taskfile\.ya?ml$/i,
+    read: (text) => tasksIn(parse(text, { logLevel: 'error' }), 'tasks'),
+    followsCalls: false,
+  },
+  { file: /(?:^|\/)(?:(?:GNU)?makefile|\.?justfile)$/i, read: readRecipes, followsCalls: false },
+  { file: /(?:^|\/)(?:pyproject\.toml|(?:pytest|tox)\.ini|setup\.cfg)$/, read: readPytestOptions, followsCalls: false },
 ];
 
-export function holdsScripts(path: string): boolean {
-  return RUNNERS.some(({ file }) => file.test(basename(path)));
+export function holdsTasks(path: string): boolean {
+  return TASK_RUNNERS.some(({ file }) => file.test(path));
 }
 
-/** The tasks that changed among the test tasks, those that the checks name, and all that these call. */
-export function findChangedScripts({ path, before, after }: Versions, checks: string[]): string[] {
-  const runner = RUNNERS.find(({ file }) => file.test(basename(path)));
+/** The names of the tasks in one file that run the tests or a check, and that no longer do what they did. */
+export function findChangedTasks({ path, before, after }: Versions, checks: string[]): string[] {
+  const runner = TASK_RUNNERS.find(({ file }) => file.test(path));
   if (runner === undefined || before === undefined) return [];
-  const [old, current] = [runner.read(before), runner.read(after ?? '')];
-  const namedIn = (text: string): string[] => text.split(/[^\w:.-]+/).filter((word) => old.has(word));
-  const watched = new Set([...[...old.keys()].filter((name) => /^tests?\b/.test(name)), ...namedIn(checks.join(' '))]);
-  for (const name of watched) {
+  const [old, now] = [readTasks(runner, before), readTasks(runner, after)];
+  const named = new Set(checks.flatMap(namesIn));
+  const watched = new Set([...old.keys()].filter((name) => TEST_TASK.test(name) || named.has(name)));
+  // A Set visits what is added on the way, so this follows calls to any depth.
+  for (const name of runner.followsCalls ? watched : []) {
     if (!old.has(name)) continue;
-    for (const called of [...namedIn(old.get(name) ?? ''), `pre${name}`, `post${name}`]) watched.add(called);
+    const called = namesIn(old.get(name) ?? '').filter((word) => old.has(word));
+    const isCaller = /\b(?:npm|pnpm|yarn|bun|deno|composer|run-[sp]|concurrently)\b|--run|"@/.test(old.get(name) ?? '');
+    for (const task of [`pre${name}`, `post${name}`, ...(isCaller ? called : [])]) watched.add(task);
   }
-  return [...watched].filter((name) => old.get(name) !== current.get(name) && !isPlaceholder(old.get(name)));
+  return [...watched].filter((name) => old.get(name) !== now.get(name) && !isPlaceholder(old.get(name)));
 }
 
-/** `npm init` writes a test script that only fails. Replacing it weakens nothing. */
-function isPlaceholder(script: string | undefined): boolean {
-  return script?.includes('Error: no test specified') === true;
+/** What `npm init` writes. */
+function isPlaceholder(task: string | undefined): boolean {
+  return task?.includes('no test specified') ?? false;
 }
 
-function readJsonScripts(text: string): Scripts {
+function namesIn(command: string): string[] {
+  return (command.replace(/\bnpm:/g, ' ').match(/[\w:.-]+/g) ?? []).filter((word) => word !== 'run');
+}
+
+function readTasks({ read }: TaskRunner, text: string | undefined): Tasks {
   try {
-    const { scripts, tasks } = JSON.parse(text.replace(/^\uFEFF/, '')) as Record<string, object | undefined>;
-    return new Map(Object.entries(scripts ?? tasks ?? {}).map(([name, script]) => [name, JSON.stringify(script)]));
+    return read(text?.replace(/^\ufeff/, '').replaceAll('\r\n', '\n') ?? '');
   } catch {
     return new Map();
   }
 }
 
-function readRecipes(text: string): Scripts {
-  return readBlocks(text, /^@?(\w[\w.-]*)(?: [^:=\n]*)?:(?!=)(.*(?:\n(?:[ \t].*)?$)*)/gm);
+function readJson(text: string): unknown {
+  return JSON.parse(text);
 }
 
-function readBlocks(text: string, block: RegExp): Scripts {
-  const scripts: Scripts = new Map();
-  for (const [, name = '', body = ''] of text.replaceAll('\r', '').matchAll(block)) {
-    scripts.set(name, `${scripts.get(name) ?? ''} ${body.trim()}`);
+function tasksIn(document: unknown, key: string): Tasks {
+  const tasks: unknown = Reflect.get(Object(document), key);
+  return new Map(Object.entries(Object(tasks)).map(([name, task]) => [name, JSON.stringify(task)]));
+}
+
+/** A target's commands, and those of its prerequisites that are tests themselves. */
+function readRecipes(text: string): Tasks {
+  const tasks: Tasks = new Map();
+  const rules = text.replaceAll('\\\n', ' ').matchAll(/^@?(\w[^:=\n]*)::?(?![:=])([^;\n]*)(.*(?:\n(?:[ \t#].*|$))*)/gm);
+  for (const [, targets = '', prerequisites = '', recipe = ''] of rules) {
+    const tests = namesIn(prerequisites.replace(/#.*/, '')).filter(
+      (name) => TEST_TASK.test(name) && !name.includes('.'),
+    );
+    const commands = recipe.replace(/^[ \t]*#.*/gm, '').replace(/\s+/g, ' ');
+    for (const name of namesIn(targets)) tasks.set(name, `${tasks.get(name) ?? ''}${tests} ${commands.trim()}`);
   }
-  return scripts;
+  return tasks;
+}
+
+/** Only the options that choose which tests run. */
+function readPytestOptions(text: string): Tasks {
+  const options = text.matchAll(/^(addopts|testpaths|python_files|norecursedirs) *=(.*(?:\n[ \t]+.*)*)/gm);
+  return new Map([...options].map(([, name, value = '']) => [`pytest ${name}`, value.replace(/\s+/g, ' ').trim()]));
 }

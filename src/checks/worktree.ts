@@ -4,62 +4,80 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, UsageError } from '../core/errors.js';
 import { ARTIFACTS_ROOT, SIGNAL_FILE } from '../core/layout.js';
 import type { Worktree } from '../core/result.js';
-import { git, tryGit } from './git.js';
+import { fieldsOf, git, gitText } from './git.js';
 
 const ATTEMPTS = 6;
 
-/** A new branch from HEAD, checked out at `path`. `workspace` is the project's folder within it. */
-export async function createWorktree(options: {
+interface Request {
   project: string;
   path: string;
   branch: string;
-}): Promise<Worktree & { workspace: string }> {
-  const { project: cwd, branch } = options;
-  const [prefix, baseCommit] = await Promise.all([
-    tryGit(['rev-parse', '--show-prefix'], { cwd }),
-    tryGit(['rev-parse', '--verify', '-q', 'HEAD'], { cwd }),
-  ]);
-  if (prefix === undefined) throw new UsageError(`--worktree needs git and a repository, and ${cwd} is not in one`);
-  if (baseCommit === undefined) throw new UsageError('--worktree needs a commit to start from: commit once first');
-  mkdirSync(dirname(resolve(cwd, options.path)), { recursive: true });
-  // A checkout may need to fetch, as in a partial clone.
-  const env = { GIT_ALLOW_PROTOCOL: process.env.GIT_ALLOW_PROTOCOL };
+}
+
+/** A new branch from HEAD, checked out at `path`. `workspace` is the project's folder within it. */
+export async function createWorktree({ project, path, branch }: Request): Promise<Worktree & { workspace: string }> {
+  const run = (args: string[], failure: string): Promise<string> =>
+    gitText(args, { cwd: project }).catch((error: unknown) => {
+      throw new UsageError(`${failure}: ${messageOf(error)}`);
+    });
+  const prefix = await run(['rev-parse', '--show-prefix'], '--worktree needs a git repository');
+  const baseCommit = await run(['rev-parse', '--verify', 'HEAD^{commit}'], '--worktree needs a first commit');
+  await run(['branch', '--no-track', '--', branch, baseCommit], `cannot create the branch ${branch}`);
   try {
-    await retryRaces(() => git(['branch', '--no-track', '--', branch, baseCommit], { cwd }));
-    await retryRaces(() => git(['worktree', 'add', '--quiet', '--', options.path, branch], { cwd, env })).catch(
-      async (error: unknown) => {
-        await tryGit(['branch', '-D', '--', branch], { cwd });
-        throw error;
-      },
-    );
+    await addWorktree(project, resolve(path), branch);
   } catch (error) {
-    throw new UsageError(`cannot create the worktree: ${messageOf(error)}`);
+    await git(['update-ref', '-d', `refs/heads/${branch}`, baseCommit], { cwd: project }).catch(() => {});
+    throw new UsageError(`cannot create a worktree at ${path}: ${messageOf(error)}`);
   }
-  const path = realpathSync(resolve(cwd, options.path));
-  const workspace = resolve(path, prefix);
+  const root = realpathSync(path);
+  const workspace = resolve(root, prefix);
+  // The project's folder may hold no committed file yet.
   mkdirSync(workspace, { recursive: true });
-  return { path, branch, baseCommit, workspace };
+  return { path: root, branch, baseCommit, workspace };
 }
 
-/** Keeps the branch. False, with nothing removed, if the worktree holds uncommitted work or git cannot tell. */
-export async function removeWorktree({ path }: { path: string }): Promise<boolean> {
-  if (!existsSync(path)) return true;
-  const own = [`${ARTIFACTS_ROOT}/**`, SIGNAL_FILE].map((glob) => `:(exclude,glob)**/${glob}`);
-  const filters = (await tryGit(['config', '--name-only', '--get-regexp', '^filter\\.'], { cwd: path })) ?? '';
-  const noFilters = filters.split('\n').flatMap((key) => (key === '' ? [] : ['-c', `${key}=`]));
-  const status = [...noFilters, 'status', '--porcelain', '--untracked-files=all', '--', '.', ...own];
-  if ((await tryGit(status, { cwd: path })) !== '') return false;
-  return (await tryGit(['worktree', 'remove', '--force', '--', path], { cwd: path })) !== undefined;
-}
-
-/** Git stumbles over the locks and half-made entries of worktrees that others add at the same moment. */
-async function retryRaces(action: () => Promise<string>): Promise<string> {
+/** Git reads its list of worktrees without a lock, and fails on one that another process has half written. */
+async function addWorktree(project: string, path: string, branch: string): Promise<void> {
+  mkdirSync(dirname(path), { recursive: true });
+  // The checkout of a partial clone, or of files in LFS, has to fetch.
+  const options = { cwd: project, env: { GIT_ALLOW_PROTOCOL: process.env.GIT_ALLOW_PROTOCOL } };
   for (let attempt = 1; ; attempt++) {
     try {
-      return await action();
+      await git(['worktree', 'add', '--quiet', '--', path, branch], options);
+      return;
     } catch (error) {
-      if (attempt === ATTEMPTS || !/\.lock|worktrees\//.test(messageOf(error))) throw error;
-      await sleep(attempt * (20 + 40 * Math.random()));
+      if (attempt === ATTEMPTS || !/worktrees|\.lock/.test(messageOf(error))) throw error;
+      await sleep(attempt * 50 * (1 + Math.random()));
     }
   }
+}
+
+/** Whether the worktree is gone now. Its branch stays, and so does a worktree that holds work which is on no branch. */
+export async function removeWorktree(path: string): Promise<boolean> {
+  if (!existsSync(path)) return true;
+  try {
+    const options = { cwd: path };
+    const status = ['status', '--porcelain', '-z', '--untracked-files=all', '--ignore-submodules=dirty'];
+    const entries = fieldsOf(await git([...(await withoutFilters(path)), ...status], options));
+    const branches = await gitText(['for-each-ref', '--count=1', '--contains=HEAD', 'refs/heads'], options);
+    const hasSubmodules = existsSync(resolve(path, await gitText(['rev-parse', '--git-path', 'modules'], options)));
+    if (branches === '' || hasSubmodules || !entries.every(isOwnOutput)) return false;
+    await git(['worktree', 'remove', '--force', '--', realpathSync(path)], options);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** `git status` would run the clean filters that the config names. */
+async function withoutFilters(cwd: string): Promise<string[]> {
+  const query = ['config', '-z', '--name-only', '--get-regexp', '^filter\\.'];
+  const keys = fieldsOf(await git(query, { cwd }).catch(() => Buffer.alloc(0)), 'utf8');
+  if (keys.some((key) => key.includes('='))) throw new Error('a filter cannot be switched off');
+  return keys.flatMap((key) => ['-c', `${key}=`]);
+}
+
+function isOwnOutput(entry: string): boolean {
+  const path = `/${entry.slice('?? '.length)}`;
+  return entry.startsWith('??') && (path.includes(`/${ARTIFACTS_ROOT}/`) || path.endsWith(`/${SIGNAL_FILE}`));
 }

@@ -1,8 +1,12 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { WRAPPER, WRAPPER_REPORT } from '../core/layout.js';
 import type { TestCounts } from '../core/result.js';
-import { clip, printable } from '../core/text.js';
+import { clip, oneLine, printable } from '../core/text.js';
+import { completeCounts } from './counts.js';
 import { findScripts } from './scripts.js';
+
+const MAX_REPORT_BYTES = 32 * 1024 * 1024;
 
 export interface WrapperReport {
   status: string;
@@ -10,35 +14,34 @@ export interface WrapperReport {
   suggestedFix: string | null;
 }
 
-/** Users have wrappers of their own, so only `status` is required. */
-interface RawReport {
-  status?: unknown;
-  tests?: Record<string, unknown> | null;
-  failure_analysis?: { suggested_fix?: unknown } | null;
-}
-
-const LARGEST_REPORT = 16 * 1024 * 1024;
+/** Gives the report, or else says what is wrong with it. */
+type ReportReader = () => WrapperReport | { problem: string };
 
 /**
- * Call this before a check. If the check runs the wrapper, it gives a function to call afterwards, which gives the
- * report only if it was written in between.
+ * Call this just before a command runs. Where it runs the wrapper, the old report is taken away,
+ * and the function that comes back reads only one that was written since.
  */
-export function watchReport(command: string, cwd: string): (() => WrapperReport | undefined) | undefined {
+export function expectReport(command: string, cwd: string): ReportReader | undefined {
   const wrapper = findScripts(command, cwd).findLast((script) => script.endsWith(`/${WRAPPER}`));
   if (wrapper === undefined) return undefined;
-  const path = `${wrapper.slice(0, -WRAPPER.length)}${WRAPPER_REPORT}`;
-  const before = versionOf(path);
+  const path = join(wrapper.slice(0, -WRAPPER.length), WRAPPER_REPORT);
+  try {
+    rmSync(path, { force: true });
+  } catch {
+    // A report that cannot be removed is still told from a new one by its stamp.
+  }
+  const oldStamp = stampOf(path);
   return () => {
-    const after = versionOf(path);
-    return after === undefined || after === before ? undefined : readReport(path);
+    const stamp = stampOf(path);
+    if (stamp === undefined || stamp === oldStamp) return { problem: `The wrapper did not write ${WRAPPER_REPORT}.` };
+    return readReport(path) ?? { problem: `The wrapper's ${WRAPPER_REPORT} is not a JSON object with a status.` };
   };
 }
 
-/** Compared, never set against a clock: a report dated tomorrow is still an old one. */
-function versionOf(path: string): string | undefined {
+function stampOf(path: string): string | undefined {
   try {
     const stats = statSync(path, { bigint: true });
-    return stats.isFile() && stats.size <= LARGEST_REPORT ? `${stats.ino} ${stats.mtimeNs} ${stats.size}` : undefined;
+    return stats.isFile() ? `${stats.ino}:${stats.mtimeNs}` : undefined;
   } catch {
     return undefined;
   }
@@ -46,20 +49,31 @@ function versionOf(path: string): string | undefined {
 
 function readReport(path: string): WrapperReport | undefined {
   try {
-    const report = JSON.parse(readFileSync(path, 'utf8').replace(/^\uFEFF/, '')) as RawReport;
-    if (typeof report.status !== 'string') return undefined;
-    const fix = report.failure_analysis?.suggested_fix;
-    const suggestedFix = typeof fix === 'string' && fix !== '' ? clip(printable(fix), 2000) : null;
-    return { status: report.status, tests: readCounts(report.tests ?? {}), suggestedFix };
+    if (statSync(path).size > MAX_REPORT_BYTES) return undefined;
+    const report: unknown = JSON.parse(new TextDecoder().decode(readFileSync(path)));
+    const status = fieldOf(report, 'status');
+    if (typeof status !== 'string') return undefined;
+    const fix = fieldOf(fieldOf(report, 'failure_analysis'), 'suggested_fix');
+    return {
+      status: oneLine(status, 40),
+      tests: readCounts(fieldOf(report, 'tests')),
+      suggestedFix: typeof fix === 'string' && fix.trim() !== '' ? clip(printable(fix).trim(), 2000) : null,
+    };
   } catch {
     return undefined;
   }
 }
 
-/** Wrappers that cannot count write zeros. */
-function readCounts(tests: Record<string, unknown>): TestCounts | null {
-  const read = (key: string): number => (Number.isSafeInteger(tests[key]) ? Math.max(0, Number(tests[key])) : 0);
-  const [passed, failed, skipped] = [read('passed'), read('failed'), read('skipped')];
-  const total = read('total') || passed + failed + skipped;
-  return total === 0 ? null : { total, passed, failed, skipped };
+/** Wrappers that cannot count write zeros, which say nothing. */
+function readCounts(tests: unknown): TestCounts | null {
+  const [total, passed, failed, skipped] = ['total', 'passed', 'failed', 'skipped'].map((key) => {
+    const count = String(fieldOf(tests, key));
+    return /^\d{1,9}$/.test(count) ? Number(count) : undefined;
+  });
+  const counts = completeCounts({ total, passed, failed, skipped });
+  return counts.total === 0 ? null : counts;
+}
+
+function fieldOf(value: unknown, key: string): unknown {
+  return typeof value === 'object' && value !== null ? Reflect.get(value, key) : undefined;
 }

@@ -1,0 +1,80 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf } from '../core/errors.js';
+import { fieldsOf, git, gitText } from './git.js';
+import { type Repository, readRepository, readTips } from './repository.js';
+import { removeFromIndex, scanProject } from './scan.js';
+import { createShadow, openShadow, type Shadow } from './shadow.js';
+
+/** From this many tracked files on, copying them all would hold up the start. */
+const BORROW_FROM = 300;
+
+/** The project as a run found it. The content lies in the store, which may be moved or copied. */
+export type Baseline =
+  | {
+      /** The id of a tree in the store. */
+      tree: string;
+      /** The project's folder in its repository. */
+      prefix: string;
+      /** In milliseconds since the epoch. */
+      takenAt: number;
+    }
+  | { tree: null; problem: string };
+
+/** Never rejects: a failure is kept, and becomes a warning when the changes are collected. */
+export async function takeBaseline({ project, store }: { project: string; store: string }): Promise<Baseline> {
+  try {
+    const [repository, tips] = await Promise.all([readRepository(project), readTips(project)]);
+    const shadow = openShadow(project, store, repository?.prefix ?? '');
+    const tree = canBorrow(repository)
+      ? await borrowFiles(shadow, repository).catch(() => copyFiles(shadow, repository))
+      : await copyFiles(shadow, repository);
+    writeFileSync(join(shadow.gitDir, 'tips'), tips);
+    return { tree, prefix: shadow.prefix, takenAt: Date.now() };
+  } catch (error) {
+    return { tree: null, problem: messageOf(error) };
+  }
+}
+
+/** What is too long for the journal: the tips of all refs, and the files and folders that were ignored. */
+export function readBaselineLists({ gitDir }: Shadow): { tips: string; ignored: Set<string> } {
+  return {
+    tips: readFileSync(join(gitDir, 'tips'), 'utf8'),
+    ignored: new Set(fieldsOf(readFileSync(join(gitDir, 'ignored')))),
+  };
+}
+
+/** An entry marked assume-unchanged or skip-worktree would hide a change. */
+function canBorrow(repository: Repository | undefined): repository is Repository {
+  const tracked = repository?.tracked ?? [];
+  return tracked.length >= BORROW_FROM && tracked.every(({ isPlain }) => isPlain);
+}
+
+function copyFiles(shadow: Shadow, repository: Repository | undefined): Promise<string> {
+  createShadow(shadow, repository, false);
+  const tracked = repository?.tracked.map(({ path }) => path) ?? [];
+  return writeTree(shadow, tracked);
+}
+
+async function borrowFiles(shadow: Shadow, repository: Repository): Promise<string> {
+  createShadow(shadow, repository, true);
+  const submodules = repository.tracked.filter(({ isSubmodule }) => isSubmodule).map(({ path }) => path);
+  await removeFromIndex(shadow, submodules);
+  const [tree, head] = await Promise.all([
+    writeTree(shadow, []),
+    gitText(['rev-parse', '--verify', 'HEAD^{tree}'], { cwd: shadow.cwd }),
+  ]);
+  // No commit holds on to what is merely staged, so `git gc` could take it from the user's objects.
+  const pack = ['pack-objects', '--revs', '--quiet', '--window=0', join(shadow.gitDir, 'objects/pack/pack')];
+  if (tree !== head) await git(pack, { ...shadow, input: `${tree}\n^${head}\n` });
+  return tree;
+}
+
+async function writeTree(shadow: Shadow, tracked: string[]): Promise<string> {
+  const [ignored] = await Promise.all([
+    git(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'], shadow),
+    scanProject(shadow, { tracked }),
+  ]);
+  writeFileSync(join(shadow.gitDir, 'ignored'), ignored);
+  return gitText(['write-tree', '--missing-ok'], shadow);
+}

@@ -1,0 +1,56 @@
+import type { FileChange } from '../core/result.js';
+import { fieldsOf, git } from './git.js';
+import type { Shadow } from './shadow.js';
+
+const DIFF = ['diff-index', '--cached', '--no-renames', '--no-ext-diff', '--no-textconv'];
+const STATUSES: Record<string, FileChange['status']> = { A: 'added', D: 'deleted' };
+
+export interface Difference {
+  change: FileChange;
+  /** The blobs before and after. That of a missing file is all zeros. */
+  blobs: [string, string];
+}
+
+/** A changed file's text at the start and now, undefined where it did not exist. */
+export interface Versions {
+  path: string;
+  before: string | undefined;
+  after: string | undefined;
+}
+
+/** How the shadow's index differs from a tree. */
+export async function listDifferences(shadow: Shadow, tree: string): Promise<Difference[]> {
+  const fields = fieldsOf(await git([...DIFF, '-z', '--raw', '--numstat', '--relative', tree, '--'], shadow), 'utf8');
+  // Two fields a file for --raw come first, then one a file for --numstat.
+  const count = fields.length / 3;
+  return fields.slice(2 * count).map((numbers, at) => {
+    const [, , before = '', after = '', letter = ''] = fields[2 * at]?.split(' ') ?? [];
+    const [insertions, deletions] = numbers.split('\t');
+    const change: FileChange = {
+      path: fields[2 * at + 1] ?? '',
+      status: STATUSES[letter] ?? 'modified',
+      insertions: Number(insertions) || 0,
+      deletions: Number(deletions) || 0,
+    };
+    return { change, blobs: [before, after] };
+  });
+}
+
+/** Its paths start at the repository's root, as `git apply` reads them even in a subfolder. */
+export async function writePatch(shadow: Shadow, tree: string, path: string): Promise<void> {
+  await git([...DIFF, '--binary', '--patch', `--output=${path}`, tree, '--'], shadow);
+}
+
+export async function readVersions(shadow: Shadow, differences: Difference[]): Promise<Versions[]> {
+  if (differences.length === 0) return [];
+  const input = differences.map(({ blobs }) => `${blobs.join('\n')}\n`).join('');
+  const output = await git(['cat-file', '--batch'], { ...shadow, input });
+  let offset = 0;
+  const readNext = (): string | undefined => {
+    const start = output.indexOf('\n', offset) + 1;
+    const [, , size] = output.toString('latin1', offset, start - 1).split(' ');
+    offset = size === undefined ? start : start + Number(size) + 1;
+    return size === undefined ? undefined : output.toString('utf8', start, offset - 1);
+  };
+  return differences.map(({ change }) => ({ path: change.path, before: readNext(), after: readNext() }));
+}
