@@ -1,132 +1,102 @@
 import { z } from 'zod';
 import type { Environment } from '../core/layout.js';
-import { NOTICE_KINDS } from '../core/notice.js';
-import type { DestinationSetting, GuardianSettings, Settings, WatchdogSettings } from '../core/settings.js';
-import { duration, filledText, isHttpUrl, listOf, toList } from './fields.js';
-import { expandVariables, readVariable, variablesIn } from './variables.js';
+import type { GuardianSettings, Settings, WatchdogSettings } from '../core/settings.js';
+import { type DestinationSetting, destinationSchema } from './notify.js';
+import { duration, listOf, nonBlank, textOrNumber } from './values.js';
+import { expandVariables } from './variables.js';
 
-/** What one source of settings says, checked and in the units of `Settings`. */
-export interface Layer extends Partial<Omit<Settings, 'guardian' | 'watchdog'>> {
-  guardian?: Partial<GuardianSettings>;
-  watchdog?: { stages?: Partial<WatchdogSettings['stages']> };
-  notify?: DestinationSetting[];
+/** What one source of settings says. A key without a value says nothing. */
+export type Layer = Sparse<Omit<Settings, 'guardian' | 'watchdog'>> & {
+  guardian?: Sparse<GuardianSettings> | null;
+  watchdog?: { stages?: Sparse<WatchdogSettings['stages']> | null } | null;
+};
+type Sparse<T> = { [Key in keyof T]?: T[Key] | null };
+
+type Duration = z.ZodType<number>;
+
+function setting<T>(schema: z.ZodType<T>, description: string): z.ZodOptional<z.ZodNullable<z.ZodType<T>>> {
+  return schema.nullish().describe(description);
 }
 
-const SERVICES = ['webhook', 'slack', 'telegram', 'command'] as const;
+function guardianSchema(time: Duration): z.ZodType<Sparse<GuardianSettings>> {
+  const percent = z.number().positive().max(100);
+  return z.strictObject({
+    quietAfter: setting(time, 'Time without progress until the status says "quiet". Default: 30s.'),
+    loopWarn: setting(z.int().min(2), 'Repeats at which the agent is told that it loops. Default: 3.'),
+    loopLimit: setting(z.int().min(2), 'Repeats at which the run ends. Default: 5.'),
+    loopCycle: setting(z.int().min(1), 'The longest cycle of calls that counts as a loop. Default: 5.'),
+    failureWindow: setting(time, 'The span over which failing calls are counted. Default: 5m.'),
+    failureCalls: setting(z.int().min(1), 'The fewest calls in that span for the rate to count. Default: 10.'),
+    failurePercent: setting(percent, 'The share of failing calls over which the agent is told. Default: 50.'),
+    resourceWindow: setting(time, 'How long CPU or memory must stay over its threshold. Default: 60s.'),
+    cpuPercent: setting(percent, 'The CPU threshold. Default: 95.'),
+    memoryPercent: setting(percent, 'The memory threshold. Default: 90.'),
+    diskPercent: setting(percent, 'The threshold for used disk space. Default: 95.'),
+    diskFreeMb: setting(z.number().min(0), 'The threshold for free disk space, in MB. Default: 1024.'),
+    backgroundWait: setting(time, 'How long a stop waits for background work before the checks run. Default: 2m.'),
+    backoff: setting(time, 'The first pause after a provider fault; it doubles each time. Default: 5s.'),
+    modelCooldown: setting(time, 'How long a failing model is left alone. Default: 60s.'),
+  });
+}
 
-/** Built on demand, so that a command that reads no settings does not pay for it. */
-export function layerSchema(origin: 'file' | 'code', env: Environment): z.ZodType<Layer> {
-  const time = duration(origin);
-  const text = filledText();
+function watchdogSchema(time: Duration): z.ZodType<NonNullable<Layer['watchdog']>> {
+  const stages = z.strictObject({
+    plan: setting(time, 'Default: 15m.'),
+    implement: setting(time, 'Default: 45m.'),
+    verify: setting(time, 'Default: 20m.'),
+  });
+  return z.strictObject({ stages: setting(stages, 'How long each stage may take before the watchdog reports it.') });
+}
+
+function layerShape(time: Duration, stageTime: Duration): { [Key in keyof Layer]-?: z.ZodType<Layer[Key]> } {
+  const text = nonBlank();
   const count = z.int().min(0);
+  const checks = z.union([text, z.array(text), z.literal(false)]).transform((value) => (value ? [value].flat() : []));
+  const models = listOf(text).transform((names) => names.flatMap((name) => name.match(/[^,\s]+/g) ?? []));
+  return {
+    policy: setting(text, 'A preset (strict, balanced, trusting) or the path of a policy file.'),
+    verify: setting(checks, 'The commands that must pass, or false for none. Default: the wrapper, where it exists.'),
+    protect: setting(listOf(text), 'Globs of more files that the agent must leave as they are.'),
+    strict: setting(z.boolean(), 'Withhold PASS when nothing changed or tests were removed. Default: false.'),
+    fixRounds: setting(count, 'Times that failing checks go back to the agent. Default: 3.'),
+    maxDenials: setting(z.int().min(1), 'Replies in a row with only denied calls that end the run. Default: 3.'),
+    onEscalate: setting(z.enum(['stop', 'wait', 'defer']), 'What a call that needs a person does. Default: stop.'),
+    timeout: setting(time, 'The limit for the whole run, checks included. Default: 40m.'),
+    stallTimeout: setting(time, 'The limit for time without progress. Default: 5m.'),
+    restarts: setting(count, 'Times that the agent may be restarted. Default: 2.'),
+    plan: setting(z.enum(['auto', 'always', 'never']), 'Whether the agent plans first. Default: auto.'),
+    model: setting(text, 'The model that the agent uses.'),
+    fallbackModel: setting(models, 'Models to turn to, in order, when the provider fails.'),
+    maxCost: setting(z.number().positive(), 'The most that a run may cost, in US dollars.'),
+    auth: setting(z.enum(['key', 'subscription']), 'Who pays, when there are both an API key and a subscription.'),
+    worktree: setting(z.boolean(), 'Work on a new branch in a new git worktree. Default: false.'),
+    setup: setting(text, 'The command that prepares a new worktree.'),
+    claude: setting(text, 'The Claude Code program. Default: claude on PATH.'),
+    claudeArg: setting(listOf(textOrNumber()), 'More arguments for Claude Code.'),
+    screenOnly: setting(z.boolean(), 'Use no HTTP hooks. Calls that never prompt go unjudged. Default: false.'),
+    artifacts: setting(text, 'The folder for results. Default: acceptance/artifacts/latest.'),
+    guardian: setting(guardianSchema(time), 'Thresholds of the detectors.'),
+    watchdog: setting(watchdogSchema(stageTime), 'Limits that `chaperone watchdog` applies.'),
+  };
+}
+
+/** Flags, and the library's options. */
+export function overridesSchema(): z.ZodType<Layer> {
+  const time = duration({ milliseconds: true });
+  return z.strictObject(layerShape(time, time));
+}
+
+/** A file that holds only comments is null. */
+export function fileSchema(env: Environment): z.ZodType<(Layer & { notify?: DestinationSetting[] | null }) | null> {
   return z
     .strictObject({
-      policy: text.describe('A preset (strict, balanced, trusting) or the path of a policy file.'),
-      verify: z
-        .union([text, z.array(text), z.literal(false)])
-        .transform((checks) => (checks === false ? [] : toList(checks)))
-        .describe('The commands that must pass. false or [] chooses to have none.'),
-      protect: listOf(text).describe('Globs of more files that the agent may not change.'),
-      strict: z.boolean().describe('Withhold PASS when nothing changed, or when tests were removed.'),
-      fixRounds: count.describe('Times that failing checks go back to the agent.'),
-      maxDenials: z
-        .int()
-        .min(1)
-        .describe('Replies in a row with a denied call and no allowed one, until the run ends.'),
-      onEscalate: z.enum(['stop', 'wait', 'defer']).describe('What follows a call that the policy escalates.'),
-      timeout: time.describe('The limit for the whole run, checks included, such as 40m.'),
-      stallTimeout: time.describe('The limit for time without progress, such as 5m.'),
-      restarts: count.describe('Times that the agent may be restarted.'),
-      plan: z.enum(['auto', 'always', 'never']).describe('Whether the agent plans first.'),
-      model: text.describe('The model that Claude Code uses.'),
-      fallbackModel: listOf(text).transform(splitAtCommas).describe('Models to turn to when the provider fails.'),
-      maxCost: z.number().positive().describe('The budget of a run, in US dollars.'),
-      auth: z.enum(['key', 'subscription']).describe('Who pays, where both are possible.'),
-      worktree: z.boolean().describe('Work on a new branch in a new git worktree.'),
-      setup: text.describe('The command that prepares the worktree.'),
-      claude: text.describe('The Claude Code program: a name on PATH, or a path.'),
-      claudeArg: listOf(z.union([z.string(), z.number().transform(String)])).describe(
-        'More arguments for Claude Code.',
-      ),
-      screenOnly: z.boolean().describe('Use no HTTP hooks. Calls that never prompt go unjudged.'),
-      artifacts: text.describe('The folder for results.'),
-      guardian: guardianSchema(time).describe('Thresholds of the detectors.'),
-      watchdog: watchdogSchema(time, env).describe(
-        'Limits that chaperone watchdog applies. ${NAME} reads the environment.',
-      ),
-      notify: listOf(destinationSchema()).describe('Where notices go. ${NAME} reads the environment.'),
+      ...layerShape(duration(), duration({ expand: (text) => expandVariables(text, env) })),
+      notify: setting(listOf(destinationSchema()), 'Where notices go. ${NAME} reads the environment.'),
     })
-    .partial();
+    .nullable();
 }
 
 /** For editors. */
 export function settingsJsonSchema(): object {
-  const schema = z.toJSONSchema(layerSchema('file', {}), { io: 'input', target: 'draft-7' });
-  return { ...schema, title: 'Chaperone settings', description: 'The contents of chaperone.yaml.' };
-}
-
-function splitAtCommas(names: string[]): string[] {
-  return names.flatMap((name) => name.split(',').map((part) => part.trim())).filter(Boolean);
-}
-
-function guardianSchema(time: z.ZodType<number>): z.ZodType<Layer['guardian']> {
-  const percent = z.number().positive().max(100);
-  return z
-    .strictObject({
-      quietAfter: time.describe('Time without progress until the status says "quiet".'),
-      loopWarn: z.int().min(2).describe('Repeats at which the agent is told that it loops.'),
-      loopLimit: z.int().min(2).describe('Repeats at which the run ends.'),
-      loopCycle: z.int().min(1).describe('The longest cycle of calls that counts as a loop.'),
-      failureWindow: time.describe('The span over which failing calls are counted.'),
-      failureCalls: z.int().min(1).describe('The fewest calls in that span for the rate to count.'),
-      failurePercent: percent.describe('The share of failing calls over which the agent is told.'),
-      resourceWindow: time.describe('How long CPU or memory must stay over its threshold.'),
-      cpuPercent: percent.describe('The threshold for CPU use.'),
-      memoryPercent: percent.describe('The threshold for memory use.'),
-      diskPercent: percent.describe('The threshold for disk use.'),
-      diskFreeMb: z.number().min(0).describe('The threshold for free disk space, in megabytes.'),
-      backgroundWait: time.describe('How long a stop waits for background work before the checks run.'),
-      backoff: time.describe('The first pause after a provider fault. It doubles with each further one.'),
-      modelCooldown: time.describe('The longest that a failing model is left alone.'),
-    })
-    .partial();
-}
-
-function watchdogSchema(time: z.ZodType<number>, env: Environment): z.ZodType<Layer['watchdog']> {
-  const limit = z.preprocess((value, context) => {
-    if (typeof value !== 'string') return value;
-    const unset = variablesIn(value).find((name) => readVariable(name, env) === '');
-    if (unset) context.issues.push({ code: 'custom', message: `the variable ${unset} is not set`, input: value });
-    return expandVariables(value, env);
-  }, time);
-  const stages = z.strictObject({ plan: limit, implement: limit, verify: limit }).partial();
-  return z.strictObject({ stages: stages.describe('How long each stage may take, such as 45m.') }).partial();
-}
-
-function destinationSchema(): z.ZodType<DestinationSetting> {
-  const text = filledText();
-  const url = z
-    .string()
-    .refine((value) => variablesIn(value).length > 0 || isHttpUrl(value), 'expected an http or https URL, or ${NAME}');
-  const telegram = z.strictObject({
-    token: text.describe("The bot's token."),
-    chatId: z.union([text, z.int()]).describe("The chat's number, or @channel."),
-    apiUrl: url.describe('A Bot API server other than https://api.telegram.org.').optional(),
-  });
-  return z
-    .strictObject({
-      webhook: url.describe('A URL that gets each notice as JSON.'),
-      slack: url.describe('The URL of a Slack incoming webhook.'),
-      telegram: telegram.describe('A Telegram bot and chat.'),
-      command: z
-        .array(z.union([z.string(), z.number().transform(String)]))
-        .refine(([program]) => Boolean(program?.trim()), 'must start with a program')
-        .describe('A program and its arguments. It gets each notice as JSON on stdin.'),
-      on: listOf(z.enum([...NOTICE_KINDS, 'verdict'])).describe('The kinds of notice to send. Left out, all.'),
-    })
-    .partial()
-    .refine(
-      (entry) => SERVICES.filter((service) => entry[service] !== undefined).length === 1,
-      `expected exactly one of ${SERVICES.join(', ')}; start each destination with "- "`,
-    );
+  return { title: 'Chaperone settings', ...z.toJSONSchema(fileSchema({}), { io: 'input', target: 'draft-7' }) };
 }

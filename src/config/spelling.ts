@@ -1,19 +1,12 @@
-import { distance } from 'fastest-levenshtein';
+import { closest, distance } from 'fastest-levenshtein';
 
-function fold(word: string): string {
-  return word.toLowerCase().replace(/[-_ ]/g, '');
-}
+const simplify = (word: string): string => word.toLowerCase().replace(/[-_ ]/g, '');
 
-/** The candidate that `word` is most likely a slip for, if any is close. */
+/** The candidate that `word` is most likely a slip for, if any is close enough to suggest. */
 export function nearest(word: string, candidates: Iterable<string>): string | undefined {
-  const typed = fold(word);
-  const close = [...candidates].flatMap((candidate) => {
-    const valid = fold(candidate);
-    const edits = distance(typed, valid);
-    const shorter = Math.min(typed.length, valid.length);
-    const isSlip = edits <= Math.max(2, valid.length / 3) && edits < Math.max(typed.length, valid.length);
-    const isPart = shorter >= 3 && (valid.includes(typed) || typed.includes(valid));
-    return isSlip || isPart ? [{ candidate, edits }] : [];
-  });
-  return close.sort((a, b) => a.edits - b.edits)[0]?.candidate;
+  const spellings = new Map([...candidates].map((candidate) => [simplify(candidate), candidate]));
+  if (spellings.size === 0) return undefined;
+  const typed = simplify(word);
+  const best = closest(typed, [...spellings.keys()]);
+  return distance(typed, best) <= Math.max(2, best.length / 3) ? spellings.get(best) : undefined;
 }

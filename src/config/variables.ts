@@ -1,17 +1,13 @@
 import type { Environment } from '../core/layout.js';
 
-const VARIABLE = /\$\{([A-Za-z_]\w*)\}/g;
+const REFERENCE = /\$\{([A-Za-z_]\w*)\}/g;
 
-/** The names that `text` refers to as `${NAME}`. */
+/** The names that `${NAME}` refers to. */
 export function variablesIn(text: string): string[] {
-  return [...text.matchAll(VARIABLE)].map(([, name = '']) => name);
+  return [...text.matchAll(REFERENCE)].map(([, name]) => name as string);
 }
 
-/** A variable's value without the line feed that a secret store often leaves on it. Empty counts as unset. */
-export function readVariable(name: string, env: Environment): string {
-  return Object.hasOwn(env, name) ? (env[name] ?? '').trim() : '';
-}
-
+/** Secret stores tend to add a line feed to a value, so space around it is dropped. An unset name stays as it is. */
 export function expandVariables(text: string, env: Environment): string {
-  return text.replace(VARIABLE, (_reference, name: string) => readVariable(name, env));
+  return text.replace(REFERENCE, (reference, name: string) => env[name]?.trim() || reference);
 }

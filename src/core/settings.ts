@@ -1,4 +1,3 @@
-import type { Notice } from './notice.js';
 import type { Stage } from './result.js';
 
 /** Thresholds of the detectors. Times are in milliseconds. */
@@ -24,7 +23,7 @@ export interface GuardianSettings {
   backgroundWait: number;
   /** The first pause after a provider fault; it doubles with each further one. */
   backoff: number;
-  /** The longest that a failing model is left alone: the back-off doubles up to it. */
+  /** How long a failing model is left alone. */
   modelCooldown: number;
 }
 
@@ -61,54 +60,6 @@ export interface Settings {
   artifacts?: string;
   guardian: GuardianSettings;
   watchdog: WatchdogSettings;
-}
-
-/** Text such as `90s` or `1h30m`. Code may also give milliseconds. */
-export type DurationInput = string | number;
-
-type GuardianDuration =
-  'quietAfter' | 'failureWindow' | 'resourceWindow' | 'backgroundWait' | 'backoff' | 'modelCooldown';
-
-/** `verdict` stands for pass, fail, escalate and timeout. */
-export type NoticeFilter = Notice['kind'] | 'verdict';
-
-/** One entry of `notify`, as written: `${NAME}` is still in it. It has exactly one of the keys before `on`. */
-export interface DestinationSetting {
-  webhook?: string;
-  slack?: string;
-  telegram?: { token: string; chatId: string | number; apiUrl?: string };
-  /** A program and its arguments. No shell reads them. */
-  command?: string[];
-  on?: NoticeFilter | NoticeFilter[];
-}
-
-/** Settings as a file, the flags or a caller give them. What is left out or undefined keeps its value. */
-export interface SettingsInput {
-  policy?: string;
-  /** `false` or an empty list chooses to have no checks. */
-  verify?: string | string[] | false;
-  protect?: string | string[];
-  strict?: boolean;
-  fixRounds?: number;
-  maxDenials?: number;
-  onEscalate?: Settings['onEscalate'];
-  timeout?: DurationInput;
-  stallTimeout?: DurationInput;
-  restarts?: number;
-  plan?: Settings['plan'];
-  model?: string;
-  fallbackModel?: string | string[];
-  maxCost?: number;
-  auth?: Settings['auth'];
-  worktree?: boolean;
-  setup?: string;
-  claude?: string;
-  claudeArg?: string | string[];
-  screenOnly?: boolean;
-  artifacts?: string;
-  guardian?: { [Key in keyof GuardianSettings]?: Key extends GuardianDuration ? DurationInput : number };
-  watchdog?: { stages?: Partial<Record<Stage, DurationInput>> };
-  notify?: DestinationSetting | DestinationSetting[];
 }
 
 /** A file as it was read, so that a later change to it cannot reach the run. */
