@@ -1,0 +1,25 @@
+import type { Command } from 'commander';
+import { WRAPPER } from '../../core/layout.js';
+import { initProject, type Setup } from '../../setup/init.js';
+import { folderOf, printJson, printLine } from '../shared.js';
+
+export function define(command: Command): void {
+  command.option('--json', 'print what was found and written as JSON').action((options: { json?: boolean }) => {
+    const setup = initProject(folderOf(command));
+    if (options.json) printJson(setup);
+    else printLine(describeSetup(setup));
+  });
+}
+
+function describeSetup({ toolchain, tasks, files, warnings }: Setup): string {
+  const found = Object.keys(tasks).join(', ') || 'no tasks';
+  return [
+    toolchain === null ? 'Found no toolchain.' : `Found ${toolchain}: ${found}.`,
+    ...files.map(({ action, path }) => `  ${action.padEnd(8)}${path}`),
+    ...warnings.map((warning) => `\n${warning}`),
+    '\nNext:',
+    `  ./${WRAPPER} test`,
+    '  chaperone doctor',
+    '  chaperone run "your task"',
+  ].join('\n');
+}

@@ -1,0 +1,38 @@
+import { readFileSync } from 'node:fs';
+import { packagePath } from '../config/package.js';
+import { PROJECT_POLICY, WRAPPER } from '../core/layout.js';
+import { TASKS, type Tasks } from './project.js';
+
+export const SETTINGS_TEMPLATE = `# Chaperone's settings for this project. Keys are the flags of \`chaperone run\` in camelCase, and flags win.
+# What the agent may do is in ${PROJECT_POLICY}.
+
+# A run passes only when these commands do.
+verify:
+  - ./${WRAPPER} test
+
+# timeout: 40m          # the whole run, checks included
+# fixRounds: 3          # times that failing checks go back to the agent
+# strict: true          # no PASS if nothing changed, or if tests were removed
+# protect: [tests/**]   # more files that the agent must leave alone
+`;
+
+export const POLICY_TEMPLATE = `# What the agent may do in this project. Try a command with: chaperone policy check -- COMMAND
+extends: balanced
+
+# allow:
+#   - kubectl get
+# deny:
+#   - command: npm run db:reset
+#     reason: The database is shared. Use the test fixtures.
+# escalate:
+#   - write: migrations/**
+`;
+
+/** Chaperone's own wrapper, with the project's commands in its task table. */
+export function renderWrapper(tasks: Tasks): string {
+  const row = new RegExp(`^( +)(${TASKS.join('|')})\\) .* ;;$`, 'gm');
+  return readFileSync(packagePath(WRAPPER), 'utf8').replace(row, (_row, indent: string, task: keyof Tasks) => {
+    const command = tasks[task];
+    return `${indent}${task}) ${command === undefined ? 'not_set_up' : `${command} "$@"`} ;;`;
+  });
+}
