@@ -38,9 +38,13 @@ export async function takeBaseline({ project, store }: { project: string; store:
 
 /** What is too long for the journal: the tips of all refs, and the files and folders that were ignored. */
 export function readBaselineLists({ gitDir }: Shadow): { tips: string; ignored: Set<string> } {
+  // Git also lists a folder that merely holds nothing but ignored files, followed by those. A new file there counts.
+  const ignored = fieldsOf(readFileSync(join(gitDir, 'ignored'))).filter(
+    (path, at, paths) => !(path.endsWith('/') && paths[at + 1]?.startsWith(path)),
+  );
   return {
     tips: readFileSync(join(gitDir, 'tips'), 'utf8'),
-    ignored: new Set(fieldsOf(readFileSync(join(gitDir, 'ignored')))),
+    ignored: new Set(ignored),
   };
 }
 

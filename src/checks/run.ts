@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { accessSync, constants, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import stripAnsi from 'strip-ansi';
 import { WRAPPER } from '../core/layout.js';
@@ -15,7 +15,15 @@ const TAIL_LINES = 100;
 
 /** The user's checks, else the wrapper where it exists. Empty means that the user chose to have none. */
 export function resolveChecks(verify: string[] | undefined, project: string): string[] | undefined {
-  return verify ?? (existsSync(join(project, WRAPPER)) ? [`./${WRAPPER} test`] : undefined);
+  const wrapper = join(project, WRAPPER);
+  if (verify !== undefined || !existsSync(wrapper)) return verify;
+  try {
+    accessSync(wrapper, constants.X_OK);
+    return [`./${WRAPPER} test`];
+  } catch {
+    // The agent could not mend a lost run bit, since the wrapper is protected.
+    return [`bash ${WRAPPER} test`];
+  }
 }
 
 /** Runs every command in order, and gives one result for each. After an abort the rest fail without starting. */
@@ -25,8 +33,8 @@ export async function runChecks(commands: string[], options: ShellOptions): Prom
   return results;
 }
 
-async function runCheck(command: string, options: ShellOptions): Promise<CheckResult> {
-  const readReport = options.signal.aborted ? undefined : expectReport(command, options.cwd);
+/** Runs one shell line, such as that of `--setup`, and judges it by its exit code alone. Never rejects. */
+export async function runCommand(command: string, options: ShellOptions): Promise<CheckResult> {
   const startedAt = performance.now();
   let kept = '';
   const exitCode = await runShell(command, {
@@ -38,7 +46,7 @@ async function runCheck(command: string, options: ShellOptions): Promise<CheckRe
     },
   });
   const output = printable(stripAnsi(kept));
-  const result: CheckResult = {
+  return {
     command,
     status: exitCode === 0 ? 'passed' : 'failed',
     exitCode,
@@ -47,7 +55,12 @@ async function runCheck(command: string, options: ShellOptions): Promise<CheckRe
     outputTail: tailOf(output),
     suggestedFix: null,
   };
+}
 
+async function runCheck(command: string, options: ShellOptions): Promise<CheckResult> {
+  const readReport = options.signal.aborted ? undefined : expectReport(command, options.cwd);
+  const result = await runCommand(command, options);
+  const { exitCode } = result;
   const report = readReport?.();
   if (report === undefined) return result;
   if ('problem' in report) return exitCode === 0 ? overrule(result, 'report_missing', report.problem) : result;

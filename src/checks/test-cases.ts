@@ -53,7 +53,7 @@ const LANGUAGES: Language[] = [
   },
   {
     extension: /\.(?:java|kt|cs)$/,
-    head: /(?<marks>(?:^[ \t]*[@[].*\n){0,5}^[ \t]*[@[](?:Test|ParameterizedTest|RepeatedTest|Fact|Theory|TestMethod)\b[^{]{0,2000}?)\b(?:void|fun|Task) (?<name>\w+|`.*`)/gm,
+    head: /(?<marks>(?:^[ \t]*[@[](?!.*\b(?:void|fun|Task) ).*\n){0,5}^[ \t]*(?:@\w+(?:\([^)\n]*\))? +){0,5}[@[](?:Test|ParameterizedTest|RepeatedTest|Fact|Theory|TestMethod)\b[^{]{0,2000}?)\b(?:void|fun|Task) (?<name>\w+|`.*`)/gm,
     comment: SLASH_COMMENT,
     skip: /[@[](?:Disabled|Ignore)|\bSkip ?=|\benabled ?= ?false/,
     skipGroup: /^@(?:Disabled|Ignore)\b/gm,
@@ -80,7 +80,7 @@ const LANGUAGES: Language[] = [
 ];
 
 const TEST_FOLDER = /(?:^|\/)(?:tests?|specs?|__tests__|e2e)\//;
-const TEST_NAME = /(?:^|\/)(?:tests?\.\w+|test[_-][^/]+|[^/]+[._-](?:test|spec|cy)\.\w+|[^/]*[a-z\d]Tests?\.\w+)$/;
+const TEST_NAME = /(?:^|\/)(?:tests?\.\w+|test[_-][^/]+|[^/]+[._-](?:test|spec|cy)\.\w+|[^/]*\wTests?\.\w+)$/;
 const DATA_FOLDER = /(?:^|\/)(?:fixtures|__fixtures__|testdata|__snapshots__|node_modules|vendor)\//;
 
 /** Whether the name alone says that the file is a test. */
