@@ -1,0 +1,32 @@
+import { formatDuration } from '../core/duration.js';
+import { codeOf } from '../core/errors.js';
+import { oneLine } from '../core/text.js';
+import type { Agent } from './database.js';
+import { PLACEHOLDER, type PLACEHOLDERS } from './rules.js';
+import type { Finding } from './tally.js';
+
+/** Fills in a rule's message. Secrets are masked before anything is cut, since half a secret is not recognised. */
+export function messageFor(finding: Finding, agents: () => Agent[], mask: (text: string) => string): string {
+  const values: Record<(typeof PLACEHOLDERS)[number], () => string> = {
+    section: () => oneLine(mask(finding.section)),
+    count: () => String(finding.count),
+    detail: () => oneLine(mask(finding.detail), 500),
+    silence: () => formatDuration(finding.silence),
+    processes: () => agents().map(describeAgent).join(', ') || 'no registered processes',
+  };
+  return finding.rule.message.replace(PLACEHOLDER, (_text, name: keyof typeof values) => values[name]());
+}
+
+function describeAgent({ name, pid }: Agent): string {
+  return pid && pid > 0
+    ? `${oneLine(name)} (pid ${pid}) ${isAlive(pid) ? 'alive' : 'dead'}`
+    : `${oneLine(name)} (no pid)`;
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === 'EPERM';
+  }
+}
