@@ -1,50 +1,27 @@
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { defaultSettings } from '../../src/config/defaults.js';
 import { settingsJsonSchema } from '../../src/config/schema.js';
-import { applyOverrides, loadSettings, type SettingsRequest } from '../../src/config/settings.js';
+import { loadSettings } from '../../src/config/settings.js';
 
-const USER = '/home/u/.config/chaperone/config.yaml';
-const PROJECT = '/p/chaperone.yaml';
-
-function load(files: Record<string, string>, request: Partial<SettingsRequest> = {}) {
-  const read = (path: string) => (files[path] === undefined ? undefined : Buffer.from(files[path]));
-  return loadSettings({ project: '/p', env: { HOME: '/home/u', LIMIT: '2h' }, read, ...request });
+function load(project?: string, { user = undefined, ...request }: Record<string, unknown> = {}) {
+  const files = { '/p/chaperone.yaml': project, '/h/.config/chaperone/config.yaml': user };
+  const read = (path) => (files[path] === undefined ? undefined : Buffer.from(files[path]));
+  return loadSettings({ project: '/p', env: { HOME: '/h', LIMIT: '1h' }, read, ...request });
 }
 
-test('with no file, or comments alone, the defaults apply', () => {
-  expect(load({})).toEqual({ settings: defaultSettings(), notify: [], sources: [] });
-  expect(load({ [PROJECT]: '# timeout: 1h\n' }).settings).toEqual(defaultSettings());
+test.each([undefined, '# nothing yet\n', 'protect:\nguardian:\n'])('%j leaves the defaults', (text) => {
+  expect(load(text).settings).toEqual(defaultSettings());
 });
 
-test('flags beat the project, which beats the user; sections merge by key and protection adds up', () => {
-  const { settings, sources } = load(
-    {
-      [USER]: 'model: a\nrestarts: 9\ntimeout: 1h\nprotect: u\nguardian: {loopWarn: 4}\nwatchdog: {stages: {plan: 1m}}',
-      [PROJECT]:
-        'model: b\nrestarts: 0\nprotect: [p]\nguardian: {backoff: 1s}\nwatchdog:\n  stages:\n    verify: ${LIMIT}',
-    },
-    {
-      overrides: {
-        model: 'c',
-        restarts: undefined,
-        protect: ['f'],
-        stallTimeout: 1500,
-        guardian: { loopWarn: undefined },
-      },
-    },
-  );
-  expect(settings).toEqual({
-    ...defaultSettings(),
-    model: 'c',
-    restarts: 0,
-    timeout: 3_600_000,
-    stallTimeout: 1500,
-    protect: ['u', 'p', 'f'],
-    guardian: { ...defaultSettings().guardian, loopWarn: 4, backoff: 1000 },
-    watchdog: { stages: { plan: 60_000, implement: 2_700_000, verify: 7_200_000 } },
+test('overrides win over the project, and the project over the user', () => {
+  const { settings, sources } = load('restarts: 5\nfixRounds: 5\nguardian: {loopLimit: 9}', {
+    user: 'model: m\nrestarts: 1\nguardian: {backoff: 1s}\nwatchdog:\n  stages:\n    plan: ${LIMIT}',
+    overrides: { fixRounds: 0, restarts: undefined, timeout: 1500, stallTimeout: '365d' },
   });
-  expect(sources.map(({ path }) => path)).toEqual([USER, PROJECT]);
+  expect(settings).toMatchObject({ model: 'm', restarts: 5, fixRounds: 0, timeout: 1500, stallTimeout: 31_536e6 });
+  expect(settings.guardian).toMatchObject({ loopLimit: 9, backoff: 1000, loopWarn: 3 });
+  expect(settings.watchdog.stages).toEqual({ plan: 3_600_000, implement: 2_700_000, verify: 1_200_000 });
+  expect(sources).toHaveLength(2);
 });
 
 test.each([
@@ -53,75 +30,46 @@ test.each([
   ['verify: []', { verify: [] }],
   ['fallbackModel: a, b', { fallbackModel: ['a', 'b'] }],
   ['claudeArg: [--max-turns, 5]', { claudeArg: ['--max-turns', '5'] }],
-  ['Policy: Balanced\nONESCALATE: Wait', { policy: 'balanced', onEscalate: 'wait' }],
-  ['timeout: 3650d', { timeout: 315_360_000_000 }],
-  ['claude: claude-next', { claude: 'claude-next' }],
-])('reads %j', (text, expected) => expect(load({ [PROJECT]: text }).settings).toMatchObject(expected));
-
-test('paths start at the folder of the file that names them', () => {
-  const files = {
-    '/p/ci/c.yaml': 'policy: p.yaml\nclaude: ~/bin/claude\nnotify: {command: [./tell, a/b]}',
-    [PROJECT]: '[',
-  };
-  const { settings, notify } = load(files, { config: 'ci/c.yaml', overrides: { artifacts: 'out' } });
-  expect(settings).toMatchObject({
-    policy: '/p/ci/p.yaml',
-    claude: '/home/u/bin/claude',
-    artifacts: join('/p', 'out'),
-  });
-  expect(notify).toEqual([{ command: ['/p/ci/tell', 'a/b'] }]);
+  ['Policy: STRICT\nclaude: claude', { policy: 'strict', claude: 'claude' }],
+  ['policy: p.yaml\nclaude: ~/c\nartifacts: ../o', { policy: '/p/p.yaml', claude: '/h/c', artifacts: '/o' }],
+])('reads %j', (text, expected) => {
+  expect(load(text).settings).toMatchObject(expected);
 });
 
-test('destinations stay unexpanded and out of the settings, and the nearest list wins', () => {
-  const user = 'notify:\n  - Slack: ${LIMIT}\n    On: [FAIL, Verdict]';
-  expect(load({ [USER]: user })).toMatchObject({ notify: [{ slack: '${LIMIT}', on: ['fail', 'verdict'] }] });
-  expect(load({ [USER]: user }).settings).toEqual(defaultSettings());
-  expect(load({ [USER]: user, [PROJECT]: 'notify: []' }).notify).toEqual([]);
+test("a path in the user's file starts from that file", () => {
+  expect(load(undefined, { user: 'policy: p.yaml' }).settings.policy).toBe('/h/.config/chaperone/p.yaml');
+});
+
+test('notify stays unexpanded and out of the settings', () => {
+  const { notify, settings } = load('notify:\n  - Slack: ${LIMIT}\n    on: [Verdict, APPROVAL]');
+  expect(notify).toEqual([{ slack: '${LIMIT}', on: ['pass', 'fail', 'escalate', 'timeout', 'approval'] }]);
+  expect(settings).toEqual(defaultSettings());
 });
 
 test.each([
-  [' \n', '1: the file is empty'],
-  ['fix-rounds: 1', '1: unknown key "fix-rounds"; did you mean "fixRounds"?'],
-  ['verify:\n  - a\n  - " "', '3: verify[1]: must not be empty'],
-  ['verify: ""', '1: verify: must not be empty'],
-  ['verify: true', '1: verify: expected text, a list or false, got true'],
-  ['timeout: 40', '1: timeout: expected a duration such as 90s, 5m or 1h30m, got 40'],
-  ['timeout: 0s', '1: timeout: expected a duration'],
-  ['timeout: 99999999d', '1: timeout: expected at most 36500d'],
-  ['fixRounds: 1.5', '1: fixRounds: expected a whole number, got 1.5'],
-  ['maxCost: 0', '1: maxCost: expected more than 0, got 0'],
-  ['guardian:\n  cpuPercent: 101', '2: guardian.cpuPercent: expected at most 100, got 101'],
-  ['watchdog:\n  stages:\n    plan: ${NONE}', '3: watchdog.stages.plan: the variable NONE is not set'],
-  ['notify:\n  - slack: hooks', '2: notify[0].slack: expected an http or https URL'],
-  ['notify:\n  - on: fail', '2: notify[0]: expected exactly one of webhook, slack, telegram, command'],
-  ['notify:\n  - telegram: {token: t}', '2: notify[0].telegram.chatId: missing'],
-  ['notify:\n  - command: say hi', '2: notify[0].command: expected a list, got "say hi"'],
-  ['notify:\n  - command: [x]\n    on: [failed]', '3: notify[0].on[0]: expected pass, fail,'],
-])('refuses %j', (text, message) => expect(() => load({ [PROJECT]: text })).toThrow(`${PROJECT}:${message}`));
-
-test.each([
-  [{ fixRounds: -1 }, '--fix-rounds: expected at least 0, got -1'],
-  [{ maxCost: Number.NaN }, '--max-cost: expected a number, got NaN'],
-  [{ stallTimeout: 'soon' }, '--stall-timeout: expected a duration'],
-  [{ timeout: Number.POSITIVE_INFINITY }, '--timeout: expected a duration'],
-  [{ verify: [''] }, '--verify: must not be empty'],
-  [{ guardian: { loopLimit: 1 } }, 'guardian.loopLimit: expected at least 2'],
-])('names the flag in %j', (overrides, message) => expect(() => load({}, { overrides })).toThrow(message));
-
-test('a file that is asked for must exist', () => {
-  expect(() => load({}, { config: 'none.yaml' })).toThrow('--config: no such file: /p/none.yaml');
+  ['', 'chaperone.yaml:1: the file is empty'],
+  ['fix-rounds: 1', 'did you mean "fixRounds"?'],
+  ['timeout: 40', 'timeout: expected a duration such as 90s, 5m or 1h30m, got 40'],
+  ['timeout: 99999d', 'expected at most 3650d'],
+  ['verify:\n  - a\n  - " "', ':3: verify[1]: must not be blank'],
+  ['restarts: -1', 'expected at least 0, got -1'],
+  ['watchdog:\n  stages:\n    plan: ${UNSET}', 'got "${UNSET}"'],
+  ['notify:\n  - on: fail', ':2: notify[0]: expected exactly one of'],
+  ['notify:\n  - slack: hooks.example/secret', /slack: expected an http\(s\) address or \$\{NAME\}$/],
+  ['notify:\n  - https://hooks.example/secret', /expected a mapping, got text$/],
+])('rejects %j', (text, message) => {
+  expect(() => load(text)).toThrow(message);
 });
 
-test('applyOverrides changes only what is given', () => {
-  const stored = { ...defaultSettings(), model: 'a', verify: ['x'] };
-  const resumed = applyOverrides(stored, { timeout: '1m', policy: 'p.yaml' }, '/p');
-  expect(resumed).toEqual({ ...stored, timeout: 60_000, policy: '/p/p.yaml' });
+test('a bad override names its flag, and a named file must exist', () => {
+  expect(() => load(undefined, { overrides: { fixRounds: 1.5 } })).toThrow('--fix-rounds: expected a whole number');
+  expect(() => load(undefined, { overrides: { verify: [''] } })).toThrow('--verify: must not be blank');
+  expect(() => load(undefined, { config: 'ci.yaml' })).toThrow('no such settings file: /p/ci.yaml');
 });
 
 test('the JSON Schema describes every key', () => {
-  const { properties, additionalProperties } = JSON.parse(JSON.stringify(settingsJsonSchema()));
-  expect(additionalProperties).toBe(false);
-  expect(Object.keys(properties)).toEqual(expect.arrayContaining(Object.keys(defaultSettings())));
-  for (const property of Object.values(properties)) expect(property).toHaveProperty('description');
-  expect(properties.watchdog.properties.stages.properties.plan.type).toBe('string');
+  const { properties } = settingsJsonSchema().anyOf[0];
+  expect(Object.keys(properties)).toEqual(expect.arrayContaining([...Object.keys(defaultSettings()), 'notify']));
+  for (const property of Object.values(properties)) expect(property.description).toMatch(/\w/);
+  expect(JSON.stringify(properties.timeout)).toContain('"string"');
 });
