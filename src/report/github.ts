@@ -1,0 +1,63 @@
+import { randomUUID } from 'node:crypto';
+import { appendFileSync } from 'node:fs';
+import { messageOf } from '../core/errors.js';
+import type { Environment } from '../core/layout.js';
+import type { Result } from '../core/result.js';
+import { clip, lastLines } from '../core/text.js';
+import { inert } from './inert.js';
+import { renderMarkdown } from './markdown.js';
+import { describeCheck, failedChecks, listSome } from './phrases.js';
+
+/** GitHub shows ten annotations of a level for a step. */
+const ANNOTATION_LIMIT = 8;
+const MESSAGE_LIMIT = 4000;
+
+/** Under GitHub Actions, writes the step's outputs, summary and annotations. Never throws: the verdict stands. */
+export function publishToGithub(result: Result, env: Environment, write: (line: string) => void): void {
+  if (env.GITHUB_ACTIONS !== 'true') return;
+  const troubles = [
+    ...append(env.GITHUB_OUTPUT, 'outputs', () => formatOutputs(result)),
+    ...append(env.GITHUB_STEP_SUMMARY, 'summary', () => `\n${renderMarkdown(result)}`),
+  ];
+  try {
+    for (const line of listAnnotations(result, [...troubles, ...result.warnings])) write(line);
+  } catch {
+    // The log is closed, so there is nowhere left to say so.
+  }
+}
+
+/** Returns a warning if it could not. */
+function append(path: string | undefined, name: string, render: () => string): string[] {
+  try {
+    if (path) appendFileSync(path, render());
+    return [];
+  } catch (error) {
+    return [`The step's ${name} could not be written: ${messageOf(error)}`];
+  }
+}
+
+function formatOutputs({ verdict, reason, artifacts }: Result): string {
+  const outputs = { verdict, reason, result: artifacts.result, patch: artifacts.patch, artifacts: artifacts.dir };
+  const end = randomUUID();
+  return Object.entries(outputs)
+    .map(([name, value]) => (/[\r\n]/.test(value) ? `${name}<<${end}\n${value}\n${end}\n` : `${name}=${value}\n`))
+    .join('');
+}
+
+function listAnnotations(result: Result, warnings: string[]): string[] {
+  const { verdict, reason, summary, trigger } = result;
+  const failures = failedChecks(result)
+    .slice(0, ANNOTATION_LIMIT)
+    .map((check) => `${clip(check.command, 200)} ${describeCheck(check)}\n${lastLines(check.outputTail, 15)}`);
+  return [
+    annotate(verdict === 'PASS' ? 'notice' : 'error', `${verdict} (${reason})`, `${summary}\n${trigger ?? ''}`),
+    ...failures.map((failure) => annotate('error', 'check', failure)),
+    ...listSome(warnings, ANNOTATION_LIMIT, String).map((warning) => annotate('warning', 'warning', warning)),
+  ];
+}
+
+/** The title is ours. Only the message holds untrusted text. */
+function annotate(level: 'notice' | 'warning' | 'error', title: string, message: string): string {
+  const data = clip(inert(message).trim(), MESSAGE_LIMIT).replace(/[%\n]/g, encodeURIComponent);
+  return `::${level} title=Chaperone ${title}::${data}`;
+}

@@ -1,0 +1,56 @@
+import type { CheckResult, Result } from '../core/result.js';
+import { oneLine } from '../core/text.js';
+import { inert } from './inert.js';
+import { type Markup, markup } from './markup.js';
+import { describeCheck, failedChecks } from './phrases.js';
+import { renderText } from './text.js';
+
+/** One test case for the verdict, so that only PASS is green, and one for each check of the last round. */
+export function renderJunit(result: Result): string {
+  const { verdict, checks } = result;
+  const failures = failedChecks(result).length + (verdict === 'FAIL' ? 1 : 0);
+  const errors = verdict === 'ESCALATE' || verdict === 'TIMEOUT' ? 1 : 0;
+  const totals = markup`tests="${checks.length + 1}" failures="${failures}" errors="${errors}" time="${seconds(result)}"`;
+  return markup`<?xml version="1.0" encoding="UTF-8"?>
+<testsuites name="chaperone" ${totals}>
+  <testsuite name="chaperone" ${totals} skipped="0" timestamp="${result.startedAt.slice(0, 19)}">
+    <properties>
+      <property name="runId" value="${result.runId}"/>
+      <property name="verdict" value="${verdict}"/>
+      <property name="reason" value="${result.reason}"/>
+    </properties>
+    ${verdictCase(result)}${checks.map(checkCase)}
+  </testsuite>
+</testsuites>
+`.source;
+}
+
+function verdictCase(result: Result): Markup {
+  const { verdict, reason, summary } = result;
+  const tag = verdict === 'FAIL' ? 'failure' : 'error';
+  const text = withoutAttachments(renderText(result));
+  const body =
+    verdict === 'PASS'
+      ? markup`<system-out>${text}</system-out>`
+      : markup`<${tag} type="${reason}" message="${verdict}: ${oneLine(summary, 500)}">${text}</${tag}>`;
+  return markup`<testcase classname="chaperone" name="verdict" time="${seconds(result)}">${body}</testcase>`;
+}
+
+function checkCase(check: CheckResult): Markup {
+  const output = withoutAttachments(check.outputTail);
+  const body =
+    check.status === 'passed'
+      ? markup`<system-out>${output}</system-out>`
+      : markup`<failure type="${check.status}" message="${describeCheck(check)}">${output}</failure>`;
+  return markup`
+    <testcase classname="chaperone.checks" name="${oneLine(check.command)}" time="${seconds(check)}">${body}</testcase>`;
+}
+
+/** Jenkins publishes any file that a test's output names as `[[ATTACHMENT|path]]`. */
+function withoutAttachments(text: string): string {
+  return inert(text).replaceAll('[[ATTACHMENT|', '[[ ATTACHMENT|');
+}
+
+function seconds({ durationMs }: { durationMs: number }): string {
+  return (durationMs / 1000).toFixed(3);
+}

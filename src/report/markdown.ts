@@ -1,0 +1,107 @@
+import { formatDuration } from '../core/duration.js';
+import type { CheckResult, Result } from '../core/result.js';
+import { clip, lastLines } from '../core/text.js';
+import { inert, inertLine } from './inert.js';
+import {
+  describeCheck,
+  describeOutcome,
+  describeRecovery,
+  describeState,
+  describeWhatIsLeft,
+  failedChecks,
+  ICONS,
+  listFigures,
+  listSome,
+} from './phrases.js';
+
+// These keep the page under the 1 MiB that GitHub takes as a step summary.
+const LIST_LIMIT = 50;
+const BLOCK_LIMIT = 8000;
+const OUTPUT_LIMIT = 5;
+
+/** The result as GitHub-flavoured Markdown, in which untrusted text can make no link, image or markup. */
+export function renderMarkdown(result: Result): string {
+  const { verdict, worktree, changes } = result;
+  const isCutShort = verdict === 'ESCALATE' || verdict === 'TIMEOUT';
+  const facts = [
+    ...listFigures(result).map(([label, value]) => `**${label}:** ${prose(value)}`),
+    isCutShort && `**State:** ${prose(describeState(result))}`,
+    verdict === 'TIMEOUT' && `**Left:** ${prose(describeWhatIsLeft(result))}`,
+    worktree && `**Branch:** ${code(worktree.branch)} from ${code(worktree.baseCommit.slice(0, 12))}`,
+    `**Run:** ${code(result.runId)}, reason ${code(result.reason)}${result.planned ? ', planned first' : ''}`,
+  ];
+  const parts = [
+    `## ${ICONS[verdict]} ${verdict} — ${prose(describeOutcome(result))}`,
+    verdict === 'PASS' && prose(result.summary),
+    ...listSome(result.warnings, LIST_LIMIT, (warning) => `> ⚠️ ${prose(warning)}`),
+    facts.flatMap((fact) => (fact ? `- ${fact}` : [])).join('\n'),
+    section('Trigger', block(result.trigger)),
+    section('Next step', block(result.nextStep)),
+    section('Task', block(result.task)),
+    section('Checks', list(result.checks, checkItem)),
+    ...failedChecks(result).slice(0, OUTPUT_LIMIT).map(failureSection),
+    section(
+      'Changes',
+      list(changes.files, (file) => `${code(file.path)} ${file.status}, +${file.insertions} -${file.deletions}`),
+    ),
+    section(
+      'Commits',
+      list(changes.commits, ({ id, subject }) => `${code(id.slice(0, 12))} ${prose(subject)}`),
+    ),
+    section(
+      'Refused calls',
+      list(result.denials, (it) => `${code(it.call)} (${it.decision}, ${code(it.rule)}): ${prose(it.reason)}`),
+    ),
+    section('Recoveries', list(result.recoveries.map(describeRecovery), prose)),
+    section('Questions from the agent', list(result.questions, prose)),
+    section("The agent's report", block(result.agentReport)),
+    verdict !== 'PASS' && section('Last output', block(lastLines(result.lastOutput, 30))),
+  ];
+  return `${parts.filter(Boolean).join('\n\n')}\n`;
+}
+
+function checkItem(check: CheckResult): string {
+  const icon = check.status === 'passed' ? ICONS.PASS : ICONS.FAIL;
+  return `${icon} ${code(check.command)} ${describeCheck(check)}, in ${formatDuration(check.durationMs)}`;
+}
+
+function failureSection({ command, outputTail, suggestedFix }: CheckResult): string {
+  const fix = suggestedFix && `**Suggested fix:** ${prose(suggestedFix)}`;
+  return section(
+    `Output of ${code(command)}`,
+    [block(outputTail.slice(-BLOCK_LIMIT)), fix].filter(Boolean).join('\n\n'),
+  );
+}
+
+function section(title: string, body: string): string {
+  return body && `### ${title}\n\n${body}`;
+}
+
+function list<Item>(items: Item[], describe: (item: Item) => string): string {
+  return listSome(items, LIST_LIMIT, describe)
+    .map((line) => `- ${line}`)
+    .join('\n');
+}
+
+function prose(text: string): string {
+  return inertLine(text, 300)
+    .replace(/[\\`*_[\]<>&|~#$]|:(?=\/\/)|(?<=www)\.|^[-+]|(?<=^\d+)[.)]/gi, '\\$&')
+    .replaceAll('@', '@<!-- -->');
+}
+
+function code(text: string): string {
+  const line = inertLine(text) || ' ';
+  const ticks = fenceFor(line, 1);
+  return line.includes('`') ? `${ticks} ${line} ${ticks}` : `${ticks}${line}${ticks}`;
+}
+
+function block(text: string | null): string {
+  const body = clip(inert(text ?? '').trimEnd(), BLOCK_LIMIT);
+  const fence = fenceFor(body, 3);
+  return body && `${fence}text\n${body}\n${fence}`;
+}
+
+/** Longer than any run of backticks in the text, which therefore cannot close it. */
+function fenceFor(text: string, shortest: number): string {
+  return '`'.repeat(Math.max(shortest, ...(text.match(/`+/g) ?? []).map(({ length }) => length + 1)));
+}

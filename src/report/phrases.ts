@@ -1,0 +1,108 @@
+import { formatDuration } from '../core/duration.js';
+import type { Changes, CheckResult, Recovery, RecoveryAction, Result, Stage, Usage } from '../core/result.js';
+import { plural } from '../core/text.js';
+import type { Verdict } from '../core/verdict.js';
+
+// The wording that the reports share. It may hold untrusted text, which each format escapes in its own way.
+
+export const ICONS: Record<Verdict, string> = { PASS: '✅', FAIL: '❌', ESCALATE: '🚨', TIMEOUT: '⏱️' };
+
+export const RECOVERY_ACTIONS: Record<RecoveryAction, string> = {
+  nudge: 'Nudged the agent',
+  restart: 'Restarted the agent',
+  restart_reduced: 'Restarted the agent with a smaller task',
+  fresh_start: 'Started a fresh session',
+  back_off: 'Waited for the provider',
+  switch_model: 'Switched to another model',
+  wait_for_limit: 'Waited for the usage limit to reset',
+};
+
+const STAGES: Record<Stage, { reached: string; left: string }> = {
+  plan: { reached: 'planning', left: 'the plan, the work and the checks' },
+  implement: { reached: 'working on the task', left: 'the rest of the task, then the checks' },
+  verify: { reached: 'checking the work', left: 'the checks' },
+};
+
+/** What follows the verdict on the first line. */
+export function describeOutcome({ verdict, reason, summary, task }: Result): string {
+  if (verdict === 'PASS') return task.trim() || 'interactive session';
+  return verdict === 'FAIL' ? summary : `${reason}: ${summary}`;
+}
+
+export function failedChecks({ checks }: Result): CheckResult[] {
+  return checks.filter(({ status }) => status !== 'passed');
+}
+
+export function describeCheck({ status, exitCode, tests }: CheckResult): string {
+  if (status === 'report_missing') return 'wrote no fresh report';
+  const ending = status === 'passed' ? 'passed' : `failed (${exitCode === null ? 'no exit code' : `exit ${exitCode}`})`;
+  return tests ? `${ending}: ${describeCounts([tests])}` : ending;
+}
+
+export function describeTests(result: Result): string {
+  const { checks, reason } = result;
+  if (checks.length === 0) return reason === 'unverified' ? 'none, so the work is unverified' : 'not run';
+  const passed = `${checks.length - failedChecks(result).length} of ${plural(checks.length, 'check')} passed`;
+  const counts = checks.flatMap(({ tests }) => tests ?? []);
+  return counts.length > 0 ? `${describeCounts(counts)} (${passed})` : passed;
+}
+
+function describeCounts(counts: NonNullable<CheckResult['tests']>[]): string {
+  return (['passed', 'failed', 'skipped'] as const)
+    .map((kind) => ({ kind, sum: counts.reduce((sum, count) => sum + count[kind], 0) }))
+    .filter(({ kind, sum }) => sum > 0 || kind === 'passed')
+    .map(({ kind, sum }) => `${sum} ${kind}`)
+    .join(', ');
+}
+
+export function describeChanges({ files, insertions, deletions, commits }: Changes): string {
+  const changed = files.length === 0 ? 'none' : `${plural(files.length, 'file')} (+${insertions} -${deletions})`;
+  return commits.length === 0 ? changed : `${changed}, ${plural(commits.length, 'commit')}`;
+}
+
+export function describeCalls({ decisions }: Result): string {
+  return `${decisions.allowed} allowed, ${decisions.denied} denied, ${decisions.escalated} escalated`;
+}
+
+export function describeCost(usage: Usage): string {
+  const tokens = usage.inputTokens + usage.outputTokens + usage.cacheReadTokens + usage.cacheWriteTokens;
+  const used = plural(tokens, 'token').replace(/\B(?=(?:\d{3})+ )/g, ',');
+  if (usage.costUsd === null) return tokens === 0 ? 'none reported' : used;
+  return `${usage.costUsd > 0 && usage.costUsd < 0.005 ? 'under $0.01' : `$${usage.costUsd.toFixed(2)}`}, ${used}`;
+}
+
+export function describeRecovery({ action, reason, outcome, durationMs }: Recovery): string {
+  return `${RECOVERY_ACTIONS[action]} (${reason}): ${outcome} after ${formatDuration(durationMs)}`;
+}
+
+/** How far an unfinished run had come. */
+export function describeState(result: Result): string {
+  const { allowed, denied, escalated } = result.decisions;
+  const { files } = result.changes;
+  if (result.sessionId === null && files.length === 0) return 'the agent had not started';
+  const calls = plural(allowed + denied + escalated, 'call');
+  return `was ${STAGES[result.stage].reached}; ${calls} made, ${plural(files.length, 'file')} changed`;
+}
+
+export function describeWhatIsLeft(result: Result): string {
+  const failing = failedChecks(result).map(({ command }) => command);
+  const { left } = STAGES[result.stage];
+  return failing.length === 0 ? left : `${left}; last seen failing: ${failing.join(', ')}`;
+}
+
+/** The first `limit` items, and a count of the others. */
+export function listSome<Item>(items: Item[], limit: number, describe: (item: Item) => string): string[] {
+  const shown = items.slice(0, limit).map(describe);
+  return items.length > limit ? [...shown, `and ${items.length - limit} more`] : shown;
+}
+
+/** The figures at the head of a page. */
+export function listFigures(result: Result): [label: string, value: string][] {
+  return [
+    ['Tests', describeTests(result)],
+    ['Files changed', describeChanges(result.changes)],
+    ['Calls', describeCalls(result)],
+    ['Elapsed', formatDuration(result.durationMs)],
+    ['Cost', describeCost(result.usage)],
+  ];
+}

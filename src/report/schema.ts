@@ -1,0 +1,106 @@
+import { z } from 'zod';
+import type { Result } from '../core/result.js';
+import { REASONS, VERDICTS } from '../core/verdict.js';
+
+const count = z.int().nonnegative();
+const milliseconds = z.number().nonnegative();
+const time = z.iso.datetime();
+const text = z.string();
+
+const check = z.object({
+  command: text,
+  status: z.enum(['passed', 'failed', 'report_missing']),
+  exitCode: z.int().nullable().describe('Null when a signal ended the command or it could not start.'),
+  durationMs: milliseconds,
+  tests: z.object({ total: count, passed: count, failed: count, skipped: count }).nullable(),
+  outputTail: text,
+  suggestedFix: text.nullable(),
+});
+
+const denial = z.object({
+  at: time,
+  tool: text,
+  call: text,
+  decision: z.enum(['deny', 'escalate']),
+  rule: text,
+  reason: text,
+});
+
+const recovery = z.object({
+  at: time,
+  reason: text,
+  action: z.enum(['nudge', 'restart', 'restart_reduced', 'fresh_start', 'back_off', 'switch_model', 'wait_for_limit']),
+  outcome: z.enum(['recovered', 'failed']),
+  durationMs: milliseconds,
+});
+
+const changes = z.object({
+  files: z.array(
+    z.object({ path: text, status: z.enum(['added', 'modified', 'deleted']), insertions: count, deletions: count }),
+  ),
+  insertions: count,
+  deletions: count,
+  commits: z.array(z.object({ id: text, subject: text })),
+});
+
+const usage = z.object({
+  inputTokens: count,
+  outputTokens: count,
+  cacheReadTokens: count,
+  cacheWriteTokens: count,
+  costUsd: z.number().nullable().describe("Claude Code's own estimate; null where it gave none."),
+  models: z.array(text),
+});
+
+const artifacts = z.object({
+  dir: text,
+  result: text,
+  markdown: text,
+  junit: text,
+  html: text,
+  patch: text,
+  log: text,
+  journal: text,
+  recording: text,
+});
+
+const result = z.object({
+  schemaVersion: z.literal(1),
+  runId: text,
+  sessionId: text.nullable().describe("Claude Code's session; null if it never started."),
+  resumedFrom: text.nullable().describe('The run that this one continues.'),
+  verdict: z.enum(VERDICTS),
+  reason: z.enum(Object.values(REASONS).flat()),
+  summary: text.describe('One sentence on what happened.'),
+  trigger: text.nullable().describe('What set the verdict off: a call, a check, a screen.'),
+  nextStep: text.nullable().describe('A command to paste, or null when nothing is left to do.'),
+  task: text,
+  project: text,
+  worktree: z.object({ path: text, branch: text, baseCommit: text }).nullable(),
+  stage: z.enum(['plan', 'implement', 'verify']).describe('The stage that the run had reached.'),
+  planned: z.boolean().describe('Whether the agent wrote a plan before it worked.'),
+  startedAt: time,
+  durationMs: milliseconds,
+  checks: z.array(check).describe('The last round of checks.'),
+  fixRounds: count.describe('How often the work went back to the agent.'),
+  decisions: z.object({ allowed: count, denied: count, escalated: count }),
+  denials: z.array(denial).describe('Calls that were refused, and escalated calls that did not run.'),
+  recoveries: z.array(recovery),
+  questions: z.array(text).describe('What the agent wanted to ask a person.'),
+  changes: changes.describe('Since the run began: commits and new files included, earlier uncommitted work not.'),
+  warnings: z.array(text),
+  usage,
+  agentReport: text.nullable().describe("The agent's last message."),
+  lastOutput: text.describe("The last lines of the agent's terminal."),
+  artifacts: artifacts.describe('Absolute paths.'),
+});
+
+/** `never` unless each type fits the other, so that the build fails when the two drift apart. */
+type IfEqual<A, B, Then> = [A, B] extends [B, A] ? Then : never;
+
+const checked: IfEqual<z.infer<typeof result>, Result, typeof result> = result;
+
+/** The JSON Schema of `result.json`. It describes input, which leaves every object open to added fields. */
+export function resultJsonSchema(): object {
+  return z.toJSONSchema(checked.meta({ title: 'Chaperone result' }), { io: 'input' });
+}

@@ -1,0 +1,109 @@
+import picocolors from 'picocolors';
+import { formatDuration } from '../core/duration.js';
+import type { Result } from '../core/result.js';
+import { clip } from '../core/text.js';
+import type { Verdict } from '../core/verdict.js';
+import { inert, inertLine } from './inert.js';
+import {
+  describeChanges,
+  describeCheck,
+  describeCost,
+  describeOutcome,
+  describeState,
+  describeTests,
+  describeWhatIsLeft,
+  failedChecks,
+  ICONS,
+  listSome,
+} from './phrases.js';
+
+/** A row without a value is left out. */
+type Row = [label: string, value: string | null | undefined, ...details: string[]];
+
+const LINE_LIMIT = 160;
+const PATH_LIMIT = 4096;
+/** Rows that are copied, and so never cut to the width of a screen. */
+const WHOLE_ROWS = new Set(['Log', 'Next step', 'Resume', 'Branch']);
+const COLORS = { PASS: 'green', FAIL: 'red', ESCALATE: 'magenta', TIMEOUT: 'yellow' } as const;
+
+const ROWS: Record<Verdict, (result: Result) => Row[]> = {
+  PASS: (result) => [['Tests', describeTests(result)], changesRow(result)],
+  FAIL: (result) => [
+    issueRow(result),
+    ['Suggested fix', failedChecks(result).find(({ suggestedFix }) => suggestedFix)?.suggestedFix],
+    changesRow(result),
+    ['Next step', result.nextStep],
+  ],
+  ESCALATE: (result) => [
+    triggerRow(result),
+    ['State', describeState(result)],
+    ['Tests', result.checks.length > 0 ? describeTests(result) : null],
+    ['Next step', result.nextStep],
+  ],
+  TIMEOUT: (result) => [
+    ['Elapsed', formatDuration(result.durationMs)],
+    ['Done', describeState(result)],
+    ['Left', describeWhatIsLeft(result)],
+    ['Last output', ...headAndRest(tailOf(result.lastOutput, 6), 'none')],
+    ['Resume', result.nextStep],
+  ],
+};
+
+/** The verdict on one screen, safe for a terminal and a CI log. */
+export function renderText(result: Result, { color = false }: { color?: boolean } = {}): string {
+  const paint = picocolors.createColors(color);
+  const { verdict, worktree } = result;
+  const rows: Row[] = [
+    ...listSome(result.warnings, 4, String).map((warning): Row => ['Warning', warning]),
+    ...ROWS[verdict](result),
+    ['Question', result.questions.at(-1)],
+    ['Branch', worktree && `${worktree.branch} (from ${worktree.baseCommit.slice(0, 12)}, in ${worktree.path})`],
+    ['Cost', describeCost(result.usage)],
+    ['Log', result.artifacts.log],
+  ];
+  const lines = rows.flatMap(([label, value, ...details]) => {
+    if (!value) return [];
+    const text = WHOLE_ROWS.has(label) ? clip(inert(value).replaceAll('\n', ' '), PATH_LIMIT) : inertLine(value, 300);
+    return [
+      `${(label === 'Warning' ? paint.yellow : paint.bold)(`${label}:`)} ${text}`,
+      ...details.map((detail) => `  ${paint.dim('│')} ${clip(inert(detail).replaceAll('\n', ' '), LINE_LIMIT)}`),
+    ];
+  });
+  const word = paint.bold(paint[COLORS[verdict]](verdict));
+  return `${[`${ICONS[verdict]} ${word} — ${inertLine(describeOutcome(result), 300)}`, ...lines].join('\n')}\n`;
+}
+
+function changesRow({ changes, verdict }: Result): Row {
+  const names = listSome(changes.files, verdict === 'PASS' ? 8 : 0, ({ status, path }) => `${status} ${path}`);
+  return ['Files changed', describeChanges(changes), ...(verdict === 'PASS' ? names : [])];
+}
+
+function issueRow(result: Result): Row {
+  const [check, ...others] = failedChecks(result);
+  if (check && result.reason !== 'agent_exited') {
+    const more = others.length > 0 ? `, and ${others.length} more` : '';
+    return ['Issue', `${inertLine(check.command)} ${describeCheck(check)}${more}`, ...tailOf(check.outputTail, 8)];
+  }
+  const evidence = result.reason === 'agent_exited' ? result.lastOutput : (result.agentReport ?? '');
+  return ['Issue', result.trigger ?? result.summary, ...tailOf(evidence, 8)];
+}
+
+function triggerRow({ trigger, reason }: Result): Row {
+  return ['Trigger', ...headAndRest(listSome(linesOf(trigger ?? ''), 8, String), reason)];
+}
+
+function headAndRest([head, ...rest]: string[], fallback: string): [string, ...string[]] {
+  return [head ?? fallback, ...rest];
+}
+
+function tailOf(text: string, count: number): string[] {
+  return linesOf(text).slice(-count);
+}
+
+/** Blank lines and the rules of a drawn box would use up the screen. */
+function linesOf(text: string): string[] {
+  return inert(text)
+    .split('\n')
+    .map((line) => line.trimEnd())
+    .filter((line) => /[^\s\u2500-\u257f]/.test(line));
+}
