@@ -1,0 +1,21 @@
+import type { Command } from 'commander';
+import { homeFolder, stateFolder } from '../../config/folders.js';
+import { loadSettings } from '../../config/settings.js';
+import { choosePolicy } from '../../policy/load.js';
+import type { JudgeContext } from '../../policy/places.js';
+import type { Policy } from '../../policy/policy.js';
+import { folderOf } from '../shared.js';
+
+/** The policy and the surroundings that a run in this folder would have. */
+export function chosenBy(command: Command): { policy: Policy; context: JudgeContext; json: boolean } {
+  const { policy, config, json = false } = command.opts<{ policy?: string; config?: string; json?: boolean }>();
+  const project = folderOf(command);
+  const { env } = process;
+  const { settings, sources } = loadSettings({ project, env, config });
+  const protect = [...settings.protect, ...sources.map(({ path }) => path)];
+  return {
+    policy: choosePolicy(policy ?? settings.policy, project),
+    context: { project, home: homeFolder(env), stateFolder: stateFolder(env), protect },
+    json,
+  };
+}

@@ -1,0 +1,14 @@
+import type { KeyPath } from '../../config/problem.js';
+import type { Policy } from '../policy.js';
+
+/** One policy file, as the reader of its form sees it. */
+export interface PolicyFile {
+  isPreset: boolean;
+  /** As `file:line`, for decisions. */
+  originOf(keyPath: KeyPath): string;
+  reject(keyPath: KeyPath, cause: string): never;
+  /** Loads what the key at `keyPath` names. */
+  extend(name: string, keyPath: KeyPath): Policy;
+}
+
+export type Layer = Omit<Policy, 'name'>;

@@ -1,0 +1,73 @@
+import { PROJECT_POLICY, SETTINGS_FILE, WRAPPER } from '../core/layout.js';
+import { isWithin } from './files.js';
+import type { Part } from './parts.js';
+import type { Places } from './places.js';
+import type { Policy } from './policy.js';
+import { compilePath, isReachedBy, matchesPath } from './rules/path-pattern.js';
+import type { PathPattern } from './rules/rule.js';
+import { type Access, type Command, isComputed } from './shell/effects.js';
+import { escapeGlob } from './shell/globs.js';
+
+/** A refusal that no policy can lift. */
+export interface Guard {
+  rule: string;
+  reason: string;
+}
+
+const PROTECTED: Guard = {
+  rule: 'built in: protected files',
+  reason:
+    'This path governs the run or its checks, so it may not be changed. Leave it as it is, and say in your last message if it needs a change.',
+};
+const STATE: Guard = {
+  rule: "built in: Chaperone's state",
+  reason: 'This folder belongs to the supervisor. Work in the project.',
+};
+const CONTROL: Guard = {
+  rule: 'built in: control of a run',
+  reason: 'Only a person may start or steer a run. Say in your last message what you need from them.',
+};
+
+const IN_PROJECT = [SETTINGS_FILE, PROJECT_POLICY, WRAPPER, '.claude/', '.git/', '**/.git/'].map(compilePath);
+const IN_HOME = ['~/.claude/', '~/.claude.json', '~/.config/chaperone/'].map(compilePath);
+/** Chaperone's commands that change nothing. */
+const READING = ['policy', 'list', 'status', 'logs', 'report', 'stats', 'wait', 'doctor', 'help'];
+
+const compiled = new Map<string, PathPattern[]>();
+
+export function guardOf(policy: Policy, part: Part, places: Places): Guard | undefined {
+  if (part.type === 'command') return controlsRun(part.command) ? CONTROL : undefined;
+  if (part.type === 'tool')
+    return /^mcp__\w*chaperone\w*?__(?!.*(status|list|logs|report|wait))/i.test(part.name) ? CONTROL : undefined;
+  if (part.type !== 'access') return undefined;
+  if (touchesState(part.access, places)) return STATE;
+  return part.access.mode === 'write' && isProtected(policy, part.access, places) ? PROTECTED : undefined;
+}
+
+function controlsRun({ name, words, argv }: Command): boolean {
+  if (name === 'pkill' || name === 'killall') return argv.some((word) => /chaperone/i.test(word));
+  if (name === 'kill') return argv.length > 2 && argv.at(-1) === '-1';
+  if (!/^(claude-)?chaperone$/i.test(name)) return false;
+  const subcommand = words[argv.includes('-C') && argv.indexOf('-C') < argv.indexOf(words[0] ?? '') ? 1 : 0];
+  return subcommand !== undefined && (isComputed(subcommand) || !READING.includes(subcommand));
+}
+
+function touchesState({ mode, path, tree }: Access, { state, project }: Places): boolean {
+  if (state === undefined || (isWithin(state, project) && isWithin(project, path))) return false;
+  return isWithin(state, path) || (mode === 'write' && tree && isWithin(path, state));
+}
+
+function isProtected(policy: Policy, { path, tree }: Access, places: Places): boolean {
+  const extra = [...policy.sources.map((source) => escapeGlob(source.path)), ...places.protect].flatMap(patternsOf);
+  const patterns = [...IN_PROJECT, ...(isWithin(places.project, path) ? [] : IN_HOME), ...extra];
+  return patterns.some(
+    (pattern) => matchesPath(pattern, path, places, true) || isReachedBy(pattern, path, tree, places),
+  );
+}
+
+/** A protected folder is protected with all that it holds. */
+function patternsOf(glob: string): PathPattern[] {
+  const patterns = compiled.get(glob) ?? [glob, `${glob}/**`].map(compilePath);
+  compiled.set(glob, patterns);
+  return patterns;
+}

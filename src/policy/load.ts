@@ -1,0 +1,117 @@
+import { homedir } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
+import { packagePath } from '../config/package.js';
+import { isMapping, type KeyPath } from '../config/problem.js';
+import { nearest } from '../config/spelling.js';
+import { peekYaml, readFromDisk, readYaml, type YamlFile } from '../config/yaml.js';
+import { UsageError } from '../core/errors.js';
+import { PROJECT_POLICY, WRAPPER } from '../core/layout.js';
+import type { FileReader } from '../core/settings.js';
+import { oneLine } from '../core/text.js';
+import type { Layer, PolicyFile } from './forms/layer.js';
+import { readOrdered } from './forms/ordered.js';
+import { readRules } from './forms/rules.js';
+import type { Policy } from './policy.js';
+import { orderedSchema, rulesSchema, wrappedSchema } from './schema.js';
+
+const PRESETS = ['strict', 'balanced', 'trusting', 'command_policy'];
+const MAX_CHAIN = 32;
+
+export interface LoadOptions {
+  /** Where a relative path starts. */
+  cwd?: string;
+  /** Serves the user's files. Presets always come from the disk. */
+  read?: FileReader;
+}
+
+interface Request {
+  cwd: string;
+  read: FileReader;
+  /** The files that led here. */
+  chain: string[];
+  reject(cause: string): never;
+}
+
+const presets = new Map<string, Policy>();
+
+/** Loads a preset by its name, or a file in any of the three forms. A fault in it is a `UsageError`. */
+export function loadPolicy(nameOrPath: string, { cwd = '.', read = readFromDisk }: LoadOptions = {}): Policy {
+  const reject = (cause: string): never => {
+    throw new UsageError(cause);
+  };
+  return load(nameOrPath, { cwd, read, chain: [], reject });
+}
+
+/** The setting, else the project's own policy, else the one for the wrapper where there is one, else balanced. */
+export function choosePolicy(setting: string | undefined, project: string, read: FileReader = readFromDisk): Policy {
+  const has = (path: string): boolean => read(join(project, path)) !== undefined;
+  const name = setting ?? (has(PROJECT_POLICY) ? PROJECT_POLICY : has(WRAPPER) ? 'command_policy' : 'balanced');
+  return loadPolicy(name, { cwd: project, read });
+}
+
+function load(name: string, request: Request): Policy {
+  const preset = name.trim().toLowerCase();
+  if (PRESETS.includes(preset)) return loadPreset(preset, request);
+  const path = resolve(request.cwd, name.replace(/^~(?=\/)/, homedir));
+  const chain = [...request.chain, path];
+  if (request.chain.includes(path) || chain.length > MAX_CHAIN) {
+    request.reject(`extends goes in a circle: ${chain.map((file) => basename(file)).join(' → ')}`);
+  }
+  const bytes = request.read(path) ?? request.reject(describeMissing(name, path));
+  const { layer, text } = readFile(path, bytes, { ...request, chain }, false);
+  return { ...layer, name: path, sources: [{ path, text }, ...layer.sources] };
+}
+
+function loadPreset(name: string, request: Request): Policy {
+  const known = presets.get(name);
+  if (known) return known;
+  const path = packagePath('policies', `${name}.yaml`);
+  const bytes = readFromDisk(path) ?? request.reject(`${path} is missing; install Chaperone again`);
+  const policy = { ...readFile(path, bytes, request, true).layer, name };
+  presets.set(name, policy);
+  return policy;
+}
+
+function describeMissing(name: string, path: string): string {
+  const guess = nearest(name, PRESETS);
+  const hint =
+    guess && !name.includes('/') ? `did you mean "${guess}"?` : 'the presets are strict, balanced and trusting';
+  return `no policy "${oneLine(name)}": there is no file ${oneLine(path, 500)}; ${hint}`;
+}
+
+function readFile(
+  path: string,
+  bytes: Uint8Array,
+  request: Request,
+  isPreset: boolean,
+): { layer: Layer; text: string } {
+  const data = peekYaml(path, bytes);
+  const keys = isMapping(data) ? Object.keys(data) : [];
+  if (data === null || (isMapping(data) && keys.length === 0)) throw new UsageError(`${path}:1: the file is empty`);
+  const hasKey = (...names: string[]): boolean => keys.some((key) => nearest(key, names) !== undefined);
+  const fileOf = ({ lineOf }: YamlFile<unknown>, root: KeyPath = []): PolicyFile => {
+    const reject = (at: KeyPath, cause: string): never => {
+      throw new UsageError(`${path}:${lineOf([...root, ...at])}: ${cause}`);
+    };
+    return {
+      isPreset,
+      reject,
+      originOf: (at) => `${basename(path)}:${lineOf([...root, ...at])}`,
+      extend(name, at) {
+        const base = load(name, { ...request, cwd: dirname(path), reject: (cause) => reject(at, cause) });
+        return base.groups ? reject(at, 'a file of ordered regexes cannot be extended') : base;
+      },
+    };
+  };
+
+  if (hasKey('classification', 'extract_patterns', 'circuit_breaker')) {
+    const yaml = readYaml(path, bytes, orderedSchema);
+    return { layer: readOrdered(yaml.value, fileOf(yaml)), text: yaml.text };
+  }
+  if (hasKey('POLICIES')) {
+    const yaml = readYaml(path, bytes, wrappedSchema);
+    return { layer: readRules(yaml.value.POLICIES, fileOf(yaml, ['POLICIES'])), text: yaml.text };
+  }
+  const yaml = readYaml(path, bytes, rulesSchema);
+  return { layer: readRules(yaml.value, fileOf(yaml)), text: yaml.text };
+}

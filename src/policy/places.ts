@@ -1,0 +1,49 @@
+import { homedir, tmpdir } from 'node:os';
+import { resolve } from 'node:path';
+import { type FileView, isWithin, noFiles, realFiles, realPath, type Snapshot, snapshotOf } from './files.js';
+
+/** Where a call is judged. */
+export interface JudgeContext {
+  project: string;
+  home?: string;
+  tmp?: string;
+  /** Chaperone's own state, which is closed to the agent but for a project that lies in it. */
+  stateFolder?: string;
+  /** More protected paths or globs: absolute, or from the project's root. */
+  protect?: string[];
+  fs?: FileView;
+}
+
+/** The folders that paths are measured from, with symlinks followed. */
+export interface Places {
+  project: string;
+  home: string;
+  /** `$TMPDIR` first, then `/tmp`. */
+  temps: [string, ...string[]];
+  state: string | undefined;
+  protect: string[];
+  files: Snapshot;
+}
+
+export function placesOf(context: JudgeContext): Places {
+  const files = snapshotOf(context.fs ?? realFiles);
+  const real = (path: string): string => realPath(files, resolve(path));
+  return {
+    project: real(context.project),
+    home: real(context.home ?? homedir()),
+    temps: [real(context.tmp ?? tmpdir()), real('/tmp')],
+    state: context.stateFolder === undefined ? undefined : real(context.stateFolder),
+    protect: context.protect ?? [],
+    files,
+  };
+}
+
+/** An empty project, for what a rule means apart from any disk. */
+export const NOWHERE = { project: '/project', home: '/home/user', tmp: '/tmp', fs: noFiles } satisfies JudgeContext;
+
+/** The temp folder that holds a path. A home or a project inside it is not scratch space. */
+export function tempFolderOf({ temps, home, project }: Places, path: string): string | undefined {
+  const isKeptFrom = (temp: string, kept: string): boolean =>
+    kept !== temp && isWithin(temp, kept) && isWithin(kept, path);
+  return temps.find((temp) => isWithin(temp, path) && !isKeptFrom(temp, home) && !isKeptFrom(temp, project));
+}

@@ -1,0 +1,42 @@
+import { posix } from 'node:path';
+import type { Call } from '../core/call.js';
+import type { Decision } from '../core/decision.js';
+import { PLAN_FILE } from '../core/layout.js';
+import { childOf, realPath } from './files.js';
+import type { Finding } from './findings.js';
+import { judgeWith } from './judge.js';
+import type { JudgeContext, Places } from './places.js';
+import type { Policy } from './policy.js';
+
+const RULE = 'built in: plan stage';
+const ADVICE = `This is the plan stage: read what you need, and write only ${PLAN_FILE}. Changes come after the plan.`;
+/** Enough to write a plan from a shell, under a policy that allows none of them. */
+const PLAIN_WRITERS = ['mkdir', 'touch', 'cat', 'echo', 'printf', 'tee'];
+
+/** In the plan stage the agent reads as the policy allows, and writes the plan alone. */
+export function judgePlanning(policy: Policy, call: Call, context: JudgeContext): Decision {
+  return judgeWith(policy, call, context, restrict);
+}
+
+function restrict(findings: Finding[], { project, files }: Places): Finding[] {
+  // The plan's own name is not followed: a symlink there must not open another file.
+  const folder = realPath(files, childOf(project, posix.dirname(PLAN_FILE)));
+  const plan = childOf(folder, posix.basename(PLAN_FILE));
+  const isPlan = ({ part }: Finding): boolean =>
+    part.type === 'access' &&
+    part.access.mode === 'write' &&
+    (part.access.path === plan || (part.access.path === folder && makesFolders && !part.access.tree));
+  const makesFolders = findings.some(({ part }) => part.type === 'command' && part.command.name === 'mkdir');
+  const writesPlan = findings.some(isPlan);
+
+  return findings.map((finding): Finding => {
+    const { part } = finding;
+    const command = part.type === 'command' ? part.command : undefined;
+    const isPlainWriter = finding.by === 'default' && !command?.path && PLAIN_WRITERS.includes(command?.name ?? '');
+    if (isPlan(finding) || (writesPlan && (isPlainWriter || (part.type === 'tool' && findings.length === 2)))) {
+      return { part, action: 'allow', by: 'rule', rule: RULE, reason: 'The plan may always be written.' };
+    }
+    const changes = part.type === 'access' ? part.access.mode === 'write' : command?.changes !== undefined;
+    return changes ? { part, action: 'deny', by: 'rule', rule: RULE, reason: ADVICE } : finding;
+  });
+}

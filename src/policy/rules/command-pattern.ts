@@ -1,0 +1,104 @@
+import { absoluteFrom, namedPath } from '../files.js';
+import { NOWHERE, type Places, placesOf } from '../places.js';
+import { analyseLine } from '../shell/analyse.js';
+import { parseArguments } from '../shell/arguments.js';
+import { COMPUTED, type Command, isComputed, type Kind, type Option } from '../shell/effects.js';
+import { isOnPath } from '../shell/identify.js';
+import { programNamed } from '../shell/programs/index.js';
+import { parseScript } from '../shell/syntax.js';
+import type { CommandPattern } from './rule.js';
+import { matchesWildcard } from './wildcard.js';
+
+/** Undefined where the text is not one plain command. */
+export function compileCommand(text: string): CommandPattern | undefined {
+  const argv = splitPattern(text);
+  while (argv && argv.length > 1 && argv.at(-1) === '*') argv.pop();
+  const [program, ...args] = argv ?? [];
+  if (!program) return undefined;
+  const row = programNamed(program.slice(program.lastIndexOf('/') + 1));
+  const parsed = parseArguments(row, args);
+  const words = [...parsed.words];
+  const options = parsed.options.map(({ name, value, next }): Option => {
+    // In `mytool ship --env prod`, the last word is the option's value.
+    const at = value === undefined && name.startsWith('--') && next !== undefined ? words.lastIndexOf(next) : -1;
+    return at > 0 || (at === 0 && !row) ? { name, value: words.splice(at, 1)[0] } : { name, value };
+  });
+  let kinds: Kind[] | undefined;
+  return {
+    program,
+    words,
+    options,
+    get kinds() {
+      kinds ??= kindsOf(text, args.length > 0);
+      return kinds;
+    },
+  };
+}
+
+function splitPattern(text: string): string[] | undefined {
+  if (!/["'\\|&;<>()`\n]/.test(text)) return text.trim().split(/\s+/);
+  const { commands, errors } = parseScript(text);
+  const node = commands.length === 1 && !errors?.length ? commands[0]?.command : undefined;
+  if (node?.type !== 'Command' || !node.name || node.redirects.length > 0) return undefined;
+  return [node.name, ...node.args].map((word) => (word.type === 'Word' ? word.value : word.text));
+}
+
+function kindsOf(text: string, hasArguments: boolean): Kind[] {
+  const kinds = analyseLine(text, NOWHERE.project, placesOf(NOWHERE)).commands.flatMap((command) => command.kinds);
+  // A bare `python` would read code from its input, but the pattern stands for every use of it.
+  return hasArguments ? kinds : kinds.filter((kind) => kind !== 'inline-code');
+}
+
+/** `maybe`: it depends on a word that is computed. A rule that refuses reads a command more widely than one that allows. */
+export function matchCommand(
+  pattern: CommandPattern,
+  command: Command,
+  refuses: boolean,
+  places: Places,
+): boolean | 'maybe' {
+  if (!matchesProgram(pattern.program, command, refuses, places)) return false;
+  if (!pattern.options.every((wanted) => command.options.some((option) => matchesOption(wanted, option)))) return false;
+  const spellings = [command.words, ...command.synonyms, ...(refuses ? command.readings : [])];
+  if (spellings.some((words) => startsWith(words, pattern.words))) return true;
+  return refuses && spellings.some((words) => mayStartWith(words, pattern.words)) ? 'maybe' : false;
+}
+
+function matchesProgram(program: string, command: Command, refuses: boolean, places: Places): boolean {
+  if (!program.includes('/')) {
+    if (refuses) return matchesWildcard(program.toLowerCase(), command.name.toLowerCase());
+    return (program === '*' || isOnPath(command)) && matchesWildcard(program, command.name);
+  }
+  if (command.path === undefined) return false;
+  if (program.startsWith('*')) return matchesWildcard(program, command.path);
+  const absolute = absoluteFrom(
+    places.project,
+    program.replace(/^~(?=\/)/, () => places.home),
+  );
+  return matchesWildcard(namedPath(places.files, absolute), command.path);
+}
+
+function matchesOption(wanted: Option, option: Option): boolean {
+  if (!matchesWildcard(wanted.name, option.name)) return false;
+  return wanted.value === undefined || matchesWildcard(wanted.value, option.value ?? option.next ?? '');
+}
+
+function startsWith(words: string[], wanted: string[]): boolean {
+  return wanted.every((word, at) => at < words.length && matchesWildcard(word, words[at] ?? ''));
+}
+
+function mayStartWith(words: string[], wanted: string[]): boolean {
+  const at = words.slice(0, wanted.length).findIndex(isComputed);
+  const known = words[at]?.split(COMPUTED)[0];
+  return known !== undefined && startsWith(words, wanted.slice(0, at)) && (wanted[at] ?? '').startsWith(known);
+}
+
+/** Every command that `inner` matches, `outer` matches too. */
+export function isCommandSubset(inner: CommandPattern, outer: CommandPattern): boolean {
+  const program = inner.program.replace(/^\.\//, '');
+  const named = outer.program.includes('/') ? program : program.slice(program.lastIndexOf('/') + 1);
+  return (
+    matchesWildcard(outer.program.replace(/^\.\//, ''), named) &&
+    startsWith(inner.words, outer.words) &&
+    outer.options.every((wanted) => inner.options.some((option) => matchesOption(wanted, option)))
+  );
+}

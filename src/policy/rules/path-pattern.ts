@@ -1,0 +1,73 @@
+import { posix } from 'node:path';
+import { Minimatch } from 'minimatch';
+import { childOf, isWithin, realPath } from '../files.js';
+import { type Places, tempFolderOf } from '../places.js';
+import type { PathPattern } from './rule.js';
+
+const ANCHORS: [RegExp, PathPattern['anchor']][] = [
+  [/^(~|\$HOME|\$\{HOME\})(\/|$)/, 'home'],
+  [/^\$(TMP(DIR)?|\{TMP(DIR)?\})(\/|$)/, 'temp'],
+  [/^\//, 'root'],
+];
+const MAGIC = /[*?[{(\\]/;
+const OPTIONS = { dot: true, nocomment: true, nonegate: true };
+
+export function compilePath(text: string): PathPattern {
+  const [prefix, anchor] = ANCHORS.find(([start]) => start.test(text)) ?? [/^/, 'project'];
+  const glob = posix.normalize(text.replace(/(?<=.)\/$/, '/**').replace(prefix, ''));
+  const segments = glob.split('/').filter((segment) => segment !== '.' && segment !== '');
+  const magic = segments.findIndex((segment) => MAGIC.test(segment));
+  const rest = magic < 0 ? '' : segments.slice(magic).join('/');
+  const base = segments.slice(0, magic < 0 ? undefined : magic).join('/');
+  const matchers: (Minimatch | undefined)[] = [];
+  const matches = (relative: string, ignoreCase: boolean): boolean => {
+    if (rest === '' || rest === '**') return rest === '**' || relative === '';
+    const matcher = matchers[Number(ignoreCase)] ?? new Minimatch(rest, { ...OPTIONS, nocase: ignoreCase });
+    matchers[Number(ignoreCase)] = matcher;
+    // With the slash, `dir/**` matches the folder itself too.
+    return matcher.match(rest.endsWith('/**') ? `${relative}/` : relative);
+  };
+  return { anchor, segments, base, matches };
+}
+
+/** The real folder or file that all of a pattern's matches lie in. */
+export function baseOf({ anchor, base }: PathPattern, places: Places, path: string): string | undefined {
+  const { project, home } = places;
+  const start = anchor === 'temp' ? tempFolderOf(places, path) : { project, home, root: '/' }[anchor];
+  return start === undefined || base === '' ? start : realPath(places.files, childOf(start, base));
+}
+
+/** A rule that refuses ignores letter case, as the disk of a Mac does. */
+export function matchesPath(pattern: PathPattern, path: string, places: Places, refuses: boolean): boolean {
+  const base = baseOf(pattern, places, path);
+  if (base === undefined) return false;
+  if (!(refuses ? isWithin(base.toLowerCase(), path.toLowerCase()) : isWithin(base, path))) return false;
+  return pattern.matches(path.slice(childOf(base, '').length), refuses);
+}
+
+/** Whether something that the pattern names lies below a folder, or among what a glob from `find` stands for. */
+export function isReachedBy(pattern: PathPattern, path: string, tree: boolean, places: Places): boolean {
+  const [folder = '', name] = path.split('/**/');
+  if (!tree && name === undefined) return false;
+  const base = pattern.base === '' ? undefined : baseOf(pattern, places, path);
+  if (base === undefined || !isWithin(folder || '/', base) || !places.files.entry(base)) return false;
+  return name === undefined || matchesName(name, posix.basename(base));
+}
+
+function matchesName(glob: string, name: string): boolean {
+  return glob === name || (glob.split('*').length < 8 && glob.length < 256 && new Minimatch(glob, OPTIONS).match(name));
+}
+
+/** Every path that `inner` matches, `outer` plainly matches too. */
+export function isPathSubset(inner: PathPattern, outer: PathPattern): boolean {
+  if (inner.anchor === outer.anchor) return covers(outer.segments, inner.segments);
+  return outer.anchor === 'root' && outer.segments[0] === '**' && covers(outer.segments, ['**', ...inner.segments]);
+}
+
+function covers(outer: string[], inner: string[]): boolean {
+  const [wide, ...outerRest] = outer;
+  const [narrow, ...innerRest] = inner;
+  if (wide === '**') return covers(outerRest, inner) || (narrow !== undefined && covers(outer, innerRest));
+  if (wide === undefined || narrow === undefined) return wide === narrow;
+  return narrow !== '**' && matchesName(wide, narrow) && covers(outerRest, innerRest);
+}

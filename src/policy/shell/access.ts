@@ -1,0 +1,40 @@
+import { posix } from 'node:path';
+import { absoluteFrom, namedPath, realPath } from '../files.js';
+import type { Places } from '../places.js';
+import { type Access, isComputed, showWord } from './effects.js';
+import { type Analysis, markUnknown, spend } from './scope.js';
+
+export interface Reach {
+  /** All that lies below the path is meant too. */
+  tree?: boolean;
+  /** A symlink is meant itself, as when it is removed. */
+  itself?: boolean;
+}
+
+const STREAM = /^\/dev\/(null|zero|u?random|tty|std(in|out|err)|fd\/[^/]+)$/;
+const SOCKET = /^\/dev\/(tcp|udp)\//;
+
+export function isStream(path: string): boolean {
+  return path === '-' || STREAM.test(path);
+}
+
+export function accessOf({ files }: Places, mode: Access['mode'], absolute: string, reach: Reach = {}): Access {
+  const named = namedPath(files, absolute);
+  const isLink = !reach.itself && typeof files.entry(named) === 'object';
+  const tree = reach.tree ?? false;
+  return isLink ? { mode, path: realPath(files, named), link: named, tree } : { mode, path: named, tree };
+}
+
+export function recordAccess(analysis: Analysis, mode: Access['mode'], word: string, cwd: string, reach?: Reach): void {
+  if (word === '' || isStream(word)) return;
+  const absolute = absoluteFrom(cwd, word);
+  spend(analysis, word.length);
+  if (STREAM.test(posix.normalize(absolute))) return;
+  if (SOCKET.test(absolute)) markUnknown(analysis, showWord(word), 'it opens a network connection');
+  else if (mode === 'write' && isComputed(absolute)) {
+    markUnknown(analysis, showWord(word), 'the path that it writes is computed');
+  } else {
+    // What is known of a computed path may still name a secret.
+    analysis.effects.accesses.push(accessOf(analysis.places, mode, absoluteFrom('/', showWord(absolute)), reach));
+  }
+}
