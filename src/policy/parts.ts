@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Call } from '../core/call.js';
 import { absoluteFrom, realPath } from './files.js';
 import type { Places } from './places.js';
-import { accessOf } from './shell/access.js';
+import { accessOf, MAX_PATH } from './shell/access.js';
 import { analyseLine } from './shell/analyse.js';
 import type { Access, Command, Effects, Unknown } from './shell/effects.js';
 import { hostOf } from './shell/programs/network.js';
@@ -27,7 +27,6 @@ const FILE_TOOLS = new Map<string, [Access['mode'], string]>([
 ]);
 const SEARCH_TOOLS = ['Grep', 'Glob', 'LS'];
 const SHELL_TOOLS = ['Bash', 'Monitor', 'PowerShell'];
-const MAX_PATH = 4096;
 
 /** A tool that yields no parts here is judged by its name alone. */
 export function partsOf({ tool, input, cwd = '.' }: Call, places: Places): Part[] | undefined {

@@ -34,7 +34,10 @@ export function compilePath(text: string): PathPattern {
 export function baseOf({ anchor, base }: PathPattern, places: Places, path: string): string | undefined {
   const { project, home } = places;
   const start = anchor === 'temp' ? tempFolderOf(places, path) : { project, home, root: '/' }[anchor];
-  return start === undefined || base === '' ? start : realPath(places.files, childOf(start, base));
+  if (start === undefined || base === '') return start;
+  // Most paths are in the project, and asking the disk about every folder of home would double their cost.
+  const isApart = anchor === 'home' && isWithin(project, path) && project !== home;
+  return isApart ? childOf(start, base) : realPath(places.files, childOf(start, base));
 }
 
 /** A rule that refuses ignores letter case, as the disk of a Mac does. */

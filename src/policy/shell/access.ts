@@ -11,6 +11,7 @@ export interface Reach {
   itself?: boolean;
 }
 
+export const MAX_PATH = 4096;
 const STREAM = /^\/dev\/(null|zero|u?random|tty|std(in|out|err)|fd\/[^/]+)$/;
 const SOCKET = /^\/dev\/(tcp|udp)\//;
 
@@ -30,7 +31,8 @@ export function recordAccess(analysis: Analysis, mode: Access['mode'], word: str
   const absolute = absoluteFrom(cwd, word);
   spend(analysis, word.length);
   if (STREAM.test(posix.normalize(absolute))) return;
-  if (SOCKET.test(absolute)) markUnknown(analysis, showWord(word), 'it opens a network connection');
+  if (absolute.length > MAX_PATH) markUnknown(analysis, showWord(word), `a path is over ${MAX_PATH} characters`);
+  else if (SOCKET.test(absolute)) markUnknown(analysis, showWord(word), 'it opens a network connection');
   else if (mode === 'write' && isComputed(absolute)) {
     markUnknown(analysis, showWord(word), 'the path that it writes is computed');
   } else {

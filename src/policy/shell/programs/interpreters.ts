@@ -64,7 +64,11 @@ function interpret(call: Invocation, inline: string): void {
 
 function python(call: Invocation): void {
   const [module] = call.valuesOf('-m');
-  if (module === undefined) return interpret(call, '-c');
+  if (module === undefined) interpret(call, '-c');
+  else runModule(call, module);
+}
+
+function runModule(call: Invocation, module: string): void {
   const top = module.split('.')[0] ?? '';
   const { files } = call.places;
   const exists = (path: string): boolean => files.entry(realPath(files, absoluteFrom(call.cwd, path))) !== undefined;

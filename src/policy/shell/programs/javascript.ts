@@ -96,9 +96,11 @@ function runTask(call: Invocation): void {
 function shorthand(call: Invocation): void {
   const [word = ''] = call.words;
   const argv = call.args.slice(call.args.indexOf(word));
-  if (call.command.name === 'bun' && isScriptFile(word)) return runCodeFile(call, argv);
-  noteTask(call, call.words);
-  call.run(argv, { incidental: true });
+  if (call.command.name === 'bun' && isScriptFile(word)) runCodeFile(call, argv);
+  else {
+    noteTask(call, call.words);
+    call.run(argv, { incidental: true });
+  }
 }
 
 function install(call: Invocation): void {

@@ -49,8 +49,10 @@ function scanSed(call: Invocation, script: string): void {
       skipPast(delimiter);
       // The flags `e` and `w` are read next, as the commands that they resemble.
       while (/[gpiImM\d]/.test(script[at] ?? '')) at++;
-    } else if (letter === 'e') return call.unknown('its script runs a command');
-    else if (letter === 'w' || letter === 'W') call.write(restOfLine());
+    } else if (letter === 'e') {
+      call.unknown('its script runs a command');
+      return;
+    } else if (letter === 'w' || letter === 'W') call.write(restOfLine());
     else if (letter === 'r' || letter === 'R') call.read(restOfLine());
     else if ('aic#'.includes(letter)) restOfLine();
     else if (':btT'.includes(letter)) while (at < script.length && !';\n'.includes(script[at] ?? '')) at++;
