@@ -22,12 +22,8 @@ function medianTime(commands: string[], rounds: number): number {
   return times.sort((a, b) => a - b)[Math.floor(times.length / 2)] ?? 0;
 }
 
-// Model-labelled: the rows of everyday work, and the row of what no preset names.
-const corpus = readFileSync(packagePath('test/fixtures/policy/spellings.txt'), 'utf8')
-  .split(/^## /m)
-  .filter((section) => /^(read|work|other)\n/.test(section))
-  .flatMap((section) => section.trim().split('\n').slice(1))
-  .map((line) => line.replaceAll('⏎', '\n'));
+// Model-written after what agents run, network clients and inline code included. It is no sample of real sessions.
+const corpus = readFileSync(packagePath('test/fixtures/policy/ordinary.txt'), 'utf8').trim().split('\n');
 const share = (isCounted: (decision: Decision) => boolean): string =>
   `${((100 * corpus.map(decide).filter(isCounted).length) / corpus.length).toFixed(1)}%`;
 

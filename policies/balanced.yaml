@@ -101,7 +101,7 @@ allow:
         npm why,
         npm pack,
         npm pkg,
-        npm init -y,
+        npm cache verify,
         npm version,
         npm root,
         npm prefix,
@@ -310,7 +310,8 @@ allow:
         rustfmt,
         rustup show,
         rustup toolchain list,
-        rustup target list,
+        rustup target list, rustup component,
+             
         ~/.cargo/env,
       ]
 

@@ -7,11 +7,10 @@ import { guardOf } from './guards.js';
 import { type Part, partsOf } from './parts.js';
 import type { Places } from './places.js';
 import type { Policy, RegexGroup } from './policy.js';
-import { matchesHost, rulesForAccess, rulesForCommand } from './rules/match.js';
+import { matchesHost, rulesForAccess, rulesForCommand, rulesForTool } from './rules/match.js';
 import { groupForCommand, groupForLine } from './rules/ordered.js';
 import { winnerOf } from './rules/precedence.js';
 import { type Rule, showRule } from './rules/rule.js';
-import { matchesWildcard } from './rules/wildcard.js';
 import { type Command, showCommand } from './shell/effects.js';
 
 /** What a policy says of one part of a call. */
@@ -64,13 +63,7 @@ function judgePart(policy: Policy, part: Part, places: Places): Finding[] {
         ),
       ];
     case 'tool':
-      return [
-        decide(
-          policy,
-          part,
-          policy.rules.filter(({ type, text }) => type === 'tool' && matchesWildcard(text, part.name)),
-        ),
-      ];
+      return [decide(policy, part, rulesForTool(policy.rules, part.name))];
     case 'line': {
       const group = policy.groups && groupForLine(policy.groups, part.text);
       return group ? [byGroup(part, group, part.text)] : [];

@@ -12,6 +12,7 @@ interface Index {
   anyCommand: Rule[];
   read: Rule[];
   write: Rule[];
+  tool: Rule[];
 }
 
 const indexes = new WeakMap<Rule[], Index>();
@@ -19,12 +20,12 @@ const indexes = new WeakMap<Rule[], Index>();
 function indexOf(rules: Rule[]): Index {
   const known = indexes.get(rules);
   if (known) return known;
-  const index: Index = { byProgram: new Map(), anyCommand: [], read: [], write: [] };
+  const index: Index = { byProgram: new Map(), anyCommand: [], read: [], write: [], tool: [] };
   for (const rule of rules) {
     const name = rule.type === 'command' ? rule.pattern.program.toLowerCase().replace(/^.*\//, '') : '*';
-    if (rule.type === 'read' || rule.type === 'write') index[rule.type].push(rule);
+    if (rule.type === 'read' || rule.type === 'write' || rule.type === 'tool') index[rule.type].push(rule);
     else if (!name.includes('*')) index.byProgram.set(name, [...(index.byProgram.get(name) ?? []), rule]);
-    else if (rule.type !== 'tool') index.anyCommand.push(rule);
+    else index.anyCommand.push(rule);
   }
   indexes.set(rules, index);
   return index;
@@ -62,6 +63,10 @@ function matchesCommand(rule: Rule, command: Command, places: Places): boolean |
     command.hosts.length > 0 &&
     command.hosts[refuses ? 'some' : 'every']((host) => matchesHost(rule, host))
   );
+}
+
+export function rulesForTool(rules: Rule[], name: string): Rule[] {
+  return indexOf(rules).tool.filter(({ text }) => matchesWildcard(text, name));
 }
 
 export function matchesHost(rule: Rule, host: string): boolean {

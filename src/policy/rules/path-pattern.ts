@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { Minimatch } from 'minimatch';
-import { childOf, isWithin, realPath } from '../files.js';
+import { childOf, isWithin, namedPath, realPath } from '../files.js';
 import { type Places, tempFolderOf } from '../places.js';
 import type { PathPattern } from './rule.js';
 
@@ -30,31 +30,37 @@ export function compilePath(text: string): PathPattern {
   return { anchor, segments, base, matches };
 }
 
-/** The real folder or file that all of a pattern's matches lie in. */
-export function baseOf({ anchor, base }: PathPattern, places: Places, path: string): string | undefined {
-  const { project, home } = places;
+/** The folder or file that all of a pattern's matches lie in. Where that is a symlink, both it and its target. */
+function basesOf({ anchor, base }: PathPattern, places: Places, path: string): string[] {
+  const { project, home, files } = places;
   const start = anchor === 'temp' ? tempFolderOf(places, path) : { project, home, root: '/' }[anchor];
-  if (start === undefined || base === '') return start;
+  if (start === undefined) return [];
+  if (base === '') return [start];
   // Most paths are in the project, and asking the disk about every folder of home would double their cost.
-  const isApart = anchor === 'home' && isWithin(project, path) && project !== home;
-  return isApart ? childOf(start, base) : realPath(places.files, childOf(start, base));
+  if (anchor === 'home' && isWithin(project, path) && project !== home) return [childOf(start, base)];
+  const named = namedPath(files, childOf(start, base));
+  return typeof files.entry(named) === 'object' ? [named, realPath(files, named)] : [named];
 }
 
 /** A rule that refuses ignores letter case, as the disk of a Mac does. */
 export function matchesPath(pattern: PathPattern, path: string, places: Places, refuses: boolean): boolean {
-  const base = baseOf(pattern, places, path);
-  if (base === undefined) return false;
-  if (!(refuses ? isWithin(base.toLowerCase(), path.toLowerCase()) : isWithin(base, path))) return false;
-  return pattern.matches(path.slice(childOf(base, '').length), refuses);
+  return basesOf(pattern, places, path).some(
+    (base) =>
+      (refuses ? isWithin(base.toLowerCase(), path.toLowerCase()) : isWithin(base, path)) &&
+      pattern.matches(path.slice(childOf(base, '').length), refuses),
+  );
 }
 
 /** Whether something that the pattern names lies below a folder, or among what a glob from `find` stands for. */
 export function isReachedBy(pattern: PathPattern, path: string, tree: boolean, places: Places): boolean {
-  const [folder = '', name] = path.split('/**/');
-  if (!tree && name === undefined) return false;
-  const base = pattern.base === '' ? undefined : baseOf(pattern, places, path);
-  if (base === undefined || !isWithin(folder || '/', base) || !places.files.entry(base)) return false;
-  return name === undefined || matchesName(name, posix.basename(base));
+  if (pattern.base === '' || !(tree || path.includes('/**/'))) return false;
+  const [folder, name] = path.split('/**/');
+  return basesOf(pattern, places, path).some(
+    (base) =>
+      isWithin(folder || '/', base) &&
+      places.files.entry(base) !== undefined &&
+      (name === undefined || matchesName(name, posix.basename(base))),
+  );
 }
 
 function matchesName(glob: string, name: string): boolean {

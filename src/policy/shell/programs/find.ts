@@ -44,10 +44,9 @@ function find(call: Invocation): void {
 }
 
 function namesSought(args: string[]): string[] {
+  const isLeftOut = (at: number): boolean => args[at + 2] === '-prune' && /^-or?$/.test(args[at + 3] ?? '');
   const names = args.flatMap((arg, at) =>
-    /^-i?name$/.test(arg) && !/^(!|-not)$/.test(args[at - 1] ?? '') && args[at + 2] !== '-prune'
-      ? (args[at + 1] ?? [])
-      : [],
+    /^-i?name$/.test(arg) && !/^(!|-not)$/.test(args[at - 1] ?? '') && !isLeftOut(at) ? (args[at + 1] ?? []) : [],
   );
   const alternatives = args.filter((arg, at) => /^-or?$/.test(arg) && args[at - 1] !== '-prune').length;
   if (names.length > alternatives) return names;

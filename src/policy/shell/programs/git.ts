@@ -31,7 +31,12 @@ const SUBCOMMANDS: Programs = {
     aliases: '-f --force, -d --delete, -u --set-upstream',
   },
   'fetch ls-remote': { runs: TRANSPORT },
-  'pull merge cherry-pick revert am apply': { changes: 'files', runs: TRANSPORT, dryRun: '--check --stat' },
+  'pull merge cherry-pick revert am apply': {
+    changes: 'files',
+    runs: TRANSPORT,
+    writes: '--directory',
+    dryRun: '--check --stat',
+  },
   rebase: {
     changes: 'files',
     values: '-x --onto',

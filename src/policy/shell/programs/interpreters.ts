@@ -53,6 +53,11 @@ function shell(call: Invocation): void {
 
 function interpret(call: Invocation, inline: string): void {
   const [task] = call.valuesOf('--run');
+  const { incidental } = call.command;
+  for (const preloaded of call.valuesOf('-r --require --import --loader')) {
+    if (/^\.*\//.test(preloaded)) call.run([preloaded], { interpreted: true });
+  }
+  call.command.incidental = incidental;
   if (call.has(inline)) {
     markInline(call, call.valuesOf(inline).join());
     for (const file of call.has('-n -p') ? call.operands : []) call.read(file);

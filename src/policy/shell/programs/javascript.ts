@@ -19,7 +19,7 @@ const MANAGING: Programs = {
   'install i in isntall ci add remove rm uninstall un update up upgrade dedupe prune link rebuild': INSTALL,
   'exec x': EXECUTE,
   dlx: FETCH,
-  'init create': { changes: 'files', follow: (call) => call.operands.length > 0 && runFetched(call) },
+  'init create': { changes: 'files', follow: create },
   version: { changes: 'state' },
   [`publish unpublish deprecate dist-tag owner access login logout adduser token config set get npm self-update global
     ls list why view info show outdated audit pack pkg cache store bin root prefix explain whoami pm patch`]: {},
@@ -108,6 +108,13 @@ function install(call: Invocation): void {
   const verb = Object.entries(usual).find(([short]) => short === call.words[0])?.[1];
   if (verb) call.command.synonyms.push([verb, ...call.operands]);
   call.write(call.has('-g') ? '/usr/local/lib/node_modules' : 'node_modules');
+}
+
+/** With a name it fetches a template and runs it. Without one it only writes a file. */
+function create(call: Invocation): void {
+  call.write('package.json');
+  if (call.operands.length > 0) runFetched(call);
+  else call.command.incidental = true;
 }
 
 function withoutVersion(name: string): string {

@@ -1,3 +1,4 @@
+import { soundsLikeDeploy } from '../identify.js';
 import type { Invocation, Program, Programs } from '../program.js';
 import { runCodeFile } from './interpreters.js';
 import { runFetched } from './javascript.js';
@@ -14,7 +15,12 @@ const IN_ENVIRONMENT: Program = { wraps: true, follow: (call) => call.run(call.o
 const PYTHON_OPTIONS = '-p --python --with --from --spec --extra --group --package --project --env-file --index';
 const FETCHES: Program = { wraps: true, values: PYTHON_OPTIONS, follow: runFetched };
 const PIP: Programs = {
-  'install uninstall sync': { ...CHANGES, values: '-r -e -c', writes: '-t --target --prefix --root' },
+  'install uninstall sync': {
+    ...CHANGES,
+    values: '-r -e -c',
+    writes: '-t --target --prefix --root',
+    follow: (call) => call.has('--user') && call.write(`${call.places.home}/.local`),
+  },
 };
 const GO_BUILD: Program = {
   singleDash: true,
@@ -111,6 +117,8 @@ export const TOOLCHAINS: Programs = {
     chdir: '-C --cd',
     subcommands: {
       'run r': { tasks: true },
+      'use u self-update upgrade up uninstall implode prune set unset settings plugins activate install i': {},
+      '*': { follow: miseTask },
       'exec x': { values: '-c', aliases: '-c --command', follow: miseExec },
     },
   },
@@ -143,6 +151,12 @@ function make(call: Invocation): void {
     call.unknown('SHELL makes it run other code');
   if (call.valuesOf('-f --file').some((file) => file === '-' || file.startsWith('/dev/')))
     call.unknown('its makefile is piped in');
+}
+
+/** `mise lint` is `mise run lint`. */
+function miseTask({ command, words }: Invocation): void {
+  command.synonyms.push(['run', ...words]);
+  if (soundsLikeDeploy(words[0] ?? '')) command.kinds.push('deploy-task');
 }
 
 function miseExec(call: Invocation): void {
