@@ -46,7 +46,7 @@ function checkCase(check: CheckResult): Markup {
     <testcase classname="chaperone.checks" name="${oneLine(check.command)}" time="${seconds(check)}">${body}</testcase>`;
 }
 
-/** Jenkins publishes any file that a test's output names as `[[ATTACHMENT|path]]`. */
+/** Jenkins and GitLab publish any file that a test's output names as `[[ATTACHMENT|path]]`. */
 function withoutAttachments(text: string): string {
   return inert(text).replaceAll('[[ATTACHMENT|', '[[ ATTACHMENT|');
 }

@@ -14,7 +14,7 @@ export const SCRIPT = String.raw`
   });
   const end = events.at(-1)?.[0] ?? 0;
   const player = AsciinemaPlayer.create(
-    { data: { cols: Number(cols), rows: Number(rows), events }, parser: (recording) => recording },
+    { data: [{ version: 2, width: Number(cols), height: Number(rows) }, ...events] },
     stage,
     { preload: true, controls: true, fit: 'width', theme: 'chaperone' },
   );

@@ -1,0 +1,97 @@
+name: Chaperone
+description: Run Claude Code unattended on a task, and pass only if the checks pass
+branding:
+  icon: shield
+  color: green
+
+inputs:
+  task:
+    description: What the agent should do. Give this or task-file.
+  task-file:
+    description: A file that holds the task.
+  verify:
+    description: The checks, one command a line. By default those of the project's settings.
+  policy:
+    description: A preset's name or the path of a policy file.
+  config-ref:
+    description: >-
+      The branch, tag or full commit id from which the policy and the settings are read.
+      By default a pull request's base. Empty reads them from the checkout.
+    default: ${{ github.event.pull_request.base.sha }}
+  strict:
+    description: Whether a run that changes nothing or weakens the tests is denied its PASS.
+    default: 'true'
+  timeout:
+    description: The limit for the whole run, such as 20m. Keep it below the job's own.
+  max-cost:
+    description: The limit in US dollars.
+  model:
+    description: The model to use.
+  claude:
+    description: The path of Claude Code. By default the version that Chaperone is tested with.
+  args:
+    description: More arguments for `chaperone run`, one a line, such as --fix-rounds=5.
+  working-directory:
+    description: The project's folder.
+    default: .
+  github-token:
+    description: Used only to fetch config-ref. The agent does not get it.
+    default: ${{ github.token }}
+
+outputs:
+  verdict:
+    description: PASS, FAIL, ESCALATE or TIMEOUT.
+    value: ${{ steps.run.outputs.verdict }}
+  reason:
+    description: The verdict's reason, such as checks_failed.
+    value: ${{ steps.run.outputs.reason }}
+  result:
+    description: The path of result.json.
+    value: ${{ steps.run.outputs.result }}
+  patch:
+    description: The path of changes.patch.
+    value: ${{ steps.run.outputs.patch }}
+  artifacts:
+    description: The folder that holds all of the run's reports.
+    value: ${{ steps.run.outputs.artifacts }}
+
+# Inputs reach the shell only as variables: an expression inside a script would be run as code.
+runs:
+  using: composite
+  steps:
+    - name: Build Chaperone
+      shell: bash
+      working-directory: ${{ github.action_path }}
+      env:
+        # Install scripts have no use for these.
+        ANTHROPIC_API_KEY: ''
+        CLAUDE_CODE_OAUTH_TOKEN: ''
+      run: npm ci --include=dev --no-audit --no-fund
+
+    - name: Fetch the trusted settings
+      id: trusted
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        INPUT_CONFIG_REF: ${{ inputs.config-ref }}
+        INPUT_GITHUB_TOKEN: ${{ inputs.github-token }}
+      run: bash "$GITHUB_ACTION_PATH/scripts/action-fetch.sh"
+
+    - name: Run Chaperone
+      id: run
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        INPUT_TASK: ${{ inputs.task }}
+        INPUT_TASK_FILE: ${{ inputs.task-file }}
+        INPUT_VERIFY: ${{ inputs.verify }}
+        INPUT_POLICY: ${{ inputs.policy }}
+        INPUT_CONFIG_REF: ${{ steps.trusted.outputs.commit }}
+        INPUT_STRICT: ${{ inputs.strict }}
+        INPUT_TIMEOUT: ${{ inputs.timeout }}
+        INPUT_MAX_COST: ${{ inputs.max-cost }}
+        INPUT_MODEL: ${{ inputs.model }}
+        INPUT_CLAUDE: ${{ inputs.claude }}
+        INPUT_ARGS: ${{ inputs.args }}
+      # With exec, the signal of a cancelled job reaches Chaperone, which then writes its verdict.
+      run: exec bash "$GITHUB_ACTION_PATH/scripts/action-run.sh"

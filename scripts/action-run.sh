@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# A step of action.yml: turns the inputs into the arguments of `chaperone run`.
+set -euo pipefail
+
+args=(run "--claude=${INPUT_CLAUDE:-$GITHUB_ACTION_PATH/node_modules/.bin/claude}")
+
+add() {
+  if [[ -n $2 ]]; then args+=("$1$2"); fi
+}
+
+add_each_line() {
+  local line
+  while read -r line; do add "$1" "${line%$'\r'}"; done <<<"$2"
+}
+
+case $INPUT_STRICT in
+  true) args+=(--strict) ;;
+  false) args+=(--no-strict) ;;
+  *)
+    echo '::error title=Chaperone::The input strict must be true or false.'
+    exit 2
+    ;;
+esac
+add --file= "$INPUT_TASK_FILE"
+add --policy= "$INPUT_POLICY"
+add --config-ref= "$INPUT_CONFIG_REF"
+add --timeout= "$INPUT_TIMEOUT"
+add --max-cost= "$INPUT_MAX_COST"
+add --model= "$INPUT_MODEL"
+add_each_line --verify= "$INPUT_VERIFY"
+add_each_line '' "$INPUT_ARGS"
+if [[ -n $INPUT_TASK ]]; then args+=(-- "$INPUT_TASK"); fi
+
+exec node "$GITHUB_ACTION_PATH/dist/cli.js" "${args[@]}"
