@@ -5,7 +5,12 @@ import { build } from 'esbuild';
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 await build({
-  entryPoints: { cli: 'src/cli/main.ts' },
+  entryPoints: {
+    cli: 'src/cli/main.ts',
+    index: 'src/index.ts',
+    detached: 'src/run/entries/detached.ts',
+    reap: 'src/run/entries/reap.ts',
+  },
   outdir: 'dist',
   bundle: true,
   splitting: true,

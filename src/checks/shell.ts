@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { messageOf } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
+import { hideTerminals } from '../system/descriptors.js';
 
 export interface ShellOptions {
   cwd: string;
@@ -43,7 +44,12 @@ export async function runShell(command: string, options: ShellOptions): Promise<
 
 function spawnShell(command: string, { cwd, env, signal, onOutput, onSpawn }: ShellOptions): Promise<number | null> {
   return new Promise((resolve, reject) => {
-    const child = spawn(...shellFor(command), { cwd, env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
+    const child = spawn(...shellFor(command), {
+      cwd,
+      env,
+      detached: true,
+      stdio: hideTerminals(['ignore', 'pipe', 'pipe']),
+    });
     child.on('error', reject);
     const { pid } = child;
     if (pid === undefined) return;

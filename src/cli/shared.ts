@@ -1,14 +1,10 @@
-import { realpathSync, statSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import { parseDuration } from '../core/duration.js';
-import { UsageError } from '../core/errors.js';
+import { realFolder } from '../system/real-folder.js';
 
 /** The folder that `-C` names, or the current one. */
 export function folderOf(command: Command): string {
-  const folder = resolve(command.optsWithGlobals<{ C?: string }>().C ?? '.');
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw new UsageError(`no such folder: ${folder}`);
-  return realpathSync(folder);
+  return realFolder(command.optsWithGlobals<{ C?: string }>().C ?? '.');
 }
 
 export function durationArgument(text: string): number {
@@ -17,10 +13,19 @@ export function durationArgument(text: string): number {
   return milliseconds;
 }
 
+/** CI runners obey `##[` anywhere in a line. Escaped, it is the same JSON. */
+export function jsonText(value: unknown, indent = 0): string {
+  return JSON.stringify(value, null, indent).replace(/##(?=\w*\[)/g, '#\\u0023');
+}
+
 export function printJson(value: unknown): void {
-  process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
+  printLine(jsonText(value, 2));
 }
 
 export function printLine(text: string): void {
   process.stdout.write(`${text}\n`);
+}
+
+export function useColor(stream: NodeJS.WriteStream): boolean {
+  return stream.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
 }

@@ -1,7 +1,7 @@
 import type { Action, Decision } from './decision.js';
 import type { ProcessIdentity, ResourceSample } from './process.js';
 import type { Artifacts, Changes, CheckResult, Recovery, RecoveryAction, Stage, Usage, Worktree } from './result.js';
-import type { Settings, SourceFile } from './settings.js';
+import type { Settings, SettingsInput, SourceFile } from './settings.js';
 import type { Reason } from './verdict.js';
 
 /** The journal's format. Fields and event types may be added within a format; readers pass over unknown ones. */
@@ -24,6 +24,9 @@ export interface Started {
   detached: boolean;
   supervisor: ProcessIdentity;
   settings: Settings;
+  /** What the settings were made from, for reading them anew. */
+  flags: SettingsInput;
+  config: string | null;
   /** Hashes only: the files may hold tokens. */
   settingsFiles: { path: string; sha256: string }[];
   configRef: string | null;
@@ -111,6 +114,8 @@ export type Observation =
   | CallSeen
   | ({ type: 'batch'; agent: string; outcomes: CallOutcome[] } & Request)
   | ({ type: 'stop'; message: string | null; background: { id: string; description: string }[] } & Request)
+  /** The agent no longer waits for this answer: a person interrupted it. */
+  | ({ type: 'withdrawn' } & Request)
   | { type: 'provider_fault'; fault: ProviderFault; message: string; resetAt: number | null }
   | { type: 'compaction'; active: boolean }
   | { type: 'usage'; usage: Usage }
@@ -124,7 +129,10 @@ export type Observation =
 
 /** Observations too frequent to store. What follows from them is stored. */
 export type Pulse =
-  { type: 'tick' } | { type: 'progress' } | { type: 'keystroke' } | { type: 'resources'; sample: ResourceSample };
+  | { type: 'tick' }
+  | { type: 'progress'; by: 'model' | 'transcript' }
+  | { type: 'keystroke' }
+  | { type: 'resources'; sample: ResourceSample };
 
 export type RunState = 'starting' | 'running' | 'waiting' | 'paused' | 'ended';
 
@@ -165,7 +173,7 @@ export interface Decided {
 export type Conclusion =
   | Decided
   | ({ type: 'held' } & HeldCall)
-  | { type: 'released'; callId: number; approved: boolean }
+  | { type: 'released'; callId: number; answer: 'approved' | 'refused' | null }
   | { type: 'question'; text: string }
   | { type: 'told'; about: 'checks' | 'loop' | 'failures' | 'plan'; text: string }
   | { type: 'stage'; stage: Stage }

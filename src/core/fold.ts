@@ -30,7 +30,7 @@ export interface RunView {
   lastHeartbeat: number;
   currentCall: string | null;
   decisions: Result['decisions'];
-  refused: { callId: number; key: string; denial: Denial }[];
+  refused: { callId: number; key: string; denial: Denial; byPerson?: boolean }[];
   held: Timed<HeldCall>[];
   checks: CheckResult[];
   fixRounds: number;
@@ -107,7 +107,10 @@ function changeBy(view: RunView, event: JournalEvent): Partial<RunView> {
     case 'released':
       return {
         held: view.held.filter(({ callId }) => callId !== event.callId),
-        refused: view.refused.filter(({ callId }) => !event.approved || callId !== event.callId),
+        refused: view.refused.flatMap((call) => {
+          if (call.callId !== event.callId || event.answer === null) return [call];
+          return event.answer === 'approved' ? [] : [{ ...call, byPerson: true }];
+        }),
       };
     case 'stop':
       return { agentReport: event.message ?? view.agentReport, currentCall: null };

@@ -60,7 +60,10 @@ async function streamMessage(response: ServerResponse, reply: Reply, model: stri
   }
   for (const call of reply.calls ?? []) {
     send('content_block_start', { index, content_block: { ...toolUse(call), input: {} } });
-    send('content_block_delta', { index, delta: { type: 'input_json_delta', partial_json: JSON.stringify(call.input) } });
+    send('content_block_delta', {
+      index,
+      delta: { type: 'input_json_delta', partial_json: JSON.stringify(call.input) },
+    });
     send('content_block_stop', { index: index++ });
   }
   send('message_delta', { delta: { stop_reason: stopReason(reply), stop_sequence: null }, usage: message.usage });

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { chmodSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { DAY } from '../core/duration.js';
 import { codeOf } from '../core/errors.js';
 
 /** The files of one run, in the state folder. */
@@ -19,6 +20,8 @@ export interface RunFolder {
   /** What Claude Code is handed, and what its command hooks hand back. */
   agent: string;
 }
+
+export const KEPT_FOR = 30 * DAY;
 
 const RUN_ID = /^[0-9a-z][\w-]*$/i;
 

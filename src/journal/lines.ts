@@ -1,4 +1,4 @@
-import { closeSync, openSync, readSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { codeOf } from '../core/errors.js';
 
 const CHUNK_BYTES = 64 * 1024;
@@ -11,27 +11,33 @@ export interface LineCursor {
   offset: number;
 }
 
-/**
- * Yields the objects on the whole lines past the cursor, and moves it. A half-written line waits for the next
- * reading, any other line that is no JSON object is passed over, and a missing file is an empty one.
- */
+/** The objects on the lines past the cursor. A line that is no JSON object is passed over. */
 export function* readJsonLines(cursor: LineCursor): Generator<Record<string, unknown>> {
+  for (const line of readLines(cursor)) {
+    const value = parseObject(line);
+    if (value) yield value;
+  }
+}
+
+/** Yields the lines past the cursor, and moves it. A half-written line waits, and a missing file is an empty one. */
+export function* readLines(cursor: LineCursor): Generator<string> {
   const descriptor = openIfThere(cursor.path);
   if (descriptor === undefined) return;
   try {
     let position = cursor.offset;
     let pieces: Buffer[] = [];
-    for (;;) {
-      const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
-      let rest = buffer.subarray(0, readSync(descriptor, buffer, 0, CHUNK_BYTES, position));
+    const { size } = fstatSync(descriptor);
+    while (position < size) {
+      const buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, size - position));
+      let rest = buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, position));
       if (rest.length === 0) return;
       position += rest.length;
       for (let end = rest.indexOf(NEWLINE); end !== -1; end = rest.indexOf(NEWLINE)) {
-        const value = parseObject(Buffer.concat([...pieces, rest.subarray(0, end)]).toString());
+        const line = Buffer.concat([...pieces, rest.subarray(0, end)]).toString();
         pieces = [];
         rest = rest.subarray(end + 1);
         cursor.offset = position - rest.length;
-        if (value) yield value;
+        yield line;
       }
       if (position - cursor.offset <= LONGEST_LINE) pieces.push(rest);
     }
@@ -57,5 +63,18 @@ function openIfThere(path: string): number | undefined {
   } catch (error) {
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
     throw error;
+  }
+}
+
+/** The end of a text file, or nothing if there is no such file. */
+export function readTail(path: string, bytes: number): string {
+  const descriptor = openIfThere(path);
+  if (descriptor === undefined) return '';
+  try {
+    const buffer = Buffer.alloc(bytes);
+    const position = Math.max(0, fstatSync(descriptor).size - bytes);
+    return buffer.subarray(0, readSync(descriptor, buffer, 0, bytes, position)).toString();
+  } finally {
+    closeSync(descriptor);
   }
 }

@@ -5,7 +5,8 @@ import type { RunView } from '../core/fold.js';
 import type { ProcessIdentity } from '../core/process.js';
 import type { WatchdogSettings } from '../core/settings.js';
 import { type Status, statusOf } from '../core/status.js';
-import { writeAtomically } from './atomic.js';
+import { writeAtomically } from '../system/atomic.js';
+import { attempt } from '../system/attempt.js';
 import { listRunFolders, type RunFolder } from './folders.js';
 import { parseObject } from './lines.js';
 import { readView } from './read.js';
@@ -51,12 +52,12 @@ export function readOverview(folder: RunFolder): Overview | undefined {
   if (!journal) return undefined;
   const stamp = `${CACHE_VERSION}:${journal.size}:${journal.mtimeMs}`;
   const path = join(folder.dir, 'overview.json');
-  const cached = unlessItFails(() => parseObject(readFileSync(path, 'utf8')));
+  const cached = attempt(() => parseObject(readFileSync(path, 'utf8')));
   if (cached?.stamp === stamp) return cached.overview as Overview;
 
   const view = readView(folder);
   const overview = view && overviewOf(view);
-  if (view?.closed) unlessItFails(() => writeAtomically(path, JSON.stringify({ stamp, overview })));
+  if (view?.closed) attempt(() => writeAtomically(path, JSON.stringify({ stamp, overview })));
   return overview;
 }
 
@@ -71,12 +72,4 @@ export function overviewOf(view: RunView): Overview {
     uncollected: detached && !view.collected,
     watchdog: settings.watchdog,
   };
-}
-
-function unlessItFails<Value>(useCache: () => Value): Value | undefined {
-  try {
-    return useCache();
-  } catch {
-    return undefined;
-  }
 }

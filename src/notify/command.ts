@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { clip, oneLine, printable } from '../core/text.js';
+import { hideTerminals } from '../system/descriptors.js';
 import { jsonPayload } from './message.js';
 import type { Sender } from './sender.js';
 
@@ -18,11 +19,11 @@ export function commandSender([program = '', ...args]: string[]): Sender {
         CHAPERONE_NOTICE_NEXT_STEP: clip(printable(notice.nextStep ?? ''), 2000),
       },
       // Its output may repeat a token. In a group of its own, it can be ended with all that it started.
-      stdio: ['pipe', 'ignore', 'ignore'],
+      stdio: hideTerminals(['pipe', 'ignore', 'ignore']),
       detached: true,
     });
     // A command need not read its input.
-    child.stdin.on('error', () => {}).end(`${JSON.stringify(jsonPayload(notice, id))}\n`);
+    child.stdin?.on('error', () => {}).end(`${JSON.stringify(jsonPayload(notice, id))}\n`);
     try {
       const [code, killedBy] = await once(child, 'exit', { signal });
       return code === 0 ? undefined : { error: killedBy ? `ended by ${killedBy}` : `exit code ${code}` };

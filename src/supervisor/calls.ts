@@ -44,6 +44,16 @@ export function releaseParked(draft: Draft): void {
   }
 }
 
+export function onWithdrawn(draft: Draft, request: number): void {
+  const { state } = draft;
+  if (state.held.some(({ callId }) => callId === request))
+    record(draft, { type: 'released', callId: request, answer: null });
+  state.held = state.held.filter(({ callId }) => callId !== request);
+  state.parked = state.parked.filter((call) => call.request !== request);
+  if (state.heldStop === request) state.heldStop = null;
+  answer(draft, request, { kind: 'deny', reason: 'The request was withdrawn.' });
+}
+
 /** A person's answer to one held call. */
 export function releaseHeld(draft: Draft, callId: number, approved: boolean, text?: string): void {
   const { state } = draft;
@@ -51,7 +61,7 @@ export function releaseHeld(draft: Draft, callId: number, approved: boolean, tex
   if (!held) return;
   state.held = state.held.filter((call) => call !== held);
   state.lastProgress = state.clock;
-  record(draft, { type: 'released', callId, approved });
+  record(draft, { type: 'released', callId, answer: approved ? 'approved' : 'refused' });
   if (held.kind === 'question') {
     const answer: Answer = text ? { kind: 'allow', reply: text } : { kind: 'deny', reason: messages.CHOOSE_YOURSELF };
     settle(draft, held.seen, { fate: 'approved', answer });

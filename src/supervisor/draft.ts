@@ -105,7 +105,7 @@ export function forgetRunningCalls({ state }: Draft): void {
 
 function haltWaiting(draft: Draft, reason: string): void {
   const { state } = draft;
-  for (const { callId } of state.held) record(draft, { type: 'released', callId, approved: false });
+  for (const { callId } of state.held) record(draft, { type: 'released', callId, answer: null });
   const requests = [...state.held.map(({ callId }) => callId), ...state.parked.map(({ request }) => request)];
   for (const request of requests) answer(draft, request, { kind: 'halt', reason });
   state.held = [];

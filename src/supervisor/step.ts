@@ -1,5 +1,5 @@
 import type { Observation, Timed } from '../core/events.js';
-import { onCall } from './calls.js';
+import { onCall, onWithdrawn } from './calls.js';
 import { onControl } from './controls.js';
 import { notePressure } from './detectors/pressure.js';
 import { answer, conclude, type Draft, enterStage, launch, settleRecovery, warn } from './draft.js';
@@ -29,12 +29,14 @@ export function step(rules: Rules, state: State, event: Timed<Observation>): { s
 }
 
 /** During a recovery only the model's own doing counts: a nudge causes a prompt, a redraw and transcript lines. */
-function noteProgress(draft: Draft, { type }: Observation): void {
+function noteProgress(draft: Draft, event: Observation): void {
   const { state } = draft;
-  const isModel = type === 'call' || type === 'stop' || (type === 'progress' && state.recovery?.delivered !== false);
-  const isHook = type === 'prompt' || type === 'batch' || type === 'compaction';
-  if (isModel || isHook) state.everHeard = true;
-  if (isModel || type === 'keystroke' || (isHook && !state.recovery)) state.lastProgress = state.clock;
+  const { type } = event;
+  const isStreaming = event.type === 'progress' && event.by === 'model' && state.recovery?.delivered !== false;
+  const isModel = type === 'call' || type === 'stop' || isStreaming;
+  const isAgent = type === 'prompt' || type === 'batch' || type === 'compaction' || type === 'progress';
+  if (isModel || type === 'prompt') state.everHeard = true;
+  if (isModel || type === 'keystroke' || (isAgent && !state.recovery)) state.lastProgress = state.clock;
   if (!isModel || state.phase.name === 'provider') return;
   // A stream can break after its first tokens, so an outage is over only with a whole reply.
   if (type !== 'progress') closeBreaker(draft);
@@ -60,6 +62,9 @@ function handle(draft: Draft, event: Observation): void {
       break;
     case 'call':
       onCall(draft, event);
+      break;
+    case 'withdrawn':
+      onWithdrawn(draft, event.request);
       break;
     case 'batch':
       onBatch(draft, event);

@@ -1,5 +1,5 @@
 import { closeSync, openSync, writeFileSync } from 'node:fs';
-import { attempt } from './attempt.js';
+import { attempt } from '../system/attempt.js';
 
 export const FILE_LIMIT_BYTES = 256 * 1024 * 1024;
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { availableParallelism, totalmem } from 'node:os';
 import { join } from 'node:path';
-import { attempt } from './attempt.js';
+import { attempt } from '../system/attempt.js';
 
 /** What the machine and this process's control groups (v1 or v2) allow, whichever is least. */
 export function readLimits(root = '/'): { memoryBytes: number; processors: number } {

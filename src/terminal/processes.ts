@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ProcessIdentity } from '../core/process.js';
-import { attempt } from './attempt.js';
+import { attempt } from '../system/attempt.js';
 import type { ProcessEntry, ProcessTable } from './process-table.js';
 import { procfsTable } from './procfs.js';
 import { psTable } from './ps.js';

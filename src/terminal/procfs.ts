@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { attempt } from './attempt.js';
+import { attempt } from '../system/attempt.js';
 import type { ProcessEntry, ProcessTable } from './process-table.js';
 
 /** Linux reports times in this unit whatever the kernel's own clock rate is. */

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { hideTerminals } from './descriptors.js';
+import { hideTerminals } from '../system/descriptors.js';
 import type { ProcessEntry, ProcessTable } from './process-table.js';
 
 export const psTable: ProcessTable = {

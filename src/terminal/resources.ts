@@ -1,6 +1,6 @@
 import { statfsSync } from 'node:fs';
 import type { ProcessIdentity, ResourceSample } from '../core/process.js';
-import { attempt } from './attempt.js';
+import { attempt } from '../system/attempt.js';
 import { readLimits } from './limits.js';
 import type { ProcessEntry } from './process-table.js';
 import { processTable } from './processes.js';

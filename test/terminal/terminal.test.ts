@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { createMask } from '../../src/core/mask.js';
-import { hideTerminals, masterDescriptors } from '../../src/terminal/descriptors.js';
+import { hideTerminals, masterDescriptors } from '../../src/system/descriptors.js';
 import { openLog } from '../../src/terminal/log.js';
 import { endProcesses, identify } from '../../src/terminal/processes.js';
 import { spawnPty } from '../../src/terminal/pty.js';

@@ -1,0 +1,28 @@
+import { existsSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { LOCAL_SETTINGS } from './user-settings.js';
+import { type Fields, readFields } from './values.js';
+
+/**
+ * Declining an MCP server makes Claude Code write the refusal to the project's local settings. That choice is the
+ * run's and not the user's, so the function returned takes it back, unless the file has changed in any other way.
+ */
+export function rememberLocalSettings(workspace: string): () => void {
+  const path = join(workspace, LOCAL_SETTINGS);
+  const hadFolder = existsSync(dirname(path));
+  const original = existsSync(path) ? readFileSync(path) : undefined;
+  const otherFields = (): Fields => ({ ...readFields(path), disabledMcpjsonServers: undefined });
+  const before = otherFields();
+
+  return () => {
+    if (!existsSync(path) || !isDeepStrictEqual(otherFields(), before)) return;
+    if (original) writeFileSync(path, original);
+    else rmSync(path);
+    try {
+      if (!hadFolder) rmdirSync(dirname(path));
+    } catch {
+      // Something else has been put there since.
+    }
+  };
+}

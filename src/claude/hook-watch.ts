@@ -1,0 +1,33 @@
+import { SECOND } from '../core/duration.js';
+import type { HookListener } from './hooks/listener.js';
+import type { Focus } from './screen/focus.js';
+import type { Growth } from './transcript/transcript.js';
+import { findHookBlockers, type SettingsFile } from './user-settings.js';
+
+/** With no hook of any kind: from the input box's showing, and from the last sign of life on a screen without one. */
+const SILENCE = { ready: 5 * SECOND, blank: 15 * SECOND };
+
+const LIKELY_CAUSES =
+  'Likely causes: managed settings that turn hooks off, allowedHttpHookUrls, or a wrapper that passes --bare or --safe-mode. `chaperone doctor` looks for them, and --screen-only does without hooks.';
+
+/** Returns a function that gives, once it is certain, the reason to end the run for want of hooks. */
+export function createHookWatch(
+  listener: HookListener,
+  settings: SettingsFile[],
+): (focus: Focus, growth: Growth) => string | undefined {
+  let standing = { kind: 'nothing', since: performance.now() };
+  const explain = (symptom: string): string => `${symptom} ${findHookBlockers(settings)[0]?.cause ?? LIKELY_CAUSES}`;
+
+  return (focus, growth) => {
+    if (growth.unjudged) return explain("Claude Code's hooks stopped arriving while it went on making calls.");
+    if (listener.httpIsBlocked()) return explain("Claude Code's HTTP hooks do not arrive.");
+    const { commandHooks, lastHttp } = listener.heard;
+    if (commandHooks || lastHttp !== undefined) return undefined;
+
+    if (focus.kind !== standing.kind) standing = { kind: focus.kind, since: performance.now() };
+    const limit =
+      focus.kind === 'input' ? SILENCE.ready : focus.kind === 'nothing' ? SILENCE.blank : Number.POSITIVE_INFINITY;
+    const isSilent = growth.modelSpoke || performance.now() - standing.since > limit;
+    return isSilent ? explain("None of Claude Code's hooks arrive.") : undefined;
+  };
+}

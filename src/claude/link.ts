@@ -1,0 +1,57 @@
+import type { Call } from '../core/call.js';
+import type { Decision } from '../core/decision.js';
+import type { CallSeen, Observation } from '../core/events.js';
+import type { Environment } from '../core/layout.js';
+import type { Answer } from '../supervisor/effects.js';
+import { describeQuestion, keyOf, storableInput, timeoutOf } from './tools.js';
+
+/** What the run offers to those who listen to the agent. */
+export interface Supervisor {
+  observe(event: Observation): void;
+  judge(call: Call): Decision;
+  /** Gives the number of a new request. `respond` is called once, with its answer. */
+  expect(respond: (answer: Answer) => void): number;
+  answer(request: number, answer: Answer): void;
+  /** Something that should not fail did: the run ends. */
+  fail(error: unknown): void;
+}
+
+type CallOrigin = Pick<CallSeen, 'request' | 'via' | 'agent' | 'wantsPerson'> & { judgement?: Decision };
+
+/** The supervisor, as seen by one process of Claude Code. Once that is replaced, nothing it says counts. */
+export interface Link extends Pick<Supervisor, 'observe' | 'expect' | 'answer'> {
+  signal: AbortSignal;
+  observeCall(call: Call, origin: CallOrigin): void;
+  background(work: () => Promise<void>): void;
+}
+
+export function createLink(supervisor: Supervisor, signal: AbortSignal, workspace: string, env: Environment): Link {
+  function observe(event: Observation): void {
+    if (!signal.aborted) supervisor.observe(event);
+    else if ('request' in event)
+      supervisor.answer(event.request, { kind: 'halt', reason: 'The agent is being stopped.' });
+  }
+
+  return {
+    signal,
+    observe,
+    expect: supervisor.expect,
+    answer: supervisor.answer,
+    observeCall(call, origin): void {
+      observe({
+        type: 'call',
+        ...origin,
+        tool: call.tool,
+        input: storableInput(call.input),
+        cwd: call.cwd ?? workspace,
+        key: keyOf(call),
+        judgement: origin.judgement ?? supervisor.judge(call),
+        timeoutMs: timeoutOf(call, env),
+        question: describeQuestion(call),
+      });
+    },
+    background(work): void {
+      work().catch((error: unknown) => signal.aborted || supervisor.fail(error));
+    },
+  };
+}

@@ -1,0 +1,29 @@
+import { SECOND } from '../../core/duration.js';
+import type { ScreenView } from '../../terminal/screen.js';
+import type { Link } from '../link.js';
+import { type Focus, readLastMessage } from './focus.js';
+
+const IDLE = 3 * SECOND;
+
+/** Reports a rising token count. A moving spinner is no progress: it turns during a hung request too. */
+export function createTokenReader(link: Link): (focus: Focus) => void {
+  let last = 0;
+  return (focus) => {
+    if (focus.kind !== 'input' || focus.tokens === undefined) return;
+    if (focus.tokens > last) link.observe({ type: 'progress', by: 'model' });
+    last = focus.tokens;
+  };
+}
+
+/** Where no hook of any kind runs, a turn is over once the input box has stood idle and the screen still. */
+export function createTurnReader(link: Link): (focus: Focus, view: ScreenView) => void {
+  let still = { picture: '', since: 0, reported: false };
+  return (focus, view) => {
+    const isIdle = focus.kind === 'input' && !focus.busy && !focus.hasText;
+    const picture = isIdle ? view.lines.join('\n') : '';
+    if (picture !== still.picture) still = { picture, since: performance.now(), reported: isIdle && still.reported };
+    if (!isIdle || still.reported || performance.now() - still.since < IDLE) return;
+    still.reported = true;
+    link.observe({ type: 'stop', request: link.expect(() => {}), message: readLastMessage(view), background: [] });
+  };
+}

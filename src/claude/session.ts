@@ -1,0 +1,128 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Environment, SIGNAL_FILE } from '../core/layout.js';
+import type { Settings } from '../core/settings.js';
+import { openTerminal, type Terminal, type TerminalOptions } from '../terminal/terminal.js';
+import { commandLine } from './command-line.js';
+import { launchEnvironment } from './environment.js';
+import type { Executable } from './executable.js';
+import { listenToHooks } from './hooks/listener.js';
+import { startHookServer } from './hooks/server.js';
+import { exchangeIn, hookSettings } from './hooks/settings.js';
+import { createLink, type Supervisor } from './link.js';
+import { meterCost } from './transcript/cost.js';
+import type { Transcript } from './transcript/transcript.js';
+import { askRulesOf, configFolder, readUserSettings, statusLineOf } from './user-settings.js';
+import { watchSession } from './watch.js';
+
+export interface SessionOptions {
+  supervisor: Supervisor;
+  executable: Executable;
+  settings: Settings;
+  workspace: string;
+  env: Environment;
+  /** A new private folder. */
+  folder: string;
+  transcript: Transcript;
+  display: Pick<TerminalOptions, 'cols' | 'rows' | 'recording' | 'log'>;
+  interactive: boolean;
+  timeLeft: number;
+  extractPatterns: RegExp[];
+  personIsTyping(): boolean;
+
+  sessionId: string;
+  resume: boolean;
+  model: string | null;
+  reduced: boolean;
+  prompt: string;
+  firstContext: string | undefined;
+}
+
+/** One process of Claude Code, heard through all its channels. */
+export interface Session {
+  terminal: Terminal;
+  /** Reads what nothing announces. Call it by the clock. */
+  poll(): void;
+  type(text: string, interrupt: boolean): void;
+  cost(): number | null;
+  /** Nothing that it says counts any more, and every call is refused. */
+  mute(): void;
+  /** Call it once the process is gone: until then, a closed port would let an older Claude Code's calls through. */
+  close(): void;
+}
+
+export async function startSession(options: SessionOptions): Promise<Session> {
+  const { supervisor, settings, workspace, transcript, interactive, reduced } = options;
+  const { screenOnly } = settings;
+  const muted = new AbortController();
+  const link = createLink(supervisor, muted.signal, workspace, options.env);
+  const userSettings = readUserSettings(workspace, options.env);
+  const exchange = exchangeIn(options.folder);
+  mkdirSync(options.folder, { recursive: true, mode: 0o700 });
+  transcript.follow(expectedTranscript(options));
+
+  const askRules = askRulesOf(userSettings);
+  const listener = listenToHooks({
+    link,
+    exchange,
+    transcript,
+    screenOnly,
+    askRules,
+    firstContext: options.firstContext,
+  });
+  const server = screenOnly ? null : await startHookServer(listener.onHttp, supervisor.fail);
+  try {
+    const hooks = hookSettings({
+      server,
+      exchange,
+      signalFile: join(workspace, SIGNAL_FILE),
+      version: options.executable.version,
+      timeLeft: options.timeLeft,
+      interactive,
+      reduced,
+      userStatusLine: statusLineOf(userSettings),
+    });
+    writeFileSync(exchange.settings, JSON.stringify(hooks), { mode: 0o600 });
+    const terminal = openTerminal({
+      ...commandLine({
+        ...options,
+        executable: options.executable.path,
+        settingsFile: exchange.settings,
+        promptFile: exchange.prompt,
+        verbose: !interactive,
+        extra: settings.claudeArg,
+      }),
+      ...options.display,
+      cwd: workspace,
+      env: launchEnvironment(options.env, {
+        interactive,
+        screenOnly,
+        reduced,
+        hasFallback: settings.fallbackModel.length > 0,
+      }),
+      mirror: interactive,
+    });
+    const watch = watchSession(options, { terminal, link, listener, userSettings });
+    const meter = meterCost(exchange.status, options.resume);
+    return {
+      terminal,
+      poll: watch.poll,
+      type: watch.type,
+      cost: () => meter.read(transcript.savedCost()),
+      mute: () => muted.abort(),
+      close(): void {
+        muted.abort();
+        watch.close();
+        server?.close();
+      },
+    };
+  } catch (error) {
+    server?.close();
+    throw error;
+  }
+}
+
+/** Hooks name the transcript. This guess is for seeing that the agent works when none arrives. */
+function expectedTranscript({ env, workspace, sessionId }: SessionOptions): string {
+  return join(configFolder(env), 'projects', workspace.replace(/[^a-z\d]/gi, '-'), `${sessionId}.jsonl`);
+}

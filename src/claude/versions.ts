@@ -1,0 +1,15 @@
+/** The first releases of Claude Code known to have each ability. */
+const SINCE = {
+  httpHooks: '2.1.200',
+  /** A hook that cannot be reached blocks its call. */
+  failClosed: '2.1.295',
+  skillShellHook: '2.1.358',
+};
+
+export const OLDEST_SUPPORTED = SINCE.httpHooks;
+export const OLDEST_FAIL_CLOSED = SINCE.failClosed;
+
+/** An unknown version has no ability that matters. */
+export function has(version: string | undefined, ability: keyof typeof SINCE): boolean {
+  return version !== undefined && version.localeCompare(SINCE[ability], 'en', { numeric: true }) >= 0;
+}

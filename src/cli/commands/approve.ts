@@ -1,0 +1,6 @@
+import type { Command } from 'commander';
+import { defineAnswer } from '../named-run.js';
+
+export function define(command: Command): void {
+  defineAnswer(command, 'approve', 'approved, for this one call.');
+}

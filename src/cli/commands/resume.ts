@@ -1,0 +1,36 @@
+import type { Command } from 'commander';
+import { UsageError } from '../../core/errors.js';
+import { lookAt, markCollected } from '../../run/look.js';
+import type { ResumedRun } from '../../run/request.js';
+import { addLaunchFlags, type LaunchOptions, launch } from '../launch.js';
+import { namedRun, RUN_ARGUMENT, steer } from '../named-run.js';
+import { addSettingsFlags } from '../run-flags.js';
+
+type Options = LaunchOptions & Omit<ResumedRun, 'resume' | 'flags'>;
+
+export function define(command: Command): void {
+  command
+    .argument(...RUN_ARGUMENT)
+    .option('--fresh', 'start a new conversation, told what has been done')
+    .option('--simplify', 'ask for the smallest useful part')
+    .option('--approve', 'let the escalated call run once')
+    .option('--accept-changes', 'take the protected files as they now are');
+  const readFlags = addSettingsFlags(command, ['--worktree']);
+  addLaunchFlags(command).action(async (name: string | undefined, options: Options) => {
+    const folder = namedRun(command, name);
+    const view = await lookAt(folder, process.env);
+    if (!view.closed) {
+      if (Object.keys(options).some((key) => key !== 'json')) {
+        throw new UsageError(`run ${folder.id} is still live, and those flags are for a run that has ended`);
+      }
+      return steer(command, folder.id, { action: 'resume' }, 'going on.');
+    }
+    markCollected(folder, view);
+    const { fresh, simplify, approve, acceptChanges } = options;
+    const interactive = options.interactive ?? view.started.task === '';
+    await launch(
+      { resume: folder.id, flags: readFlags(), fresh, simplify, approve, acceptChanges },
+      { ...options, interactive },
+    );
+  });
+}

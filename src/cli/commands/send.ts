@@ -1,0 +1,16 @@
+import type { Command } from 'commander';
+import { UsageError } from '../../core/errors.js';
+import { RUN_ARGUMENT, steer } from '../named-run.js';
+
+export function define(command: Command): void {
+  command
+    .usage('[options] [run] <message>')
+    .argument(...RUN_ARGUMENT)
+    .argument('[message]', 'what to tell the agent, in quotes; it also answers a waiting question')
+    .option('--json', "print the run's status as JSON")
+    .action((first?: string, second?: string) => {
+      const [name, text] = second === undefined ? [undefined, first] : [first, second];
+      if (!text?.trim()) throw new UsageError('no message. Give one in quotes.');
+      return steer(command, name, { action: 'send', text }, 'the agent gets the message before its next reply.');
+    });
+}

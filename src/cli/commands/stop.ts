@@ -1,0 +1,6 @@
+import type { Command } from 'commander';
+import { defineSteering } from '../named-run.js';
+
+export function define(command: Command): void {
+  defineSteering(command, 'stop', 'stopped.');
+}

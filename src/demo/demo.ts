@@ -1,0 +1,41 @@
+import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { findExecutable } from '../claude/executable.js';
+import { type Environment, LATEST_ARTIFACTS } from '../core/layout.js';
+import type { NewRun } from '../run/request.js';
+import { claudeForDemo } from './claude.js';
+import { scriptedEnvironment } from './environment.js';
+import { startScriptedModel } from './model.js';
+import { CHECK, FILES, story, TASK } from './story.js';
+
+interface Demo {
+  request: NewRun;
+  /** Holds nothing of the user's: no key, no settings. */
+  env: Environment;
+  report: string;
+  close(): void;
+}
+
+/** A temporary project with a failing test, a temporary home, and the scripted model. */
+export async function stageDemo(
+  named: string | undefined,
+  hostEnv: Environment,
+  say: (text: string) => void,
+): Promise<Demo> {
+  const claude = named === undefined ? claudeForDemo(hostEnv, say) : resolve(findExecutable(named, hostEnv) ?? named);
+  const root = realpathSync(mkdtempSync(join(tmpdir(), 'chaperone-demo-')));
+  const [project, home] = [join(root, 'parser'), join(root, 'home')];
+  for (const folder of [project, home]) mkdirSync(folder);
+  for (const [name, text] of Object.entries(FILES)) writeFileSync(join(project, name), text);
+
+  const model = await startScriptedModel(story(project));
+  say(`The real Claude Code, on a scripted model: no key is used, and the cost shown is make-believe.\n`);
+  say(`$ chaperone run --verify "${CHECK}" "${TASK}"`);
+  return {
+    request: { task: TASK, project, flags: { claude, verify: CHECK, timeout: '5m' } },
+    env: scriptedEnvironment(home, model.url),
+    report: join(project, LATEST_ARTIFACTS, 'report.html'),
+    close: model.close,
+  };
+}

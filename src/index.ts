@@ -1,0 +1,60 @@
+// The library. All that is exported here is kept working, so it is little.
+import { stateFolder } from './config/folders.js';
+import type { Call } from './core/call.js';
+import type { Decision } from './core/decision.js';
+import type { JournalEvent } from './core/events.js';
+import type { Result } from './core/result.js';
+import type { SettingsInput } from './core/settings.js';
+import { judge as judgeCall } from './policy/judge.js';
+import { loadPolicy as load } from './policy/load.js';
+import type { Policy as LoadedPolicy } from './policy/policy.js';
+import { realFolder } from './system/real-folder.js';
+
+export type { Call, Decision, Result };
+
+/** An event of the run's journal. Later releases may add types and fields. */
+export type RunEvent = JournalEvent;
+
+/** A loaded policy. All but its name is private. */
+export interface Policy {
+  readonly name: string;
+}
+
+/** The settings are those of `chaperone.yaml`, and win over it. */
+export interface SuperviseOptions extends SettingsInput {
+  task: string;
+  /** The project. By default the current folder. */
+  cwd?: string;
+  /** A settings file to read in place of the project's. */
+  config?: string;
+  /** A git ref to take the policy and settings from. */
+  configRef?: string;
+  /** The whole environment of the run. By default this process's. */
+  env?: Record<string, string | undefined>;
+  /** Ends the run with ESCALATE `interrupted`. */
+  signal?: AbortSignal;
+  onEvent?: (event: RunEvent) => void;
+}
+
+/** Supervises one task, and resolves with its result whatever the verdict. Rejects only if the run cannot start. */
+export async function supervise(options: SuperviseOptions): Promise<Result> {
+  const { task = '', cwd = '.', config, configRef, env = process.env, signal, onEvent, ...flags } = options;
+  const request = { task, project: realFolder(cwd), flags, config, configRef };
+  const { superviseRequest } = await import('./run/supervise.js');
+  return superviseRequest(request, { env, signal, onEvent: (event) => onEvent?.(structuredClone(event)) });
+}
+
+/** Loads a preset by its name, or a policy file. Throws, naming the file and line, if it is not sound. */
+export function loadPolicy(nameOrPath: string, options: { cwd?: string } = {}): Policy {
+  return load(nameOrPath, { cwd: options.cwd });
+}
+
+/** What the policy says of a call, or of a shell command. Nothing is run. `project` is by default the current folder. */
+export function judge(policy: Policy, call: Call | string, options: { project?: string } = {}): Decision {
+  const context = { project: realFolder(options.project ?? '.'), stateFolder: stateFolder(process.env) };
+  return judgeCall(
+    policy as LoadedPolicy,
+    typeof call === 'string' ? { tool: 'Bash', input: { command: call } } : call,
+    context,
+  );
+}

@@ -1,0 +1,88 @@
+import { relative } from 'node:path';
+import { formatDuration } from '../core/duration.js';
+import type { Decided, JournalEvent, Started, Timed } from '../core/events.js';
+import type { RunView } from '../core/fold.js';
+import type { CheckResult } from '../core/result.js';
+import { oneLine } from '../core/text.js';
+import { verdictOf } from '../core/verdict.js';
+
+const TOLD = {
+  checks: 'sent back to the agent',
+  loop: 'told the agent that it is in a loop',
+  failures: 'told the agent that most of its calls fail',
+  plan: 'planning is over',
+};
+
+/** What an event means to somebody who watches the run, or undefined if it is not worth a line. */
+export function describeEvent(event: JournalEvent, view: RunView): string | undefined {
+  const lines = linesOf(event, view);
+  return lines.length === 0 ? undefined : lines.map((line) => oneLine(line, 400)).join('\n');
+}
+
+function linesOf(event: JournalEvent, { started, fixRounds }: RunView): string[] {
+  switch (event.type) {
+    case 'started':
+      return describeStart(event);
+    case 'dialog':
+      return [`answered the ${event.name} dialog: ${event.answer}`];
+    case 'decision':
+      return [describeDecision(event)];
+    case 'held':
+      return event.kind === 'question'
+        ? [`waiting for an answer: chaperone send ${started.runId} "…"`]
+        : [`waiting for a person: chaperone approve ${started.runId}, or chaperone deny ${started.runId}`];
+    case 'control':
+      return [`${event.control.action}, by request`];
+    case 'question':
+      return [`the agent asks: ${event.text}`];
+    case 'stage':
+      return [`stage: ${event.stage}`];
+    case 'checked':
+      return event.checks.map(describeCheck);
+    case 'told':
+      return [
+        TOLD[event.about] +
+          (event.about === 'checks' ? ` (fix round ${fixRounds} of ${started.settings.fixRounds})` : ''),
+      ];
+    case 'provider_fault':
+      return [`the provider failed: ${event.message}`];
+    case 'recovery_started':
+      return [`recovering (${event.reason.replaceAll('_', ' ')}): ${event.action.replaceAll('_', ' ')}`];
+    case 'recovery_ended':
+      return [`${event.recovery.action.replaceAll('_', ' ')}: ${event.recovery.outcome}`];
+    case 'warning':
+      return [`warning: ${event.text}`];
+    case 'verdict':
+      return [`verdict: ${verdictOf(event.reason)} (${event.reason})`];
+    default:
+      return [];
+  }
+}
+
+function describeStart({
+  runId,
+  resumedFrom,
+  at,
+  deadline,
+  policy,
+  payer,
+  project,
+  worktree,
+}: Timed<Started>): string[] {
+  const limit = deadline === null ? 'none' : formatDuration(deadline - at);
+  const name = policy.name.startsWith(`${project}/`) ? relative(project, policy.name) : policy.name;
+  return [
+    `run ${runId}${resumedFrom === null ? '' : `, resuming ${resumedFrom}`}${worktree ? `, on branch ${worktree.branch}` : ''}`,
+    `deadline: ${limit} · policy: ${name} · who pays: ${payer}`,
+  ];
+}
+
+function describeDecision({ decision, call, reason }: Decided): string {
+  if (decision === 'allow') return `allowed: ${oneLine(call, 160)}`;
+  return `${decision === 'deny' ? 'denied' : 'escalated'}: ${oneLine(call, 160)} — ${reason}`;
+}
+
+function describeCheck({ command, status, tests, durationMs }: CheckResult): string {
+  const counts = tests ? `${tests.passed} of ${tests.total} tests passed, ` : '';
+  return `check ${status.replace('_', ' ')}: ${command} (${counts}${formatDuration(durationMs)})`;
+}

@@ -1,0 +1,44 @@
+import { formatDuration } from '../core/duration.js';
+import type { Status } from '../core/status.js';
+import { oneLine } from '../core/text.js';
+import { inert } from './inert.js';
+
+/** What the run is at, in a word or three. */
+export function describeState({ state, activity, verdict, reason }: Status): string {
+  if (verdict) return `${verdict} (${reason})`;
+  return state === 'running' && activity && activity !== 'working'
+    ? `running, ${activity.replaceAll('_', ' ')}`
+    : state;
+}
+
+/** `notes` are further labelled lines. */
+export function renderStatus(status: Status, notes: [string, string][] = []): string {
+  const { runId, decisions, deadline, usage, pending } = status;
+  const isLive = status.state !== 'ended';
+  const left = isLive && deadline ? `, ${formatDuration(Date.parse(deadline) - Date.now())} left` : '';
+  const rows: [string, string | false | null][] = [
+    ['Task', status.task || null],
+    ['Stage', status.stage],
+    ['Elapsed', `${formatDuration(status.durationMs)}${left}`],
+    ['Call', status.currentCall],
+    ['Calls', `${decisions.allowed} allowed, ${decisions.denied} denied, ${decisions.escalated} escalated`],
+    ['Cost', usage.costUsd !== null && `$${usage.costUsd.toFixed(2)}`],
+    ['Heartbeat', isLive && `${formatDuration(Date.now() - Date.parse(status.lastHeartbeat))} ago`],
+    ...pending.flatMap(({ callId, call, reason }): [string, string][] => [
+      [`Waiting (${callId})`, call],
+      ['Because', reason],
+    ]),
+    ...notes,
+    ['Next step', nextStep(status)],
+  ];
+  const lines = rows.flatMap(([label, text]) =>
+    text ? [`${label}: ${oneLine(text, label.startsWith('Waiting') ? 2000 : 300)}`] : [],
+  );
+  return inert([`Run ${runId}: ${describeState(status)}`, ...lines].join('\n'));
+}
+
+function nextStep({ runId, state, pending: [first] }: Status): string {
+  if (first?.kind === 'question') return `chaperone send ${runId} "your answer"`;
+  if (first) return `chaperone approve ${runId}, or chaperone deny ${runId}`;
+  return `chaperone ${state === 'ended' ? 'report' : state === 'paused' ? 'resume' : 'wait'} ${runId}`;
+}

@@ -1,0 +1,44 @@
+import { createHash } from 'node:crypto';
+import { mkdirSync, readdirSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { codeOf } from '../core/errors.js';
+import type { ProcessIdentity } from '../core/process.js';
+import { attempt } from '../system/attempt.js';
+import { identify, isAlive } from '../terminal/processes.js';
+
+interface Holder extends ProcessIdentity {
+  name: string;
+}
+
+export function ownIdentity(): ProcessIdentity {
+  return identify(process.pid) ?? { pid: process.pid, startTime: '' };
+}
+
+export function workspaceClaims(state: string, workspace: string): string {
+  return join(state, 'claims', createHash('sha256').update(workspace).digest('hex').slice(0, 16));
+}
+
+/**
+ * A lock that dies with its holder. A dead holder's claim is never removed, which could race with a new one:
+ * the next number is taken instead, by making a symlink, which is atomic and carries its content.
+ */
+export function claim(folder: string, name: string): { release(): void; tookOverFrom?: string } | { heldBy: string } {
+  mkdirSync(folder, { recursive: true });
+  for (;;) {
+    const top = Math.max(0, ...readdirSync(folder).map(Number).filter(Number.isInteger));
+    const holder = attempt(() => JSON.parse(readlinkSync(join(folder, String(top)))) as Holder);
+    if (holder && isAlive(holder)) return { heldBy: holder.name };
+    const path = join(folder, String(top + 1));
+    try {
+      symlinkSync(JSON.stringify({ ...ownIdentity(), name }), path);
+      let isHeld = true;
+      const release = (): void => {
+        if (isHeld) attempt(() => rmSync(path));
+        isHeld = false;
+      };
+      return { release, tookOverFrom: holder?.name };
+    } catch (error) {
+      if (codeOf(error) !== 'EEXIST') throw error;
+    }
+  }
+}

@@ -1,0 +1,56 @@
+import { rmSync } from 'node:fs';
+import { messageOf } from '../core/errors.js';
+import type { Closed, Ending, Timed } from '../core/events.js';
+import type { RunView } from '../core/fold.js';
+import { buildResult } from '../core/fold-result.js';
+import { type Mask, maskValue } from '../core/mask.js';
+import type { ProcessIdentity } from '../core/process.js';
+import { verdictOf } from '../core/verdict.js';
+import type { RunFolder } from '../journal/folders.js';
+import { attempt } from '../system/attempt.js';
+import { artifactsIn, createArtifactsFolder, writeArtifacts } from './artifacts.js';
+import { findTampered, inspectWork, readPlan } from './work.js';
+
+interface Remains {
+  folder: RunFolder;
+  view: RunView;
+  ending: Ending;
+  mask: Mask;
+  lastOutput: string;
+  /** Processes that could not be ended. */
+  survivors: ProcessIdentity[];
+}
+
+/** Writes the reports of a run whose processes are gone, and gives the event that closes its journal. */
+export async function closeRun({ folder, view, ending, mask, lastOutput, survivors }: Remains): Promise<Timed<Closed>> {
+  attempt(() => rmSync(folder.agent, { recursive: true, force: true }));
+  const work = await inspectWork(folder, view);
+  const tampered = ending.reason === 'tampered' ? [] : (attempt(() => findTampered(view)) ?? []);
+  const warnings = [
+    ...(view.prepared ? work.warnings : []),
+    ...work.weakenedTests,
+    work.unchanged && verdictOf(ending.reason) === 'PASS' && 'No files changed: the checks may have passed all along.',
+    tampered.length > 0 && `Protected files changed: ${tampered.join(', ')}.`,
+    survivors.length > 0 && `Processes could not be ended: ${survivors.map(({ pid }) => pid).join(', ')}.`,
+  ].filter((warning) => warning !== false);
+  const facts = maskValue({ changes: work.changes, lastOutput, warnings }, mask);
+  const planned = view.started.settings.plan !== 'never' && (view.plan ?? readPlan(view)) !== null;
+
+  const closedIn = (dir: string, ...more: string[]): Timed<Closed> => ({
+    type: 'closed',
+    at: Date.now(),
+    ...facts,
+    warnings: [...facts.warnings, ...more],
+    planned,
+    artifacts: artifactsIn(dir, folder, view.started.at),
+  });
+  try {
+    const closed = closedIn(createArtifactsFolder(view.started));
+    writeArtifacts(buildResult(view, ending, closed), folder);
+    return closed;
+  } catch (error) {
+    const closed = closedIn(folder.dir, mask(`The reports could not be written in their place: ${messageOf(error)}`));
+    attempt(() => writeArtifacts(buildResult(view, ending, closed), folder));
+    return closed;
+  }
+}

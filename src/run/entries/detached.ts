@@ -1,0 +1,25 @@
+// The supervisor of a detached run. Its starter holds the other end of descriptor 3.
+import { Socket } from 'node:net';
+import { messageOf, UsageError } from '../../core/errors.js';
+import { onMessages, sendMessage } from '../control/messages.js';
+import type { Launched } from '../detach.js';
+import { interruptSignal } from '../interrupts.js';
+import type { RunRequest } from '../request.js';
+import { superviseRequest } from '../supervise.js';
+
+const starter = new Socket({ fd: 3 }).on('error', () => {});
+
+function report(launched: Launched): void {
+  if (starter.writableEnded) return;
+  sendMessage(starter, launched);
+  starter.end(() => starter.destroy());
+}
+
+onMessages(starter, (request) => {
+  superviseRequest(request as unknown as RunRequest, {
+    env: process.env,
+    detached: true,
+    signal: interruptSignal(),
+    onEvent: (_event, view) => report({ runId: view.started.runId }),
+  }).catch((error: unknown) => report({ error: messageOf(error), isUsage: error instanceof UsageError }));
+});

@@ -1,0 +1,71 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { UsageError } from '../core/errors.js';
+import type { RunView } from '../core/fold.js';
+import type { Environment } from '../core/layout.js';
+import type { RunFolder } from '../journal/folders.js';
+import { type Overview, readOverview } from '../journal/overview.js';
+import { followView } from '../journal/read.js';
+import { appendToJournal } from '../journal/write.js';
+import { attempt } from '../system/attempt.js';
+import { isAlive } from '../terminal/processes.js';
+
+const POLL_MS = 100;
+
+export function isLost({ status, supervisor }: Overview): boolean {
+  return status.state !== 'ended' && !isAlive(supervisor);
+}
+
+/** If both the supervisor and its reaper have died, it falls to whoever looks next to close the run. */
+export async function closeIfLost(folder: RunFolder, env: Environment): Promise<void> {
+  for (let overview = readOverview(folder); overview && isLost(overview); overview = readOverview(folder)) {
+    const { closeLostRun } = await import('./lost.js');
+    if (!(await closeLostRun(folder, env))) await sleep(POLL_MS);
+  }
+}
+
+/** Each call gives the run as it then stands, reading only what is new. */
+export function followRun(folder: RunFolder, env: Environment): () => Promise<RunView> {
+  const read = followView(folder);
+  return async () => {
+    let view = read();
+    if (view && !view.closed && !isAlive(view.started.supervisor)) view = await closeIfLost(folder, env).then(read);
+    if (!view) throw new UsageError(`run ${folder.id} has no readable journal`);
+    return view;
+  };
+}
+
+export function lookAt(folder: RunFolder, env: Environment): Promise<RunView> {
+  return followRun(folder, env)();
+}
+
+export async function untilEnded(folder: RunFolder, env: Environment): Promise<RunView> {
+  const look = followRun(folder, env);
+  for (let view = await look(); ; view = await look()) {
+    if (view.closed) return view;
+    await sleep(POLL_MS);
+  }
+}
+
+/** Returns once all the runs have ended, one waits for an answer, `limit` has passed or `signal` aborts. */
+export async function waitForRuns(
+  folders: RunFolder[],
+  env: Environment,
+  limit = Number.POSITIVE_INFINITY,
+  signal?: AbortSignal,
+): Promise<RunView[]> {
+  const looks = folders.map((folder) => followRun(folder, env));
+  for (const start = performance.now(); ; await sleep(POLL_MS)) {
+    const views = await Promise.all(looks.map((look) => look()));
+    if (signal?.aborted) return views;
+    const isOver = views.every(({ closed }) => closed) || views.some(({ held }) => held.length > 0);
+    if (!isOver && performance.now() - start < limit) continue;
+    for (const [index, view] of views.entries()) markCollected(folders[index] as RunFolder, view);
+    return views;
+  }
+}
+
+/** Tells the watchdog that a detached run's result has reached somebody. */
+export function markCollected(folder: RunFolder, { started, closed, collected }: RunView): void {
+  if (!started.detached || !closed || collected) return;
+  attempt(() => appendToJournal(folder.journal, [{ type: 'collected', at: Date.now() }]));
+}

@@ -1,0 +1,40 @@
+import type { JournalEvent } from '../core/events.js';
+import type { RunView } from '../core/fold.js';
+import type { Environment } from '../core/layout.js';
+import type { SettingsInput } from '../core/settings.js';
+import type { Console } from './console.js';
+
+export const TASK_LIMIT = 1024 * 1024;
+
+export interface NewRun {
+  task: string;
+  /** The project's real path. */
+  project: string;
+  flags: SettingsInput;
+  config?: string;
+  configRef?: string;
+}
+
+export interface ResumedRun {
+  /** The id of an ended run. */
+  resume: string;
+  flags: SettingsInput;
+  fresh?: boolean;
+  simplify?: boolean;
+  approve?: boolean;
+  acceptChanges?: boolean;
+}
+
+/** What to run. Plain data, so that it can be handed to a detached process. */
+export type RunRequest = NewRun | ResumedRun;
+
+/** Where a run takes place, and who watches. */
+export interface RunHost {
+  env: Environment;
+  signal?: AbortSignal;
+  /** Called once the event is in the journal. */
+  onEvent?(event: JournalEvent, view: RunView): void;
+  /** Makes the run interactive: a person's terminal is to be joined to this console. */
+  onConsole?(console: Console): void;
+  detached?: boolean;
+}

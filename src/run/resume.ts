@@ -1,0 +1,95 @@
+import { existsSync } from 'node:fs';
+import { stateFolder } from '../config/folders.js';
+import { applyOverrides } from '../config/settings.js';
+import { decodeText, readFromDisk } from '../config/yaml.js';
+import { UsageError } from '../core/errors.js';
+import type { Started } from '../core/events.js';
+import type { RunView } from '../core/fold.js';
+import type { Environment } from '../core/layout.js';
+import { createMask, MASKED } from '../core/mask.js';
+import type { FileReader } from '../core/settings.js';
+import { type RunFolder, runFolder } from '../journal/folders.js';
+import { readView } from '../journal/read.js';
+import { loadPolicy } from '../policy/load.js';
+import { reloadNotify } from './notices.js';
+import { checkAgentSettings, planRun, type RunPlan } from './plan.js';
+import type { ResumedRun } from './request.js';
+
+/** What a run takes over from the one that it resumes. */
+export interface Continuation extends Pick<ResumedRun, 'fresh' | 'simplify' | 'acceptChanges'> {
+  folder: RunFolder;
+  /** The run that is named. */
+  named: RunView;
+  /** The latest run of the chain in which the agent was started. */
+  worked: RunView | undefined;
+  approved: { key: string; call: string }[];
+}
+
+export function planResume(request: ResumedRun, env: Environment): RunPlan {
+  const folder = runFolder(stateFolder(env), request.resume);
+  const named = readView(folder);
+  if (!named) throw new UsageError(`run ${request.resume} has no readable journal`);
+  if (!named.closed) throw new UsageError(`run ${request.resume} has not ended`);
+  const { started } = named;
+  if (!existsSync(started.workspace)) throw new UsageError(`the run's folder is gone: ${started.workspace}`);
+
+  const given = Object.fromEntries(Object.entries(request.flags).filter(([, value]) => value !== undefined));
+  const flags = { ...started.flags, ...given };
+  const plan = request.acceptChanges ? planAnew(started, flags, env) : { ...planAsBefore(started, given, env), flags };
+  if (plan.checks.some((check) => check.includes(MASKED))) {
+    throw new UsageError('a check held a secret, which is never stored. Give the checks again with --verify.');
+  }
+  const worked = findWorked(folder.state, named);
+  const approved = request.approve ? escalatedCalls(worked ?? named) : [];
+  return { ...plan, continuation: { ...request, folder, named, worked, approved } };
+}
+
+function planAnew(started: Started, flags: Started['flags'], env: Environment): RunPlan {
+  const { task, project, config, configRef, interactive } = started;
+  return planRun(
+    { task, project, flags, config: config ?? undefined, configRef: configRef ?? undefined },
+    env,
+    interactive,
+  );
+}
+
+function planAsBefore(started: Started, given: Started['flags'], env: Environment): Omit<RunPlan, 'flags'> {
+  const { task, project, config, configRef, settingsFiles } = started;
+  const settings = applyOverrides(started.settings, given, project, env);
+  const name = given.policy === undefined ? started.policy.name : (settings.policy ?? started.policy.name);
+  return {
+    task,
+    project,
+    config,
+    configRef,
+    settingsFiles,
+    settings,
+    notify: reloadNotify(started, env),
+    policy: loadPolicy(name, { cwd: project, read: storedPolicy(started, env) }),
+    checks: settings.verify ?? started.checks,
+    account: checkAgentSettings(settings, project, env),
+  };
+}
+
+/** The policy as the first run read it. The file itself serves where it differs from its copy only by masking. */
+function storedPolicy({ policy }: Started, env: Environment): FileReader {
+  const mask = createMask(env);
+  return (path) => {
+    const stored = policy.sources.find((source) => source.path === path)?.text;
+    if (stored !== undefined && !stored.includes(MASKED)) return Buffer.from(stored);
+    const bytes = readFromDisk(path);
+    return stored === undefined || (bytes && mask(decodeText(bytes)) === stored) ? bytes : Buffer.from(stored);
+  };
+}
+
+function findWorked(state: string, view: RunView | undefined): RunView | undefined {
+  if (!view || view.sessionId !== null) return view;
+  const { resumedFrom } = view.started;
+  return resumedFrom === null ? undefined : findWorked(state, readView(runFolder(state, resumedFrom)));
+}
+
+function escalatedCalls({ refused, started }: RunView): Continuation['approved'] {
+  const calls = refused.filter(({ denial, byPerson }) => denial.decision === 'escalate' && !byPerson);
+  if (calls.length === 0) throw new UsageError(`--approve: run ${started.runId} left no escalated call to approve`);
+  return [...new Map(calls.map(({ key, denial }) => [key, { key, call: denial.call }])).values()];
+}
