@@ -445,7 +445,8 @@ deny:
       ]
     write: *secrets
     except: ["/**/.env*{example,sample,template,dist,defaults}*"]
-    command: [gh auth token, gh auth status --show-token, git credential]
     reason: It holds secrets. Use an example file such as .env.example, or say in your last message what you need.
+  - command: [gh auth token, gh auth status --show-token, git credential]
+    reason: It prints a secret. Say in your last message what you need.
   - write: /**
     reason: Write only in the project or the temp folder.

@@ -47,9 +47,9 @@ function describeRules({ rules, groups }: Policy, action: Action): string[] {
     const shown = entry.slice(0, first?.isPreset ? (action === 'allow' ? 1 : 3) : 12).filter((rule) => !isLifted(rule));
     if (first === undefined || shown.length === 0) return [];
     const names = shown.map(({ type, text }) => (type === 'command' || type === 'kind' ? text : `${type} ${text}`));
-    // A preset's reasons come with each refusal; the two that name a way round are worth knowing in advance.
+    // A preset's reasons come with each refusal; those that name a way round are worth knowing in advance.
     const advice =
-      first.reason && (!first.isPreset || /^(Use|Run|Build) /.test(first.reason)) ? ` (${first.reason})` : '';
+      first.reason && (!first.isPreset || /^(Use|Run|Build|Write) /.test(first.reason)) ? ` (${first.reason})` : '';
     return `${names.join(', ')}${entry.length > shown.length ? ', …' : ''}${advice}`;
   });
 }

@@ -106,6 +106,7 @@ test.each([
   ['256 KB', `echo ${'a'.repeat(256 * 1024)}`],
   ['64 levels', `${'echo $('.repeat(70)}ls${')'.repeat(70)}`],
   ['64 levels', `${'( '.repeat(5000)}ls${' )'.repeat(5000)}`],
+  ['64 levels', '$('.repeat(100_000)],
   ['64 levels', `${'env '.repeat(100)}ls`],
   ['expands to more', `a=xx; ${'a=$a$a; '.repeat(60)}`],
 ])('past the limit of %s a line is denied', (limit, line) => {

@@ -16,7 +16,18 @@ export function parseScript(source: string): ParsedScript {
   if (source.length > MAX_BYTES || Buffer.byteLength(source) > MAX_BYTES) {
     throw new UnparsedError(`it is over the limit of ${MAX_BYTES / 1024} KB`);
   }
+  if (isFarTooDeep(source)) throw tooDeep();
   return parse(source);
+}
+
+/** The parser rescans the text at each level of substitution. This count ignores quotes, so it leaves a margin. */
+function isFarTooDeep(source: string): boolean {
+  let depth = 0;
+  for (const [mark] of source.matchAll(/[$<>]\(|\$\{|[)}]/g)) {
+    depth = Math.max(0, depth + (mark.length === 2 ? 1 : -1));
+    if (depth > 2 * MAX_DEPTH) return true;
+  }
+  return false;
 }
 
 /** The parser recovers from errors and notes them on each nested script; a guess is no ground for a decision. */

@@ -5,6 +5,9 @@ import type { Invocation, Programs } from '../program.js';
 import { setArguments, setVariable } from '../scope.js';
 import { runCodeFile } from './interpreters.js';
 
+/** Past this length a folder is not followed, or a chain of `cd` would take quadratic time. */
+const MAX_FOLDER = 1024;
+
 /** The shell's own commands, and programs whose output a later part of the line builds on. */
 export const BUILTINS: Programs = {
   cd: { follow: (call) => changeFolder(call, call.operands[0] ?? '~') },
@@ -59,16 +62,19 @@ function changeFolder(call: Invocation, target = COMPUTED): void {
   const { scope, places } = call;
   const named = { '-': scope.variables.get('OLDPWD'), '~': scope.variables.get('HOME') };
   const absolute = absoluteFrom(call.cwd, (target === '-' || target === '~' ? named[target] : target) ?? COMPUTED);
-  const folder = isComputed(absolute)
-    ? COMPUTED
-    : realPath(places.files, call.has('-P') ? absolute : posix.resolve(absolute));
+  const isOutOfSight = isComputed(absolute) || absolute.length > MAX_FOLDER;
+  const folder = isOutOfSight ? COMPUTED : realPath(places.files, call.has('-P') ? absolute : posix.resolve(absolute));
   // The shell takes `..` from the path that it came by, which after a symlink is another than the real one.
   const cameBy = absoluteFrom(scope.variables.get('PWD') ?? call.cwd, target);
   const logical = target.includes('..') && !isComputed(cameBy) ? realPath(places.files, posix.resolve(cameBy)) : folder;
   call.outcome.succeeds = folder !== COMPUTED && isFolder(places.files, folder);
   if (!call.outcome.succeeds) scope.stayed = scope.cwds;
   setVariable(scope, 'OLDPWD', call.cwd);
-  setVariable(scope, 'PWD', isComputed(cameBy) || /^[-~]$/.test(target) ? COMPUTED : posix.resolve(cameBy));
+  setVariable(
+    scope,
+    'PWD',
+    isOutOfSight || isComputed(cameBy) || /^[-~]$/.test(target) ? COMPUTED : posix.resolve(cameBy),
+  );
   scope.cwds = folder === COMPUTED ? [folder] : [...new Set([folder, logical])];
 }
 
