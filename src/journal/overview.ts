@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { UsageError } from '../core/errors.js';
-import type { RunView } from '../core/fold.js';
+import { messageOf } from '../core/errors.js';
+import { foldEvent, type RunView, startView } from '../core/fold.js';
 import type { ProcessIdentity } from '../core/process.js';
 import type { WatchdogSettings } from '../core/settings.js';
 import { type Status, statusOf } from '../core/status.js';
@@ -9,17 +9,23 @@ import { writeAtomically } from '../system/atomic.js';
 import { attempt } from '../system/attempt.js';
 import { listRunFolders, type RunFolder } from './folders.js';
 import { parseObject } from './lines.js';
-import { readView } from './read.js';
+import { readJournal } from './read.js';
 
 /** Raise it when `Overview` changes, and stored copies are made anew. */
-const CACHE_VERSION = 1;
+const CACHE_VERSION = 2;
+
+interface Clocks {
+  /** Since when the agent is expected. Null during `--setup`, and once it has started. */
+  agentDueSince: number | null;
+  /** Time in this stage up to the last heartbeat, less pauses and waits for a person or the provider. */
+  stageWorkMs: number;
+}
 
 /** What is needed to look over many runs at once. */
-export interface Overview {
+export interface Overview extends Clocks {
   status: Status;
   workspace: string;
   supervisor: ProcessIdentity;
-  agentStarted: boolean;
   interactive: boolean;
   /** Detached, and its result not yet read by anybody. */
   uncollected: boolean;
@@ -32,15 +38,15 @@ export interface StoredRun {
 }
 
 /** Newest first. A run that cannot be read hides no other. */
-export function listRuns(state: string): StoredRun[] {
+export function listRuns(state: string, warn?: (text: string) => void): StoredRun[] {
   return listRunFolders(state)
     .flatMap((folder) => {
       try {
         const overview = readOverview(folder);
         return overview ? [{ folder, overview }] : [];
       } catch (error) {
-        if (error instanceof UsageError) return [];
-        throw error;
+        warn?.(`run ${folder.id} cannot be read: ${messageOf(error)}`);
+        return [];
       }
     })
     .sort((a, b) => Date.parse(b.overview.status.startedAt) - Date.parse(a.overview.status.startedAt));
@@ -55,21 +61,43 @@ export function readOverview(folder: RunFolder): Overview | undefined {
   const cached = attempt(() => parseObject(readFileSync(path, 'utf8')));
   if (cached?.stamp === stamp) return cached.overview as Overview;
 
-  const view = readView(folder);
-  const overview = view && overviewOf(view);
-  if (view?.closed) attempt(() => writeAtomically(path, JSON.stringify({ stamp, overview })));
+  const overview = foldOverview(folder);
+  if (overview?.status.state === 'ended') attempt(() => writeAtomically(path, JSON.stringify({ stamp, overview })));
   return overview;
 }
 
-export function overviewOf(view: RunView): Overview {
+/** Whether the run's time counts towards its stage's limit. */
+export function isAtWork({ state, activity }: Pick<Status, 'state' | 'activity'>): boolean {
+  return state === 'running' && activity !== 'waiting_for_provider' && activity !== 'waiting_for_person';
+}
+
+function foldOverview(folder: RunFolder): Overview | undefined {
+  let view: RunView | undefined;
+  const clocks: Clocks = { agentDueSince: null, stageWorkMs: 0 };
+  for (const event of readJournal(folder)) {
+    if (view) {
+      if (isAtWork(view)) clocks.stageWorkMs += event.at - view.lastHeartbeat;
+      if (event.type === 'stage') clocks.stageWorkMs = 0;
+      if (event.type === 'prepared') clocks.agentDueSince = event.at;
+      view = foldEvent(view, event);
+      if (view.state !== 'starting') clocks.agentDueSince = null;
+    } else if (event.type === 'started') {
+      view = startView(event);
+      if (event.settings.setup === undefined) clocks.agentDueSince = event.at;
+    }
+  }
+  return view && overviewOf(view, clocks);
+}
+
+function overviewOf(view: RunView, clocks: Clocks): Overview {
   const { workspace, supervisor, interactive, detached, settings } = view.started;
   return {
     status: statusOf(view, Date.now()),
     workspace,
     supervisor,
-    agentStarted: view.agent !== undefined,
     interactive,
     uncollected: detached && !view.collected,
     watchdog: settings.watchdog,
+    ...clocks,
   };
 }

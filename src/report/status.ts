@@ -11,8 +11,8 @@ export function describeState({ state, activity, verdict, reason }: Status): str
     : state;
 }
 
-/** `notes` are further labelled lines. */
-export function renderStatus(status: Status, notes: [string, string][] = []): string {
+/** `findings` are the watchdog's. */
+export function renderStatus(status: Status, findings: { message: string; nextStep: string }[] = []): string {
   const { runId, decisions, deadline, usage, pending } = status;
   const isLive = status.state !== 'ended';
   const left = isLive && deadline ? `, ${formatDuration(Date.parse(deadline) - Date.now())} left` : '';
@@ -28,8 +28,8 @@ export function renderStatus(status: Status, notes: [string, string][] = []): st
       [`Waiting (${callId})`, call],
       ['Because', reason],
     ]),
-    ...notes,
-    ['Next step', nextStep(status)],
+    ...findings.map(({ message }): [string, string] => ['Stale', message]),
+    ['Next step', findings[0]?.nextStep ?? nextStep(status)],
   ];
   const lines = rows.flatMap(([label, text]) =>
     text ? [`${label}: ${oneLine(text, label.startsWith('Waiting') ? 2000 : 300)}`] : [],

@@ -1,0 +1,17 @@
+import type { Command } from 'commander';
+import { renderList } from '../../report/list.js';
+import { markStatus } from '../../watchdog/inspect.js';
+import { printJson, printLine } from '../shared.js';
+import { chosenRuns, describeNoRuns } from '../stored-runs.js';
+
+export function define(command: Command): void {
+  command
+    .option('--all', 'the runs of every project')
+    .option('--json', 'print an array of statuses, newest first')
+    .action(async ({ all = false, json }: { all?: boolean; json?: boolean }) => {
+      const runs = (await chosenRuns(command)).map(markStatus);
+      if (json) printJson(runs);
+      else if (runs.length === 0) printLine(describeNoRuns(command));
+      else printLine(renderList(runs, { now: Date.now(), withProject: all }));
+    });
+}

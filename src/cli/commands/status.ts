@@ -1,0 +1,24 @@
+import type { Command } from 'commander';
+import { UsageError } from '../../core/errors.js';
+import { readOverview } from '../../journal/overview.js';
+import { renderStatus } from '../../report/status.js';
+import { lookAt, markCollected } from '../../run/look.js';
+import { inspectRun, markStatus } from '../../watchdog/inspect.js';
+import { namedRun, RUN_ARGUMENT } from '../named-run.js';
+import { printJson, printLine } from '../shared.js';
+import { printWarning } from '../stored-runs.js';
+
+export function define(command: Command): void {
+  command
+    .argument(...RUN_ARGUMENT)
+    .option('--json', "print the run's status as JSON")
+    .action(async (name: string | undefined, { json }: { json?: boolean }) => {
+      const folder = namedRun(command, name);
+      const overview = readOverview(folder);
+      if (!overview) throw new UsageError(`run ${folder.id} has no readable journal`);
+      const status = markStatus(await inspectRun({ folder, overview }, process.env, printWarning));
+      if (json) printJson(status);
+      else printLine(renderStatus(status, status.findings));
+      if (status.state === 'ended') markCollected(folder, await lookAt(folder, process.env));
+    });
+}
