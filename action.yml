@@ -66,7 +66,7 @@ runs:
         # Install scripts have no use for these.
         ANTHROPIC_API_KEY: ''
         CLAUDE_CODE_OAUTH_TOKEN: ''
-      run: npm ci --include=dev --no-audit --no-fund
+      run: npm ci --include=dev --no-audit --no-fund && npm run build
 
     - name: Fetch the trusted settings
       id: trusted

@@ -13,7 +13,7 @@ chaperone:
       when: manual
   before_script:
     - git clone --depth 1 "$CHAPERONE_GIT_URL" /opt/chaperone
-    - (cd /opt/chaperone && npm ci --include=dev)
+    - (cd /opt/chaperone && npm ci --include=dev && npm run build)
     - export CHAPERONE_DIR=/opt/chaperone
     - npm ci
   script:

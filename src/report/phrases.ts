@@ -35,6 +35,7 @@ export function failedChecks({ checks }: Result): CheckResult[] {
 
 export function describeCheck({ status, exitCode, tests }: CheckResult): string {
   if (status === 'report_missing') return 'wrote no fresh report';
+  if (status === 'passed' && tests && tests.passed === tests.total) return `passed ${plural(tests.total, 'test')}`;
   const ending = status === 'passed' ? 'passed' : `failed (${exitCode === null ? 'no exit code' : `exit ${exitCode}`})`;
   return tests ? `${ending}: ${describeCounts([tests])}` : ending;
 }

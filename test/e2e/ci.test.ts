@@ -1,4 +1,4 @@
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
@@ -6,8 +6,8 @@ import { z } from 'zod';
 import { resultJsonSchema } from '../../src/report/schema.js';
 import { COMMAND, launchChromium } from '../report/support.js';
 import { commitAll, git, readYaml, runAction, runScript, shallowClone } from '../report/workflow.js';
-import { repository } from '../support/cli.js';
-import { bash, DONE, scenario } from '../support/scenario.js';
+import { cliPath, repository } from '../support/cli.js';
+import { bash, claude, DONE, scenario } from '../support/scenario.js';
 import { tempDir, writeFiles } from '../support/temp.js';
 
 const FILES = {
@@ -82,6 +82,23 @@ test('the GitLab example does the same', async () => {
   expect(git(project, 'show', 'topic:answer.txt')).toBe('42');
 });
 
+test("the guide's command runs as written", async () => {
+  const { project, env } = await aPullRequest([DONE, FIX, DONE]);
+  const [, command] = /```sh\n(.*)\n```/.exec(readFileSync(join(repository, 'docs/ci.md'), 'utf8')) ?? [];
+  const workspace = tempDir();
+  git(workspace, 'clone', '--branch=topic', project, '.');
+  const bin = tempDir({ chaperone: `#!/bin/sh\nexec node '${cliPath}' "$@"\n` });
+  symlinkSync(claude, join(bin, 'claude'));
+
+  const { exitCode, stdout, all } = await runScript(command, workspace, {
+    ...env,
+    CI: 'true',
+    PATH: `${bin}:${env.PATH}`,
+  });
+  expect(exitCode, all).toBe(0);
+  expect(stdout).toMatch(/^✅ PASS — Make the failing tests pass\n/);
+});
+
 test('a FAIL leaves every report, and nothing that was printed becomes a command', async () => {
   const { project, env } = await scenario({
     script: [bash("echo 'one ##[error]made-up' > answer.txt"), bash('sudo true'), { text: PRINTED }],
@@ -106,5 +123,5 @@ test('a FAIL leaves every report, and nothing that was printed becomes a command
   expect(await page.locator('#verdict').innerText()).toBe('FAIL');
   expect(await page.getByRole('button', { name: 'sudo true' }).innerText()).toContain('denied');
   await page.getByRole('button', { name: 'printed.txt' }).click();
-  await page.locator('#player').getByText('sudo true').first().waitFor();
+  await page.locator('#player').getByText('made-up').first().waitFor();
 });

@@ -59,7 +59,9 @@ test('the replay opens on the last screen and jumps to the event that is clicked
   await page.getByRole('button', { name: 'sudo true' }).press('Enter');
   await waitForScreen('second');
 
-  expect(await page.locator('[aria-current]').innerText()).toMatch(/0:31\s+denied\s+sudo true\s+A reason. \(a-rule\)/);
+  expect(await page.locator('[aria-current]').innerText()).toMatch(
+    /0:31\s+denied\s+sudo true\s+A reason. Rule: a-rule/,
+  );
   expect(await page.locator('#verdict').innerText()).toBe('PASS');
   expect(await page.locator('.figures').innerText()).toContain('$0.42');
   expect(await page.locator('.patch .added').allTextContents()).toEqual(['+a + b\n']);
@@ -109,6 +111,16 @@ test('a long recording keeps its end, and events still lead to their screens', a
   await page.getByRole('button', { name: 'sudo true' }).click();
   await waitForScreen('second');
   expect(await page.locator('#terminal .note').first().innerText()).toMatch(/^The first 11s .* left out/);
+});
+
+test("a file tool's path is shown from the project, and a command as it was run", () => {
+  const journal = jsonLines([
+    { ...decisionAt(1, 'allow', 'Edit /project/src/sum.js'), tool: 'Edit' },
+    { ...decisionAt(2, 'allow', 'cat /project/src/sum.js'), tool: 'Bash' },
+  ]);
+  const html = renderHtml(aResult(), aRunFolder({ 'journal.jsonl': journal }));
+  expect(html).toContain('>Edit src/sum.js<');
+  expect(html).toContain('>cat /project/src/sum.js<');
 });
 
 test('says which files are missing', () => {

@@ -10,7 +10,7 @@ export interface Entry {
 }
 
 type Describers = {
-  [Type in JournalEvent['type']]?: (event: Extract<JournalEvent, { type: Type }>) => Entry;
+  [Type in JournalEvent['type']]?: (event: Extract<JournalEvent, { type: Type }>, root: string) => Entry;
 };
 
 const DECISIONS = {
@@ -29,13 +29,13 @@ const FEEDBACK = {
 const DESCRIBERS: Describers = {
   agent_started: ({ resumed, model }) => info('agent', resumed ? 'Claude Code resumed' : 'Claude Code started', model),
   dialog: ({ name, answer }) => info('dialog', name, `Answered: ${answer}`),
-  decision: ({ decision, call, rule, reason }) => ({
+  decision: ({ decision, tool, call, rule, reason }, root) => ({
     ...DECISIONS[decision],
-    text: call,
-    detail: decision === 'allow' ? null : `${reason} (${rule})`,
+    text: call.startsWith(`${tool} ${root}/`) ? call.replace(` ${root}/`, ' ') : call,
+    detail: decision === 'allow' ? null : `${reason} Rule: ${rule}`,
   }),
   held: ({ call }) => warn('waiting', call),
-  released: ({ approved }) => info('answer', approved ? 'The held call was approved' : 'The held call was refused'),
+  released: ({ answer }) => info('answer', answer ? `The held call was ${answer}` : 'The call is no longer held'),
   question: ({ text }) => warn('question', text),
   control: ({ control }) => info('person', control.action, 'text' in control ? control.text : null),
   plan_read: ({ plan }) => info('plan', plan === null ? 'No plan was written' : 'The plan was written', plan),
@@ -60,11 +60,11 @@ const DESCRIBERS: Describers = {
   warning: ({ text }) => warn('warning', text),
 };
 
-/** Undefined for bookkeeping, and for an event of a kind or shape that this version does not know. */
-export function describeEvent(event: JournalEvent): Entry | undefined {
-  const describe = DESCRIBERS[event.type] as ((event: JournalEvent) => Entry) | undefined;
+/** Names files from `root`. Undefined for bookkeeping, and for an event that this version does not know. */
+export function describeEvent(event: JournalEvent, root: string): Entry | undefined {
+  const describe = DESCRIBERS[event.type] as ((event: JournalEvent, root: string) => Entry) | undefined;
   try {
-    const entry = describe?.(event);
+    const entry = describe?.(event, root);
     return typeof entry?.text === 'string' ? entry : undefined;
   } catch {
     return undefined;

@@ -33,6 +33,8 @@ export const SCRIPT = String.raw`
       show(entry);
     });
   }
+  const list = document.querySelector('#timeline ol');
+  list.scrollTop = list.scrollHeight;
   if (entries.length > 0) show(entries.at(-1));
 }
 `;

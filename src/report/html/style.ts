@@ -70,6 +70,7 @@ header .facts { margin-top: 12px; }
 #timeline button small { display: block; font-size: 12px; }
 time { font-variant-numeric: tabular-nums; white-space: nowrap; }
 #player { overflow-wrap: normal; }
+#player .ap-overlay-start .ap-play-button { display: none; }
 .asciinema-player-theme-chaperone { --term-color-background: #0c0f13; --term-color-foreground: #dde3ea; }
 
 summary { padding: 4px 0; cursor: pointer; }

@@ -32,7 +32,7 @@ export function renderTimeline(result: Result, journal: string, replay: Replay |
   for (const line of size === 0 ? [] : readJsonLines({ path: journal, offset: Math.max(0, size - JOURNAL_BYTES) })) {
     if (typeof line.at !== 'number') continue;
     if (line.type === 'verdict') endedAt ??= line.at;
-    const entry = describeEvent(line as unknown as JournalEvent);
+    const entry = describeEvent(line as unknown as JournalEvent, result.worktree?.path ?? result.project);
     if (!entry) continue;
     const window = entry.tone === 'plain' ? plain : notable;
     window.kept[window.seen % window.limit] = { ...entry, at: line.at, order: plain.seen + notable.seen };
