@@ -1,0 +1,51 @@
+// Times `watchdog` and `list` over 1,000 stored runs. Run it from the repository's root, after a build.
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { decided, ended, event, heartbeat, runStore } from '../test/support/journals.js';
+
+const RUNS = 1000;
+const CALLS_PER_RUN = 40;
+const LATER_CALLS = 5;
+
+/** Each run lasts ten minutes, with three heartbeats to a call. */
+function fill(state: string, project: string): void {
+  const store = runStore(state, project);
+  const call = (callId: number): ReturnType<typeof event>[] => {
+    const command = `npm test -- test/part-${callId}.test.ts`;
+    const judgement = { decision: 'allow', rule: 'a-rule', reason: 'A reason.' };
+    const outcome = { key: command, label: command, fingerprint: 'f'.repeat(16), failed: false, polling: false };
+    return [
+      event(55, 'call', { request: callId, via: 'hook', agent: 'main', tool: 'Bash', input: { command }, judgement }),
+      decided(55, 'allow', command, callId),
+      event(55, 'batch', { request: callId, agent: 'main', outcomes: [outcome] }),
+      ...[55, 55, 55].map(heartbeat),
+    ];
+  };
+  const events = [...Array.from({ length: CALLS_PER_RUN }, (_, callId) => call(callId)).flat(), ...ended(50)];
+  for (let count = 0; count < RUNS; count++) store(60, events);
+}
+
+function time(command: string, home: string): number {
+  const env = { HOME: home, CHAPERONE_HOME: join(home, 'state') };
+  const args = ['dist/cli.js', '-C', home, command, '--json'];
+  const start = performance.now();
+  const { stdout, stderr } = spawnSync(process.execPath, args, { env, encoding: 'utf8', maxBuffer: 2 ** 26 });
+  const milliseconds = Math.round(performance.now() - start);
+  const data = JSON.parse(stdout || '{}');
+  if ((data.runs ?? data.length) !== RUNS) throw new Error(`${command} did not see every run: ${stderr}`);
+  return milliseconds;
+}
+
+for (const command of ['watchdog', 'list']) {
+  const home = realpathSync(mkdtempSync(join(tmpdir(), 'chaperone-bench-')));
+  try {
+    fill(join(home, 'state'), home);
+    const first = time(command, home);
+    const later = Array.from({ length: LATER_CALLS }, () => time(command, home)).sort((a, b) => a - b);
+    console.log(`${command}: first call ${first} ms, later calls ${later[Math.floor(LATER_CALLS / 2)]} ms (median)`);
+  } finally {
+    rmSync(home, { recursive: true, force: true });
+  }
+}

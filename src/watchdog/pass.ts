@@ -1,0 +1,58 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { stateFolder } from '../config/folders.js';
+import { SECOND } from '../core/duration.js';
+import type { Environment } from '../core/layout.js';
+import { listRuns } from '../journal/overview.js';
+import { pruneRuns } from '../run/prune.js';
+import { announce } from './announce.js';
+import type { Finding } from './findings.js';
+import { type InspectedRun, inspectRuns } from './inspect.js';
+
+/** Time for one heartbeat. */
+const SECOND_LOOK = 6 * SECOND;
+
+export interface Pass {
+  /** How many runs were looked at. */
+  runs: number;
+  /** All that stand, whether or not they were sent before. */
+  findings: (Finding & { runId: string; project: string; task: string })[];
+  /** How many notices arrived during this pass, counted for each destination. */
+  delivered: number;
+  warnings: string[];
+}
+
+/** Looks once at all of this user's runs. */
+export async function makePass(
+  env: Environment,
+  beforeSecondLook = (): Promise<void> => sleep(SECOND_LOOK),
+): Promise<Pass> {
+  const state = stateFolder(env);
+  const warnings = new Set<string>();
+  const warn = (text: string): void => void warnings.add(text);
+
+  let runs = await inspectRuns(listRuns(state, warn), env, warn);
+  // When a machine wakes from sleep, its timers fire before its runs have had their next heartbeat.
+  if (runs.some(isSilent)) {
+    await beforeSecondLook();
+    runs = [...(await inspectRuns(runs.filter(isSilent), env, warn)), ...runs.filter((run) => !isSilent(run))];
+  }
+
+  const { delivered, failed } = await announce(runs, env);
+  for (const { label, error } of failed) warn(`not delivered: ${label}: ${error}`);
+  await pruneRuns(state, Date.now());
+  return {
+    runs: runs.length,
+    findings: runs.flatMap(nameFindings),
+    delivered: delivered.length,
+    warnings: [...warnings],
+  };
+}
+
+function isSilent({ findings }: InspectedRun): boolean {
+  return findings.some(({ kind }) => kind === 'no_heartbeat');
+}
+
+function nameFindings({ overview, findings }: InspectedRun): Pass['findings'] {
+  const { runId, project, task } = overview.status;
+  return findings.map((finding) => ({ runId, project, task, ...finding }));
+}
