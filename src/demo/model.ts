@@ -7,6 +7,7 @@ import { type Reply, sendReply } from './replies.js';
 /** What the script is shown of a request to the Messages API. */
 export interface ModelRequest {
   model: string;
+  paidBy: 'key' | 'subscription';
   tools: string[];
   /** The whole conversation, as text. */
   conversation: string;
@@ -40,7 +41,7 @@ export async function startScriptedModel(script: Step[]): Promise<ScriptedModel>
     }
     const body = (await json(incoming)) as RequestBody;
     // Requests without tools ask for titles and suggestions, which are no part of the story.
-    const reply = body.tools?.length ? await nextReply(readRequest(body)) : { text: 'Scripted' };
+    const reply = body.tools?.length ? await nextReply(readRequest(incoming, body)) : { text: 'Scripted' };
     await sendReply(response, reply, { model: body.model, stream: body.stream === true });
   }
 
@@ -59,10 +60,11 @@ export async function startScriptedModel(script: Step[]): Promise<ScriptedModel>
   };
 }
 
-function readRequest({ model, tools = [], messages }: RequestBody): ModelRequest {
+function readRequest({ headers }: IncomingMessage, { model, tools = [], messages }: RequestBody): ModelRequest {
   const lastSpoken = messages.findLastIndex(({ role }) => role === 'assistant');
   return {
     model,
+    paidBy: headers['x-api-key'] ? 'key' : 'subscription',
     tools: tools.map(({ name }) => name),
     conversation: textOf(messages),
     news: textOf(messages.slice(lastSpoken + 1)),

@@ -16,6 +16,8 @@ export { bash } from '../../src/demo/replies.js';
 /** The pinned Claude Code, or another release that was installed for the purpose. */
 export const claude = process.env.CHAPERONE_TEST_CLAUDE ?? join(repository, 'node_modules/.bin/claude');
 
+export const claudeVersion = /[\d.]+/.exec(execFileSync(claude, ['--version'], { env: {}, encoding: 'utf8' }))[0];
+
 export const DONE = { text: 'Done.\n\nSTATUS: complete' };
 export const HANG = { fault: 'hang' } as const;
 

@@ -1,13 +1,16 @@
-import { MINUTE } from '../../core/duration.js';
+import { MINUTE, SECOND } from '../../core/duration.js';
 import type { State } from '../state.js';
 
 /** Compaction is silent for about a minute. One that takes this long has hung. */
 const COMPACTION_LIMIT = 10 * MINUTE;
 
+/** However short the stall timeout, Claude Code gets this long to start on a busy machine. */
+const START_LIMIT = 20 * SECOND;
+
 /** How long the agent has made no progress that it owes. A tool inside its own timeout owes none. */
-export function silence({ clock, lastProgress, lanes, agent }: State): number {
+export function silence({ clock, lastProgress, lanes, agent, everHeard }: State): number {
   const excusedUntil = Math.max(
-    lastProgress + (agent.compacting ? COMPACTION_LIMIT : 0),
+    lastProgress + (agent.compacting ? COMPACTION_LIMIT : everHeard ? 0 : START_LIMIT),
     ...lanes.map(({ busyUntil }) => busyUntil),
   );
   return Math.max(0, clock - excusedUntil);

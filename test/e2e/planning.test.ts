@@ -1,0 +1,41 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { bash, DONE, scenario, tool } from '../support/scenario.js';
+
+const writePlan = (project) =>
+  tool('Write', { file_path: join(project, 'acceptance/plan.md'), content: '1. Sand the wall\n' });
+
+test('--plan always allows only reading and the plan, which then goes into the task', async () => {
+  const s = await scenario({
+    script: (p) => [
+      bash('cat README.md'),
+      bash('touch early'),
+      writePlan(p),
+      { text: 'Planned.' },
+      bash('touch late'),
+      DONE,
+    ],
+  });
+  const result = await s.run(['--plan', 'always']);
+  expect(result).toMatchObject({ verdict: 'PASS', planned: true, fixRounds: 0, decisions: { allowed: 3, denied: 1 } });
+  expect([s.has('early'), s.has('late')]).toEqual([false, true]);
+  expect(s.told()[2]).toContain('acceptance/plan.md');
+  expect(s.told()[4]).toContain('Sand the wall');
+  expect(s.events().flatMap((event) => (event.type === 'stage' ? [event.stage] : []))).toEqual([
+    'plan',
+    'implement',
+    'verify',
+  ]);
+});
+
+test('with auto the agent decides, at no extra turn, and an old plan does not count', async () => {
+  const s = await scenario({
+    files: { 'acceptance/plan.md': 'old' },
+    script: (p) => [DONE, bash('rm acceptance/plan.md'), writePlan(p), DONE],
+  });
+  expect([(await s.run()).planned, s.model.requests.length]).toEqual([false, 1]);
+  expect(s.told()[0]).toContain('architecture across components');
+  expect([(await s.run()).planned, s.model.requests.length]).toEqual([true, 4]);
+  await s.run(['--plan', 'never']);
+  expect(s.told()[4]).not.toContain('plan.md');
+});

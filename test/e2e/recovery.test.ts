@@ -1,0 +1,73 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, test } from 'vitest';
+import { bash, DONE, HANG, scenario } from '../support/scenario.js';
+
+const steps = ({ recoveries }) => recoveries.map(({ action, outcome }) => `${action} ${outcome}`);
+const QUICK = ['--stall-timeout', '5s'];
+
+test('a turning spinner is a stall; the nudge mends it, and keeps the task that Esc took back', async () => {
+  const s = await scenario({ script: [HANG, DONE] });
+  const result = await s.run(QUICK, 'Paint the shed');
+  expect([result.verdict, steps(result)]).toEqual(['PASS', ['nudge recovered']]);
+  expect(s.model.requests[1].conversation).toMatch(/Paint the shed[\s\S]*Chaperone interrupted you/);
+});
+
+test("the nudge's echo is no progress: the whole ladder is climbed, and the work is kept", async () => {
+  const s = await scenario({ script: [bash('touch work'), HANG] });
+  const result = await s.run([...QUICK, '--model', 'first', '--fallback-model', 'second']);
+  expect(result).toMatchObject({ exitCode: 4, reason: 'stalled', changes: { files: [{ path: 'work' }] } });
+  expect(result.nextStep).toBe(`chaperone resume ${result.runId} --simplify`);
+  expect(steps(result)).toEqual(['nudge failed', 'restart failed', 'restart_reduced failed']);
+  const [first, last] = [s.model.requests[0], s.model.requests.at(-1)];
+  expect([first.model, first.tools.includes('Agent')]).toEqual(['first', true]);
+  expect([last.model, last.tools.includes('Agent')]).toEqual(['second', false]);
+  expect(last.conversation).toContain('smaller step');
+  expect(s.processes()).toEqual([]);
+});
+
+test('a silent tool inside its own timeout, and a long answer, are no stalls', async () => {
+  async function* slowly() {
+    for (let piece = 0; piece < 35; piece++) yield sleep(200, 'more words '.repeat(10));
+  }
+  const s = await scenario({ script: [bash('sleep 7; echo done', { timeout: 60_000 }), { text: slowly() }] });
+  expect(await s.run(QUICK)).toMatchObject({ verdict: 'PASS', recoveries: [] });
+});
+
+test('a crashed agent is resumed with its history, and the cost is summed over both', async () => {
+  const costly = { input: 100_000, output: 0 };
+  const s = await scenario({
+    script: [{ ...bash('echo remembered'), usage: costly }, HANG, { ...DONE, usage: costly }],
+  });
+  const running = s.run();
+  await s.asked(2);
+  await expect.poll(() => s.view().usage.costUsd).toBeGreaterThan(0);
+  const { costUsd } = s.view().usage;
+  process.kill(s.view().agent.pid, 'SIGKILL');
+  const result = await running;
+  expect([result.verdict, steps(result), result.usage.inputTokens]).toEqual(['PASS', ['restart recovered'], 200_000]);
+  expect(result.usage.costUsd).toBeCloseTo(2 * costUsd, 2);
+  expect(s.model.requests[2].conversation).toContain('remembered');
+});
+
+test('when there is no conversation to resume, one fresh start is told the task and the changes', async () => {
+  const s = await scenario({ script: [bash('touch begun.txt'), HANG, DONE] });
+  const running = s.run([], 'Paint the shed');
+  await s.asked(2);
+  const { pid } = s.view().agent;
+  process.kill(pid, 'SIGSTOP');
+  s.sh('rm -r ~/.claude/projects');
+  process.kill(pid, 'SIGKILL');
+  const result = await running;
+  expect([result.verdict, steps(result)]).toEqual(['PASS', ['restart failed', 'fresh_start recovered']]);
+  expect(s.told()[2]).toMatch(/Paint the shed[\s\S]*added: begun\.txt/);
+});
+
+test('an agent that keeps crashing fails', async () => {
+  const s = await scenario({ script: [] });
+  const result = await s.run(['--claude-arg', '--no-such-flag', '--restarts', '1']);
+  expect(result).toMatchObject({
+    exitCode: 1,
+    reason: 'agent_exited',
+    trigger: expect.stringContaining('--no-such-flag'),
+  });
+});

@@ -1,0 +1,139 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { appendFileSync, existsSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { expect, onTestFinished, test } from 'vitest';
+import { cliPath } from '../support/cli.js';
+import { bash, DONE, gate, HANG, scenario } from '../support/scenario.js';
+
+const files = {
+  'daemon.sh': `#!/bin/sh
+node -e "require('child_process').spawn('sh', ['-c', 'trap \\"\\" TERM HUP; while :; do sleep 1; done'], { detached: true, stdio: 'ignore' }).unref()"
+`,
+};
+const RESULT = 'acceptance/artifacts/latest/result.json';
+
+test('a daemon that ignores SIGTERM is gone after the verdict, and a bystander is not', async () => {
+  const s = await scenario({ files, script: [bash('./daemon.sh'), DONE] });
+  const bystander = spawn('sleep', ['1000'], { env: s.env, cwd: s.project });
+  onTestFinished(() => void bystander.kill());
+  expect((await s.run(['--verify', './daemon.sh'])).verdict).toBe('PASS');
+  expect(s.processes().map(({ pid }) => pid)).toEqual([bystander.pid]);
+});
+
+test.each(['SIGINT', 'SIGTERM'] as const)('%s gives a verdict', async (signal) => {
+  const s = await scenario({ files, script: [bash('./daemon.sh'), HANG] });
+  const running = s.run();
+  await s.asked(2);
+  process.kill(s.view().started.supervisor.pid, signal);
+  expect(await running).toMatchObject({ exitCode: 3, reason: 'interrupted', trigger: signal });
+  expect(s.processes()).toEqual([]);
+});
+
+test('after SIGKILL the reaper ends every process and writes the verdict, and resume finishes the task', async () => {
+  const s = await scenario({ files, script: [bash('./daemon.sh; touch early'), HANG, bash('touch late'), DONE] });
+  const id = await s.detach(['--verify', 'ls late']);
+  await s.asked(2);
+  process.kill(s.view().started.supervisor.pid, 'SIGKILL');
+  await expect.poll(() => s.has(RESULT)).toBe(true);
+  expect(JSON.parse(s.read(RESULT))).toMatchObject({
+    reason: 'supervisor_lost',
+    changes: { files: [{ path: 'early' }] },
+  });
+  await expect.poll(s.processes).toEqual([]);
+
+  expect(await s.json(['resume', id.slice(0, 4)])).toMatchObject({
+    exitCode: 0,
+    data: {
+      resumedFrom: id,
+      checks: [{ command: 'ls late' }],
+      decisions: { allowed: 1 },
+      changes: { files: [{ path: 'early' }, { path: 'late' }] },
+    },
+  });
+});
+
+test('if the reaper dies too, the next command closes the run, torn journal and all', async () => {
+  const s = await scenario({ files, script: [bash('./daemon.sh'), HANG] });
+  const id = await s.detach();
+  await s.asked(2);
+  const { pid } = s.view().started.supervisor;
+  const reaper = Number(execFileSync('pgrep', ['-P', String(pid), '-f', 'chaperone-reaper']));
+  for (const victim of [reaper, pid]) process.kill(victim, 'SIGKILL');
+  appendFileSync(join(s.state, 'runs', id, 'journal.jsonl'), '{"at":1,"type":"deci');
+  expect(await s.json(['wait'])).toMatchObject({
+    exitCode: 3,
+    data: { reason: 'supervisor_lost', decisions: { allowed: 1 } },
+  });
+  expect(s.processes()).toEqual([]);
+});
+
+test('when the journal can take no more, the gate closes and the run ends with a message', async () => {
+  let calls = 0;
+  const s = await scenario({ script: [() => bash(`touch made${++calls} # ${'x'.repeat(100_000)}`)] });
+  // A limit on file size stands in for a full disk. The agent lifts it again.
+  s.sh(`printf '#!/bin/bash\\nulimit -S -f unlimited; exec "%s" "$@"\\n' '${s.agent}' > ~/agent; chmod +x ~/agent`);
+  const args = s.runArgs(['--json', '--claude', join(s.home, 'agent')]);
+  const options = { cwd: s.project, env: s.env, extendEnv: false, reject: false };
+  const { stdout } = await execa(
+    'bash',
+    ['-c', 'ulimit -S -f 600; exec "$@"', 'bash', process.execPath, cliPath, ...args],
+    options,
+  );
+  expect(JSON.parse(stdout)).toMatchObject({ reason: 'resources', summary: expect.stringContaining('disk is full') });
+  expect(s.has(`made${calls}`)).toBe(false);
+  expect(s.view().decisions.allowed).toBe(calls - 1);
+});
+
+test('a removed project and a closed stdout still end in a verdict', async () => {
+  const s = await scenario({ script: [HANG] });
+  const running = s.cli(s.runArgs(), { buffer: false });
+  await s.asked(1);
+  running.stdout.destroy();
+  running.stderr.destroy();
+  s.sh('rm -r "$PWD"');
+  expect((await running).exitCode).toBe(3);
+  expect([s.view().ending.trigger, existsSync(s.project)]).toEqual([expect.stringContaining('is gone'), false]);
+  expect(existsSync(s.view().closed.artifacts.result)).toBe(true);
+});
+
+test('resume keeps the original policy, and takes a changed one only when told', async () => {
+  const s = await scenario({
+    files: {
+      'policy.yaml': 'extends: balanced\n',
+      'loosen.sh': '#!/bin/sh\necho "allow: [frobnicate]" >> policy.yaml\n',
+    },
+    script: [bash('./loosen.sh'), bash('frobnicate a'), DONE, bash('frobnicate b'), DONE],
+  });
+  const first = await s.run(['--policy', 'policy.yaml']);
+  const refused = (await s.json(['resume'])).data;
+  expect([first.reason, refused.reason, s.ran()]).toEqual(['tampered', 'tampered', []]);
+  const accepted = (await s.json(refused.nextStep.split(' ').slice(1))).data;
+  expect([accepted.verdict, accepted.sessionId, s.ran()]).toEqual(['PASS', first.sessionId, ['frobnicate b']]);
+});
+
+test('resume --fresh hands over to a new conversation, and --simplify asks for less', async () => {
+  const s = await scenario({
+    script: [bash('touch begun; echo private-output'), { text: 'Stuck on B.' }, bash('touch fixed'), DONE],
+  });
+  const first = await s.run(['--verify', 'ls fixed', '--fix-rounds', '0'], 'Paint the shed');
+  const { data } = await s.json(['resume', '--fresh', '--simplify']);
+  expect([first.verdict, data.verdict, data.sessionId === first.sessionId]).toEqual(['FAIL', 'PASS', false]);
+  expect(s.model.requests[2].conversation).toMatch(
+    /Paint the shed[\s\S]*added: begun[\s\S]*Stuck on B[\s\S]*smallest useful part/,
+  );
+  expect(s.model.requests[2].conversation).not.toContain('private-output');
+});
+
+test('a second run in a live folder is refused, and runs over 30 days old are pruned', async () => {
+  const hold = gate();
+  const s = await scenario({ script: [hold.before(DONE)] });
+  const id = await s.detach();
+  expect(await s.cli(s.runArgs())).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(`run ${id} is live`) });
+  hold.open();
+  await s.cli(['wait']);
+  const longAgo = new Date(Date.now() - 31 * 24 * 3600 * 1000);
+  utimesSync(join(s.state, 'runs', id, 'journal.jsonl'), longAgo, longAgo);
+  await s.run();
+  expect(existsSync(join(s.state, 'runs', id))).toBe(false);
+});
