@@ -1,0 +1,100 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { Minimatch } from 'minimatch';
+import { fieldsOf, gitSync } from '../checks/git.js';
+import { readerAtRef } from '../checks/git-ref.js';
+import { findTampering, snapshotProtected } from '../checks/protected.js';
+import { findChangedTasks, holdsTasks } from '../checks/test-scripts.js';
+import { LOCAL_SETTINGS } from '../claude/user-settings.js';
+import { readFields } from '../claude/values.js';
+import { readFromDisk } from '../config/files.js';
+import type { FileReader } from '../core/settings.js';
+import { attempt } from '../system/attempt.js';
+
+/** The files that decide what a run may do and whether it passes, as they were when the server started. */
+export interface Originals {
+  project: string;
+  patterns: string[];
+  checks: string[];
+  fingerprints: Record<string, string>;
+  /** The text of `package.json`, `Makefile` and their like, of which only the test tasks must stay. */
+  taskFiles: Map<string, string | undefined>;
+  localSettings: unknown;
+  head: string | undefined;
+}
+
+export function commitOf(project: string, ref: string): string {
+  return gitSync(['rev-parse', '--verify', '--quiet', `${ref}^{commit}`], { cwd: project })
+    .toString()
+    .trim();
+}
+
+export function rememberOriginals(project: string, patterns: string[], checks: string[]): Originals {
+  const taskFiles = readdirSync(project).filter(holdsTasks);
+  return {
+    project,
+    patterns,
+    checks,
+    fingerprints: snapshotProtected(project, patterns),
+    taskFiles: new Map(taskFiles.map((path) => [path, textOf(readFromDisk, project, path)])),
+    localSettings: readLocalSettings(project),
+    head: attempt(() => commitOf(project, 'HEAD')),
+  };
+}
+
+/** What is no longer as it was, on the disk and in the commit that a worktree starts from. */
+export function findReplaced(originals: Originals, base?: string): string[] {
+  const replaced = [...replacedOnDisk(originals), ...(base === undefined ? [] : replacedInCommit(originals, base))];
+  return [...new Set(replaced)];
+}
+
+function replacedOnDisk(originals: Originals): string[] {
+  const { project, patterns, checks, fingerprints, taskFiles, localSettings } = originals;
+  const files = findTampering(project, patterns, fingerprints).filter(
+    (path) => path !== LOCAL_SETTINGS || !isDeepStrictEqual(localSettings, readLocalSettings(project)),
+  );
+  const tasks = [...taskFiles].flatMap(([path, before]) =>
+    findChangedTasks({ path, before, after: textOf(readFromDisk, project, path) }, checks).map(
+      (task) => `"${task}" in ${path}`,
+    ),
+  );
+  return [...files, ...tasks];
+}
+
+/** A file may be as it was committed or as it lay on the disk: to commit the original is no change. */
+function replacedInCommit({ project, patterns, checks, taskFiles, head }: Originals, commit: string): string[] {
+  if (commit === head) return [];
+  const listing = head
+    ? ['diff-tree', '-r', '-z', '--name-only', '--no-renames', '--relative', head, commit]
+    : ['ls-tree', '-r', '-z', '--name-only', commit];
+  const globs = patterns
+    .flatMap((pattern) => [pattern, `${pattern}/**`])
+    .map((pattern) => new Minimatch(pattern, { dot: true, nonegate: true, nocomment: true }));
+  const read = readerAtRef(project, commit);
+
+  function isReplaced(path: string): boolean {
+    if (globs.some((glob) => glob.match(path))) {
+      return textOf(read, project, path) !== textOf(readFromDisk, project, path);
+    }
+    if (!taskFiles.has(path)) return false;
+    const after = textOf(read, project, path);
+    const committed = head && textOf(readerAtRef(project, head), project, path);
+    return [taskFiles.get(path), committed ?? taskFiles.get(path)].every(
+      (before) => findChangedTasks({ path, before, after }, checks).length > 0,
+    );
+  }
+  const paths = fieldsOf(gitSync(listing, { cwd: project }), 'utf8');
+  return paths.filter(isReplaced).map((path) => `${path} (as committed)`);
+}
+
+/** An outer Claude Code saves its person's answers in this file, so only what can act on a run counts. */
+function readLocalSettings(project: string): unknown {
+  const { hooks, env } = readFields(join(project, LOCAL_SETTINGS));
+  return { hooks, env };
+}
+
+function textOf(read: FileReader, project: string, path: string): string | undefined {
+  const bytes = attempt(() => read(join(project, path)));
+  return bytes && Buffer.from(bytes).toString();
+}

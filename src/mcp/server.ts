@@ -1,0 +1,29 @@
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import { readManifest } from '../config/package.js';
+import type { Terms } from './terms.js';
+import { TOOLS } from './tools.js';
+
+const INSTRUCTIONS =
+  'Chaperone runs a coding task in another Claude Code, judges its every call by a policy, and runs the checks itself. ' +
+  'Call start_run, then wait_run until there is a verdict. Only PASS means that the checks passed, whatever the agent reports. ' +
+  'ESCALATE is for the user to decide. Do not edit the project while a run without a worktree is live in it.';
+
+/** `left` aborts when the client has gone. What a tool throws, the SDK turns into an error result for the caller. */
+export function createServer(terms: Terms, left = new AbortController().signal): McpServer {
+  const server = new McpServer({ name: 'chaperone', version: readManifest().version }, { instructions: INSTRUCTIONS });
+  for (const [name, { call, ...description }] of Object.entries(TOOLS)) {
+    server.registerTool(name, description, async (input, { signal }) => {
+      const text = JSON.stringify(await call(terms, input, AbortSignal.any([signal, left])));
+      return { structuredContent: JSON.parse(text), content: [{ type: 'text', text }] };
+    });
+  }
+  return server;
+}
+
+export async function serveOnStdio(terms: Terms): Promise<void> {
+  const left = new AbortController();
+  // The transport does not notice the end of its input. Once the waits are over, nothing keeps this process alive.
+  process.stdin.once('end', () => left.abort());
+  await createServer(terms, left.signal).connect(new StdioServerTransport());
+}

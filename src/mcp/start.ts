@@ -1,0 +1,83 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { stateFolder } from '../config/folders.js';
+import { formatDuration, MINUTE, parseDuration, SECOND } from '../core/duration.js';
+import { UsageError } from '../core/errors.js';
+import type { SettingsInput } from '../core/settings.js';
+import { oneLine } from '../core/text.js';
+import { type RunFolder, runFolder } from '../journal/folders.js';
+import { listSome } from '../report/phrases.js';
+import { steerRun } from '../run/control/client.js';
+import { startDetached } from '../run/detach.js';
+import { followRun } from '../run/look.js';
+import { attempt } from '../system/attempt.js';
+import { commitOf, findReplaced } from './originals.js';
+import type { Terms } from './terms.js';
+
+const DEFAULT_TIMEOUT = 40 * MINUTE;
+const POLL_MS = 50;
+
+/** The caller is not kept for longer than this by a slow `--setup`. */
+const PATIENCE = 5 * SECOND;
+
+/** All that a caller may choose. None of it can loosen the terms. */
+export interface Wishes {
+  task: string;
+  worktree?: boolean;
+  protect?: string[];
+  timeout?: string;
+  model?: string;
+}
+
+/** Starts a detached run on the server's terms. */
+export async function startRun(terms: Terms, wishes: Wishes): Promise<RunFolder> {
+  const { request, env } = terms;
+  const flags = flagsFor(terms, wishes);
+  refuseReplaced(terms, flags.worktree ? attempt(() => commitOf(request.project, 'HEAD')) : undefined);
+  const folder = runFolder(stateFolder(env), await startDetached({ ...request, flags, task: wishes.task }, env));
+  await Promise.race([vetOnceReady(terms, folder), sleep(PATIENCE, undefined, { ref: false })]);
+  return folder;
+}
+
+function flagsFor({ request, settings }: Terms, { worktree, protect = [], timeout, model }: Wishes): SettingsInput {
+  if (worktree === false && settings.worktree) throw new UsageError('this server gives every run a worktree');
+  if (model !== undefined && settings.model !== undefined && model !== settings.model) {
+    throw new UsageError(`this server's runs use the model ${settings.model}`);
+  }
+  return {
+    ...request.flags,
+    worktree: worktree ?? settings.worktree,
+    protect: [...settings.protect, ...protect],
+    ...(model !== undefined && { model }),
+    ...(timeout !== undefined && { timeout: shorten(settings.timeout ?? DEFAULT_TIMEOUT, timeout) }),
+  };
+}
+
+function shorten(limit: number, wish: string): number {
+  const timeout = parseDuration(wish);
+  if (timeout === undefined) throw new UsageError(`timeout: expected a duration such as 10m, got "${oneLine(wish)}"`);
+  if (timeout > limit) throw new UsageError(`timeout: this server allows at most ${formatDuration(limit)}`);
+  return timeout;
+}
+
+/** A run reads its files for itself, and later, so they are compared again once it has taken stock of them. */
+async function vetOnceReady(terms: Terms, folder: RunFolder): Promise<void> {
+  const look = followRun(folder, terms.env);
+  let view = await look();
+  for (; !view.prepared && !view.closed; view = await look()) await sleep(POLL_MS);
+  if (view.closed) return;
+  try {
+    refuseReplaced(terms, view.started.worktree?.baseCommit);
+  } catch (error) {
+    await steerRun(folder, { action: 'stop' });
+    throw error;
+  }
+}
+
+function refuseReplaced({ originals }: Terms, base: string | undefined): void {
+  const replaced = listSome(findReplaced(originals, base), 10, (name) => oneLine(name));
+  if (replaced.length === 0) return;
+  throw new UsageError(
+    `the policy, the settings or the checks have changed since this server started: ${replaced.join(', ')}. ` +
+      'Put them back as they were, or ask the user to look at the change and restart the server.',
+  );
+}

@@ -1,0 +1,60 @@
+import { readerAtRef } from '../checks/git-ref.js';
+import { listProtected } from '../checks/protected.js';
+import { resolveChecks } from '../checks/run.js';
+import { checkClaudeArguments } from '../claude/command-line.js';
+import { userSettingsFile } from '../config/folders.js';
+import { fileSchema } from '../config/schema.js';
+import { loadSettings } from '../config/settings.js';
+import { readYaml } from '../config/yaml.js';
+import type { Environment } from '../core/layout.js';
+import type { Settings, SourceFile } from '../core/settings.js';
+import { choosePolicy } from '../policy/load.js';
+import type { Policy } from '../policy/policy.js';
+import type { NewRun } from '../run/request.js';
+import { commitOf, type Originals, rememberOriginals } from './originals.js';
+
+/** What the person who started the server chose. Every run is on these terms, whatever its caller wants. */
+export interface Terms {
+  /** A request for a run, but for its task. */
+  request: Omit<NewRun, 'task'>;
+  env: Environment;
+  settings: Settings;
+  policy: Policy;
+  /** Globs of the files that a run's agent may not change. */
+  protect: string[];
+  originals: Originals;
+}
+
+/** Reads the settings and the policy, once. A fault in them is a `UsageError`. */
+export function settleTerms(given: Terms['request'], env: Environment): Terms {
+  const { project, config } = given;
+  const read = given.configRef === undefined ? undefined : readerAtRef(project, given.configRef);
+  // A branch can be moved, and a commit cannot.
+  const configRef = given.configRef === undefined ? undefined : commitOf(project, given.configRef);
+  const { settings, sources } = loadSettings({ project, env, config, read, overrides: given.flags });
+  checkClaudeArguments(settings.claudeArg);
+  const policy = choosePolicy(settings.policy, project, read);
+  const strict = settings.strict || (given.flags.strict === undefined && !setsStrict(sources, env));
+
+  const checks = resolveChecks(settings.verify, project) ?? [];
+  const files = [...policy.sources, ...sources].map(({ path }) => path);
+  const protect = listProtected({ project, checks, protect: settings.protect, files });
+  // The next run would also obey the setup script, and a user's settings file that is not there yet.
+  const setup = settings.setup === undefined ? [] : [settings.setup];
+  const more = listProtected({ project, checks: setup, protect: [], files: [userSettingsFile(env)] });
+  return {
+    request: { project, config, configRef, flags: { ...given.flags, strict } },
+    env,
+    settings: { ...settings, strict },
+    policy,
+    protect,
+    originals: rememberOriginals(project, [...protect, ...more], checks),
+  };
+}
+
+function setsStrict(sources: SourceFile[], env: Environment): boolean {
+  return sources.some(({ path, text }) => {
+    const { value } = readYaml(path, Buffer.from(text), fileSchema(env));
+    return typeof value?.strict === 'boolean';
+  });
+}

@@ -1,0 +1,161 @@
+import type { ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
+import { z } from 'zod';
+import { homeFolder, stateFolder } from '../config/folders.js';
+import { SECOND } from '../core/duration.js';
+import type { RunView } from '../core/fold.js';
+import { runFolder } from '../journal/folders.js';
+import { judge } from '../policy/judge.js';
+import { waitForRuns } from '../run/look.js';
+import { digestOf, digestSchema, headlineOf, headlineSchema } from './digest.js';
+import { findOwnRun, listOwnRuns, readOwnRun, refuseInsideRun, steerOwnRun } from './runs.js';
+import { startRun } from './start.js';
+import type { Terms } from './terms.js';
+
+/** Under the minute after which the SDK's clients give a call up. */
+const DEFAULT_WAIT_SECONDS = 45;
+
+export interface Tool<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodObject = z.ZodObject> {
+  title: string;
+  description: string;
+  /** Strict, so that an argument such as `policy` is refused aloud and not dropped. */
+  inputSchema: Input;
+  outputSchema: Output;
+  annotations: ToolAnnotations;
+  call(terms: Terms, input: z.infer<Input>, signal: AbortSignal): Promise<z.infer<Output>>;
+}
+
+const READS = { readOnlyHint: true, openWorldHint: false };
+const ACTS = { readOnlyHint: false, destructiveHint: true, idempotentHint: false, openWorldHint: true };
+
+const text = z.string().regex(/\S/, 'must not be blank');
+const runId = text.describe("The run's id, or a unique start of it.");
+
+function defineTool<Input extends z.ZodObject, Output extends z.ZodObject>(tool: Tool<Input, Output>): Tool {
+  return tool;
+}
+
+function digest({ env }: Terms, view: RunView): z.infer<typeof digestSchema> {
+  return digestOf(view, runFolder(stateFolder(env), view.started.runId).patch);
+}
+
+export const TOOLS: Record<string, Tool> = {
+  start_run: defineTool({
+    title: 'Start a supervised run',
+    description:
+      "Hand a coding task to another Claude Code, which works in this project under the user's policy until the user's checks pass. " +
+      'Returns a runId at once; follow it with wait_run. The run outlives this conversation. The policy and the checks are fixed.',
+    inputSchema: z.strictObject({
+      task: text.describe('The goal, the files and what done means. The agent sees nothing of this conversation.'),
+      worktree: z
+        .boolean()
+        .optional()
+        .describe('Work on a new branch from HEAD, without uncommitted changes. Needed for runs side by side.'),
+      protect: z.array(text).optional().describe('Globs of more files that the agent must leave as they are.'),
+      timeout: text.optional().describe("Such as 10m. It can only shorten the server's limit."),
+      model: z
+        .string()
+        .regex(/^\w\S*$/)
+        .optional()
+        .describe('The model, unless the server has fixed one.'),
+    }),
+    outputSchema: digestSchema,
+    annotations: ACTS,
+    async call(terms, wishes) {
+      refuseInsideRun(terms);
+      return digest(terms, await readOwnRun(terms, (await startRun(terms, wishes)).id));
+    },
+  }),
+
+  wait_run: defineTool({
+    title: 'Wait for a run',
+    description:
+      'Wait until the run ends, a call of its waits for answer_run, or the time is up. ' +
+      'While verdict is null the run goes on: call this again.',
+    inputSchema: z.strictObject({
+      runId,
+      seconds: z.number().min(0).max(3600).default(DEFAULT_WAIT_SECONDS).describe('Keep it under your tool timeout.'),
+    }),
+    outputSchema: digestSchema,
+    annotations: READS,
+    async call(terms, { runId, seconds }, signal) {
+      const [view] = await waitForRuns([findOwnRun(terms, runId)], terms.env, seconds * SECOND, signal);
+      return digest(terms, view as RunView);
+    },
+  }),
+
+  get_run: defineTool({
+    title: 'Look at a run',
+    description: 'Where a run stands now, or its verdict, checks and changes once it has ended. Does not wait.',
+    inputSchema: z.strictObject({ runId }),
+    outputSchema: digestSchema,
+    annotations: READS,
+    call: async (terms, { runId }) => digest(terms, await readOwnRun(terms, runId)),
+  }),
+
+  list_runs: defineTool({
+    title: 'List runs',
+    description: "This project's runs, newest first, those of earlier conversations included.",
+    inputSchema: z.strictObject({ limit: z.int().min(1).max(100).default(10) }),
+    outputSchema: z.object({ runs: z.array(headlineSchema), total: z.number() }),
+    annotations: READS,
+    async call(terms, { limit }) {
+      const runs = await listOwnRuns(terms);
+      return { runs: runs.slice(0, limit).map(headlineOf), total: runs.length };
+    },
+  }),
+
+  answer_run: defineTool({
+    title: 'Answer a held call',
+    description:
+      "Approve or deny one call in a run's pending list. The policy holds such calls for a person: approve only what the user has allowed. " +
+      'The answer covers that call alone, and a call that the policy denies cannot be approved. For a question, approve with a message.',
+    inputSchema: z.strictObject({
+      runId,
+      callId: z.int().min(0).describe('From pending.'),
+      answer: z.enum(['approve', 'deny']),
+      message: text.optional().describe('What to tell the agent with it.'),
+    }),
+    outputSchema: digestSchema,
+    annotations: ACTS,
+    call: async (terms, { runId, callId, answer, message }) =>
+      digest(terms, await steerOwnRun(terms, runId, { action: answer, callId, text: message })),
+  }),
+
+  send_message: defineTool({
+    title: "Tell a run's agent something",
+    description: "Give a live run's agent a correction or a missing fact, before its next reply. It approves nothing.",
+    inputSchema: z.strictObject({ runId, message: text }),
+    outputSchema: digestSchema,
+    annotations: { ...ACTS, destructiveHint: false },
+    call: async (terms, { runId, message }) =>
+      digest(terms, await steerOwnRun(terms, runId, { action: 'send', text: message })),
+  }),
+
+  stop_run: defineTool({
+    title: 'Stop a run',
+    description: 'End a live run, with ESCALATE interrupted. Its changes stay. An ended run keeps its verdict.',
+    inputSchema: z.strictObject({ runId }),
+    outputSchema: digestSchema,
+    annotations: { ...ACTS, idempotentHint: true, openWorldHint: false },
+    call: async (terms, { runId }) => digest(terms, await steerOwnRun(terms, runId, { action: 'stop' })),
+  }),
+
+  check_command: defineTool({
+    title: 'Ask the policy about a command',
+    description: "Whether a run's agent would be allowed a shell command, denied it, or need a person. Runs nothing.",
+    inputSchema: z.strictObject({ command: text }),
+    outputSchema: z.object({ decision: z.enum(['allow', 'deny', 'escalate']), rule: z.string(), reason: z.string() }),
+    annotations: READS,
+    async call({ policy, request: { project }, env, protect }, input) {
+      const context = {
+        project,
+        protect,
+        home: homeFolder(env),
+        tmp: env.TMPDIR || undefined,
+        stateFolder: stateFolder(env),
+      };
+      const { decision, rule, reason } = judge(policy, { tool: 'Bash', input }, context);
+      return { decision, rule, reason };
+    },
+  }),
+};
