@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import { chooseAccount } from '../../claude/account.js';
+import { inheritable } from '../../claude/environment.js';
+import { locateClaude } from '../../claude/executable.js';
+import { findHookBlockers, readUserSettings } from '../../claude/user-settings.js';
+import { has, OLDEST_FAIL_CLOSED } from '../../claude/versions.js';
+import { readFromDisk } from '../../config/files.js';
+import { messageOf } from '../../core/errors.js';
+import { type Finding, ok, type Patient, problem, problemFrom, warning } from './finding.js';
+
+const rules = z.array(z.unknown()).optional();
+
+/** The keys that people most often write themselves. Claude Code checks many more. */
+const settingsSchema = z.object({
+  permissions: z.object({ allow: rules, ask: rules, deny: rules }).optional(),
+  env: z.object({}).optional(),
+  model: z.string().optional(),
+});
+
+export async function examineClaude({ settings, env }: Patient): Promise<Finding[]> {
+  const claude = await locateClaude(settings.claude, inheritable(env), !settings.screenOnly);
+  if ('problem' in claude) return [problemFrom(claude.problem)];
+  const { path, version } = claude;
+  if (settings.screenOnly) return [ok(`${path}; any version will do with screenOnly`)];
+  if (version === undefined) {
+    return [
+      warning(`${path} does not tell its version.`, 'Run it with --version, and install it again if that fails.'),
+    ];
+  }
+  if (has(version, 'failClosed')) return [ok(`Claude Code ${version} at ${path}`)];
+  const message = `Claude Code ${version} at ${path} lets a call run when its hook fails.`;
+  return [warning(message, `Update it to ${OLDEST_FAIL_CLOSED} or newer with \`claude update\`.`)];
+}
+
+/** Only that there is a sign-in: whether the provider accepts it would take a paid request to learn. */
+export function examineSignIn({ settings, project, env }: Patient): Finding[] {
+  const { method, payer } = chooseAccount(settings.auth, env, readUserSettings(project, env));
+  if (method !== 'none') return [ok(`${payer} pays`)];
+  const orKey = settings.auth === 'subscription' ? '' : ', or set ANTHROPIC_API_KEY';
+  return [problem('Claude Code is not signed in.', `Run \`claude\` and sign in${orKey}.`)];
+}
+
+export function examineHooks({ settings, project, env }: Patient): Finding[] {
+  const files = readUserSettings(project, env);
+  const blockers = settings.screenOnly
+    ? [warning('With screenOnly, calls that never prompt go unjudged.', 'Turn it off wherever hooks can run.')]
+    : findHookBlockers(files).map(({ cause }) => problemFrom(`Chaperone's hooks are blocked: ${cause}`));
+  const findings = [...files.flatMap(({ path }) => examineSettingsFile(path)), ...blockers];
+  return findings.length > 0 ? findings : [ok("nothing in Claude Code's settings blocks them")];
+}
+
+function examineSettingsFile(path: string): Finding[] {
+  const fault = findFault(path);
+  const cure = 'Mend or remove the file: Claude Code stops at a dialog about it.';
+  return fault === undefined ? [] : [problem(`Claude Code cannot read ${path}: ${fault}`, cure)];
+}
+
+function findFault(path: string): string | undefined {
+  try {
+    const text = Buffer.from(readFromDisk(path) ?? []).toString();
+    // trim() drops a byte-order mark too.
+    const issue = settingsSchema.safeParse(JSON.parse(text.trim() || '{}')).error?.issues[0];
+    return issue && `${issue.path.join('.') || 'its content'}: ${issue.message.replace('Invalid input: ', '')}`;
+  } catch (error) {
+    // The parser may quote the file, which can hold keys.
+    return messageOf(error).replace(/, (?:\.{3})?".* is not valid JSON$/s, ' in JSON');
+  }
+}

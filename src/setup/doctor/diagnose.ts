@@ -1,0 +1,80 @@
+import { checkClaudeArguments } from '../../claude/command-line.js';
+import { defaultSettings } from '../../config/defaults.js';
+import { applyOverrides, loadSettings, type SettingsRequest } from '../../config/settings.js';
+import { messageOf } from '../../core/errors.js';
+import { resolveDestinations } from '../../notify/destinations.js';
+import { lintPolicy } from '../../policy/lint.js';
+import { choosePolicy } from '../../policy/load.js';
+import { attempt } from '../../system/attempt.js';
+import { examineChecks } from './checks.js';
+import { examineClaude, examineHooks, examineSignIn } from './claude.js';
+import { type Finding, ok, type Patient, problem, warning } from './finding.js';
+import { examineArtifacts, examineGit, examineState, examineTerminal } from './machine.js';
+
+export interface Diagnosis {
+  /** Whether a run could start. */
+  ok: boolean;
+  findings: (Finding & { subject: string })[];
+}
+
+interface Examination {
+  subject: string;
+  examine(patient: Patient, request: SettingsRequest): Finding[] | Promise<Finding[]>;
+  /** The cure for what `examine` throws. */
+  cure: string;
+}
+
+const EXAMINATIONS: Examination[] = [
+  { subject: 'claude', examine: examineClaude, cure: 'Install Claude Code again, or name it with --claude.' },
+  { subject: 'sign-in', examine: examineSignIn, cure: 'Set the key, or take `auth` out of the settings.' },
+  {
+    subject: 'terminal',
+    examine: examineTerminal,
+    cure: 'Install Chaperone again with this Node, on Linux or macOS. In a container, mount /dev/pts.',
+  },
+  { subject: 'hooks', examine: examineHooks, cure: "Mend Claude Code's settings." },
+  { subject: 'settings', examine: examineSettings, cure: 'Mend the settings file; docs/settings.md has every key.' },
+  { subject: 'policy', examine: examinePolicy, cure: 'Mend the policy, or choose a preset with `policy: balanced`.' },
+  { subject: 'checks', examine: examineChecks, cure: 'Correct `verify` in the settings.' },
+  { subject: 'git', examine: examineGit, cure: 'Install git.' },
+  { subject: 'state', examine: examineState, cure: 'Set CHAPERONE_HOME to another folder.' },
+  { subject: 'artifacts', examine: examineArtifacts, cure: 'Set `artifacts` to another folder.' },
+];
+
+/** Looks at all that a run needs, each part on its own, so that one fault hides no other. It writes nothing. */
+export async function diagnose(request: SettingsRequest): Promise<Diagnosis> {
+  const { project, env, overrides = {} } = request;
+  const loaded = attempt(() => loadSettings(request));
+  const settings = loaded?.settings ?? applyOverrides(defaultSettings(), overrides, project, env);
+  const patient = { project, env, settings, settingsLoaded: loaded !== undefined };
+
+  async function carryOut({ subject, examine, cure }: Examination): Promise<Diagnosis['findings']> {
+    try {
+      return (await examine(patient, request)).map((finding) => ({ subject, ...finding }));
+    } catch (error) {
+      return [{ subject, ...problem(messageOf(error), cure) }];
+    }
+  }
+  const findings = (await Promise.all(EXAMINATIONS.map(carryOut))).flat();
+  return { ok: findings.every(({ status }) => status !== 'problem'), findings };
+}
+
+function examineSettings({ env }: Patient, request: SettingsRequest): Finding[] {
+  const { settings, notify, sources } = loadSettings(request);
+  checkClaudeArguments(settings.claudeArg);
+  const { warnings } = resolveDestinations(notify, env);
+  return [
+    ok(sources.map(({ path }) => path).join(', ') || 'no settings file, so the defaults apply'),
+    ...warnings.map((message) =>
+      warning(message, 'Set the variable or correct the entry, or take it out of `notify`.'),
+    ),
+  ];
+}
+
+function examinePolicy({ settings, project }: Patient): Finding[] {
+  const policy = choosePolicy(settings.policy, project);
+  const dead = lintPolicy(policy).map(({ rule, why }) =>
+    warning(`${rule} can never decide a call: ${why}`, 'Take the rule out, or narrow what overrules it.'),
+  );
+  return [ok(policy.name), ...dead];
+}

@@ -1,0 +1,59 @@
+import { accessSync, constants, lstatSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { gitText } from '../../checks/git.js';
+import { stateFolder } from '../../config/folders.js';
+import { SECOND } from '../../core/duration.js';
+import { messageOf } from '../../core/errors.js';
+import { LATEST_ARTIFACTS } from '../../core/layout.js';
+import { attempt } from '../../system/attempt.js';
+import { type Finding, ok, type Patient, problem, warning } from './finding.js';
+
+export async function examineTerminal({ env }: Patient): Promise<Finding[]> {
+  // Imported here, since a native module that does not load is one of the faults looked for.
+  const { spawnPty } = await import('../../terminal/pty.js');
+  let output = '';
+  const args = ['-c', 'test -t 0 && test -t 1 && echo terminal'];
+  const pty = spawnPty({ file: '/bin/sh', args, cwd: '/', env, cols: 80, rows: 24 }, (data) => {
+    output += data;
+  });
+  const exit = await Promise.race([pty.exited, sleep(20 * SECOND, undefined, { ref: false })]);
+  if (!exit) attempt(() => process.kill(pty.pid, 'SIGKILL'));
+  if (!output.includes('terminal')) throw new Error('a shell that was started in a PTY did not answer from it');
+  return [ok('a shell started in a PTY and answered')];
+}
+
+export async function examineGit({ project, settings }: Patient): Promise<Finding[]> {
+  const ask = (...args: string[]): Promise<string> => gitText(args, { cwd: project });
+  const faultOf = (...args: string[]): Promise<string | undefined> => ask(...args).then(() => undefined, messageOf);
+  const version = await ask('--version').catch(() => undefined);
+  if (version === undefined) {
+    const grade = settings.worktree ? problem : warning;
+    return [grade('git was not found, so a run cannot say what it changed.', 'Install git.')];
+  }
+  const noRepository = await faultOf('rev-parse', '--show-toplevel');
+  const lack = noRepository ?? ((await faultOf('rev-parse', '--verify', 'HEAD')) && 'there is no commit yet');
+  if (!lack) return [ok(version)];
+  const cure = noRepository ? 'Run `git init` and commit, or do what git says.' : 'Make a first commit.';
+  return [(settings.worktree ? problem : warning)(`--worktree and --config-ref cannot work: ${lack}`, cure)];
+}
+
+export function examineState({ env }: Patient): Finding[] {
+  return [examineFolder(stateFolder(env), 'runs', 'Set CHAPERONE_HOME to a folder that you can write to.')];
+}
+
+export function examineArtifacts({ project, settings }: Patient): Finding[] {
+  if (settings.worktree && settings.artifacts === undefined) return [ok("results go in each run's worktree")];
+  const folder = settings.artifacts ?? join(project, LATEST_ARTIFACTS);
+  return [examineFolder(folder, 'results', 'Make it writable, or set `artifacts` to another folder.')];
+}
+
+/** Nothing is created, so the nearest folder that exists stands for one that does not. */
+function examineFolder(folder: string, content: string, cure: string): Finding {
+  let nearest = folder;
+  while (nearest !== dirname(nearest) && !attempt(() => lstatSync(nearest))) nearest = dirname(nearest);
+  const isFolder = attempt(() => statSync(nearest).isDirectory());
+  const isWritable = attempt(() => accessSync(nearest, constants.W_OK | constants.X_OK) === undefined);
+  if (isFolder && isWritable) return ok(`${content} go in ${folder}`);
+  return problem(`Cannot keep ${content} in ${folder}: ${nearest} is not ${isFolder ? 'writable' : 'a folder'}.`, cure);
+}
