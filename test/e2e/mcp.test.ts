@@ -2,6 +2,8 @@ import { readFileSync } from 'node:fs';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { type ModelRequest, startScriptedModel } from '../../src/demo/model.js';
+import { settleTerms } from '../../src/mcp/terms.js';
+import { TOOLS } from '../../src/mcp/tools.js';
 import { serveCommand, serveHere } from '../mcp/support.js';
 import { chaperone, cliPath } from '../support/cli.js';
 import { bash, claude, DONE, gate, HANG, scenario, tool } from '../support/scenario.js';
@@ -71,6 +73,25 @@ test('only a held call can be approved, once, by a server that holds calls under
   expect(s.told().join()).toContain('Once is enough');
 });
 
+test("answer_run answers the agent's question", async () => {
+  const options = ['Red', 'Blue'].map((label) => ({ label, description: label }));
+  const questions = [{ question: 'Which colour?', header: 'Colour', multiSelect: false, options }];
+  const s = await scenario({
+    files: settings('onEscalate: wait'),
+    script: [tool('AskUserQuestion', { questions }), HANG],
+  });
+  const server = await serveHere(s);
+  const { runId } = await server.call('start_run', { task: 'Paint it' });
+  const { pending } = await server.call('wait_run', { runId, seconds: 100 });
+  expect(pending).toMatchObject([{ kind: 'question', call: expect.stringContaining('Which colour?') }]);
+  const answer = { runId, callId: pending[0].callId, answer: 'approve' };
+  expect(await server.refusal('answer_run', answer)).toMatch(/give the answer as message/);
+  await server.call('answer_run', { ...answer, message: 'Ochre' });
+  await s.asked(2);
+  expect(s.told()[1]).toContain('Ochre');
+  await server.call('stop_run', { runId });
+});
+
 test('a wait ends when it is cancelled or its client leaves, and stop_run ends the run', async () => {
   const s = await scenario({ files: settings(), script: [HANG] });
   const server = await serveHere(s);
@@ -92,6 +113,9 @@ test('a wait ends when it is cancelled or its client leaves, and stop_run ends t
   });
   expect((await replies.next()).done).toBe(true);
   expect(await command).toMatchObject({ exitCode: 0, stderr: '' });
+
+  const terms = settleTerms({ project: s.project, flags: {} }, s.env);
+  expect(await TOOLS.wait_run.call(terms, wait.arguments, AbortSignal.abort())).toMatchObject({ verdict: null });
 
   expect(await server.refusal('start_run', { task: 'Another' })).toMatch(`run ${runId} is live`);
   expect(await server.call('stop_run', { runId })).toMatchObject({ verdict: 'ESCALATE', reason: 'interrupted' });
