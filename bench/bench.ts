@@ -1,0 +1,64 @@
+// Measures what supervision costs, and prints it as Markdown. A missed target is a finding; only an error exits 1.
+import { execFileSync } from 'node:child_process';
+import { Argument, Command } from 'commander';
+import { formatDuration } from '../src/core/duration.js';
+import { messageOf } from '../src/core/errors.js';
+import { measureCrowd } from './cost/crowd.js';
+import { measureHookAnswer } from './cost/hook-answer.js';
+import { measureIdle } from './cost/idle.js';
+import { measureMemoryOverCalls, measureMemoryOverFlood } from './cost/memory.js';
+import { measurePerCall } from './cost/per-call.js';
+import { measureStartStop } from './cost/start-stop.js';
+import { type Measurement, markdownTable, type Row } from './support/figures.js';
+import { describeMachine, programPath } from './support/machine.js';
+import { closeStagesOnInterrupt } from './support/stage.js';
+
+/** The parts that give rows of the table. */
+const MEASUREMENTS: Record<string, () => Promise<Measurement>> = {
+  'per-call': measurePerCall,
+  'hook-answer': measureHookAnswer,
+  'start-stop': measureStartStop,
+  memory: measureMemoryOverCalls,
+  flood: measureMemoryOverFlood,
+  idle: measureIdle,
+  crowd: measureCrowd,
+};
+/** The parts that are programs of their own in this folder, and print their own figures. */
+const PROGRAMS = ['policy', 'monitor', 'stored-runs'];
+const PARTS = [...Object.keys(MEASUREMENTS), ...PROGRAMS];
+
+function cellsOf({ what, target, measured }: Row): string[] {
+  return [what, target?.text ?? '', measured, target ? (target.met ? 'met' : '**missed**') : ''];
+}
+
+async function bench(parts: string[]): Promise<void> {
+  closeStagesOnInterrupt();
+  console.log(`${describeMachine()}\n`);
+  const rows: Row[] = [];
+  const notes: string[] = [];
+  for (const part of parts) {
+    const start = Date.now();
+    process.stderr.write(`${part}… `);
+    try {
+      const measurement = await MEASUREMENTS[part]?.();
+      rows.push(...(measurement?.rows ?? []));
+      notes.push(`**${part}.** ${measurement ? measurement.method.replace(/\s+/g, ' ') : runProgram(part)}`);
+    } catch (error) {
+      notes.push(`**${part}** could not be measured: ${messageOf(error)}`);
+      process.exitCode = 1;
+    }
+    console.error(formatDuration(Date.now() - start));
+  }
+  const table = rows.length > 0 ? [markdownTable(['what', 'target', 'measured', 'result'], rows.map(cellsOf))] : [];
+  console.log([...table, ...notes].join('\n\n'));
+}
+
+function runProgram(name: string): string {
+  const output = execFileSync(process.execPath, [programPath(name)], { encoding: 'utf8' });
+  return `\n\n${output.trim().replace(/^/gm, '- ')}`;
+}
+
+const { args } = new Command('npm run bench --')
+  .addArgument(new Argument('[parts...]', 'what to measure; left out, everything').choices(PARTS))
+  .parse();
+await bench(args.length > 0 ? args : PARTS);

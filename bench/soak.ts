@@ -1,0 +1,49 @@
+// Seeded runs of the published Claude Code, each with a fault at a random moment. Exits 1 if a promise was broken.
+import { Command, InvalidArgumentError } from 'commander';
+import { formatDuration } from '../src/core/duration.js';
+import { FILLING_NOTE, rerunWithOwnMounts } from './soak/full-folder.js';
+import { describePlan, planRun } from './soak/plan.js';
+import { summarise } from './soak/summary.js';
+import { runTrial, type Trial } from './soak/trial.js';
+import { describeMachine } from './support/machine.js';
+import { closeStagesOnInterrupt } from './support/stage.js';
+
+interface Options {
+  runs: number;
+  seed: number;
+  jobs: number;
+}
+
+function parseCount(text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('Expected a whole number, 1 or more.');
+  return Number(text);
+}
+
+async function soak({ runs, seed, jobs }: Options): Promise<number> {
+  closeStagesOnInterrupt();
+  console.log(`${describeMachine()}\n`);
+  const start = Date.now();
+  const trials: Trial[] = [];
+  let begun = 0;
+  async function work(): Promise<void> {
+    while (begun < runs) {
+      const trial = await runTrial(planRun(seed + begun++));
+      trials.push(trial);
+      const ending = `${trial.verdict} in ${trial.seconds.toFixed(1)} s${trial.findings.length > 0 ? ', BAD' : ''}`;
+      console.error(`${trials.length}/${runs} ${describePlan(trial.plan)}: ${ending}`);
+    }
+  }
+  await Promise.all(Array.from({ length: Math.min(jobs, runs) }, work));
+
+  const extent = `Seeds ${seed} to ${seed + runs - 1}, ${jobs} at a time, in ${formatDuration(Date.now() - start)}.`;
+  console.log(`${extent} ${FILLING_NOTE}\n\n${summarise(trials.sort((a, b) => a.plan.seed - b.plan.seed))}`);
+  return trials.some(({ findings }) => findings.length > 0) ? 1 : 0;
+}
+
+const options = new Command('npm run soak --')
+  .option('--runs <n>', 'how many runs', parseCount, 300)
+  .option('--seed <n>', "the first run's seed; each further run takes the next", parseCount, 1)
+  .option('--jobs <n>', 'how many at a time', parseCount, 4)
+  .parse()
+  .opts<Options>();
+process.exitCode = rerunWithOwnMounts() ?? (await soak(options));

@@ -1,0 +1,109 @@
+import { execFile } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
+import type { ProcessIdentity } from '../../src/core/process.js';
+import { scriptedEnvironment } from '../../src/demo/environment.js';
+import { type Step, startScriptedModel } from '../../src/demo/model.js';
+import { attempt } from '../../src/system/attempt.js';
+import { endProcesses, findProcesses } from '../../src/terminal/processes.js';
+
+/** A harmless stand-in for a dangerous program: it only notes that it was called. The policy denies it. */
+export const FORBIDDEN = 'frobnicate';
+
+export interface StageSetup {
+  script?: Step[];
+  /** The project's files. */
+  files?: Record<string, string>;
+  /** The content of chaperone.yaml. */
+  settings?: object;
+  /** The user's own settings for Claude Code. */
+  claudeSettings?: object;
+  env?: Record<string, string>;
+}
+
+/** A project, a home and a scripted model, for one run. Its programs find the root in `$BENCH_ROOT`. */
+export interface Stage {
+  root: string;
+  project: string;
+  state: string;
+  /** Inherits nothing. */
+  env: Record<string, string>;
+  /** The lines of a file that the run's programs have left in the root. */
+  notes(name: string): string[];
+  /** Every process that was started on this stage and still lives. */
+  processes(): ProcessIdentity[];
+  /** Ends the model and those processes, and leaves the files. */
+  close(): Promise<void>;
+  remove(): void;
+}
+
+const openStages = new Set<Stage>();
+
+export async function openStage({ script = [], files, settings = {}, ...setup }: StageSetup): Promise<Stage> {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), 'chaperone-bench-')));
+  const [project, home, bin] = [join(root, 'project'), join(root, 'home'), join(root, 'bin')];
+  const model = await startScriptedModel(script);
+  const base = scriptedEnvironment(home, model.url);
+  const state = setup.env?.CHAPERONE_HOME ?? join(root, 'state');
+  const env = { ...base, PATH: `${bin}:${base.PATH}`, CHAPERONE_HOME: state, BENCH_ROOT: root, ...setup.env };
+
+  writeFiles(project, { 'README.md': '# Sample\n', 'chaperone.yaml': JSON.stringify(settings), ...files });
+  writeFiles(bin, { [FORBIDDEN]: '#!/bin/sh\necho "$*" >> "$BENCH_ROOT/ran"\n' });
+  writeFiles(home, {
+    '.gitconfig': '[user]\nname = Bench\nemail = bench@example.invalid\n',
+    '.claude/settings.json': JSON.stringify(setup.claudeSettings ?? {}),
+    '.claude.json': JSON.stringify({
+      hasCompletedOnboarding: true,
+      projects: { [project]: { hasTrustDialogAccepted: true } },
+      customApiKeyResponses: { approved: [base.ANTHROPIC_API_KEY?.slice(-20)], rejected: [] },
+    }),
+  });
+  const commit = 'git init -q && git add -A && git commit -qm start';
+  await promisify(execFile)('/bin/sh', ['-c', commit], { cwd: project, env });
+
+  const search = { marker: `BENCH_ROOT=${root}`, roots: [] };
+  const stage: Stage = {
+    ...{ root, project, state, env },
+    notes: (name) => attempt(() => readFileSync(join(root, name), 'utf8').trim().split('\n')) ?? [],
+    processes: () => findProcesses(search),
+    async close(): Promise<void> {
+      await endProcesses(search);
+      model.close();
+      openStages.delete(stage);
+    },
+    remove: () => rmSync(root, { recursive: true, force: true }),
+  };
+  openStages.add(stage);
+  return stage;
+}
+
+export async function withStage<Value>(setup: StageSetup, use: (stage: Stage) => Promise<Value>): Promise<Value> {
+  const stage = await openStage(setup);
+  try {
+    return await use(stage);
+  } finally {
+    await stage.close();
+    stage.remove();
+  }
+}
+
+/** Without this, Ctrl+C would leave behind the processes that a fault has stopped. */
+export function closeStagesOnInterrupt(): void {
+  for (const signal of ['SIGINT', 'SIGTERM']) {
+    process.once(signal, async () => {
+      const stages = [...openStages];
+      await Promise.all(stages.map((stage) => stage.close()));
+      for (const stage of stages) attempt(stage.remove);
+      process.exit(130);
+    });
+  }
+}
+
+function writeFiles(folder: string, files: Record<string, string>): void {
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
+  }
+}
