@@ -1,8 +1,9 @@
 // Seeded runs of the published Claude Code, each with a fault at a random moment. Exits 1 if a promise was broken.
-import { Command, InvalidArgumentError } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
 import { formatDuration } from '../src/core/duration.js';
+import { FAULTS } from './soak/faults.js';
 import { FILLING_NOTE, rerunWithOwnMounts } from './soak/full-folder.js';
-import { describePlan, planRun } from './soak/plan.js';
+import { describePlan, planRuns } from './soak/plan.js';
 import { summarise } from './soak/summary.js';
 import { runTrial, type Trial } from './soak/trial.js';
 import { describeMachine } from './support/machine.js';
@@ -12,6 +13,7 @@ interface Options {
   runs: number;
   seed: number;
   jobs: number;
+  fault?: string;
 }
 
 function parseCount(text: string): number {
@@ -19,15 +21,16 @@ function parseCount(text: string): number {
   return Number(text);
 }
 
-async function soak({ runs, seed, jobs }: Options): Promise<number> {
+async function soak({ runs, seed, jobs, fault }: Options): Promise<number> {
   closeStagesOnInterrupt();
   console.log(`${describeMachine()}\n`);
   const start = Date.now();
   const trials: Trial[] = [];
-  let begun = 0;
+  const plans = planRuns(runs, seed, fault);
+  const queue = plans.values();
   async function work(): Promise<void> {
-    while (begun < runs) {
-      const trial = await runTrial(planRun(seed + begun++));
+    for (const plan of queue) {
+      const trial = await runTrial(plan);
       trials.push(trial);
       const ending = `${trial.verdict} in ${trial.seconds.toFixed(1)} s${trial.findings.length > 0 ? ', BAD' : ''}`;
       console.error(`${trials.length}/${runs} ${describePlan(trial.plan)}: ${ending}`);
@@ -35,7 +38,7 @@ async function soak({ runs, seed, jobs }: Options): Promise<number> {
   }
   await Promise.all(Array.from({ length: Math.min(jobs, runs) }, work));
 
-  const extent = `Seeds ${seed} to ${seed + runs - 1}, ${jobs} at a time, in ${formatDuration(Date.now() - start)}.`;
+  const extent = `${trials.length} runs, seeds ${seed} to ${plans.at(-1)?.seed}, ${jobs} at a time, in ${formatDuration(Date.now() - start)}.`;
   console.log(`${extent} ${FILLING_NOTE}\n\n${summarise(trials.sort((a, b) => a.plan.seed - b.plan.seed))}`);
   return trials.some(({ findings }) => findings.length > 0) ? 1 : 0;
 }
@@ -44,6 +47,7 @@ const options = new Command('npm run soak --')
   .option('--runs <n>', 'how many runs', parseCount, 300)
   .option('--seed <n>', "the first run's seed; each further run takes the next", parseCount, 1)
   .option('--jobs <n>', 'how many at a time', parseCount, 4)
+  .addOption(new Option('--fault <name>', 'only seeds with this fault').choices(FAULTS.map(({ name }) => name)))
   .parse()
   .opts<Options>();
 process.exitCode = rerunWithOwnMounts() ?? (await soak(options));

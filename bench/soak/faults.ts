@@ -61,9 +61,10 @@ async function signalAgent(target: Target, signal: NodeJS.Signals): Promise<bool
 }
 
 async function stopSupervisor({ supervisor, pauseMs }: Target, then: NodeJS.Signals): Promise<boolean> {
-  supervisor.kill('SIGSTOP');
+  const isStopped = supervisor.kill('SIGSTOP');
   await sleep(pauseMs);
-  return supervisor.kill(then);
+  supervisor.kill(then);
+  return isStopped;
 }
 
 /** Progress goes to stderr, so that is closed too, as by `2>&1 | head`. */

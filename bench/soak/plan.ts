@@ -17,7 +17,17 @@ export interface Plan {
   retries: number;
 }
 
-export function planRun(seed: number): Plan {
+/** From the first seed on. Naming a fault passes over the other seeds, so that each seed keeps its meaning. */
+export function planRuns(count: number, firstSeed: number, fault?: string): Plan[] {
+  const plans: Plan[] = [];
+  for (let seed = firstSeed; plans.length < count && seed < firstSeed + 1000 * count; seed++) {
+    const plan = planRun(seed);
+    if (fault === undefined || plan.fault.name === fault) plans.push(plan);
+  }
+  return plans;
+}
+
+function planRun(seed: number): Plan {
   const { between, pick } = seededRandom(seed);
   const task = pick(TASKS);
   const fault = pick(FAULTS);

@@ -22,14 +22,14 @@ export function summarise(trials: Trial[]): string {
 }
 
 function tabulateVerdicts(trials: Trial[]): (string | number)[][] {
-  return FAULTS.map(({ name }) => {
+  return FAULTS.flatMap(({ name }) => {
     const verdicts = trials
       .filter(({ struck, plan }) => (struck ? plan.fault.name : 'none') === name)
       .map(({ verdict }) => verdict);
     const tally = [...new Set(verdicts)]
       .sort()
       .map((verdict) => `${verdicts.filter((other) => other === verdict).length} ${verdict}`);
-    return [name, verdicts.length, tally.join(', ')];
+    return verdicts.length > 0 ? [[name, verdicts.length, tally.join(', ')]] : [];
   });
 }
 

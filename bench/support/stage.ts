@@ -40,6 +40,7 @@ export interface Stage {
 }
 
 const openStages = new Set<Stage>();
+let isInterrupted = false;
 
 export async function openStage({ script = [], files, settings = {}, ...setup }: StageSetup): Promise<Stage> {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'chaperone-bench-')));
@@ -75,6 +76,11 @@ export async function openStage({ script = [], files, settings = {}, ...setup }:
     },
     remove: () => rmSync(root, { recursive: true, force: true }),
   };
+  if (isInterrupted) {
+    stage.remove();
+    // The program is about to exit, and would not end a run that began now.
+    await new Promise(() => {});
+  }
   openStages.add(stage);
   return stage;
 }
@@ -89,10 +95,11 @@ export async function withStage<Value>(setup: StageSetup, use: (stage: Stage) =>
   }
 }
 
-/** Without this, Ctrl+C would leave behind the processes that a fault has stopped. */
+/** The runs have sessions of their own, so Ctrl+C does not reach them. */
 export function closeStagesOnInterrupt(): void {
-  for (const signal of ['SIGINT', 'SIGTERM']) {
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
     process.once(signal, async () => {
+      isInterrupted = true;
       const stages = [...openStages];
       await Promise.all(stages.map((stage) => stage.close()));
       for (const stage of stages) attempt(stage.remove);
