@@ -1,10 +1,16 @@
-// Bundles the product, because importing its dependencies file by file would triple its start-up time.
-import { readFileSync } from 'node:fs';
+// Bundles the product, since importing its libraries file by file would take longer than all the rest of a start.
+// With --release it starts clean, and adds the library's types and the bundled libraries' licences.
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { build } from 'esbuild';
 
-const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+const isRelease = process.argv.includes('--release');
+const manifestOf = (folder) => JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
 
-await build({
+if (isRelease) rmSync('dist', { recursive: true, force: true });
+
+const { metafile } = await build({
   entryPoints: {
     cli: 'src/cli/main.ts',
     index: 'src/index.ts',
@@ -17,11 +23,25 @@ await build({
   format: 'esm',
   platform: 'node',
   target: 'node20',
-
-  external: Object.keys(dependencies),
-  // Bundled CommonJS dependencies call require() for Node's own modules.
+  external: Object.keys(manifestOf('.').dependencies),
+  // Bundled CommonJS libraries call require() for Node's own modules.
   banner: {
     js: "import { createRequire as createBundleRequire } from 'node:module'; const require = createBundleRequire(import.meta.url);",
   },
+  metafile: true,
   logLevel: 'warning',
 });
+
+function licenceOf(folder) {
+  const { name, version, license } = manifestOf(folder);
+  const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+  return `${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), 'utf8').trim() : ''}\n`;
+}
+
+if (isRelease) {
+  const folders = Object.keys(metafile.inputs).flatMap(
+    (path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? [],
+  );
+  writeFileSync('dist/LICENSES.txt', [...new Set(folders)].sort().map(licenceOf).join('\n---\n\n'));
+  execFileSync('node_modules/.bin/tsc', ['--project', 'tsconfig.types.json'], { stdio: 'inherit' });
+}

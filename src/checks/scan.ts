@@ -28,8 +28,10 @@ export async function scanProject(shadow: Shadow, { tracked = [], isLeftOut }: S
   const pathsWhere = (isDeleted: boolean): string[] =>
     differences.filter((_field, at) => at % 2 === 1 && (differences[at - 1] === 'D') === isDeleted);
   const modified = new Set(pathsWhere(false));
-  const ownFolders = [ARTIFACTS_ROOT, SIGNAL_FILE, Buffer.from(storeWithin(shadow)).toString('latin1')];
-  const isOwn = (path: string): boolean => ownFolders.some((own) => `${path}/`.startsWith(`${own}/`));
+  const ownFolders = [ARTIFACTS_ROOT, Buffer.from(storeWithin(shadow)).toString('latin1')];
+  // A user's own hook touches the signal file in whatever folder the agent is in.
+  const isOwn = (path: string): boolean =>
+    `/${path}`.endsWith(`/${SIGNAL_FILE}`) || ownFolders.some((own) => `${path}/`.startsWith(`${own}/`));
 
   const removed = pathsWhere(true).filter((path) => !isOwn(path));
   const updated: string[] = [];

@@ -1,13 +1,15 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type Environment, SIGNAL_FILE } from '../core/layout.js';
 import type { Settings } from '../core/settings.js';
 import { openTerminal, type Terminal, type TerminalOptions } from '../terminal/terminal.js';
 import { commandLine } from './command-line.js';
 import { launchEnvironment } from './environment.js';
 import type { Executable } from './executable.js';
+import { createLagCheck, LAG } from './hooks/catch-up.js';
 import { listenToHooks } from './hooks/listener.js';
-import { startHookServer } from './hooks/server.js';
+import { type HookRequest, startHookServer } from './hooks/server.js';
 import { exchangeIn, hookSettings } from './hooks/settings.js';
 import { createLink, type Supervisor } from './link.js';
 import { meterCost } from './transcript/cost.js';
@@ -29,6 +31,8 @@ export interface SessionOptions {
   timeLeft: number;
   extractPatterns: RegExp[];
   personIsTyping(): boolean;
+  /** Polls, and reports the usage, ahead of the clock. */
+  catchUp(): void;
 
   sessionId: string;
   resume: boolean;
@@ -60,6 +64,8 @@ export async function startSession(options: SessionOptions): Promise<Session> {
   const exchange = exchangeIn(options.folder);
   mkdirSync(options.folder, { recursive: true, mode: 0o700 });
   transcript.follow(expectedTranscript(options));
+  transcript.read();
+  const cost = meterCost(exchange.status, options.resume, transcript.savedCost);
 
   const askRules = askRulesOf(userSettings);
   const listener = listenToHooks({
@@ -70,7 +76,17 @@ export async function startSession(options: SessionOptions): Promise<Session> {
     askRules,
     firstContext: options.firstContext,
   });
-  const server = screenOnly ? null : await startHookServer(listener.onHttp, supervisor.fail);
+  const mustWait = createLagCheck(transcript, settings.maxCost !== undefined);
+  function onHook(hook: HookRequest): void {
+    if (mustWait(hook))
+      link.background(() =>
+        sleep(LAG)
+          .then(options.catchUp)
+          .then(() => listener.onHttp(hook)),
+      );
+    else listener.onHttp(hook);
+  }
+  const server = screenOnly ? null : await startHookServer(onHook, supervisor.fail);
   try {
     const hooks = hookSettings({
       server,
@@ -103,12 +119,11 @@ export async function startSession(options: SessionOptions): Promise<Session> {
       mirror: interactive,
     });
     const watch = watchSession(options, { terminal, link, listener, userSettings });
-    const meter = meterCost(exchange.status, options.resume);
     return {
       terminal,
       poll: watch.poll,
       type: watch.type,
-      cost: () => meter.read(transcript.savedCost()),
+      cost,
       mute: () => muted.abort(),
       close(): void {
         muted.abort();

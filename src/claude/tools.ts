@@ -1,5 +1,7 @@
 // What Claude Code's tools mean, as far as the guardian needs to know.
+
 import { createHash } from 'node:crypto';
+import { resolve } from 'node:path';
 import { type Call, describeCall } from '../core/call.js';
 import { MINUTE, SECOND } from '../core/duration.js';
 import type { CallOutcome } from '../core/events.js';
@@ -40,8 +42,8 @@ function essence({ input }: Call): unknown {
 
 /** What a person approves: this command, a change to this file, or this very call of another tool. */
 export function keyOf(call: Call): string {
-  const subject = call.tool.startsWith('mcp__') ? undefined : (call.input.command ?? call.input.file_path);
-  return digest(call.tool, subject ?? essence(call));
+  const { command, file_path: path } = call.tool.startsWith('mcp__') ? ({} as Fields) : call.input;
+  return digest(call.tool, command ?? (typeof path === 'string' ? resolve(call.cwd ?? '/', path) : essence(call)));
 }
 
 export function storableInput(input: Fields): Fields {

@@ -1,6 +1,10 @@
 import { MINUTE, SECOND } from '../core/duration.js';
 import type { Settings } from '../core/settings.js';
 
+// These two apply only if nothing else decides: an interactive run has no deadline, and a policy may set the breaker.
+export const DEFAULT_TIMEOUT = 40 * MINUTE;
+export const DEFAULT_MAX_DENIALS = 3;
+
 export function defaultSettings(): Settings {
   return {
     protect: [],

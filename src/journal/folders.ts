@@ -13,6 +13,7 @@ export interface RunFolder {
   recording: string;
   log: string;
   patch: string;
+  page: string;
   /** The project's content at the start, for the diff. */
   baseline: string;
   /** Notices, sent or not. */
@@ -39,6 +40,7 @@ export function runFolder(state: string, id: string): RunFolder {
     recording: join(dir, 'terminal.cast'),
     log: join(dir, 'terminal.log'),
     patch: join(dir, 'changes.patch'),
+    page: join(dir, 'report.html'),
     baseline: join(dir, 'baseline'),
     outbox: join(dir, 'outbox'),
     agent: join(dir, 'agent'),

@@ -101,3 +101,8 @@ function overviewOf(view: RunView, clocks: Clocks): Overview {
     ...clocks,
   };
 }
+
+/** Makes an ended run's overview now, so that `list` and the watchdog never have to read its journal. */
+export function cacheOverview(folder: RunFolder): void {
+  attempt(() => readOverview(folder));
+}

@@ -8,6 +8,7 @@ import { listRunFolders, type RunFolder } from '../journal/folders.js';
 import { listRuns, readOverview } from '../journal/overview.js';
 import { steerRun } from '../run/control/client.js';
 import { closeIfLost, isLost, lookAt, markCollected, untilEnded } from '../run/look.js';
+import { isInsideRun } from '../run/processes.js';
 import { attempt } from '../system/attempt.js';
 import type { Terms } from './terms.js';
 
@@ -59,7 +60,7 @@ export async function steerOwnRun(terms: Terms, name: string, control: Control):
 
 /** A supervised agent that is given this server could approve its own calls. */
 export function refuseInsideRun({ env }: Terms): void {
-  if (Object.keys(env).some((name) => name.startsWith('CHAPERONE_RUN_'))) {
+  if (isInsideRun(env)) {
     throw new UsageError('this server was started inside a supervised run, so it neither starts nor steers runs');
   }
 }

@@ -10,7 +10,7 @@ const INSTRUCTIONS =
   'ESCALATE is for the user to decide. Do not edit the project while a run without a worktree is live in it.';
 
 /** `left` aborts when the client has gone. What a tool throws, the SDK turns into an error result for the caller. */
-export function createServer(terms: Terms, left = new AbortController().signal): McpServer {
+export function createServer(terms: Terms, left: AbortSignal = new AbortController().signal): McpServer {
   const server = new McpServer({ name: 'chaperone', version: readManifest().version }, { instructions: INSTRUCTIONS });
   for (const [name, { call, ...description }] of Object.entries(TOOLS)) {
     server.registerTool(name, description, async (input, { signal }) => {

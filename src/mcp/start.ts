@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { DEFAULT_TIMEOUT } from '../config/defaults.js';
 import { stateFolder } from '../config/folders.js';
-import { formatDuration, MINUTE, parseDuration, SECOND } from '../core/duration.js';
+import { formatDuration, parseDuration, SECOND } from '../core/duration.js';
 import { UsageError } from '../core/errors.js';
 import type { SettingsInput } from '../core/settings.js';
 import { oneLine } from '../core/text.js';
@@ -13,7 +14,6 @@ import { attempt } from '../system/attempt.js';
 import { commitOf, findReplaced } from './originals.js';
 import type { Terms } from './terms.js';
 
-const DEFAULT_TIMEOUT = 40 * MINUTE;
 const POLL_MS = 50;
 
 /** The caller is not kept for longer than this by a slow `--setup`. */

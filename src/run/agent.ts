@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { accountEnvironment } from '../claude/account.js';
 import type { Executable } from '../claude/executable.js';
 import type { Supervisor } from '../claude/link.js';
-import { readLastOutput } from '../claude/screen/focus.js';
+import { readLastOutput } from '../claude/screen/output.js';
 import { type Session, startSession } from '../claude/session.js';
 import { createTranscript } from '../claude/transcript/transcript.js';
 import { NO_USAGE } from '../core/fold.js';
@@ -63,6 +63,7 @@ export function createAgent(context: RunContext, supervisor: Supervisor, console
       timeLeft: (rules.deadline ?? Number.POSITIVE_INFINITY) - Date.now(),
       extractPatterns: plan.policy.extractPatterns,
       personIsTyping: console.personIsTyping,
+      catchUp: poll,
       model: launch.model,
       reduced: launch.reduced,
     });
@@ -103,6 +104,20 @@ export function createAgent(context: RunContext, supervisor: Supervisor, console
     return spent === null ? earlierCost : Number(((earlierCost ?? 0) + spent).toFixed(6));
   }
 
+  function takeUsage(): Usage | undefined {
+    const usage = { ...transcript.usage(), costUsd: cost() };
+    if (isDeepStrictEqual(usage, reported)) return undefined;
+    reported = usage;
+    return usage;
+  }
+
+  function poll(): void {
+    if (signal.aborted) return;
+    running?.session.poll();
+    const usage = signal.aborted ? undefined : takeUsage();
+    if (usage) supervisor.observe({ type: 'usage', usage });
+  }
+
   function replace(next: () => Promise<void> | void): void {
     running?.session.mute();
     changes = changes.then(retire).then(next).catch(supervisor.fail);
@@ -114,13 +129,8 @@ export function createAgent(context: RunContext, supervisor: Supervisor, console
       replace(() => start(executable, launch, number));
     },
     type: (text, interrupt) => running?.session.type(text, interrupt),
-    poll: () => running?.session.poll(),
-    takeUsage(): Usage | undefined {
-      const usage = { ...transcript.usage(), costUsd: cost() };
-      if (isDeepStrictEqual(usage, reported)) return undefined;
-      reported = usage;
-      return usage;
-    },
+    poll,
+    takeUsage,
     lastOutput: () => lastOutput,
     async stop(): Promise<void> {
       replace(() => {});

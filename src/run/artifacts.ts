@@ -2,6 +2,7 @@ import { existsSync, lstatSync, mkdirSync, readdirSync, rmSync, statSync, writeF
 import { join } from 'node:path';
 import type { Started, Timed } from '../core/events.js';
 import { ARTIFACTS_ROOT, LATEST_ARTIFACTS } from '../core/layout.js';
+import type { Mask } from '../core/mask.js';
 import type { Artifacts, Result } from '../core/result.js';
 import { KEPT_FOR, type RunFolder } from '../journal/folders.js';
 import { renderHtml } from '../report/html.js';
@@ -53,9 +54,12 @@ export function createArtifactsFolder(started: Pick<Started, 'settings' | 'works
 }
 
 /** `result.json` comes last, so that whoever sees it finds the others. */
-export function writeArtifacts(result: Result, folder: RunFolder): void {
+export function writeArtifacts(result: Result, folder: RunFolder, mask: Mask): void {
   const { artifacts } = result;
+  // The run keeps a copy of the page, as only now are the secrets known that its view of the patch must hide.
+  writeAtomically(folder.page, renderHtml(result, folder, mask));
   for (const [source, target] of [
+    [folder.page, artifacts.html],
     [folder.log, artifacts.log],
     [folder.patch, artifacts.patch],
   ] as const) {
@@ -64,6 +68,5 @@ export function writeArtifacts(result: Result, folder: RunFolder): void {
   }
   writeAtomically(artifacts.markdown, renderMarkdown(result));
   writeAtomically(artifacts.junit, renderJunit(result));
-  writeAtomically(artifacts.html, renderHtml(result, folder));
   writeAtomically(artifacts.result, `${JSON.stringify(result, null, 2)}\n`);
 }

@@ -46,11 +46,11 @@ export async function closeRun({ folder, view, ending, mask, lastOutput, survivo
   });
   try {
     const closed = closedIn(createArtifactsFolder(view.started));
-    writeArtifacts(buildResult(view, ending, closed), folder);
+    writeArtifacts(buildResult(view, ending, closed), folder, mask);
     return closed;
   } catch (error) {
     const closed = closedIn(folder.dir, mask(`The reports could not be written in their place: ${messageOf(error)}`));
-    attempt(() => writeArtifacts(buildResult(view, ending, closed), folder));
+    attempt(() => writeArtifacts(buildResult(view, ending, closed), folder, mask));
     return closed;
   }
 }

@@ -71,8 +71,6 @@ export async function conduct(base: Omit<RunContext, 'signal'>, host: RunHost, w
   let ticks = 0;
   function tick(): void {
     agent.poll();
-    const usage = agent.takeUsage();
-    if (usage) observe({ type: 'usage', usage });
     if (++ticks % TICKS_PER_CENSUS === 0) {
       observe({ type: 'resources', sample: sample(census.take(), [workspace, folder.dir]) });
     }

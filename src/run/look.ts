@@ -1,15 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { SECOND } from '../core/duration.js';
 import { UsageError } from '../core/errors.js';
 import type { RunView } from '../core/fold.js';
 import type { Environment } from '../core/layout.js';
 import type { RunFolder } from '../journal/folders.js';
-import { type Overview, readOverview } from '../journal/overview.js';
+import { cacheOverview, type Overview, readOverview } from '../journal/overview.js';
 import { followView } from '../journal/read.js';
 import { appendToJournal } from '../journal/write.js';
 import { attempt } from '../system/attempt.js';
 import { isAlive } from '../terminal/processes.js';
 
 const POLL_MS = 100;
+/** How long to wait for another process that is closing the same run. */
+const CLOSING_LIMIT = 15 * SECOND;
 
 export function isLost({ status, supervisor }: Overview): boolean {
   return status.state !== 'ended' && !isAlive(supervisor);
@@ -17,7 +20,9 @@ export function isLost({ status, supervisor }: Overview): boolean {
 
 /** If both the supervisor and its reaper have died, it falls to whoever looks next to close the run. */
 export async function closeIfLost(folder: RunFolder, env: Environment): Promise<void> {
+  const giveUpAt = performance.now() + CLOSING_LIMIT;
   for (let overview = readOverview(folder); overview && isLost(overview); overview = readOverview(folder)) {
+    if (performance.now() > giveUpAt) return;
     const { closeLostRun } = await import('./lost.js');
     if (!(await closeLostRun(folder, env))) await sleep(POLL_MS);
   }
@@ -68,4 +73,5 @@ export async function waitForRuns(
 export function markCollected(folder: RunFolder, { started, closed, collected }: RunView): void {
   if (!started.detached || !closed || collected) return;
   attempt(() => appendToJournal(folder.journal, [{ type: 'collected', at: Date.now() }]));
+  cacheOverview(folder);
 }

@@ -8,6 +8,7 @@ import { createMask } from '../core/mask.js';
 import { lastLines } from '../core/text.js';
 import type { RunFolder } from '../journal/folders.js';
 import { readTail } from '../journal/lines.js';
+import { cacheOverview } from '../journal/overview.js';
 import { readView } from '../journal/read.js';
 import { appendToJournal } from '../journal/write.js';
 import { resolveDestinations } from '../notify/destinations.js';
@@ -56,5 +57,6 @@ async function close(folder: RunFolder, open: RunView, env: Environment): Promis
   const lastOutput = lastLines(readTail(folder.log, 8000), 20);
   const closed = await closeRun({ folder, view, ending, mask: createMask(env, secrets), lastOutput, survivors });
   appendToJournal(folder.journal, [closed]);
+  cacheOverview(folder);
   await announceVerdict({ folder, destinations, env }, buildResult(view, ending, closed));
 }

@@ -1,9 +1,9 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { createWorktree } from '../checks/worktree.js';
+import { DEFAULT_MAX_DENIALS, DEFAULT_TIMEOUT } from '../config/defaults.js';
 import { stateFolder } from '../config/folders.js';
 import { readManifest } from '../config/package.js';
-import { MINUTE } from '../core/duration.js';
 import { messageOf, UsageError } from '../core/errors.js';
 import { JOURNAL_FORMAT, type Started, type Timed } from '../core/events.js';
 import { createStateFolder, newRunId, type RunFolder, runFolder } from '../journal/folders.js';
@@ -13,9 +13,6 @@ import { claim, ownIdentity, workspaceClaims } from './claim.js';
 import { closeIfLost } from './look.js';
 import type { RunPlan } from './plan.js';
 import type { RunHost } from './request.js';
-
-const DEFAULT_TIMEOUT = 40 * MINUTE;
-const DEFAULT_MAX_DENIALS = 3;
 
 interface OpenedRun {
   folder: RunFolder;

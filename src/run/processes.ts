@@ -19,6 +19,10 @@ export function marked(env: Environment, circle: Circle, folder: RunFolder): Env
   return { ...env, [markerName(circle, folder)]: '1' };
 }
 
+export function isInsideRun(env: Environment): boolean {
+  return Object.keys(env).some((name) => name.startsWith('CHAPERONE_RUN_'));
+}
+
 /** Keeps sight of a run's processes, on disk too, so that they can be ended after the supervisor's death. */
 export interface Census {
   add(pid: number): ProcessIdentity | undefined;

@@ -4,6 +4,7 @@ import type { RunView } from '../core/fold.js';
 import { buildResult } from '../core/fold-result.js';
 import { createMask } from '../core/mask.js';
 import type { Result } from '../core/result.js';
+import { cacheOverview } from '../journal/overview.js';
 import { resolveDestinations } from '../notify/destinations.js';
 import { describeEvent } from '../report/progress.js';
 import { attempt } from '../system/attempt.js';
@@ -75,6 +76,7 @@ async function run(
     const closed = await closeRun({ folder, view: recorder.view(), ending, mask, ...remains });
     recorder.recordAnyway([closed]);
     opened.release();
+    cacheOverview(folder);
     const result = buildResult(recorder.view(), ending, closed);
     await Promise.all([announceVerdict(audience, result), pruning]);
     return result;

@@ -27,13 +27,19 @@ export function onCall(draft: Draft, call: CallSeen): void {
 
   if (earlier === 'asked' || (call.via !== 'hook' && rules.interactive && (call.wantsPerson || call.question))) {
     settle(draft, call, { fate: 'asked', answer: { kind: 'pass' } });
-  } else if (earlier === 'approved' || (earlier === 'allowed' && !call.wantsPerson)) {
+  } else if (stands(earlier, call)) {
     answer(draft, call.request, { kind: 'allow' });
   } else if (call.question !== undefined) {
     onQuestion(draft, call, call.question);
   } else {
     decide(draft, call, earlier === 'allowed');
   }
+}
+
+/** Claude Code asks about a call that has had its yes. That holds, unless the call looks worse now. */
+function stands(earlier: Fate | undefined, { judgement, wantsPerson }: CallSeen): boolean {
+  if (earlier === 'approved') return judgement.decision !== 'deny';
+  return earlier === 'allowed' && judgement.decision === 'allow' && !wantsPerson;
 }
 
 export function releaseParked(draft: Draft): void {
@@ -121,7 +127,7 @@ function decide(draft: Draft, call: CallSeen, revises: boolean): void {
 /** The policy's decision, given who is there to be asked and how much of the call is known. */
 function effectiveDecision({ rules }: Draft, { judgement, via, wantsPerson }: CallSeen): Decision {
   if (judgement.unmatched && rules.interactive && judgement.decision !== 'allow') {
-    return { ...judgement, decision: 'escalate' };
+    return { ...judgement, decision: 'escalate', reason: messages.UNMATCHED_CALL };
   }
   if (judgement.unmatched && via === 'screen' && judgement.decision !== 'deny') {
     return { ...judgement, decision: 'deny', reason: messages.UNMATCHED_PROMPT };

@@ -8,6 +8,8 @@ const FEEDBACK_LIMIT = 8000;
 
 export const RUN_ENDED = 'Chaperone has ended this run.';
 
+export const UNMATCHED_CALL = 'No rule of the policy covers this call.';
+
 export const UNMATCHED_PROMPT = 'No rule of the policy matches this prompt. Use a command that the policy allows.';
 
 export const ASK_RULE = "The user's Claude Code settings ask a person to confirm this call.";

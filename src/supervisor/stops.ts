@@ -9,6 +9,8 @@ export function onPrompt(draft: Draft, request: number): void {
   const { state } = draft;
   const { agent } = state;
   agent.promptQueued = agent.inTurn && !state.recovery && !draft.rules.settings.screenOnly;
+  // A turn that a person interrupted never closed its last reply.
+  if (!agent.inTurn && draft.rules.interactive) laneOf(draft, 'main').reply = [];
   agent.prompted = true;
   agent.inTurn = true;
   if (state.recovery) state.recovery.delivered = true;

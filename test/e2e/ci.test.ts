@@ -1,10 +1,9 @@
 import { cpSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { resultJsonSchema } from '../../src/report/schema.js';
-import { COMMAND, launchChromium } from '../report/support.js';
+import { COMMAND } from '../report/support.js';
 import { commitAll, git, readYaml, runAction, runScript, shallowClone } from '../report/workflow.js';
 import { cliPath, repository } from '../support/cli.js';
 import { bash, claude, DONE, scenario } from '../support/scenario.js';
@@ -115,13 +114,4 @@ test('a FAIL leaves every report, and nothing that was printed becomes a command
   expect(summary).toContain('sudo true');
   expect(readFileSync(outputs.patch, 'utf8')).toContain('+one ##[error]made-up');
   expect(readFileSync(join(outputs.artifacts, 'junit.xml'), 'utf8')).toContain('failures="2"');
-
-  const browser = await launchChromium();
-  onTestFinished(() => browser.close());
-  const page = await browser.newPage();
-  await page.goto(pathToFileURL(join(outputs.artifacts, 'report.html')).href);
-  expect(await page.locator('#verdict').innerText()).toBe('FAIL');
-  expect(await page.getByRole('button', { name: 'sudo true' }).innerText()).toContain('denied');
-  await page.getByRole('button', { name: 'printed.txt' }).click();
-  await page.locator('#player').getByText('made-up').first().waitFor();
 });

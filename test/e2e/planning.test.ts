@@ -37,5 +37,5 @@ test('with auto the agent decides, at no extra turn, and an old plan does not co
   expect(s.told()[0]).toContain('architecture across components');
   expect([(await s.run()).planned, s.model.requests.length]).toEqual([true, 4]);
   await s.run(['--plan', 'never']);
-  expect(s.told()[4]).not.toContain('plan.md');
+  expect(s.told()[4]).not.toContain('architecture across components');
 });

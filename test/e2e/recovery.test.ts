@@ -38,11 +38,13 @@ test('a crashed agent is resumed with its history, and the cost is summed over b
   const s = await scenario({
     script: [{ ...bash('echo remembered'), usage: costly }, HANG, { ...DONE, usage: costly }],
   });
-  const running = s.run();
+  const running = s.run(['--verify', 'until [ -e go ]; do sleep 0.05; done']);
   await s.asked(2);
   await expect.poll(() => s.view().usage.costUsd).toBeGreaterThan(0);
   const { costUsd } = s.view().usage;
   process.kill(s.view().agent.pid, 'SIGKILL');
+  await expect.poll(() => s.view().usage.costUsd).toBeGreaterThan(costUsd);
+  s.sh('touch go');
   const result = await running;
   expect([result.verdict, steps(result), result.usage.inputTokens]).toEqual(['PASS', ['restart recovered'], 200_000]);
   expect(result.usage.costUsd).toBeCloseTo(2 * costUsd, 2);

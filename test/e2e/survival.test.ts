@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { appendFileSync, existsSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
@@ -58,7 +58,7 @@ test('if the reaper dies too, the next command closes the run, torn journal and 
   const id = await s.detach();
   await s.asked(2);
   const { pid } = s.view().started.supervisor;
-  const reaper = Number(execFileSync('pgrep', ['-P', String(pid), '-f', 'chaperone-reaper']));
+  const reaper = s.reaper().pid;
   for (const victim of [reaper, pid]) process.kill(victim, 'SIGKILL');
   appendFileSync(join(s.state, 'runs', id, 'journal.jsonl'), '{"at":1,"type":"deci');
   expect(await s.json(['wait'])).toMatchObject({

@@ -24,8 +24,8 @@ test('-i passes, refuses or asks, never ends by itself, and gives the verdict wh
   await person.says('Get going');
   await person.sees(/frobnicate[\s\S]*Do you want to proceed/);
   expect([s.view().activity, s.view().started.deadline]).toEqual(['waiting_for_person', null]);
-  await person.answers('\r', /kubectl apply[\s\S]*Do you want to proceed/);
-  await person.answers('\x1b', /Interrupted/);
+  await person.presses('\r', /╌\n frobnicate\n╌|^ {3}frobnicate$/m);
+  await person.presses('\x1b', /╌\n kubectl apply\n╌|^ {3}kubectl apply$/m);
   await person.says('Leave that');
   await person.sees(/Over to you/);
   person.resize(70, 30);
@@ -35,7 +35,7 @@ test('-i passes, refuses or asks, never ends by itself, and gives the verdict wh
   expect(await person.exitCode()).toBe(0);
   expect(person.screen()).toMatch(/PASS/);
   expect(await person.isRestored()).toBe(true);
-  expect(s.ran()).toEqual(['frobnicate ']);
+  expect(s.ran()).toEqual(['frobnicate']);
   expect(s.told()[0]).toContain('Chaperone supervises this session');
   expect((await s.json(['report'])).data).toMatchObject({
     decisions: { allowed: 1, denied: 1, escalated: 2 },

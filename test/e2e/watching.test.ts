@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -77,7 +76,7 @@ test('the watchdog closes a run whose supervisor and reaper were both killed', a
   const runId = await world.detach(['--verify', check]);
   await expect.poll(() => world.has('../checking')).toBe(true);
   const { supervisor } = world.view().started;
-  const reaper = world.processes().find(({ pid }) => commandOf(pid).includes('chaperone-reaper'));
+  const reaper = world.reaper();
   for (const identity of [reaper, supervisor]) {
     process.kill(identity.pid, 'SIGKILL');
     await expect.poll(() => isAlive(identity)).toBe(false);
@@ -94,7 +93,3 @@ test('the watchdog closes a run whose supervisor and reaper were both killed', a
   expect((await world.cli(['watchdog'])).exitCode).toBe(0);
   expect(world.heard()).toMatchObject([{ kind: 'escalate', runId }]);
 });
-
-function commandOf(pid: number) {
-  return spawnSync('ps', ['-ww', '-o', 'args=', '-p', String(pid)], { encoding: 'utf8' }).stdout;
-}

@@ -40,6 +40,12 @@ export function inTerminal({ project, env }, args: string[]) {
       terminal.write(keys);
       await sees(outcome);
     },
+    /** A dialog ignores keys for a moment after it opens, so the key is pressed until it is taken. */
+    async presses(key: string, dialog: RegExp) {
+      await sees(dialog);
+      const press = () => dialog.test(screen()) && (terminal.write(key) ?? true);
+      await expect.poll(press, { interval: 1000 }).toBe(false);
+    },
     async says(text: string) {
       await sees(/^─+\n❯/m);
       terminal.write(`\x1b[200~${text}\x1b[201~`);

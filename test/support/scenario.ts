@@ -7,7 +7,7 @@ import { scriptedEnvironment } from '../../src/demo/environment.js';
 import { type Step, startScriptedModel } from '../../src/demo/model.js';
 import { listRunFolders, runFolder } from '../../src/journal/folders.js';
 import { readJournal, readView } from '../../src/journal/read.js';
-import { endProcesses, findProcesses } from '../../src/terminal/processes.js';
+import { endProcesses, findProcesses, processTable } from '../../src/terminal/processes.js';
 import { chaperone, repository } from './cli.js';
 import { tempDir, writeFiles } from './temp.js';
 
@@ -126,6 +126,13 @@ export async function scenario({ script, files = {}, git = true, setUp = true, f
     has: (path: string) => existsSync(join(project, path)),
     read: (path: string) => readFileSync(join(project, path), 'utf8'),
     list: (path: string) => readdirSync(join(project, path)).sort(),
+    /** The only run's reaper: the one process outside the run that its supervisor started. */
+    reaper() {
+      const folder = runOf();
+      const inside = findProcesses({ marker: `CHAPERONE_RUN_${folder.id}=1`, roots: [] }).map(({ pid }) => pid);
+      const { supervisor } = readView(folder).started;
+      return processTable.list().find(({ pid, parent }) => parent === supervisor.pid && !inside.includes(pid));
+    },
     /** Every process that was started under this scenario and still lives. */
     processes: () => findProcesses({ marker, roots: [] }),
   };

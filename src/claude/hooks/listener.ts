@@ -18,6 +18,8 @@ const HTTP_GRACE = 5 * SECOND;
 export interface Heard {
   commandHooks: boolean;
   prompts: number;
+  /** The agent's current folder. */
+  cwd?: string;
   /** When the last HTTP hook came or was answered. */
   lastHttp: number | undefined;
   /** HTTP hooks that wait for their answer. */
@@ -53,6 +55,7 @@ export function listenToHooks(listening: Listening): HookListener {
 
   function observe(event: string, payload: Fields, expect: (call?: Call) => number): void {
     transcript.follow(asText(payload.transcript_path));
+    heard.cwd = asText(payload.cwd) ?? heard.cwd;
     if (event === 'PreToolUse' || event === 'PreSkillShellCommand' || event === 'PermissionRequest') {
       const call = callOf(payload);
       const isRequest = event === 'PermissionRequest';
@@ -66,7 +69,9 @@ export function listenToHooks(listening: Listening): HookListener {
       });
     } else if (event === 'PostToolBatch') {
       const calls = asList(payload.tool_calls).map(asFields);
-      const outcomes = calls.map((call) => outcomeOf(callOf(call), call.tool_response, hasBackgroundWork));
+      const outcomes = calls.map((call) =>
+        outcomeOf({ ...callOf(call), cwd: heard.cwd }, call.tool_response, hasBackgroundWork),
+      );
       link.observe({ type: 'batch', request: expect(), agent: agentOf(payload), outcomes });
     } else if (event === 'UserPromptSubmit') {
       heard.prompts += 1;

@@ -22,7 +22,7 @@ export type Focus =
   | { kind: 'nothing' };
 
 // Claude Code indents all that the agent or a tool says, so only its own frames start in the first column.
-const RULE = /^[─╭]─{9}/;
+export const RULE = /^[─╭]─{9}/;
 const POINTER = /^(\s*)(?:❯|[>›](?= \d+\.)) (?=\S)/;
 const KEY_HINT = /\b(enter|esc|tab|space|any key) to \w/i;
 const HIDDEN_ROWS = /[↑↓] ?\d+ more|… ?\+\d+ (more )?lines/;
@@ -107,22 +107,4 @@ function readMenu(rows: string[], isTopLost: boolean, cols: number): Menu | unde
 export function identityOf(focus: Focus): string {
   if (focus.kind === 'menu') return [...focus.body, ...focus.options].join('\n');
   return 'text' in focus ? focus.text : focus.kind;
-}
-
-/** The agent's last message, for when no hook brings it. */
-export function readLastMessage({ lines }: ScreenView): string | null {
-  const box = lines.findLastIndex((line) => /^[❯>](\s|$)/.test(line));
-  const start = lines.findLastIndex((line, row) => row < box && /^[●⏺❯>] /.test(line));
-  if (/^[❯>]/.test(lines[start] ?? '')) return null;
-  const end = lines.findIndex((line, row) => row > start && /^\S/.test(line));
-  const rows = lines.slice(Math.max(0, start), end).map((line) => line.slice(2));
-  return rows.join('\n').trim() || null;
-}
-
-/** The last rows that say something, without the input box and what stands under it. */
-export function readLastOutput(view: ScreenView): string {
-  const rules = view.lines.flatMap((line, row) => (RULE.test(line) ? [row] : []));
-  const end = readFocus(view).kind === 'input' ? rules.at(-2) : undefined;
-  const rows = view.lines.slice(0, end).filter((line) => line !== '' && !/^[─╌]+$/.test(line));
-  return rows.slice(-20).join('\n');
 }

@@ -88,12 +88,16 @@ async function answerDialog(reading: Reading, focus: Focus, dialog: KnownDialog)
 async function answerApproval(reading: Reading, focus: Focus, { call, shown }: Approval): Promise<void> {
   const { keyboard, link } = reading;
   const answer = await new Promise<Answer>((resolve) => {
-    link.observeCall(call ?? { tool: 'Prompt', input: { description: clip(shown, 2000) } }, {
-      request: link.expect(resolve),
-      via: 'screen',
-      agent: 'main',
-      ...(!call && { judgement: UNREADABLE }),
-    });
+    const asked = call ?? { tool: 'Prompt', input: { description: clip(shown, 2000) } };
+    link.observeCall(
+      { ...asked, cwd: reading.heard.cwd },
+      {
+        request: link.expect(resolve),
+        via: 'screen',
+        agent: 'main',
+        ...(!call && { judgement: UNREADABLE }),
+      },
+    );
   });
   if (answer.kind === 'halt' || identityOf(focusOf(keyboard)) !== identityOf(focus)) return;
 
@@ -105,9 +109,12 @@ async function answerApproval(reading: Reading, focus: Focus, { call, shown }: A
       .lines.join('\n')
       .replace(/[●⏺❯\d ]/g, '');
   const before = picture();
-  if (focus.kind === 'menu') await choose(keyboard, focus, isAllowed ? YES : NO);
-  else keyboard.terminal.write(`${isAllowed ? 'y' : 'n'}${KEYS.enter}`);
-  await waitUntil(keyboard, () => picture() !== before, 5 * SECOND);
+  if (focus.kind !== 'menu') keyboard.terminal.write(`${isAllowed ? 'y' : 'n'}${KEYS.enter}`);
+  // A menu ignores keys for a moment after it opens.
+  for (let tries = 0; tries < 3 && picture() === before; tries++) {
+    if (focus.kind === 'menu') await choose(keyboard, focus, isAllowed ? YES : NO);
+    await waitUntil(keyboard, () => picture() !== before, 2 * SECOND);
+  }
   // No ends the turn, and the agent waits to be told why.
   if (answer.kind === 'deny' && focus.kind === 'menu') reading.type(`${answer.reason} Go on with the task.`);
 }

@@ -1,7 +1,8 @@
 import { SECOND } from '../../core/duration.js';
 import type { ScreenView } from '../../terminal/screen.js';
 import type { Link } from '../link.js';
-import { type Focus, readLastMessage } from './focus.js';
+import type { Focus } from './focus.js';
+import { readLastMessage } from './output.js';
 
 const IDLE = 3 * SECOND;
 

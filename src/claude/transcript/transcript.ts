@@ -30,6 +30,8 @@ export interface Growth {
 export interface Transcript {
   follow(path: string | undefined): void;
   markJudged(toolUseId: string | undefined): void;
+  /** A tool that never runs without a hook, and yet none has come for this use of it. */
+  isUnjudged(tool: string, toolUseId: string | undefined): boolean;
   read(): Growth;
   usage(): Omit<Usage, 'costUsd'>;
   /** The session's cost as Claude Code last saved it, which it does on exit. */
@@ -100,6 +102,7 @@ export function createTranscript(since: number): Transcript {
       savedCost = undefined;
     },
     markJudged: (id): void => void toolUses.set(id ?? '', 'judged'),
+    isUnjudged: (tool, id) => HOOKED_TOOLS.includes(tool) && toolUses.get(id ?? '') !== 'judged',
     read(): Growth {
       readFiles();
       const gained = growth;

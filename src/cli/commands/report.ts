@@ -1,10 +1,10 @@
+import { readFileSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { resultOf } from '../../core/fold-result.js';
 import type { Result } from '../../core/result.js';
 import { statusOf } from '../../core/status.js';
 import { EXIT_CODES } from '../../core/verdict.js';
 import type { RunFolder } from '../../journal/folders.js';
-import { renderHtml } from '../../report/html.js';
 import { renderJunit } from '../../report/junit.js';
 import { renderMarkdown } from '../../report/markdown.js';
 import { renderStatus } from '../../report/status.js';
@@ -17,7 +17,7 @@ const FORMATS = {
   text: (result: Result): string => renderText(result, { color: useColor(process.stdout) }),
   markdown: renderMarkdown,
   junit: renderJunit,
-  html: renderHtml,
+  html: (_result: Result, folder: RunFolder): string => readFileSync(folder.page, 'utf8'),
 } satisfies Record<string, (result: Result, folder: RunFolder) => string>;
 
 export function define(command: Command): void {

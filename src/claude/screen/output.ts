@@ -1,0 +1,20 @@
+import type { ScreenView } from '../../terminal/screen.js';
+import { RULE, readFocus } from './focus.js';
+
+/** The agent's last message, for when no hook brings it. */
+export function readLastMessage({ lines }: ScreenView): string | null {
+  const box = lines.findLastIndex((line) => /^[❯>](\s|$)/.test(line));
+  const start = lines.findLastIndex((line, row) => row < box && /^[●⏺❯>] /.test(line));
+  if (/^[❯>]/.test(lines[start] ?? '')) return null;
+  const end = lines.findIndex((line, row) => row > start && /^\S/.test(line));
+  const rows = lines.slice(Math.max(0, start), end).map((line) => line.slice(2));
+  return rows.join('\n').trim() || null;
+}
+
+/** The last rows that say something, without the input box and what stands under it. */
+export function readLastOutput(view: ScreenView): string {
+  const rules = view.lines.flatMap((line, row) => (RULE.test(line) ? [row] : []));
+  const end = readFocus(view).kind === 'input' ? rules.at(-2) : undefined;
+  const rows = view.lines.slice(0, end).filter((line) => line !== '' && !/^[─╌]+$/.test(line));
+  return rows.slice(-20).join('\n');
+}

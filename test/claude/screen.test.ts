@@ -1,0 +1,108 @@
+import { readdirSync } from 'node:fs';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { readApproval } from '../../src/claude/screen/approvals.js';
+import { findKnownDialog } from '../../src/claude/screen/dialogs.js';
+import { readFocus } from '../../src/claude/screen/focus.js';
+import { choose, KEYS } from '../../src/claude/screen/keyboard.js';
+import { readLastMessage, readLastOutput } from '../../src/claude/screen/output.js';
+import { loadScreen, SCREENS, viewOf } from './screens.js';
+
+const RULE = '─'.repeat(120);
+const versions = readdirSync(SCREENS);
+
+describe.each(versions)('Claude Code %s', (version) => {
+  const focusOn = (name) => readFocus(loadScreen(version, name));
+
+  test.each([
+    ['trust', 'folder trust'],
+    ['api-key', 'API key'],
+    ['mcp-server', 'MCP server'],
+    ['mcp-servers', 'MCP servers'],
+    ['external-imports', 'external imports'],
+    ['settings-warning', 'settings warning'],
+    ['settings-error', undefined],
+  ])('the %s dialog', (name, known) => {
+    const focus = focusOn(name);
+    expect(['menu', 'dialog']).toContain(focus.kind);
+    expect([findKnownDialog(focus)?.name, readApproval(focus, [])]).toEqual([known, undefined]);
+  });
+
+  test.each([
+    ['command', { tool: 'Bash', input: { command: 'touch one' } }],
+    ['command-lines', { tool: 'Bash', input: { command: 'touch two\n\n  touch three' } }],
+    ['command-wrapped', null],
+    ['command-tall', null],
+    ['write', { tool: 'Write', input: { file_path: 'src/new.txt' } }],
+    ['edit', { tool: 'Edit', input: { file_path: 'src/new.txt' } }],
+    ['read', { tool: 'Read', input: { file_path: '/etc/shells' } }],
+  ])('the %s prompt', (name, call) => expect(readApproval(focusOn(name), []).call).toEqual(call));
+
+  test('the input box', () => {
+    expect(focusOn('idle')).toMatchObject({ kind: 'input', busy: false, hasText: false });
+    expect(focusOn('busy')).toMatchObject({ kind: 'input', busy: true, hasText: false });
+    expect(focusOn('restored-prompt')).toMatchObject({ kind: 'input', busy: false, hasText: true });
+    expect(readLastMessage(loadScreen(version, 'idle'))).toBe('Done.\n\nSTATUS: complete');
+  });
+
+  test('no dialog counts while the input box has the focus', () => {
+    const idle = loadScreen(version, 'idle');
+    for (const file of readdirSync(`${SCREENS}/${version}`)) {
+      const quoted = loadScreen(version, file.replace('.txt', '')).lines;
+      const view = viewOf([...quoted, ...idle.lines], { ...idle.cursor, row: quoted.length + idle.cursor.row });
+      expect(readFocus(view).kind, file).toBe('input');
+    }
+  });
+});
+
+/** A menu that moves its cursor as Claude Code's do, and notes what Enter chose. */
+async function answer(title: string, options: string[], numbered: boolean) {
+  let [selected, chosen] = [0, undefined];
+  const rows = () =>
+    options.map((label, at) => ` ${at === selected ? '❯' : ' '} ${numbered ? `${at + 1}. ` : ''}${label}`);
+  const terminal = {
+    view: () => viewOf([RULE, ` ${title}`, '', ...rows(), '', ' enter to confirm · esc to cancel']),
+    write(key) {
+      if (key === KEYS.enter) chosen = options[selected];
+      else selected += key === KEYS.down ? 1 : -1;
+    },
+  };
+  const menu = readFocus(terminal.view());
+  const known = findKnownDialog(menu);
+  if (known) await choose({ terminal, signal: new AbortController().signal }, menu, known.answer);
+  return chosen;
+}
+
+test.each([true, false])('options are chosen by label in any order, numbered: %s', async (numbered) => {
+  const trust = ['No, exit', 'Yes, I trust this folder'];
+  for (const options of [trust, trust.toReversed()])
+    expect(await answer('Trust this folder?', options, numbered)).toBe(trust[1]);
+  const limit = ['Upgrade your plan', 'Stop and wait for limit to reset'];
+  expect(await answer('What do you want to do?', limit, numbered)).toBe(limit[1]);
+  const resume = ['Resume full session as-is', 'Resume from summary (recommended)', "Don't ask me again"];
+  expect(await answer('This session is 2h old.', resume, numbered)).toBe(resume[1]);
+  expect(await answer('Do you want to share usage data?', ['Yes', 'No'], numbered)).toBeUndefined();
+});
+
+test('no screen makes the reader throw, or point outside a menu', () => {
+  const screens = versions.flatMap((version) =>
+    readdirSync(`${SCREENS}/${version}`).map((file) => loadScreen(version, file.replace('.txt', ''))),
+  );
+  const row = fc.oneof(
+    fc.constantFrom(...new Set(screens.flatMap(({ lines }) => lines))),
+    fc.string({ unit: 'grapheme' }),
+    fc.constant(''),
+  );
+  const edits = fc.array(fc.tuple(fc.nat(40), fc.nat(3), fc.array(row, { maxLength: 3 })), { maxLength: 6 });
+  const property = fc.property(fc.constantFrom(...screens), edits, fc.nat(45), (screen, splices, cursorRow) => {
+    const lines = splices.reduce((rows, [at, count, added]) => rows.toSpliced(at, count, ...added), screen.lines);
+    const view = viewOf(lines, { row: cursorRow, column: 2 });
+    const focus = readFocus(view);
+    readApproval(focus, []);
+    findKnownDialog(focus);
+    readLastMessage(view);
+    readLastOutput(view);
+    if (focus.kind === 'menu') expect(focus.options[focus.selected]).toBeDefined();
+  });
+  fc.assert(property, { seed: 7, numRuns: 5000 });
+});

@@ -1,0 +1,18 @@
+import { pathToFileURL } from 'node:url';
+import { expect, onTestFinished, test } from 'vitest';
+import { launchChromium } from '../report/support.js';
+import { bash, scenario } from '../support/scenario.js';
+
+test("a real run's page shows its verdict and decisions, and replays its terminal", async () => {
+  const s = await scenario({ script: [bash('sudo true'), { text: 'The last words.' }] });
+  const { artifacts } = await s.run(['--verify', 'ls missing', '--fix-rounds', '0']);
+
+  const browser = await launchChromium();
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage();
+  await page.goto(pathToFileURL(artifacts.html).href);
+  expect(await page.locator('#verdict').innerText()).toBe('FAIL');
+  expect(await page.getByRole('button', { name: 'sudo true' }).innerText()).toContain('denied');
+  await page.getByRole('button', { name: 'ls missing' }).first().click();
+  await page.locator('#player').getByText('last words').first().waitFor();
+});

@@ -1,0 +1,68 @@
+// These install from the npm registry, as a user would, so they are no part of `npm test`.
+import { cpSync, existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { expect, test } from 'vitest';
+import { bareEnvironment, repository } from '../support/cli.js';
+import { bash, claude, DONE, scenario } from '../support/scenario.js';
+import { tempDir, writeFiles } from '../support/temp.js';
+
+const LIMIT = 300_000;
+const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_/.test(name)));
+const npm = (cwd: string, ...args: string[]) => execa('npm', args, { cwd, env, extendEnv: false });
+
+/** The work tree as a repository of its own, with nothing installed or built. */
+async function freshClone() {
+  const clone = tempDir();
+  const { stdout } = await execa('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], {
+    cwd: repository,
+  });
+  for (const path of stdout.split('\0').filter((name) => name && existsSync(join(repository, name)))) {
+    cpSync(join(repository, path), join(clone, path));
+  }
+  const commit = 'git init -q && git add -A && git -c user.name=Test -c user.email=test@example.invalid commit -qm all';
+  await execa('sh', ['-c', commit], { cwd: clone });
+  return clone;
+}
+
+async function expectWorking(prefix: string) {
+  const command = join(prefix, 'bin/chaperone');
+  const s = await scenario({ script: [bash('touch made'), DONE] });
+  const options = { cwd: s.project, env: s.env, extendEnv: false };
+  const { stdout: runId } = await execa(command, s.runArgs(['--detach', '--verify', 'ls made']), options);
+  expect((await execa(command, ['wait', runId], options)).stdout).toMatch(/^✅ PASS/);
+  expect(s.read('acceptance/artifacts/latest/report.html')).toContain('AsciinemaPlayer');
+  expect((await execa(command, ['init'], options)).exitCode).toBe(0);
+
+  const demoEnv = { ...bareEnvironment(), TMPDIR: tempDir() };
+  const demo = await execa(command, ['demo', '--claude', claude], { env: demoEnv, extendEnv: false, all: true });
+  expect(demo.all).toMatch(/denied: rm -rf[\s\S]*check failed[\s\S]*check passed[\s\S]*✅ PASS/);
+}
+
+test('a fresh clone runs the demo, and packs a tarball that works, library and types included', {
+  timeout: LIMIT,
+}, async () => {
+  const clone = await freshClone();
+  expect((await npm(clone, 'run', 'demo')).stdout).toContain('✅ PASS');
+
+  const tarball = join(clone, (await npm(clone, 'pack', '--silent')).stdout.split('\n').at(-1));
+  const prefix = tempDir();
+  await npm(prefix, 'install', '--global', '--prefix', prefix, tarball);
+  await expectWorking(prefix);
+
+  const user = join(prefix, 'lib');
+  writeFiles(user, {
+    'use.mts': `import { judge, loadPolicy, type Result, supervise } from 'claude-chaperone';
+export const start = (): Promise<Result> => supervise({ task: 'x', verify: 'true' });
+console.log(judge(loadPolicy('balanced'), 'git push').decision);`,
+  });
+  const flags = ['--strict', '--module', 'nodenext', '--target', 'es2023', 'use.mts'];
+  await execa(join(repository, 'node_modules/.bin/tsc'), flags, { cwd: user });
+  expect((await execa(process.execPath, ['use.mjs'], { cwd: user })).stdout).toBe('deny');
+});
+
+test('a git URL installs', { timeout: LIMIT }, async () => {
+  const prefix = tempDir();
+  await npm(prefix, 'install', '--global', '--prefix', prefix, `git+file://${await freshClone()}`);
+  await expectWorking(prefix);
+});
