@@ -28,7 +28,13 @@ const PROGRAMS = ['policy', 'monitor', 'stored-runs'];
 const PARTS = [...Object.keys(MEASUREMENTS), ...PROGRAMS];
 
 function cellsOf({ what, target, measured }: Row): string[] {
-  return [what, target?.text ?? '', measured, target ? (target.met ? 'met' : '**missed**') : ''];
+  if (!target) return [what, '', measured, ''];
+  return [
+    what,
+    target.text,
+    measured,
+    `${target.met ? 'met' : '**missed**'}${target.withinNoise ? ', within the noise' : ''}`,
+  ];
 }
 
 async function bench(parts: string[]): Promise<void> {

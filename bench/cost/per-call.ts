@@ -55,7 +55,7 @@ export async function measurePerCall(): Promise<Measurement> {
     for (const subject of orderOf(round)) times[subject].push(await timeCalls(subject));
   }
   const { ratio, margin, text } = compare(times.chaperone, times.floor);
-  const doubt = Math.abs(ratio - MOST_OVER_FLOOR) < margin ? ', too close to the target to tell' : '';
+  const withinNoise = Math.abs(ratio - MOST_OVER_FLOOR) < margin;
   return {
     rows: [
       { what: 'time per call, unsupervised', measured: describeSpread(times.unsupervised, 1) },
@@ -64,8 +64,8 @@ export async function measurePerCall(): Promise<Measurement> {
       { what: 'Chaperone ÷ unsupervised', measured: compare(times.chaperone, times.unsupervised).text },
       {
         what: 'Chaperone ÷ floor',
-        measured: text + doubt,
-        target: { text: `at most ${MOST_OVER_FLOOR}`, met: ratio <= MOST_OVER_FLOOR },
+        measured: text,
+        target: { text: `at most ${MOST_OVER_FLOOR}`, met: ratio <= MOST_OVER_FLOOR, withinNoise },
       },
     ],
     method: `Published CLI, \`echo\` calls, timed between requests at the scripted model. ${ROUNDS} interleaved rounds;

@@ -2,7 +2,8 @@
 export interface Row {
   what: string;
   measured: string;
-  target?: { text: string; met: boolean };
+  /** `withinNoise`: the measurement cannot tell on which side of the target it lies. */
+  target?: { text: string; met: boolean; withinNoise?: boolean };
 }
 
 export interface Measurement {
