@@ -36,4 +36,13 @@ for (const kilobytes of [4, 16, 64, 255, 257]) {
   const line = piece.repeat(Math.floor((kilobytes * 1024) / piece.length));
   console.log(`${kilobytes} KB: ${medianTime([line], 3).toFixed(1)} ms, ${decide(line).decision}`);
 }
+const operands = (count: number, name: (index: number) => string): string =>
+  `rm ${Array.from({ length: count }, (_, index) => name(index)).join(' ')}`;
+for (const [label, line] of Object.entries({
+  'one path 125,000 times': operands(125_000, () => 'a'),
+  '10,000 paths': operands(10_000, String),
+  '40,000 paths': operands(40_000, String),
+})) {
+  console.log(`${label}: ${medianTime([line], 3).toFixed(1)} ms, ${decide(line).decision}`);
+}
 rmSync(project, { recursive: true });

@@ -34,17 +34,28 @@ export const noFiles: FileView = { entry: () => undefined, list: () => [] };
 /** A view for one call: it asks the disk once per path, and can be told of what the call itself creates. */
 export interface Snapshot extends FileView {
   assume(path: string, entry: Entry): void;
+  linksAssumed(): number;
 }
 
 export function snapshotOf(files: FileView): Snapshot {
   const entries = new Map<string, Entry | undefined>();
+  const listings = new Map<string, string[]>();
+  let links = 0;
   return {
     entry(path) {
       if (!entries.has(path)) entries.set(path, files.entry(path));
       return entries.get(path);
     },
-    list: (folder) => files.list(folder),
-    assume: (path, entry) => void entries.set(path, entry),
+    list(folder) {
+      const names = listings.get(folder) ?? files.list(folder);
+      listings.set(folder, names);
+      return names;
+    },
+    assume(path, entry) {
+      entries.set(path, entry);
+      if (typeof entry === 'object') links++;
+    },
+    linksAssumed: () => links,
   };
 }
 
@@ -94,5 +105,5 @@ export function absoluteFrom(cwd: string, path: string): string {
 }
 
 export function isWithin(folder: string, path: string): boolean {
-  return path === folder || path.startsWith(childOf(folder, ''));
+  return path.startsWith(folder) && (path.length === folder.length || path[folder.length] === '/' || folder === '/');
 }

@@ -69,7 +69,7 @@ function judgePart(policy: Policy, part: Part, places: Places): Finding[] {
       return group ? [byGroup(part, group, part.text)] : [];
     }
     case 'unknown':
-      return [unknowable(policy, part, part.why)];
+      return [unknowable(policy, part, unknownReason(part.why, part.wayRound))];
     case 'unparsed':
       return [
         { part, action: 'deny', by: 'unknown', rule: 'built in: unreadable call', reason: unparsedReason(part.why) },
@@ -88,7 +88,7 @@ function judgeCommand(policy: Policy, part: Part, command: Command, places: Plac
   const finding = sure.length === 0 && command.incidental ? passedOn : decide(policy, part, sure);
   const feared = possible.length > 0 ? winnerOf([...sure, ...possible]) : undefined;
   if (feared === undefined || !possible.includes(feared)) return [finding];
-  return [unknowable(policy, part, `a computed word could make it ${feared.text}`), finding];
+  return [unknowable(policy, part, unknownReason(`a computed word could make it ${feared.text}`)), finding];
 }
 
 function decide(policy: Policy, part: Part, matches: Rule[]): Finding {
@@ -115,9 +115,9 @@ function decide(policy: Policy, part: Part, matches: Rule[]): Finding {
   };
 }
 
-function unknowable({ fallback }: Policy, part: Part, why: string): Finding {
+function unknowable({ fallback }: Policy, part: Part, reason: string): Finding {
   const action = fallback.action === 'allow' ? 'escalate' : fallback.action;
-  return { part, action, by: 'unknown', rule: 'built in: unknown before it runs', reason: unknownReason(why) };
+  return { part, action, by: 'unknown', rule: 'built in: unknown before it runs', reason };
 }
 
 function byGroup(part: Part, { action, name, origin, response }: RegexGroup, text: string): Finding {

@@ -17,11 +17,15 @@ export interface Guard {
 const PROTECTED: Guard = {
   rule: 'built in: protected files',
   reason:
-    'This path governs the run or its checks, so it may not be changed. Leave it as it is, and say in your last message if it needs a change.',
+    'This would change a protected file: one that governs the run, its checks, Claude Code or git. Leave it as it is, name narrower paths if you did not mean it, and say in your last message if it needs a change.',
 };
 const STATE: Guard = {
   rule: "built in: Chaperone's state",
   reason: 'This folder belongs to the supervisor. Work in the project.',
+};
+const SIGN_IN: Guard = {
+  rule: "built in: Claude Code's credentials",
+  reason: 'This file holds the sign-in of Claude Code. No task needs it.',
 };
 const CONTROL: Guard = {
   rule: 'built in: control of a run',
@@ -33,6 +37,9 @@ const IN_HOME = ['~/.claude/', '~/.claude.json', '~/.config/chaperone/'].map(com
 /** Chaperone's commands that change nothing. */
 const READING = ['policy', 'list', 'status', 'logs', 'report', 'stats', 'wait', 'doctor', 'help'];
 
+/** In the state folder, where Claude Code keeps long tool results and task outputs. Its account files lie beside them. */
+const AGENT_OUTPUT = /^\/claude\/[^/]+\/(projects|tasks|todos|plans)(\/|$)/;
+
 const compiled = new Map<string, PathPattern[]>();
 
 export function guardOf(policy: Policy, part: Part, places: Places): Guard | undefined {
@@ -41,6 +48,7 @@ export function guardOf(policy: Policy, part: Part, places: Places): Guard | und
     return /^mcp__\w*chaperone\w*?__(?!.*(status|list|logs|report|wait))/i.test(part.name) ? CONTROL : undefined;
   if (part.type !== 'access') return undefined;
   if (touchesState(part.access, places)) return STATE;
+  if (part.access.path.endsWith('/.credentials.json') && !isWithin(places.project, part.access.path)) return SIGN_IN;
   return part.access.mode === 'write' && isProtected(policy, part.access, places) ? PROTECTED : undefined;
 }
 
@@ -54,7 +62,9 @@ function controlsRun({ name, words, argv }: Command): boolean {
 
 function touchesState({ mode, path, tree }: Access, { state, project }: Places): boolean {
   if (state === undefined || (isWithin(state, project) && isWithin(project, path))) return false;
-  return isWithin(state, path) || (mode === 'write' && tree && isWithin(path, state));
+  if (isWithin(state, path)) return mode === 'write' || !AGENT_OUTPUT.test(path.slice(state.length));
+  // A search of the project is ordinary work, even where the state folder lies in it.
+  return tree && isWithin(path, state) && (mode === 'write' || !isWithin(project, path));
 }
 
 function isProtected(policy: Policy, { path, tree }: Access, places: Places): boolean {

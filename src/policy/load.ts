@@ -12,7 +12,7 @@ import type { Layer, PolicyFile } from './forms/layer.js';
 import { readOrdered } from './forms/ordered.js';
 import { readRules } from './forms/rules.js';
 import type { Policy } from './policy.js';
-import { orderedSchema, rulesSchema, wrappedSchema } from './schema.js';
+import { orderedSchema, rulesSchema, TRUST_LEVELS, wrappedSchema } from './schema.js';
 
 const PRESETS = ['strict', 'balanced', 'trusting', 'command_policy'];
 const MAX_CHAIN = 32;
@@ -73,10 +73,15 @@ function loadPreset(name: string, request: Request): Policy {
 }
 
 function describeMissing(name: string, path: string): string {
-  const guess = nearest(name, PRESETS);
-  const hint =
-    guess && !name.includes('/') ? `did you mean "${guess}"?` : 'the presets are strict, balanced and trusting';
+  const guess = name.includes('/') ? undefined : nearestPreset(name.replace(/\.ya?ml$/i, '').toLowerCase());
+  const hint = guess ? `did you mean "${guess}"?` : `the presets are ${PRESETS.join(', ')}`;
   return `no policy "${oneLine(name)}": there is no file ${oneLine(path, 500)}; ${hint}`;
+}
+
+/** A slip of the keys, the start of a preset's name, or its name in the older form. */
+function nearestPreset(name: string): string | undefined {
+  const byLevel = Object.entries(TRUST_LEVELS).find(([level]) => nearest(name, [level]))?.[1];
+  return nearest(name, PRESETS) ?? byLevel ?? PRESETS.find((preset) => name.length > 2 && preset.startsWith(name));
 }
 
 function readFile(

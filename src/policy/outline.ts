@@ -3,18 +3,35 @@ import { clip, oneLine } from '../core/text.js';
 import type { Policy } from './policy.js';
 import { overrides } from './rules/precedence.js';
 import type { Rule } from './rules/rule.js';
+import type { Kind } from './shell/effects.js';
 
 const HEADINGS: [Action, string][] = [
-  ['deny', 'Denied'],
-  ['escalate', 'Needs a person, which may end the run'],
   ['allow', 'Allowed'],
+  ['deny', 'Denied'],
+  ['escalate', 'Needs a person, so trying it may end the run'],
 ];
 const DEFAULTS: Record<Action, string> = {
-  allow: 'All else is allowed.',
-  deny: 'All else is denied: unknown programs, network clients, inline code (use a script file in the project).',
-  escalate: 'All else needs a person.',
+  allow: 'Anything else is allowed.',
+  deny: 'Anything else is denied.',
+  escalate: 'Anything else needs a person.',
 };
-const MAX_SECTION = 1200;
+const KIND_NAMES: Record<Kind, string> = {
+  'inline-code': 'inline code such as python -c',
+  'piped-download': 'piping a download to a shell',
+  'fetched-package': 'fetching a package to run it',
+  'project-program': "the project's scripts and installed tools",
+  'temp-program': 'running files in the temp folder',
+  'version-probe': '--version and --help',
+  'deploy-task': 'scripts and tasks named deploy, publish or release',
+  'git-query': 'listing branches, tags and stashes',
+  'git-discard': 'git clean, and git restore or checkout of files',
+  'github-change': 'changes through gh api',
+  'pull-request-post': 'posting on pull requests through gh api',
+  'world-writable': 'chmod 777',
+};
+const VERBS = { command: '', read: 'reading ', write: 'writing ', fetch: 'fetching from ', tool: 'the tool ' };
+const MAX_PATTERNS = 12;
+const MAX_SECTION = 1500;
 
 /** What the agent is told of a policy before it starts. */
 export function outlinePolicy(policy: Policy): string {
@@ -23,33 +40,56 @@ export function outlinePolicy(policy: Policy): string {
     return items.length === 0 ? [] : `${heading}: ${clip(oneLine(items.join('; '), 10_000), MAX_SECTION)}.`;
   });
   return [
-    'A policy judges every call, and every command in a shell line.',
+    'Each command in a shell line is judged by itself, and one refusal stops the whole line.',
     ...sections,
-    DEFAULTS[policy.fallback.action],
-    'Spell out program names and the paths you write. Leave the policy, the settings, the wrapper, .claude/ and .git/ alone.',
+    describeDefault(policy),
+    'Write out program names and the paths that you change; do not compute them. Never edit the policy, chaperone.yaml, the check scripts, .claude/ or .git/.',
   ].join('\n');
 }
 
-function describeGroups({ groups = [] }: Policy, action: Action): string[] {
-  return groups.filter((group) => group.action === action).flatMap(({ patterns }) => patterns.map(String));
+/** With the unmatched calls that agents try most. */
+function describeDefault({ fallback, rules, groups }: Policy): string {
+  const hasRule = (kind: Kind): boolean => rules.some(({ type, text }) => type === 'kind' && text === kind);
+  const warns = fallback.action === 'deny' && !groups && hasRule('project-program') && !hasRule('inline-code');
+  const examples =
+    ' That includes other network access and inline code (python -c, node -e): put code in a script file in the project.';
+  return DEFAULTS[fallback.action] + (warns ? examples : '');
 }
 
-/** Each entry of a file by its first patterns, the nearest file first. */
+function describeGroups({ groups = [] }: Policy, action: Action): string[] {
+  const patterns = groups.filter((group) => group.action === action).flatMap((group) => group.patterns);
+  return patterns.length === 0 ? [] : [`commands that match ${patterns.join(', ')}`];
+}
+
+/** One item for each entry of a file: the user's own files first, since they say what is unusual. */
 function describeRules({ rules, groups }: Policy, action: Action): string[] {
   const entries = new Map<string, Rule[]>();
-  for (const rule of rules.toSorted((a, b) => b.level - a.level)) {
-    if (rule.action !== action || (groups && rule.type === 'tool')) continue;
-    entries.set(rule.origin, [...(entries.get(rule.origin) ?? []), rule]);
+  for (const rule of rules.toSorted((a, b) => Number(a.isPreset) - Number(b.isPreset))) {
+    // A preset's entry without a summary is one that goes without saying.
+    if (rule.action !== action || (rule.isPreset && !rule.summary)) continue;
+    // Under ordered regexes, curl is judged as a command.
+    if (groups && rule.type === 'fetch') continue;
+    const key = `${rule.origin} ${rule.summary} ${rule.reason}`;
+    const entry = entries.get(key) ?? [];
+    entries.set(key, entry);
+    entry.push(rule);
   }
-  const isLifted = (rule: Rule): boolean => rules.some((other) => other.text === rule.text && overrides(other, rule));
-  return [...entries.values()].flatMap((entry) => {
-    const [first] = entry;
-    const shown = entry.slice(0, first?.isPreset ? (action === 'allow' ? 1 : 3) : 12).filter((rule) => !isLifted(rule));
-    if (first === undefined || shown.length === 0) return [];
-    const names = shown.map(({ type, text }) => (type === 'command' || type === 'kind' ? text : `${type} ${text}`));
-    // A preset's reasons come with each refusal; those that name a way round are worth knowing in advance.
-    const advice =
-      first.reason && (!first.isPreset || /^(Use|Run|Build|Write) /.test(first.reason)) ? ` (${first.reason})` : '';
-    return `${names.join(', ')}${entry.length > shown.length ? ', …' : ''}${advice}`;
-  });
+  const rivals = rules.filter((rule) => rule.action !== action);
+  const stands = (rule: Rule): boolean => !rivals.some((other) => other.text === rule.text && overrides(other, rule));
+  return [...entries.values()].flatMap((entry) => describeEntry(entry.filter(stands), entry.length));
+}
+
+/** The summary of a refusal would mislead once one of its patterns is lifted. */
+function describeEntry(standing: Rule[], written: number): string[] {
+  const [first] = standing;
+  if (first === undefined) return [];
+  const names = standing.slice(0, MAX_PATTERNS).map(nameOf);
+  const listed = names.join(', ') + (standing.length > names.length ? ' and more' : '');
+  const advice = first.reason && !first.isPreset ? ` (${first.reason.replace(/\.$/, '')})` : '';
+  const summary = first.action === 'allow' || standing.length === written ? first.summary : undefined;
+  return [(summary ?? listed) + advice];
+}
+
+function nameOf({ type, text }: Rule): string {
+  return type === 'kind' ? KIND_NAMES[text as Kind] : VERBS[type] + text;
 }

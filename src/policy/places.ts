@@ -47,3 +47,12 @@ export function tempFolderOf({ temps, home, project }: Places, path: string): st
     kept !== temp && isWithin(temp, kept) && isWithin(kept, path);
   return temps.find((temp) => isWithin(temp, path) && !isKeptFrom(temp, home) && !isKeptFrom(temp, project));
 }
+
+/** Claude Code tells the agent to keep its throwaway scripts here. */
+const SCRATCHPAD = /^\/claude[^/]*\/(.+\/)?scratchpad\//;
+
+/** Code in the project or in the agent's scratchpad. Anyone may have left the rest of the temp folder there. */
+export function isOwnCode(places: Places, path: string): boolean {
+  const temp = tempFolderOf(places, path);
+  return isWithin(places.project, path) || (temp !== undefined && SCRATCHPAD.test(path.slice(temp.length)));
+}

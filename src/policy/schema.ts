@@ -14,6 +14,9 @@ const ruleSchema = z.strictObject({
   tool: patterns('Tool names. * is a wildcard.'),
   kind: listOf(z.enum(KINDS)).describe('What no pattern can say.').optional(),
   reason: nonBlank().describe('The agent is told this. Say what to do instead.').optional(),
+  summary: nonBlank()
+    .describe("A few words that stand for the patterns in the agent's outline of the policy.")
+    .optional(),
   examples: z
     .strictObject({ match: patterns('What the rule must match.'), noMatch: patterns('What it must not match.') })
     .describe('Checked when the policy is loaded.')

@@ -18,6 +18,7 @@ test.each([
     { allow: ['tool list ship'], deny: ['tool --env prod ship'], escalate: ['$X'] },
   ],
   ['allow: [tool ship --env dev]', { allow: ['tool ship a --env=dev'], deny: ['tool ship --env prod'] }],
+  ['allow: [ln, cat, {read: "**", write: "**"}]', { deny: ['cat a; ln -s /etc/hosts a; cat a'] }],
   ['allow: [ls]', { allow: ['timeout 5 ls'], deny: ['sudo ls', 'ls > x'] }],
   ['extends: balanced\nallow: [git push]', { allow: ['git push'], deny: ['sudo git push'] }],
   ['extends: balanced\ndeny: [git]', { deny: ['git status'] }],
@@ -31,6 +32,7 @@ test.each([
     { escalate: ['rm -r docs', write('docs/a')], allow: ['touch a'] },
   ],
   ['extends: trusting\nescalate: [{kind: inline-code}]', { escalate: ['node -e 1'], allow: ['node a.js'] }],
+  ['extends: balanced\nallow: [{kind: temp-program}]', { allow: ['make -f /tmp/a.mk'], deny: ['/opt/a'] }],
   ['extends: trusting\ndeny: [{tool: Bash}]', { deny: ['ls'], allow: [write('a')] }],
   [
     'extends: balanced\nallow: [{fetch: "*.python.org"}, {tool: mcp__a__get_*}]',
@@ -58,6 +60,42 @@ test('a worktree is open, though the state folder around it is closed', () => {
     deny: ['touch ../b/a', 'cat ../../runs/x', 'touch golden/a', 'touch src/a.snap', 'touch .git'],
   };
   expect(misjudged(loadPolicy('trusting'), cases, context)).toEqual([]);
+});
+
+test.each(['extends: balanced', 'default: allow'])('under "%s", the agent has its outputs and no tokens', (text) => {
+  const context = sampleContext();
+  const { home, stateFolder: state } = context;
+  const read = (file_path: string) => use('Read', { file_path });
+  const cases = {
+    allow: [
+      read(`${home}/.claude/projects/p/s/tool-results/a.txt`),
+      read(`${state}/claude/1a/projects/p/s/tool-results/a.txt`),
+      `grep -r x ${state}/claude/1a/projects`,
+      'tail /tmp/claude-1000/p/s/tasks/a.output',
+      write('/tmp/claude-1000/p/s/scratchpad/a.py'),
+    ],
+    deny: [
+      read(`${state}/runs/1/agent/settings.json`),
+      read(`${state}/claude/1a/projects/../../../runs/1/journal.jsonl`),
+      read(`${state}/claude/1a/.credentials.json`),
+      read(`${home}/.claude/.credentials.json`),
+      write(`${state}/claude/1a/projects/a`),
+      `grep -r x ${state}/claude/1a`,
+      use('Grep', { pattern: 'x', path: join(state, '..') }),
+    ],
+  };
+  expect(misjudged(policyOf(text), cases, context)).toEqual([]);
+});
+
+test.each([
+  ['git restore src/a.ts', 'git stash push -- FILE'],
+  ['git checkout -- src/a.ts', 'git stash push -- FILE'],
+  ['python /tmp/a.py', 'in the project'],
+  ['grep -rl a . | xargs sed -i s/a/b/', '-exec sed'],
+  ['PATH=bin make', 'without setting PATH'],
+  ['~/go/bin/staticcheck', 'bare name'],
+])('the denial of %s names the way round', (line, advice) => {
+  expect(judge(loadPolicy('balanced'), callOf(line), sampleContext()).reason).toContain(advice);
 });
 
 test("a call starts in the hook's folder", () => {
@@ -88,4 +126,10 @@ test('lint names the rules that can never win', () => {
     'allow: c',
     'allow: write chaperone.yaml',
   ]);
+});
+
+test('a regex that would never finish on a long line denies it', () => {
+  const policy = policyOf('classification:\n  slow: { patterns: ["(a+)+b"], action: STOP }');
+  const decision = judge(policy, callOf(`echo ${'a'.repeat(3000)}`), sampleContext());
+  expect(decision).toMatchObject({ decision: 'deny', reason: expect.stringContaining('limit of 500 ms') });
 });

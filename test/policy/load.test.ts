@@ -76,3 +76,12 @@ test("the setting comes first, then the project's file, then the wrapper", () =>
 test('the JSON Schema has the three forms', () => {
   expect(policyJsonSchema()).toMatchObject({ anyOf: { length: 3 } });
 });
+
+test.each([
+  ['balnced', 'balanced'],
+  ['trust', 'trusting'],
+  ['Full Control', 'strict'],
+  ['command_policy.yaml', 'command_policy'],
+])('the preset "%s" is taken for a slip for %s', (name, meant) => {
+  expect(() => policyOf(`extends: ${name}`)).toThrow(`did you mean "${meant}"?`);
+});

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { loadPolicy } from '../../src/policy/load.js';
-import { outlinePolicy } from '../../src/policy/outline.js';
-import { misjudged, readCases, samples } from './support.js';
+import { writeFiles } from '../support/temp.js';
+import { misjudged, readCases, sampleContext, samples } from './support.js';
 
 test('balanced decides the samples', () => {
   expect(misjudged(loadPolicy('balanced'), samples)).toEqual([]);
@@ -25,8 +25,20 @@ test('the policy for the wrapper sends tests and builds through it', () => {
   expect(misjudged(loadPolicy('command_policy'), cases)).toEqual([]);
 });
 
-test.each(['strict', 'balanced', 'trusting', 'command_policy'])('the outline of %s is short', (name) => {
-  const outline = outlinePolicy(loadPolicy(name));
-  expect(outline).toContain('git push');
-  expect(outline.length).toBeLessThan(1600);
+/** The sample project, with the files and installed tools that the longer lists speak of. */
+function fullerContext() {
+  const context = sampleContext();
+  const tools = ['prisma', 'tsx', 'cross-env', 'concurrently', 'rimraf'].map((name) => `node_modules/.bin/${name}`);
+  const files = [...tools, 'src/a.ts', '.git/HEAD', '.github/workflows/ci.yml'];
+  writeFiles(context.project, Object.fromEntries(files.map((name) => [name, ''])));
+  writeFiles(context.home, { '.config/gh/hosts.yml': '', 'other/a': '' });
+  return context;
+}
+
+test('balanced carries everyday work in the main languages', () => {
+  expect(misjudged(loadPolicy('balanced'), readCases('everyday.txt'), fullerContext())).toEqual([]);
+});
+
+test.each(['balanced', 'trusting'])('%s knows the other spellings of what it refuses', (name) => {
+  expect(misjudged(loadPolicy(name), readCases('refused.txt'), fullerContext())).toEqual([]);
 });

@@ -8,7 +8,7 @@ import { loadPolicy } from '../../src/policy/load.js';
 import { NOWHERE, placesOf } from '../../src/policy/places.js';
 import { analyseLine } from '../../src/policy/shell/analyse.js';
 import { tempDir } from '../support/temp.js';
-import { callOf } from './support.js';
+import { callOf, readCases } from './support.js';
 
 // Under trusting only a rule denies, so a denial shows that the command was really seen.
 const trusting = loadPolicy('trusting');
@@ -93,6 +93,22 @@ test('no text makes the analysis throw', () => {
   );
 });
 
+test('no mutation of a real command makes the analysis throw', () => {
+  const lines = ['everyday.txt', 'refused.txt', 'spellings.txt'].flatMap((name) =>
+    Object.values(readCases(name)).flat(),
+  );
+  const odd = ["''", '"$x"', '$(a)', '-', '--', '=', '*', '[', '{}', '..', '/', '~x', '__proto__', 'é', "'\\'"];
+  const word = fc.oneof(fc.constantFrom(...odd), fc.constantFrom(...new Set(lines.flatMap((line) => line.split(' ')))));
+  const edits = fc.array(fc.tuple(fc.nat(8), fc.nat(2), fc.array(word, { maxLength: 2 })), { maxLength: 3 });
+  fc.assert(
+    fc.property(fc.constantFrom(...lines), edits, (line, changes) => {
+      const words = changes.reduce((all, [at, cut, added]) => all.toSpliced(at, cut, ...added), line.split(' '));
+      expect(analyseLine(words.join(' '), '/project', placesOf(NOWHERE)).commands).toBeDefined();
+    }),
+    seeded(6000),
+  );
+});
+
 test('any call gets a decision', () => {
   const tool = fc.constantFrom('Bash', 'Read', 'Write', 'Grep', 'WebFetch', 'Monitor', 'constructor');
   const input = fc.dictionary(fc.constantFrom('command', 'file_path', 'path', 'url', 'ws'), fc.jsonValue());
@@ -108,6 +124,8 @@ test.each([
   ['64 levels', `${'( '.repeat(5000)}ls${' )'.repeat(5000)}`],
   ['64 levels', '$('.repeat(100_000)],
   ['64 levels', `${'env '.repeat(100)}ls`],
+  ['10000 paths', `cat ${Array.from({ length: 10_001 }, (_, index) => index).join(' ')}`],
+  ['25000 commands', 'ls;'.repeat(25_001)],
   ['expands to more', `a=xx; ${'a=$a$a; '.repeat(60)}`],
 ])('past the limit of %s a line is denied', (limit, line) => {
   expect(decide(line)).toMatchObject({ decision: 'deny', reason: expect.stringContaining(limit) });

@@ -38,7 +38,8 @@ function readEntry(
   file: PolicyFile,
 ): Rule[] {
   const entry = typeof given === 'string' ? { command: [given] } : given;
-  const common = { ...place, reason: entry.reason, origin: file.originOf(at), isPreset: file.isPreset };
+  const { reason, summary } = entry;
+  const common = { ...place, reason, summary, origin: file.originOf(at), isPreset: file.isPreset };
   const rules = TYPES.flatMap((type) =>
     (entry[type] ?? []).map((text): Rule => {
       const subject = subjectOf(type, text, entry, (cause) =>
@@ -62,6 +63,7 @@ function readEntry(
 function subjectOf(type: Subject['type'], text: string, entry: RuleEntry, reject: (cause: string) => never): Subject {
   if (text.length > MAX_PATTERN) reject(`is over the limit of ${MAX_PATTERN} characters`);
   if (type === 'command') {
+    if (/^[A-Z]\w+\(.*\)$/.test(text)) reject("is in Claude Code's syntax; give the command alone, as in npm test");
     const pattern =
       compileCommand(text) ?? reject('is not one plain command; each command of a line is judged by itself');
     return { type, pattern };

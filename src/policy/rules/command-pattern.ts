@@ -57,7 +57,9 @@ export function matchCommand(
   places: Places,
 ): boolean | 'maybe' {
   if (!matchesProgram(pattern.program, command, refuses, places)) return false;
-  if (!pattern.options.every((wanted) => command.options.some((option) => matchesOption(wanted, option)))) return false;
+  const isGiven = (wanted: Option): boolean =>
+    command.options.some((option) => matchesOption(wanted, option) && (refuses || !isTurnedOff(wanted, option)));
+  if (!pattern.options.every(isGiven)) return false;
   const spellings = [command.words, ...command.synonyms, ...(refuses ? command.readings : [])];
   if (spellings.some((words) => startsWith(words, pattern.words))) return true;
   return refuses && spellings.some((words) => mayStartWith(words, pattern.words)) ? 'maybe' : false;
@@ -80,6 +82,11 @@ function matchesProgram(program: string, command: Command, refuses: boolean, pla
 function matchesOption(wanted: Option, option: Option): boolean {
   if (!matchesWildcard(wanted.name, option.name)) return false;
   return wanted.value === undefined || matchesWildcard(wanted.value, option.value ?? option.next ?? '');
+}
+
+/** `--dry-run=false` is no dry run. */
+function isTurnedOff(wanted: Option, { value, next }: Option): boolean {
+  return wanted.value === undefined && (value ?? next) === 'false';
 }
 
 function startsWith(words: string[], wanted: string[]): boolean {

@@ -12,6 +12,11 @@ const ANCHORS: [RegExp, PathPattern['anchor']][] = [
 const MAGIC = /[*?[{(\\]/;
 const OPTIONS = { dot: true, nocomment: true, nonegate: true };
 
+type Matcher = (relative: string) => boolean;
+
+/** A line may name thousands of paths, and each is tried against the same few folders. */
+const resolvedBases = new WeakMap<Places, Map<string, string[]>>();
+
 export function compilePath(text: string): PathPattern {
   const [prefix, anchor] = ANCHORS.find(([start]) => start.test(text)) ?? [/^/, 'project'];
   const glob = posix.normalize(text.replace(/(?<=.)\/$/, '/**').replace(prefix, ''));
@@ -19,27 +24,51 @@ export function compilePath(text: string): PathPattern {
   const magic = segments.findIndex((segment) => MAGIC.test(segment));
   const rest = magic < 0 ? '' : segments.slice(magic).join('/');
   const base = segments.slice(0, magic < 0 ? undefined : magic).join('/');
-  const matchers: (Minimatch | undefined)[] = [];
+  const matchers: (Matcher | undefined)[] = [];
   const matches = (relative: string, ignoreCase: boolean): boolean => {
-    if (rest === '' || rest === '**') return rest === '**' || relative === '';
-    const matcher = matchers[Number(ignoreCase)] ?? new Minimatch(rest, { ...OPTIONS, nocase: ignoreCase });
+    const matcher = matchers[Number(ignoreCase)] ?? matcherOf(rest, ignoreCase);
     matchers[Number(ignoreCase)] = matcher;
-    // With the slash, `dir/**` matches the folder itself too.
-    return matcher.match(rest.endsWith('/**') ? `${relative}/` : relative);
+    return matcher(relative);
   };
   return { anchor, segments, base, matches };
 }
 
+function matcherOf(glob: string, nocase: boolean): Matcher {
+  if (glob === '' || glob === '**') return (relative) => glob === '**' || relative === '';
+  // Most globs seek one name at any depth, which is many times faster to test name by name.
+  const [, name, below] = /^\*\*\/([^/]+)(\/\*\*)?$/.exec(glob) ?? [];
+  if (name && !name.includes('**')) {
+    const one = new Minimatch(name, { ...OPTIONS, nocase });
+    if (below) return (relative) => relative.split('/').some((each) => one.match(each));
+    return (relative) => one.match(relative.slice(relative.lastIndexOf('/') + 1));
+  }
+  const matcher = new Minimatch(glob, { ...OPTIONS, nocase });
+  // With the slash, `dir/**` matches the folder itself too.
+  return (relative) => matcher.match(glob.endsWith('/**') ? `${relative}/` : relative);
+}
+
 /** The folder or file that all of a pattern's matches lie in. Where that is a symlink, both it and its target. */
 function basesOf({ anchor, base }: PathPattern, places: Places, path: string): string[] {
-  const { project, home, files } = places;
+  const { project, home } = places;
   const start = anchor === 'temp' ? tempFolderOf(places, path) : { project, home, root: '/' }[anchor];
   if (start === undefined) return [];
   if (base === '') return [start];
   // Most paths are in the project, and asking the disk about every folder of home would double their cost.
   if (anchor === 'home' && isWithin(project, path) && project !== home) return [childOf(start, base)];
-  const named = namedPath(files, childOf(start, base));
-  return typeof files.entry(named) === 'object' ? [named, realPath(files, named)] : [named];
+  return resolveBase(places, childOf(start, base));
+}
+
+function resolveBase(places: Places, absolute: string): string[] {
+  const { files } = places;
+  const known = resolvedBases.get(places) ?? new Map<string, string[]>();
+  resolvedBases.set(places, known);
+  let bases = known.get(absolute);
+  if (bases === undefined) {
+    const named = namedPath(files, absolute);
+    bases = typeof files.entry(named) === 'object' ? [named, realPath(files, named)] : [named];
+    known.set(absolute, bases);
+  }
+  return bases;
 }
 
 /** A rule that refuses ignores letter case, as the disk of a Mac does. */

@@ -28,6 +28,8 @@ export type Rule = Subject & {
   /** The pattern as it was written. */
   text: string;
   reason?: string;
+  /** Stands for all the patterns of its entry in the agent's outline. */
+  summary?: string;
   /** As `file:line`. */
   origin: string;
   /** How many `extends` its file is above the bottom one. */

@@ -14,6 +14,8 @@ export function analyseLine(line: string, cwd: string, places: Places): Effects 
     places,
     budget: BASE_BUDGET + BUDGET_PER_CHARACTER * line.length,
     depth: -1,
+    built: new Set(),
+    touched: new Set(),
     uncalled: new Map(),
     calling: new Set(),
     walk: (script, scope) => descend(analysis, () => walkList(analysis, requireSound(script), scope)),

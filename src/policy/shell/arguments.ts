@@ -6,7 +6,7 @@ interface Grammar {
   subcommands: Map<string, Program>;
 }
 
-const ROLES: Role[] = ['values', 'reads', 'writes', 'chdir', 'runs'];
+const ROLES: Role[] = ['values', 'reads', 'writes', 'chdir', 'runs', 'loads'];
 const NO_ROW: Program = {};
 const grammars = new WeakMap<Program, Grammar>();
 

@@ -17,6 +17,7 @@ export const KINDS = [
   'piped-download',
   'fetched-package',
   'project-program',
+  'temp-program',
   'version-probe',
   'deploy-task',
   'git-query',
@@ -76,6 +77,8 @@ export interface Access {
 export interface Unknown {
   text: string;
   why: string;
+  /** What to do instead, where spelling it out is not the answer. */
+  wayRound?: string;
 }
 
 /** All that a line does, as far as can be seen before it runs. */

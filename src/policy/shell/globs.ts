@@ -5,6 +5,8 @@ import { type Analysis, spend } from './scope.js';
 
 const MAX_MATCHES = 2000;
 const MAX_WILDCARDS = 6;
+/** Building a matcher takes about as long as reading this many characters. */
+const MATCHER_COST = 250;
 const AS_BASH = { nobrace: true, nocomment: true, nonegate: true, noglobstar: true };
 
 export function escapeGlob(text: string): string {
@@ -31,6 +33,7 @@ export function expandGlob(analysis: Analysis, pattern: string, cwd: string): st
     // Many wildcards in one name make a matcher backtrack.
     if (wildcards > MAX_WILDCARDS || segment.length > 255 || found.length > MAX_MATCHES) return [literal + COMPUTED];
     const matcher = wildcards > 0 ? new Minimatch(segment, AS_BASH) : undefined;
+    if (matcher) spend(analysis, MATCHER_COST);
     found = found.flatMap((parent) => {
       const prefix = index === 0 ? '' : `${parent}/`;
       const names = matcher ? files.list(realPath(files, absoluteFrom(cwd, prefix))) : [unescapeGlob(segment)];

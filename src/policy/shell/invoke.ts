@@ -1,19 +1,23 @@
-import { absoluteFrom, realPath } from '../files.js';
+import { absoluteFrom, namedPath, realPath } from '../files.js';
+import { isOwnCode } from '../places.js';
 import { recordAccess } from './access.js';
 import { parseArguments } from './arguments.js';
+import { classify } from './classify.js';
 import { COMPUTED, type Command, DOWNLOADED, isComputed, showCommand } from './effects.js';
-import { classify, identify, isTrustedLocation } from './identify.js';
+import { identify, isTrustedLocation } from './identify.js';
 import { type Arguments, type Invocation, type Launch, setOf } from './program.js';
 import { programNamed } from './programs/index.js';
 import { type Analysis, descend, fork, markUnknown, type Outcome, type Scope, setArguments, spend } from './scope.js';
-import { parseScript } from './syntax.js';
+import { parseScript, UnparsedError } from './syntax.js';
 import { assign } from './variables.js';
 import { cwdOf } from './words.js';
+
+const MAX_COMMANDS = 25_000;
 
 /** Records a command whose words are expanded, and all that the tables say it does. */
 export function invoke(analysis: Analysis, argv: string[], scope: Scope, launch: Launch): Outcome {
   spend(analysis, argv.length);
-  const identity = identify(argv[0] ?? '', cwdOf(scope), analysis.places, launch);
+  const identity = identify(argv[0] ?? '', cwdOf(scope), analysis, launch);
   const row = programNamed(identity.name);
   const parsed = parseArguments(row, argv.slice(1));
   const command: Command = {
@@ -30,7 +34,9 @@ export function invoke(analysis: Analysis, argv: string[], scope: Scope, launch:
     interpreted: launch.interpreted,
     via: launch.via,
   };
-  analysis.effects.commands.push(command);
+  if (analysis.effects.commands.push(command) > MAX_COMMANDS) {
+    throw new UnparsedError(`it runs over the limit of ${MAX_COMMANDS} commands`);
+  }
   if (isComputed(argv[0] ?? '') || isComputed(identity.path ?? '')) {
     if (argv[0]?.includes(DOWNLOADED)) command.kinds.push('piped-download');
     command.incidental = true;
@@ -45,6 +51,9 @@ export function invoke(analysis: Analysis, argv: string[], scope: Scope, launch:
   applyOptions(call);
   applyOperands(call);
   parsed.program.follow?.(call);
+  for (const output of call.valuesOf(parsed.program.builds ?? '')) {
+    analysis.built.add(namedPath(analysis.places.files, absoluteFrom(call.cwd, output)));
+  }
   // A stranger's `env` may do anything at all, so it needs a rule of its own.
   if (!launch.incidental && !isTrustedLocation(command, analysis.places)) command.incidental = false;
   return call.outcome;
@@ -77,6 +86,13 @@ function invocationOf(analysis: Analysis, command: Command, scope: Scope, parsed
       command.incidental ||= !launch.incidental;
       call.outcome = descend(analysis, () => invoke(analysis, argv, scopeFor(launch), { ...launch, via: command }));
     },
+    load(file) {
+      const absolute = absoluteFrom(call.cwd, file);
+      if (!isComputed(absolute) && isOwnCode(analysis.places, namedPath(analysis.places.files, absolute))) return;
+      descend(analysis, () =>
+        invoke(analysis, [file.includes('/') ? file : `./${file}`], scopeFor({}), { via: command }),
+      );
+    },
     runScript(source, launch = {}) {
       command.incidental = true;
       if (source.includes(DOWNLOADED)) command.kinds.push('piped-download');
@@ -102,6 +118,7 @@ function applyOptions(call: Invocation): void {
       call.cwd = isComputed(folder) ? COMPUTED : realPath(call.places.files, folder);
     }
   }
+  for (const { role, value } of call.options) if (role === 'loads' && value !== undefined) call.load(value);
 }
 
 function applyOperands(call: Invocation): void {

@@ -5,7 +5,7 @@ import type { Outcome, Scope } from './scope.js';
 
 /** What a program does with its arguments. Lists are words with spaces between. */
 export interface Program {
-  /** Options that take a value. Those in `reads`, `writes`, `chdir` and `runs` do too. */
+  /** Options that take a value. Those in `reads`, `writes`, `chdir`, `runs` and `loads` do too. */
   values?: string;
   /** Spellings of one option, the usual one first, with commas between options. Long ones may be cut short. */
   aliases?: string;
@@ -22,6 +22,10 @@ export interface Program {
   writes?: string;
   chdir?: string;
   runs?: string;
+  /** Options whose value is a file of code that it runs, as with `make -f`. */
+  loads?: string;
+  /** Those of `writes` whose value is the program that it builds. */
+  builds?: string;
   /** What it does to the files that its operands name. */
   operands?: 'read' | 'list' | 'write' | 'remove';
   /** How many operands come before the files, unless one of the options in `skipUnless` is given. */
@@ -46,7 +50,7 @@ export interface Program {
 /** Keys are lists of names. */
 export type Programs = Record<string, Program>;
 
-export type Role = 'reads' | 'writes' | 'chdir' | 'runs' | 'values';
+export type Role = 'reads' | 'writes' | 'chdir' | 'runs' | 'loads' | 'values';
 
 export interface Arguments {
   /** The row of the innermost subcommand. */
@@ -87,6 +91,8 @@ export interface Invocation extends Arguments {
   write(path: string, reach?: Reach): void;
   assign(name: string, value: string): void;
   unknown(why: string): void;
+  /** A file of code from outside the project is judged as a program of its own. */
+  load(file: string): void;
   /** Both make this command incidental: what it runs is judged in its place. */
   run(argv: string[], launch?: Launch): void;
   runScript(source: string, launch?: Launch & { args?: string[] }): void;

@@ -30,6 +30,10 @@ export interface Analysis {
   /** Work left, in characters. It keeps time linear, whatever loops and expansions multiply. */
   budget: number;
   depth: number;
+  /** The programs that the line has compiled so far. */
+  built: Set<string>;
+  /** The accesses so far, so that each is judged once. */
+  touched: Set<string>;
   /** Functions that no call has led into yet. */
   uncalled: Map<FunctionNode, Scope>;
   calling: Set<FunctionNode>;
@@ -51,8 +55,8 @@ export function descend<T>(analysis: Analysis, visit: () => T): T {
   return result;
 }
 
-export function markUnknown(analysis: Analysis, text: string, why: string): void {
-  analysis.effects.unknowns.push({ text, why });
+export function markUnknown(analysis: Analysis, text: string, why: string, wayRound?: string): void {
+  analysis.effects.unknowns.push({ text, why, wayRound });
 }
 
 /** Tables are replaced and never changed, so a fork can share them. */

@@ -1,4 +1,5 @@
-import { showWord } from './effects.js';
+import { absoluteFrom, isWithin, realPath } from '../files.js';
+import { COMPUTED, isComputed, showWord } from './effects.js';
 import { type Analysis, markUnknown, type Scope, setVariable } from './scope.js';
 
 /** Variables that change which code a program runs. */
@@ -32,11 +33,22 @@ export function assign(analysis: Analysis, scope: Scope, name: string, value: st
   // `ENV=test` names an environment; only a path is a start-up file.
   const isHarmless =
     (name === 'ENV' && /^\w*$/.test(value)) ||
+    (/^(DY)?LD_LIBRARY_PATH$/.test(name) && namesProjectFolders(analysis, scope, value)) ||
     (/^GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)$/.test(name) && /^(\/dev\/null|1)$/.test(value));
   const runsCode =
     (RUNS_CODE.test(name) && !isHarmless) ||
     (NAMES_HELPER.test(name) && !isIdleHelper(value)) ||
     LOADS_CODE.get(name)?.test(value);
-  if (runsCode) markUnknown(analysis, `${name}=${showWord(value)}`, `setting ${name} makes programs run other code`);
+  if (runsCode) {
+    const why = `setting ${name} makes programs run other code`;
+    markUnknown(analysis, `${name}=${showWord(value)}`, why, `Run the command without setting ${name}.`);
+  }
   setVariable(scope, name, value);
+}
+
+/** A project's tests find its own shared libraries so. What the variable held before may follow. */
+function namesProjectFolders({ places }: Analysis, { cwds }: Scope, value: string): boolean {
+  const folders = value.split(':').filter((folder, at) => at === 0 || folder !== COMPUTED);
+  const paths = cwds.flatMap((cwd) => folders.map((folder) => absoluteFrom(cwd, folder)));
+  return paths.every((path) => !isComputed(path) && isWithin(places.project, realPath(places.files, path)));
 }

@@ -3,6 +3,7 @@ import { absoluteFrom, isFolder, namedPath, realPath } from '../../files.js';
 import { isComputed } from '../effects.js';
 import type { Invocation, Program, Programs } from '../program.js';
 
+const OPENS_TO_ALL = /^((?=[ug]*[oa])[ugoa]+[+=][rxXst]*w|\+rwx|=rwx|[0-7]{2,4}[2367]$)/;
 const COPYING: Program = {
   values: '-t -S --suffix',
   aliases: '-r -R -a --recursive --archive, -t --target-directory, -f --force, -s --symbolic',
@@ -36,16 +37,6 @@ export const FILE_PROGRAMS: Programs = {
     dryRun: '--dry-run',
     changes: 'files',
   },
-  'gzip gunzip bzip2 bunzip2 xz unxz zstd': { operands: 'write', writes: '-o', dryRun: '-c --stdout -l -t' },
-  'tar bsdtar gtar': {
-    values: '-f -C --exclude --strip-components',
-    aliases: '-f --file, -C --directory, -x --extract --get, -c --create, -t --list',
-    reads: '-T --files-from',
-    runs: '-I --use-compress-program --to-command --checkpoint-action -F --info-script --rsh-command',
-    follow: tar,
-  },
-  zip: { values: '-x -i', runs: '-TT --unzip-command', follow: zip },
-  unzip: { values: '-d -x', follow: unzip },
 };
 
 function makeFolders(call: Invocation): void {
@@ -56,17 +47,19 @@ function makeFolders(call: Invocation): void {
       files.assume(folder, 'folder');
     }
   }
+  checkModes(call);
   call.outcome.succeeds = call.has('-p');
+}
+
+function checkModes(call: Invocation, modes = call.valuesOf('-m --mode')): void {
+  const clauses = modes.flatMap((mode) => mode.split(','));
+  if (clauses.some((clause) => OPENS_TO_ALL.test(clause))) call.command.kinds.push('world-writable');
 }
 
 function changeMode(call: Invocation): void {
   // In `chmod -x file` the mode looks like an option.
   const hasMode = !call.has('-r -w -x --reference');
-  const mode = hasMode ? (call.operands[0] ?? '') : '';
-  const opensToAll = mode
-    .split(',')
-    .some((clause) => /^([ug]*[oa][ugoa]*[+=][rxXst]*w|\+rwx|=rwx|[0-7]{2,4}[2367]$)/.test(clause));
-  if (opensToAll) call.command.kinds.push('world-writable');
+  if (hasMode) checkModes(call, call.operands.slice(0, 1));
   for (const path of call.operands.slice(hasMode ? 1 : 0)) call.write(path, { tree: call.has('-R') });
 }
 
@@ -100,6 +93,7 @@ function link(call: Invocation): void {
 }
 
 function install(call: Invocation): void {
+  checkModes(call);
   if (call.has('-d --directory')) for (const folder of call.operands) call.write(folder);
   else transfer(call, call.read);
 }
@@ -122,26 +116,4 @@ function dd(call: Invocation): void {
 function split(call: Invocation): void {
   call.read(call.operands[0] ?? '');
   call.write(call.operands[1] ?? 'x');
-}
-
-function tar(call: Invocation): void {
-  const members = [...call.operands];
-  // The oldest spelling has no dash: `tar czf out.tgz src`.
-  const letters = /^[a-zA-Z]+$/.test(call.args[0] ?? '') ? (members.shift() ?? '') : '';
-  const does = (modes: string): boolean => [...modes].some((mode) => letters.includes(mode) || call.has(`-${mode}`));
-  const archive = (letters.includes('f') ? members.shift() : call.valuesOf('-f')[0]) ?? '';
-  const folder = call.valuesOf('-C').at(-1) ?? '.';
-  call[does('cru') ? 'write' : 'read'](archive);
-  if (does('cru')) for (const member of members) call.read(absoluteFrom(folder, member), { tree: true });
-  if (does('x') && !does('O')) for (const member of ['.', ...members]) call.write(absoluteFrom(folder, member));
-}
-
-function zip(call: Invocation): void {
-  call.write(call.operands[0] ?? '');
-  for (const member of call.operands.slice(1)) call.read(member, { tree: true });
-}
-
-function unzip(call: Invocation): void {
-  call.read(call.operands[0] ?? '');
-  if (!call.has('-l -t -p -v -Z')) call.write(call.valuesOf('-d')[0] ?? '.');
 }

@@ -4,6 +4,7 @@ import type { Invocation, Program, Programs } from '../program.js';
 import { isIdleHelper } from '../variables.js';
 import { printPlace } from './builtins.js';
 import { transfer } from './files.js';
+import { checkout, remove, restore } from './git-discards.js';
 import { runAndStayJudged, runScriptsAndStayJudged } from './wrappers.js';
 
 /** Settings whose value is a program, or that bring in such settings. */
@@ -98,7 +99,7 @@ const SUBCOMMANDS: Programs = {
 };
 
 export const GIT: Programs = {
-  git: {
+  'git hub': {
     optionsFirst: true,
     values: '-c --git-dir --work-tree --namespace',
     chdir: '-C',
@@ -147,32 +148,6 @@ function printRoot(call: Invocation): void {
 /** `HEAD:path` is that path's content too, while `:!path` leaves it out. */
 function readOperands(call: Invocation): void {
   for (const operand of call.operands) if (!/^:[!^(]/.test(operand)) call.read(operand.slice(operand.indexOf(':') + 1));
-}
-
-function discard(call: Invocation, paths: string[]): void {
-  mark(call, 'git-discard');
-  for (const path of paths) if (!isComputed(path)) call.write(path);
-}
-
-function checkout(call: Invocation): void {
-  const { files } = call.places;
-  const isPath = (word: string): boolean =>
-    /^:|\*/.test(word) || files.entry(realPath(files, absoluteFrom(call.cwd, word))) !== undefined;
-  const [first, ...rest] = call.operands;
-  const named = first !== undefined && !call.has('-b -B') && isPath(first) ? call.operands : rest;
-  const paths = call.afterDashes ?? named;
-  // Picking a side of a conflict loses nothing that is not committed.
-  if (call.has('--ours --theirs')) for (const path of paths) call.write(path);
-  else if (paths.length > 0 || call.has('-f -p')) discard(call, paths);
-}
-
-function remove(call: Invocation): void {
-  if (call.has('--cached -n --dry-run')) return;
-  for (const path of call.operands) call.write(path, { tree: call.has('-r'), itself: true });
-}
-
-function restore(call: Invocation): void {
-  if (!call.has('-S') || call.has('-W')) discard(call, call.operands);
 }
 
 function branch(call: Invocation): void {

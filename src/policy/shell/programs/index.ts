@@ -1,4 +1,5 @@
 import { type Program, rowsOf } from '../program.js';
+import { ARCHIVERS } from './archivers.js';
 import { BUILTINS } from './builtins.js';
 import { FILE_PROGRAMS } from './files.js';
 import { FIND } from './find.js';
@@ -6,7 +7,9 @@ import { GIT } from './git.js';
 import { INTERPRETERS } from './interpreters.js';
 import { JAVASCRIPT } from './javascript.js';
 import { NETWORK } from './network.js';
+import { PYTHON } from './python.js';
 import { SERVICES } from './services.js';
+import { TASK_RUNNERS } from './task-runners.js';
 import { TEXT_PROGRAMS } from './text.js';
 import { TEXT_LANGUAGES } from './text-languages.js';
 import { TOOLCHAINS } from './toolchains.js';
@@ -19,10 +22,13 @@ const PROGRAMS = rowsOf({
   ...TEXT_PROGRAMS,
   ...TEXT_LANGUAGES,
   ...FILE_PROGRAMS,
+  ...ARCHIVERS,
   ...FIND,
   ...GIT,
   ...JAVASCRIPT,
+  ...PYTHON,
   ...TOOLCHAINS,
+  ...TASK_RUNNERS,
   ...NETWORK,
   ...SERVICES,
 });

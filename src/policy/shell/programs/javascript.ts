@@ -1,10 +1,18 @@
-import { isInstalled, soundsLikeDeploy } from '../identify.js';
+import { soundsLikeDeploy } from '../classify.js';
+import { isComputed } from '../effects.js';
+import { isInstalled } from '../identify.js';
 import { type Invocation, type Program, type Programs, setOf } from '../program.js';
 import { interpreter, runCodeFile } from './interpreters.js';
 
 const PACKAGE_OPTIONS = '-p --package -c --call --registry --cache';
 const RUN: Program = { follow: runTask };
-const INSTALL: Program = { changes: 'files', aliases: '-g --global', dryRun: '--dry-run', follow: install };
+const INSTALL: Program = {
+  changes: 'files',
+  values: '--location',
+  aliases: '-g --global',
+  dryRun: '--dry-run',
+  follow: install,
+};
 const EXECUTE: Program = {
   wraps: true,
   values: PACKAGE_OPTIONS,
@@ -84,6 +92,7 @@ function noteTask(call: Invocation, words: string[]): void {
   command.synonyms.push(['run', ...words]);
   // `yarn build` is `yarn run build`, but `npm run publish` is not `npm publish`.
   if (command.name !== 'npm' || task === 'test' || task === 'start') command.readings.push(words);
+  if (isComputed(task)) call.unknown('the name of the script that it runs is computed');
   if (soundsLikeDeploy(task)) command.kinds.push('deploy-task');
   if (/^(format|fmt|fix)\b(?!.*check)|[:-]fix$/.test(task) || call.has('--fix --write')) command.changes = 'files';
 }
@@ -107,7 +116,8 @@ function install(call: Invocation): void {
   const usual = { i: 'install', in: 'install', isntall: 'install', rm: 'remove', un: 'uninstall', up: 'update' };
   const verb = Object.entries(usual).find(([short]) => short === call.words[0])?.[1];
   if (verb) call.command.synonyms.push([verb, ...call.operands]);
-  call.write(call.has('-g') ? '/usr/local/lib/node_modules' : 'node_modules');
+  const isGlobal = call.has('-g') || call.valuesOf('--location').includes('global');
+  call.write(isGlobal ? '/usr/local/lib/node_modules' : 'node_modules');
 }
 
 /** With a name it fetches a template and runs it. Without one it only writes a file. */

@@ -14,7 +14,13 @@ export const SERVICES: Programs = {
         reads: '--input',
         follow: githubApi,
       },
-      'pr issue release': { reads: '-F --body-file', subcommands: { checkout: { changes: 'files' } } },
+      'pr issue release run': {
+        reads: '-F --body-file',
+        subcommands: {
+          checkout: { changes: 'files' },
+          download: { writes: '-D --dir -O --output', changes: 'files' },
+        },
+      },
     },
   },
   'kubectl oc': {
