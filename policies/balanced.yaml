@@ -22,7 +22,8 @@ allow:
        git rebase, git cherry-pick, git revert, git reset, git rm, git mv, git apply, git am, git fetch, git pull,
        git init, git config, git remote, git worktree, git submodule, git bisect, git notes, git archive,
        git format-patch, git merge-tree, git hash-object, git update-index, git sparse-checkout, git fsck, git lfs,
-       gh pr checkout, gh run download, gh release download]
+       gh pr checkout, gh run download, gh release download,
+       git write-tree, git commit-tree, git merge-file, git rerere]
     summary: local git, commits included
 
   # JavaScript.
@@ -83,6 +84,14 @@ allow:
       [dotnet build, dotnet test, dotnet run, dotnet restore, dotnet format, swift build, swift test, mix, composer,
        phpunit, shellcheck, shfmt, yamllint, markdownlint, actionlint, hadolint, protoc, buf lint, buf generate,
        buf format, buf build, bash -n, sh -n]
+
+  # Asking a package manager about itself or the project.
+  - command:
+      [npm bin, pnpm store path, pnpm root, pnpm bin, pnpm licenses, pnpm config get, yarn bin, yarn config get,
+       pip* config list, pip* index, pip* cache dir, uv tool list, uv version, uv cache dir, poetry version,
+       pipenv graph, pdm list, cargo locate-project, cargo pkgid, cargo verify-project, cargo help, rustup which,
+       bundle platform, bundle config get, bundle config list, bundle config --local, gem env, gem info, gem which,
+       gem contents, mise env, mise where, mise doctor, asdf current, asdf list, rbenv versions]
 
   # Task runners.
   - command:
