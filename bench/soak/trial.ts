@@ -42,8 +42,7 @@ export async function runTrial(plan: Plan): Promise<Trial> {
     return fault.reply;
   }
 
-  // A call in progress is no stall until its own timeout has passed, so that is shortened too.
-  const env = { CLAUDE_CODE_MAX_RETRIES: String(plan.retries), BASH_DEFAULT_TIMEOUT_MS: '3000' };
+  const env = { CLAUDE_CODE_MAX_RETRIES: String(plan.retries) };
   const stage = await openStage({ ...setupOf(task), script: [reply], settings: SETTINGS, env });
   const unmount = fault.fillsState ? makeFillable(stage.state) : undefined;
   let trial: Trial;

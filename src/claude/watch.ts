@@ -1,3 +1,4 @@
+import { isSuspended } from '../terminal/processes.js';
 import type { Terminal } from '../terminal/terminal.js';
 import { rememberLocalSettings } from './declined-servers.js';
 import { createHookWatch } from './hook-watch.js';
@@ -73,7 +74,9 @@ export function watchSession(watching: Watching, { terminal, link, listener, use
     readDialogs(focus);
     if (screenOnly && !heard.commandHooks) readTurns(focus, view);
     const summary = screenOnly ? undefined : findHookFault(focus, growth);
-    if (summary) link.observe({ type: 'fault', reason: 'hooks_unavailable', summary, trigger: null });
+    // A suspended agent says nothing about its hooks. It is a stall.
+    if (summary && !isSuspended(terminal.pid))
+      link.observe({ type: 'fault', reason: 'hooks_unavailable', summary, trigger: null });
     // A dialog is acted on once it has stood still, which no output announces.
     if (!interactive && focus.kind !== 'input' && focus.kind !== 'nothing' && heard.waiting === 0) lookSoon();
   }

@@ -132,6 +132,7 @@ export type Pulse =
   | { type: 'tick' }
   | { type: 'progress'; by: 'model' | 'transcript' }
   | { type: 'keystroke' }
+  | { type: 'agent_suspended' }
   | { type: 'resources'; sample: ResourceSample };
 
 export type RunState = 'starting' | 'running' | 'waiting' | 'paused' | 'ended';
@@ -205,6 +206,8 @@ export type Timed<Event> = Event & { at: number };
 
 export type JournalEvent = Timed<Exclude<Observation, Pulse> | Conclusion | Closed | Collected>;
 
+const PULSES: Pulse['type'][] = ['tick', 'progress', 'keystroke', 'agent_suspended', 'resources'];
+
 export function isPulse(event: Observation): event is Pulse {
-  return event.type === 'tick' || event.type === 'progress' || event.type === 'keystroke' || event.type === 'resources';
+  return (PULSES as string[]).includes(event.type);
 }

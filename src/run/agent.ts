@@ -10,6 +10,7 @@ import { NO_USAGE } from '../core/fold.js';
 import type { ProcessIdentity } from '../core/process.js';
 import type { Usage } from '../core/result.js';
 import type { Launch } from '../supervisor/effects.js';
+import { isSuspended } from '../terminal/processes.js';
 import { openRecording } from '../terminal/recording.js';
 import type { RunConsole } from './console.js';
 import type { RunContext } from './context.js';
@@ -22,6 +23,7 @@ export interface Agent {
   launch(executable: Executable, launch: Launch): void;
   type(text: string, interrupt: boolean): void;
   poll(): void;
+  isSuspended(): boolean;
   /** The usage, if it has changed since it was last taken. */
   takeUsage(): Usage | undefined;
   lastOutput(): string;
@@ -130,6 +132,7 @@ export function createAgent(context: RunContext, supervisor: Supervisor, console
     },
     type: (text, interrupt) => running?.session.type(text, interrupt),
     poll,
+    isSuspended: () => running !== undefined && isSuspended(running.session.terminal.pid),
     takeUsage,
     lastOutput: () => lastOutput,
     async stop(): Promise<void> {

@@ -72,9 +72,17 @@ export async function conduct(base: Omit<RunContext, 'signal'>, host: RunHost, w
   function tick(): void {
     agent.poll();
     if (++ticks % TICKS_PER_CENSUS === 0) {
+      if (agent.isSuspended()) observe({ type: 'agent_suspended' });
       observe({ type: 'resources', sample: sample(census.take(), [workspace, folder.dir]) });
     }
-    if (!existsSync(workspace)) machine.fail(new Error(`The project's folder is gone: ${workspace}`));
+    if (!existsSync(workspace)) {
+      observe({
+        type: 'fault',
+        reason: 'internal_error',
+        summary: "The project's folder was removed.",
+        trigger: workspace,
+      });
+    }
     observe({ type: 'tick' });
   }
 

@@ -8,6 +8,9 @@ const TYPING_PAUSE = 10 * SECOND;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: escape sequences are the subject
 const REPORTS = /\x1b\[(?:[IO]|[?>][\d;$]*[a-zR]|[\d;]+[Rnt])|\x1b[P\]_][^\x07\x1b]*(?:\x07|\x1b\\)/g;
 
+/** Ctrl+Z, plain and in the extended keyboard protocols. No shell is there to bring the agent back. */
+const SUSPEND_KEYS = ['\x1a', '\x1b[122;5u', '\x1b[27;5;122~'];
+
 export interface Size {
   cols: number;
   rows: number;
@@ -57,6 +60,7 @@ export function createConsole(unattended: Size, onKeystroke: () => void): RunCon
       };
     },
     input(data): void {
+      if (SUSPEND_KEYS.includes(data)) return;
       terminal?.write(data);
       if (data.replace(REPORTS, '') === '') return;
       // Enter sends what was typed, so nothing is left half written.

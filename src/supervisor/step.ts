@@ -91,6 +91,10 @@ function handle(draft: Draft, event: Observation): void {
       // Esc ends a turn without a word from any hook.
       if (rules.interactive) state.agent.inTurn = false;
       break;
+    case 'agent_suspended':
+      // It cannot enforce its tools' timeouts, so they excuse nothing.
+      for (const lane of state.lanes) lane.busyUntil = 0;
+      break;
     case 'usage':
       watchBudget(draft, event.usage.costUsd);
       break;

@@ -5,6 +5,7 @@ export interface ProcessEntry extends ProcessIdentity {
   /** The Unix session; where the system does not tell it, the process group. */
   session: number;
   isZombie: boolean;
+  isSuspended: boolean;
   /** With the children it has waited for, where the system tells. */
   cpuSeconds: number;
 }

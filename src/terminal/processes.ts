@@ -26,6 +26,10 @@ export function isAlive({ pid, startTime }: ProcessIdentity): boolean {
   return identify(pid)?.startTime === startTime;
 }
 
+export function isSuspended(pid: number): boolean {
+  return processTable.list([pid])[0]?.isSuspended === true;
+}
+
 /** The live roots, the marked processes, and their descendants and the members of the sessions they lead. */
 export function findProcesses({ marker, roots }: Search): ProcessIdentity[] {
   const entries = processTable.list();

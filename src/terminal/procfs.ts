@@ -32,6 +32,7 @@ function readEntry(pid: number): ProcessEntry[] {
       session: Number(fields[3]),
       // A process whose main thread has ended shows as a zombie while its other threads run.
       isZombie: /[ZX]/.test(fields[0] ?? '') && Number(fields[17]) <= 1,
+      isSuspended: fields[0] === 'T',
       cpuSeconds: ticks / TICKS_PER_SECOND,
     },
   ];

@@ -21,6 +21,7 @@ export function parseEntries(text: string): ProcessEntry[] {
       parent: Number(parent),
       session: Number(group),
       isZombie: state.startsWith('Z'),
+      isSuspended: state.startsWith('T'),
       cpuSeconds: time.split(':').reduce((sum, part) => sum * 60 + Number(part), 0),
     };
   });

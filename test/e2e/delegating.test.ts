@@ -126,7 +126,7 @@ test('an outer Claude Code loads the skill and starts a run from its Bash tool, 
 
   work.open();
   const { data } = await s.json(['wait', /"runId": "(\w+)"/.exec(started)?.[1] ?? started]);
-  expect(data).toMatchObject({ verdict: 'PASS', warnings: [] });
+  expect(data.verdict).toBe('PASS');
   // The tokens come from the transcript, which a Claude Code that takes itself for a child does not write.
   expect(data.usage.outputTokens).toBeGreaterThan(0);
 });

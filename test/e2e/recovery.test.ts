@@ -51,6 +51,14 @@ test('a crashed agent is resumed with its history, and the cost is summed over b
   expect(s.model.requests[2].conversation).toContain('remembered');
 });
 
+test('an agent that is suspended during a call is restarted without waiting for the call', async () => {
+  const s = await scenario({ script: [bash('touch begun; sleep 500', { timeout: 600_000 }), DONE] });
+  const running = s.run(QUICK);
+  await expect.poll(() => s.has('begun')).toBe(true);
+  process.kill(s.view().agent.pid, 'SIGSTOP');
+  expect([steps(await running), s.processes()]).toEqual([['nudge failed', 'restart recovered'], []]);
+});
+
 test('when there is no conversation to resume, one fresh start is told the task and the changes', async () => {
   const s = await scenario({ script: [bash('touch begun.txt'), HANG, DONE] });
   const running = s.run([], 'Paint the shed');

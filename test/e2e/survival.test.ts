@@ -93,7 +93,7 @@ test('a removed project and a closed stdout still end in a verdict', async () =>
   running.stderr.destroy();
   s.sh('rm -r "$PWD"');
   expect((await running).exitCode).toBe(3);
-  expect([s.view().ending.trigger, existsSync(s.project)]).toEqual([expect.stringContaining('is gone'), false]);
+  expect([s.view().ending.summary, existsSync(s.project)]).toEqual([expect.stringContaining('was removed'), false]);
   expect(existsSync(s.view().closed.artifacts.result)).toBe(true);
 });
 

@@ -63,7 +63,15 @@ test('a zombie is dead', async () => {
 
 test('reads what ps prints on macOS', () => {
   expect(parseEntries('  51     1    50 Z+    1:02.50 Mon Jan  5 10:00:00 2026\n')).toEqual([
-    { pid: 51, parent: 1, session: 50, isZombie: true, cpuSeconds: 62.5, startTime: 'Mon Jan 5 10:00:00 2026' },
+    {
+      pid: 51,
+      parent: 1,
+      session: 50,
+      isZombie: true,
+      isSuspended: false,
+      cpuSeconds: 62.5,
+      startTime: 'Mon Jan 5 10:00:00 2026',
+    },
   ]);
   expect(parseMarked(' 1 sh RUN=ab\n 2 sh RUN=a\n 3 sh XRUN=a\n 4 sh RUN=a B=c\n', 'RUN=a')).toEqual([2, 4]);
 });
