@@ -20,7 +20,7 @@ inputs:
     default: ${{ github.event.pull_request.base.sha }}
   strict:
     description: Whether a run that changes nothing or weakens the tests is denied its PASS.
-    default: 'true'
+    default: "true"
   timeout:
     description: The limit for the whole run, such as 20m. Keep it below the job's own.
   max-cost:
@@ -64,8 +64,8 @@ runs:
       working-directory: ${{ github.action_path }}
       env:
         # Install scripts have no use for these.
-        ANTHROPIC_API_KEY: ''
-        CLAUDE_CODE_OAUTH_TOKEN: ''
+        ANTHROPIC_API_KEY: ""
+        CLAUDE_CODE_OAUTH_TOKEN: ""
       run: npm ci --include=dev --no-audit --no-fund && npm run build
 
     - name: Fetch the trusted settings

@@ -11,5 +11,9 @@ export const OLDEST_FAIL_CLOSED = SINCE.failClosed;
 
 /** An unknown version has no ability that matters. */
 export function has(version: string | undefined, ability: keyof typeof SINCE): boolean {
-  return version !== undefined && version.localeCompare(SINCE[ability], 'en', { numeric: true }) >= 0;
+  return version !== undefined && rankOf(version) >= rankOf(SINCE[ability]);
+}
+
+function rankOf(version: string): number {
+  return version.split('.').reduce((rank, part) => rank * 100_000 + Number(part), 0);
 }

@@ -4,6 +4,7 @@ import { readManifest } from '../config/package.js';
 import { codeOf, messageOf, UsageError } from '../core/errors.js';
 import { printable } from '../core/text.js';
 import { EXIT_CODES } from '../core/verdict.js';
+import { keepHeapSmall } from '../system/heap.js';
 import { COMMANDS } from './commands.js';
 
 async function main(args: string[]): Promise<void> {
@@ -30,6 +31,8 @@ function exitCodeFor(error: unknown): number {
   process.stderr.write(`chaperone: ${printable(text)}\n`);
   return error instanceof UsageError ? EXIT_CODES.usage : EXIT_CODES.ESCALATE;
 }
+
+keepHeapSmall();
 
 // A reader that went away must not end a run.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { oneLine } from '../core/text.js';
 import { isMapping, type KeyPath, type Reject } from './problem.js';
 import { nearest } from './spelling.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { NOTICE_KINDS, type Notice } from '../core/notice.js';
 import { listOf, nonBlank, textOrNumber } from './values.js';
 import { variablesIn } from './variables.js';

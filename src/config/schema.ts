@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Environment } from '../core/layout.js';
 import type { GuardianSettings, Settings, WatchdogSettings } from '../core/settings.js';
 import { type DestinationSetting, destinationSchema } from './notify.js';

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { oneLine } from '../core/text.js';
 import { respell } from './keys.js';
 import type { KeyPath, Reject } from './problem.js';

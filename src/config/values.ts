@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { DAY, parseDuration } from '../core/duration.js';
 import { oneLine } from '../core/text.js';
 

@@ -1,5 +1,5 @@
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { messageOf, UsageError } from '../core/errors.js';
 import { oneLine } from '../core/text.js';
 import { decodeText } from './files.js';
@@ -19,7 +19,10 @@ export interface YamlFile<T> {
 
 /** Reads a file that a user wrote. Any fault is a UsageError that reads `file:line: cause`. */
 export function readYaml<T>(path: string, bytes: Uint8Array, schema: z.ZodType<T>): YamlFile<T> {
-  const file = parse(path, bytes);
+  return conform(path, parseYaml(path, bytes), schema);
+}
+
+export function conform<T>(path: string, file: YamlFile<unknown>, schema: z.ZodType<T>): YamlFile<T> {
   const value = validate(file.value, schema, (keyPath, cause) => {
     const place = keyPath.length > 0 ? `${oneLine(formatPath(keyPath))}: ` : '';
     throw new UsageError(`${path}:${file.lineOf(keyPath)}: ${place}${cause}`);
@@ -27,12 +30,8 @@ export function readYaml<T>(path: string, bytes: Uint8Array, schema: z.ZodType<T
   return { ...file, value };
 }
 
-/** The plain data, for choosing a schema. It is null where the file holds only comments. */
-export function peekYaml(path: string, bytes: Uint8Array): unknown {
-  return parse(path, bytes).value;
-}
-
-function parse(path: string, bytes: Uint8Array): YamlFile<unknown> {
+/** The plain data, for a file whose schema depends on what it holds. It is null where there are only comments. */
+export function parseYaml(path: string, bytes: Uint8Array): YamlFile<unknown> {
   if (bytes.length > MAX_BYTES) throw new UsageError(`${path}:1: the file is over the limit of 1 MB`);
   const text = decodeText(bytes);
   if (text.trim() === '') throw new UsageError(`${path}:1: the file is empty`);

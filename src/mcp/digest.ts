@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { formatDuration } from '../core/duration.js';
 import type { RunView } from '../core/fold.js';
 import { resultOf } from '../core/fold-result.js';

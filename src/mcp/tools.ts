@@ -1,5 +1,5 @@
 import type { ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
-import { z } from 'zod';
+import * as z from 'zod';
 import { homeFolder, stateFolder } from '../config/folders.js';
 import { SECOND } from '../core/duration.js';
 import type { RunView } from '../core/fold.js';

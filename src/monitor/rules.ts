@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { packagePath } from '../config/package.js';
 import { duration, listOf, nonBlank } from '../config/values.js';
 import { readFromDisk, readYaml } from '../config/yaml.js';

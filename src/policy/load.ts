@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { packagePath } from '../config/package.js';
 import { isMapping, type KeyPath } from '../config/problem.js';
 import { nearest } from '../config/spelling.js';
-import { peekYaml, readFromDisk, readYaml, type YamlFile } from '../config/yaml.js';
+import { conform, parseYaml, readFromDisk, type YamlFile } from '../config/yaml.js';
 import { UsageError } from '../core/errors.js';
 import { PROJECT_POLICY, WRAPPER } from '../core/layout.js';
 import type { FileReader } from '../core/settings.js';
@@ -90,7 +90,8 @@ function readFile(
   request: Request,
   isPreset: boolean,
 ): { layer: Layer; text: string } {
-  const data = peekYaml(path, bytes);
+  const parsed = parseYaml(path, bytes);
+  const data = parsed.value;
   const keys = isMapping(data) ? Object.keys(data) : [];
   if (data === null || (isMapping(data) && keys.length === 0)) throw new UsageError(`${path}:1: the file is empty`);
   const hasKey = (...names: string[]): boolean => keys.some((key) => nearest(key, names) !== undefined);
@@ -110,13 +111,13 @@ function readFile(
   };
 
   if (hasKey('classification', 'extract_patterns', 'circuit_breaker')) {
-    const yaml = readYaml(path, bytes, orderedSchema);
+    const yaml = conform(path, parsed, orderedSchema);
     return { layer: readOrdered(yaml.value, fileOf(yaml)), text: yaml.text };
   }
   if (hasKey('POLICIES')) {
-    const yaml = readYaml(path, bytes, wrappedSchema);
+    const yaml = conform(path, parsed, wrappedSchema);
     return { layer: readRules(yaml.value.POLICIES, fileOf(yaml, ['POLICIES'])), text: yaml.text };
   }
-  const yaml = readYaml(path, bytes, rulesSchema);
+  const yaml = conform(path, parsed, rulesSchema);
   return { layer: readRules(yaml.value, fileOf(yaml)), text: yaml.text };
 }

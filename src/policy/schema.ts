@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { listOf, nonBlank } from '../config/values.js';
 import { KINDS } from './shell/effects.js';
 

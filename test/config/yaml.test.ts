@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { z } from 'zod';
-import { decodeText, peekYaml, readFromDisk, readYaml } from '../../src/config/yaml.js';
+import { decodeText, parseYaml, readFromDisk, readYaml } from '../../src/config/yaml.js';
 import { tempDir } from '../support/temp.js';
 
 const rule = z.union([z.string(), z.strictObject({ match: z.string(), maxCount: z.int().optional() })]);
@@ -47,7 +47,7 @@ test.each([
 
 test('refuses an alias bomb, and a file over the limit', () => {
   const levels = Array.from({ length: 12 }, (_, n) => `a${n + 1}: &a${n + 1} [${`*a${n},`.repeat(9)}]`);
-  expect(() => peekYaml('f', Buffer.from(['a0: &a0 [x]', ...levels].join('\n')))).toThrow(/^f:1: Excessive alias/);
+  expect(() => parseYaml('f', Buffer.from(['a0: &a0 [x]', ...levels].join('\n')))).toThrow(/^f:1: Excessive alias/);
   expect(() => read('#'.repeat(1024 * 1024 + 1))).toThrow('limit of 1 MB');
 });
 

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { packagePath } from '../../src/config/package.js';
 import { judge } from '../../src/policy/judge.js';
 import { choosePolicy, loadPolicy } from '../../src/policy/load.js';
 import { NOWHERE } from '../../src/policy/places.js';
@@ -84,4 +85,9 @@ test.each([
   ['command_policy.yaml', 'command_policy'],
 ])('the preset "%s" is taken for a slip for %s', (name, meant) => {
   expect(() => policyOf(`extends: ${name}`)).toThrow(`did you mean "${meant}"?`);
+});
+
+test.each(['strict', 'balanced', 'trusting', 'command_policy'])('the examples of %s hold', (name) => {
+  // Loaded by its path, a preset is checked as a user's file is.
+  expect(loadPolicy(packagePath('policies', `${name}.yaml`)).rules).toHaveLength(loadPolicy(name).rules.length);
 });

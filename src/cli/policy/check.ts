@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline';
 import type { Command } from 'commander';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Action, Decision } from '../../core/decision.js';
 import { UsageError } from '../../core/errors.js';
 import { oneLine, shellQuote } from '../../core/text.js';

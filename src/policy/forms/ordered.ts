@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { KeyPath } from '../../config/problem.js';
 import type { Action } from '../../core/decision.js';
 import { messageOf } from '../../core/errors.js';

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { KeyPath } from '../../config/problem.js';
 import type { Action } from '../../core/decision.js';
 import { oneLine } from '../../core/text.js';
@@ -50,7 +50,8 @@ function readEntry(
   );
   if (rules.length === 0) file.reject(at, `a rule needs one of ${TYPES.join(', ')}`);
   if (entry.except && !entry.read && !entry.write) file.reject([...at, 'except'], 'except goes with read or write');
-  for (const key of ['match', 'noMatch'] as const) {
+  // The presets' examples are checked by the tests, which spares every start the time.
+  for (const key of file.isPreset ? [] : (['match', 'noMatch'] as const)) {
     for (const [index, example] of (entry.examples?.[key] ?? []).entries()) {
       if (matchesExample(rules, example) === (key === 'match')) continue;
       const cause = `the rule ${key === 'match' ? 'does not match' : 'matches'} its ${key} example "${oneLine(example)}"`;

@@ -1,11 +1,15 @@
 // The supervisor of a detached run. Its starter holds the other end of descriptor 3.
+
 import { Socket } from 'node:net';
 import { messageOf, UsageError } from '../../core/errors.js';
+import { keepHeapSmall } from '../../system/heap.js';
 import { onMessages, sendMessage } from '../control/messages.js';
 import type { Launched } from '../detach.js';
 import { interruptSignal } from '../interrupts.js';
 import type { RunRequest } from '../request.js';
 import { superviseRequest } from '../supervise.js';
+
+keepHeapSmall();
 
 const starter = new Socket({ fd: 3 }).on('error', () => {});
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { chooseAccount } from '../../claude/account.js';
 import { inheritable } from '../../claude/environment.js';
 import { locateClaude } from '../../claude/executable.js';
