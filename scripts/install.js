@@ -1,6 +1,7 @@
 // Installs the locked dependencies unless they are there, so that a fresh clone needs no step of its own.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
+import { localEnvironment } from './npm-environment.js';
 
 const read = (path) => JSON.parse(readFileSync(path, 'utf8'));
 const { packages } = read('package-lock.json');
@@ -12,10 +13,7 @@ function isInstalled(name) {
 }
 
 if (!Object.keys({ ...dependencies, ...devDependencies }).every(isInstalled)) {
-  // Under `npm install -g GIT_URL`, npm passes its own settings on, and they would make this install global too.
-  const env = Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !/^npm_config_(global|location|prefix|dry_run)$/i.test(name)),
-  );
   const args = ['ci', '--include=dev', '--no-audit', '--no-fund'];
-  process.exitCode = spawnSync('npm', args, { env, stdio: ['ignore', process.stderr, process.stderr] }).status ?? 1;
+  process.exitCode =
+    spawnSync('npm', args, { env: localEnvironment, stdio: ['ignore', process.stderr, process.stderr] }).status ?? 1;
 }
