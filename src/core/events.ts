@@ -96,6 +96,8 @@ export interface Checked {
   /** Looked at only under `strict`, where they decide the verdict. */
   unchanged: boolean;
   weakenedTests: string[];
+  /** Set where the changes could not be looked at. */
+  unknownBecause?: string;
 }
 
 export interface Ending {

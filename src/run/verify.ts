@@ -22,5 +22,6 @@ export async function verify(context: RunContext): Promise<Checked> {
     tampered: findTampered(view),
     unchanged: work?.unchanged ?? false,
     weakenedTests: work?.weakenedTests ?? [],
+    ...(work?.known === false && { unknownBecause: work.warnings.join('\n') }),
   };
 }

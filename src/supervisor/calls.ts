@@ -21,7 +21,9 @@ export function onCall(draft: Draft, call: CallSeen): void {
     state.parked.push(call);
     return;
   }
-  state.agent.inTurn = true;
+  state.idleSince = null;
+  // A subagent can work in the background, between the main agent's turns.
+  if (call.agent === 'main') state.agent.inTurn = true;
   const { reply } = laneOf(draft, call.agent);
   const earlier = call.via === 'hook' ? undefined : reply.findLast(({ key }) => key === call.key)?.fate;
 
@@ -169,6 +171,8 @@ function settle(draft: Draft, call: CallSeen, outcome: Outcome): void {
   if (outcome.fate === 'denied') state.lastDenied = clip(describeCall(call), 2000);
   answer(draft, call.request, outcome.answer);
 
-  // No hook will close this reply: a prompt refused on the screen ends the turn.
-  if (rules.settings.screenOnly || (call.via === 'screen' && outcome.answer.kind === 'deny')) countReply(draft, lane);
+  // A prompt that is refused on the screen ends the turn, and no hook says so.
+  const endsTurn = !rules.settings.screenOnly && call.via === 'screen' && outcome.answer.kind === 'deny';
+  if (endsTurn) state.agent.inTurn = false;
+  if (endsTurn || rules.settings.screenOnly) countReply(draft, lane);
 }

@@ -1,7 +1,7 @@
 // Everything that the supervisor says to the agent once the task is under way.
 import { PLAN_FILE } from '../core/layout.js';
 import type { CheckResult } from '../core/result.js';
-import { clip, oneLine, plural } from '../core/text.js';
+import { clip, keepEnd, oneLine, plural } from '../core/text.js';
 
 /** Claude Code moves a hook's text of over 10,000 characters into a file. */
 const FEEDBACK_LIMIT = 8000;
@@ -73,7 +73,7 @@ export function checksFailed(failed: CheckResult[], roundsLeft: number): string 
 
 function describeFailure({ command, status, exitCode, outputTail, suggestedFix }: CheckResult, limit: number): string {
   const outcome = status === 'report_missing' ? 'wrote no fresh report' : `failed with exit code ${exitCode ?? 'none'}`;
-  return [`\`${command}\` ${outcome}:`, outputTail.slice(-limit), suggestedFix && `Suggested fix: ${suggestedFix}`]
+  return [`\`${command}\` ${outcome}:`, keepEnd(outputTail, limit), suggestedFix && `Suggested fix: ${suggestedFix}`]
     .filter(Boolean)
     .join('\n');
 }

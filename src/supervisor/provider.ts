@@ -55,7 +55,7 @@ function chooseWayOn(draft: Draft, { fault, resetAt }: Fault): void {
   const { state, rules } = draft;
   const { model, at } = nextModel(state.models, state.now);
   const isLimit = resetAt !== null && resetAt > state.now;
-  if (at >= Math.min(rules.deadline ?? NEVER, NEVER)) {
+  if (at >= (rules.deadline ?? NEVER)) {
     conclude(draft, unavailable(draft, isLimit ? resetAt : undefined));
     return;
   }

@@ -66,6 +66,10 @@ export interface State {
   saidIncomplete: boolean;
   fixRounds: number;
   planReminded: boolean;
+  /** How long the agent has been free to plan. */
+  planningTime: number;
+  /** When the agent first stopped for background work, if no call has come since. */
+  idleSince: number | null;
   /** Background tasks that were waited for in vain. */
   endless: string[];
 
@@ -120,6 +124,8 @@ export function initialState({ settings, approved }: Rules, now: number): State 
     saidIncomplete: false,
     fixRounds: 0,
     planReminded: false,
+    planningTime: 0,
+    idleSince: null,
     endless: [],
     recovery: null,
     restarts: 0,

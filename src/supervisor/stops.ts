@@ -2,8 +2,10 @@ import { formatDuration } from '../core/duration.js';
 import type { Observation } from '../core/events.js';
 import { PLAN_FILE } from '../core/layout.js';
 import { releaseParked } from './calls.js';
+import { silence } from './detectors/stall.js';
 import { answer, backToWork, type Draft, enterStage, laneOf, record, releaseStop, tell, warn } from './draft.js';
 import * as messages from './messages.js';
+import { saysIncomplete } from './status-line.js';
 
 export function onPrompt(draft: Draft, request: number): void {
   const { state } = draft;
@@ -24,7 +26,7 @@ export function onStop(draft: Draft, { request, message, background }: Extract<O
   const { agent } = state;
   releaseStop(draft);
   state.heldStop = request;
-  state.saidIncomplete = saysIncomplete(message);
+  state.saidIncomplete = saysIncomplete(message ?? '') ?? state.saidIncomplete;
   Object.assign(laneOf(draft, 'main'), { reply: [], busyUntil: 0 });
   const { promptQueued } = agent;
   agent.inTurn = false;
@@ -38,27 +40,45 @@ export function onStop(draft: Draft, { request, message, background }: Extract<O
   } else if (promptQueued || (rules.interactive && state.stage !== 'plan')) {
     releaseStop(draft);
   } else if (tasks.length > 0) {
-    releaseStop(draft);
-    state.phase = { name: 'background', tasks };
+    awaitBackground(draft, tasks);
   } else {
     finishStage(draft);
   }
 }
 
-/** A server never ends, so the wait for background work is bounded, and leaves time for the checks. */
 export function watchBackground(draft: Draft, tasks: string[]): void {
-  const { state, rules } = draft;
+  const waited = silence(draft.state);
+  if (waited >= backgroundLimit(draft)) goOnWithout(draft, tasks, waited);
+}
+
+function awaitBackground(draft: Draft, tasks: string[]): void {
+  const { state } = draft;
+  state.idleSince ??= state.clock;
+  // A watcher can wake the agent for ever. Turns without a call do not start the wait anew.
+  const waited = state.clock - state.idleSince;
+  if (waited > 0 && waited >= backgroundLimit(draft)) {
+    goOnWithout(draft, tasks, waited);
+  } else {
+    releaseStop(draft);
+    state.phase = { name: 'background', tasks };
+  }
+}
+
+/** A server never ends, so the wait for background work is bounded, and leaves time for the checks. */
+function backgroundLimit({ state, rules }: Draft): number {
   const { guardian, stallTimeout } = rules.settings;
-  const waited = state.clock - state.lastProgress;
-  const timeLeft = (rules.deadline ?? Number.POSITIVE_INFINITY) - state.now;
-  if (waited < Math.min(guardian.backgroundWait, stallTimeout, timeLeft)) return;
-  state.endless.push(...tasks);
+  return Math.min(guardian.backgroundWait, stallTimeout, (rules.deadline ?? Number.POSITIVE_INFINITY) - state.now);
+}
+
+function goOnWithout(draft: Draft, tasks: string[], waited: number): void {
+  draft.state.endless.push(...tasks);
   warn(draft, `Background work was still running after ${formatDuration(waited)}, so the run went on without it.`);
   finishStage(draft);
 }
 
 export function finishStage(draft: Draft): void {
   const { state } = draft;
+  state.idleSince = null;
   if (state.stage === 'plan' && (state.agent.alive || !draft.rules.interactive)) {
     state.phase = { name: 'reading_plan' };
     draft.effects.push({ type: 'read_plan' });
@@ -73,6 +93,8 @@ export function onPlanRead(draft: Draft, plan: string | null): void {
   const { state } = draft;
   if (state.phase.name !== 'reading_plan') return;
   backToWork(draft);
+  // That was said of a task which had not been begun.
+  state.saidIncomplete = false;
   if (plan === null && !state.planReminded) {
     state.planReminded = true;
     tell(draft, messages.PLAN_MISSING);
@@ -84,10 +106,4 @@ export function onPlanRead(draft: Draft, plan: string | null): void {
   record(draft, { type: 'told', about: 'plan', text });
   tell(draft, text);
   releaseParked(draft);
-}
-
-/** The last `STATUS` line counts, however Markdown dresses it. */
-function saysIncomplete(message: string | null): boolean {
-  const lines = [...(message ?? '').matchAll(/\bSTATUS[*_`]{0,3}:[ \t*_`]{0,8}(in)?complete(?![a-z])/gi)];
-  return lines.at(-1)?.[1] !== undefined;
 }

@@ -12,8 +12,10 @@ const HEARTBEAT = 5 * SECOND;
 export const PLANNING_LIMIT = 10 * MINUTE;
 
 export function advanceClock({ state }: Draft, at: number): void {
-  state.clock += Math.min(Math.max(0, at - state.now), LONGEST_GAP);
+  const awake = Math.min(Math.max(0, at - state.now), LONGEST_GAP);
+  state.clock += awake;
   state.now = at;
+  if (state.stage === 'plan' && state.phase.name === 'working' && !waitsForPerson(state)) state.planningTime += awake;
 }
 
 export function onTick(draft: Draft): void {
@@ -41,7 +43,7 @@ export function onTick(draft: Draft): void {
 }
 
 function isPlanningOver({ state, rules }: Draft): boolean {
-  return state.stage === 'plan' && state.agent.alive && !rules.interactive && state.clock >= PLANNING_LIMIT;
+  return state.stage === 'plan' && state.agent.alive && !rules.interactive && state.planningTime >= PLANNING_LIMIT;
 }
 
 function missDeadline(draft: Draft): void {

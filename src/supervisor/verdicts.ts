@@ -2,7 +2,7 @@ import type { Checked, Ending } from '../core/events.js';
 import type { CheckResult } from '../core/result.js';
 import { plural } from '../core/text.js';
 import { releaseParked } from './calls.js';
-import { backToWork, conclude, type Draft, enterStage, record, tell } from './draft.js';
+import { backToWork, conclude, type Draft, enterStage, record, releaseStop, tell } from './draft.js';
 import * as messages from './messages.js';
 
 /** The only way to PASS. */
@@ -19,6 +19,7 @@ export function onChecked(draft: Draft, checked: Checked): void {
   const canGoBack = !rules.interactive && state.fixRounds < rules.settings.fixRounds;
   if (canGoBack && (failed.length > 0 || state.saidIncomplete)) {
     state.fixRounds += 1;
+    state.saidIncomplete = false;
     const left = rules.settings.fixRounds - state.fixRounds;
     const text = failed.length > 0 ? messages.checksFailed(failed, left) : messages.FINISH_THE_TASK;
     record(draft, { type: 'told', about: 'checks', text });
@@ -26,6 +27,8 @@ export function onChecked(draft: Draft, checked: Checked): void {
   } else if (!rules.interactive && (state.unsaid.length > 0 || state.agent.inTurn)) {
     // A message came during the checks, and the work that it starts has not been checked.
     sendBack(draft);
+  } else if (state.parked.length > 0) {
+    resumeBackground(draft);
   } else {
     conclude(
       draft,
@@ -38,6 +41,15 @@ function sendBack(draft: Draft, text?: string): void {
   backToWork(draft);
   enterStage(draft, 'implement');
   tell(draft, text);
+  releaseParked(draft);
+}
+
+/** A subagent that was given up on has made a call, so the work is not over. */
+function resumeBackground(draft: Draft): void {
+  backToWork(draft);
+  enterStage(draft, 'implement');
+  releaseStop(draft);
+  draft.state.phase = { name: 'background', tasks: [] };
   releaseParked(draft);
 }
 
@@ -69,8 +81,12 @@ function shortfall({ state }: Draft, failed: CheckResult[]): Ending | undefined 
   };
 }
 
-function strictness({ rules }: Draft, { weakenedTests, unchanged }: Checked): Ending | undefined {
+function strictness({ rules }: Draft, { weakenedTests, unchanged, unknownBecause }: Checked): Ending | undefined {
   if (!rules.settings.strict) return undefined;
+  if (unknownBecause !== undefined) {
+    const summary = 'The checks passed, but --strict cannot be satisfied without knowing what changed.';
+    return { reason: 'internal_error', summary, trigger: unknownBecause };
+  }
   if (weakenedTests.length > 0) {
     return {
       reason: 'tampered',
