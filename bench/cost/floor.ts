@@ -15,7 +15,7 @@ import type { Stage } from '../support/stage.js';
 import { waitUntil } from '../support/wait.js';
 
 const ALLOW = JSON.stringify({ hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'allow' } });
-const MANNER = { interactive: false, screenOnly: false, reduced: false, hasFallback: false };
+const MANNER = { interactive: false, screenOnly: false, reduced: false };
 
 interface BareRun {
   agent: string;

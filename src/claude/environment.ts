@@ -42,13 +42,12 @@ interface Manner {
   interactive: boolean;
   screenOnly: boolean;
   reduced: boolean;
-  hasFallback: boolean;
 }
 
 export function launchEnvironment(env: Environment, manner: Manner): Environment {
   return {
-    // Ten retries would take minutes that the next model could use.
-    ...(manner.hasFallback && { CLAUDE_CODE_MAX_RETRIES: '1' }),
+    // No hook tells of a fault until the retries are over, and the usual ten take minutes, even for a bad key.
+    ...(!manner.interactive && { CLAUDE_CODE_MAX_RETRIES: '2' }),
     ...env,
     ...(!manner.interactive && {
       TERM: 'xterm-256color',

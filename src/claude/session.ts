@@ -110,12 +110,7 @@ export async function startSession(options: SessionOptions): Promise<Session> {
       }),
       ...options.display,
       cwd: workspace,
-      env: launchEnvironment(options.env, {
-        interactive,
-        screenOnly,
-        reduced,
-        hasFallback: settings.fallbackModel.length > 0,
-      }),
+      env: launchEnvironment(options.env, { interactive, screenOnly, reduced }),
       mirror: interactive,
     });
     const watch = watchSession(options, { terminal, link, listener, userSettings });

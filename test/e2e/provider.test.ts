@@ -4,6 +4,8 @@ import { apiError, bash, DONE, scenario } from '../support/scenario.js';
 const files = { 'chaperone.yaml': 'guardian: { backoff: 500ms }\n' };
 const OVERLOADED = apiError(529, 'overloaded_error');
 const SUBSCRIPTION = { ANTHROPIC_API_KEY: undefined, CLAUDE_CODE_OAUTH_TOKEN: 'made-up-token' };
+/** Claude Code retries as it does for users. */
+const OWN_RETRIES = { CLAUDE_CODE_MAX_RETRIES: undefined };
 const usageLimit = (resetAt: number) =>
   apiError(429, 'rate_limit_error', 'limit', {
     'anthropic-ratelimit-unified-status': 'rejected',
@@ -13,12 +15,12 @@ const usageLimit = (resetAt: number) =>
 const secondsAhead = (seconds: number) => (Math.ceil(Date.now() / 1000) + seconds) * 1000;
 
 test.each([
-  ['billing', apiError(400, 'invalid_request_error', 'Your credit balance is too low')],
-  ['authentication', apiError(401, 'authentication_error', 'invalid x-api-key')],
-])('a %s fault escalates at once', async (reason, error) => {
-  const s = await scenario({ script: [error] });
+  ['billing', apiError(400, 'invalid_request_error', 'Your credit balance is too low'), 1],
+  ['authentication', apiError(401, 'authentication_error', 'invalid x-api-key'), 3],
+])('%s: the fault escalates as soon as Claude Code reports it', async (reason, error, requests) => {
+  const s = await scenario({ script: [error], env: OWN_RETRIES });
   expect(await s.run()).toMatchObject({ exitCode: 3, reason, recoveries: [] });
-  expect(s.model.requests).toHaveLength(1);
+  expect(s.model.requests.length).toBeLessThanOrEqual(requests);
 });
 
 test.each([OVERLOADED, apiError(429, 'rate_limit_error')])(
@@ -39,6 +41,12 @@ test('a failing model is left for the next, and tried again after its cool-down'
   expect(s.model.requests.map(({ model }) => model)).toEqual(['first', 'second', 'second', 'first']);
   const changes = s.events().flatMap((event) => (event.type === 'breaker' ? [`${event.model} ${event.state}`] : []));
   expect(changes).toEqual(['first open', 'second open', 'first half_open', 'first closed']);
+});
+
+test('with a fallback, Claude Code does not spend minutes on its own retries', async () => {
+  const s = await scenario({ env: OWN_RETRIES, script: [({ model }) => (model === 'first' ? OVERLOADED : DONE)] });
+  expect((await s.run(['--model', 'first', '--fallback-model', 'second'])).verdict).toBe('PASS');
+  expect(s.model.requests.map(({ model }) => model)).toEqual(['first', 'first', 'first', 'second']);
 });
 
 test('with no model left before the deadline, the provider is unavailable', async () => {
