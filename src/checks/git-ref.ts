@@ -1,6 +1,7 @@
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
-import { codeOf, messageOf, UsageError } from '../core/errors.js';
+import { readFromDisk } from '../config/files.js';
+import { messageOf, UsageError } from '../core/errors.js';
 import type { FileReader } from '../core/settings.js';
 import { oneLine } from '../core/text.js';
 import { gitSync } from './git.js';
@@ -67,13 +68,4 @@ function readFromCommit(root: string, commit: string, path: string): Uint8Array 
   if (/^\w+ blob \d+$/.test(header)) return output.subarray(start, -1);
   if (/^symlink \d+$/.test(header)) throw new UsageError(`--config-ref: ${path} is a link that leaves the repository`);
   return undefined;
-}
-
-function readFromDisk(path: string): Uint8Array | undefined {
-  try {
-    return readFileSync(path);
-  } catch (error) {
-    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
-    throw new UsageError(`cannot read ${path}: ${messageOf(error)}`);
-  }
 }

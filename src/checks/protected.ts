@@ -4,6 +4,7 @@ import { isAbsolute, join, relative, resolve } from 'node:path';
 import { escape as escapeGlob, Minimatch, unescape as unescapeGlob } from 'minimatch';
 import { codeOf } from '../core/errors.js';
 import { ARTIFACTS_ROOT, PROJECT_POLICY, SETTINGS_FILE, SIGNAL_FILE, WRAPPER } from '../core/layout.js';
+import { attempt } from '../system/attempt.js';
 import { findScripts } from './scripts.js';
 
 const ALWAYS_PROTECTED = [SETTINGS_FILE, PROJECT_POLICY, WRAPPER, '.claude/settings*.json'];
@@ -112,12 +113,4 @@ function readInPieces(path: string, onPiece: (piece: Buffer) => void): void {
 
 function isFolder(path: string): boolean {
   return attempt(() => statSync(path).isDirectory()) ?? false;
-}
-
-function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import stripAnsi from 'strip-ansi';
 import { WRAPPER } from '../core/layout.js';
 import type { CheckResult } from '../core/result.js';
-import { lastLines, printable } from '../core/text.js';
+import { keepEnd, lastLines, printable } from '../core/text.js';
 import { countTests } from './counts.js';
 import { runShell, type ShellOptions } from './shell.js';
 import { expectReport } from './wrapper-report.js';
@@ -75,6 +75,5 @@ function overrule(result: CheckResult, status: CheckResult['status'], cause: str
 }
 
 function tailOf(output: string): string {
-  const end = output.trimEnd().slice(-TAIL_CHARACTERS);
-  return lastLines(end.replace(/^[\udc00-\udfff]/, ''), TAIL_LINES);
+  return lastLines(keepEnd(output.trimEnd(), TAIL_CHARACTERS), TAIL_LINES);
 }

@@ -69,10 +69,11 @@ export interface Invocation {
 export function commandLine(invocation: Invocation): { file: string; args: string[] } {
   const { executable, model, prompt, promptFile } = invocation;
   const args = [
-    ...invocation.extra,
     ...['--settings', invocation.settingsFile],
     // The default mode is `auto`, in which a call that no hook answers would run without a prompt.
     ...['--permission-mode', 'default'],
+    // After those, since an extra flag that lacks its value swallows the next word.
+    ...invocation.extra,
     ...[invocation.resume ? '--resume' : '--session-id', invocation.sessionId],
     ...(model === null ? [] : ['--model', model]),
     ...(invocation.verbose ? ['--verbose'] : []),

@@ -14,7 +14,7 @@ const POLLING_TOOLS = ['TaskOutput', 'BashOutput', 'Monitor', 'ScheduleWakeup', 
 const WAITING_COMMAND = /(^|[;&|(\n]|\bdo) *(sleep|wait|gh run (watch|view|list)|gh pr checks)( |$)/;
 const TASK_OUTPUT = /\/tasks\/[\w-]+\.output\b/;
 /** Ways to look at background work. */
-const LOOKING = /^(Read |(tail|cat|ps|pgrep|jobs|curl)\b)/;
+const LOOKING = /^((Read|cat) .*(\blogs?|\.out|\.txt|\.pid)\b|(tail|ps|pgrep|jobs|curl)\b)/;
 
 const FAILURE = /^(Exit code \d|<tool_use_error>|Error\b|(File|Path|Directory) does not exist|E[A-Z]{4,}:|MCP error)/;
 

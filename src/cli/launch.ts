@@ -31,7 +31,8 @@ export async function launch(
 ): Promise<void> {
   if (options.detach && options.interactive) throw new UsageError('-i and --detach contradict each other');
   if (options.detach) {
-    const runId = await (await import('../run/detach.js')).startDetached(request, env);
+    const { runId, terms } = await (await import('../run/detach.js')).startDetached(request, env);
+    process.stderr.write(`${terms}\n`);
     if (options.json) printJson({ runId });
     else printLine(runId);
     if (!options.json) process.stderr.write(`Started. Follow it with: chaperone wait ${runId}\n`);

@@ -1,7 +1,7 @@
 import { dirname, join, resolve } from 'node:path';
 import { UsageError } from '../core/errors.js';
 import { type Environment, SETTINGS_FILE } from '../core/layout.js';
-import type { FileReader, Settings, SettingsInput, SourceFile } from '../core/settings.js';
+import { type FileReader, PRESETS, type Settings, type SettingsInput, type SourceFile } from '../core/settings.js';
 import { defaultSettings } from './defaults.js';
 import { homeFolder, userSettingsFile } from './folders.js';
 import type { DestinationSetting } from './notify.js';
@@ -11,8 +11,6 @@ import { validate } from './validate.js';
 import { readFromDisk, readYaml } from './yaml.js';
 
 export type { DestinationSetting } from './notify.js';
-
-const PRESET = /^(strict|balanced|trusting)$/i;
 
 export interface SettingsRequest {
   project: string;
@@ -87,7 +85,8 @@ function resolvePaths(layer: Layer, folder: string, env: Environment): Layer {
   const { policy, claude, artifacts } = layer;
   return {
     ...layer,
-    policy: policy && (PRESET.test(policy) ? policy.toLowerCase() : resolvePath(policy, folder, env)),
+    policy:
+      policy && (PRESETS.includes(policy.toLowerCase()) ? policy.toLowerCase() : resolvePath(policy, folder, env)),
     claude: claude?.includes('/') ? resolvePath(claude, folder, env) : claude,
     artifacts: artifacts && resolvePath(artifacts, folder, env),
   };

@@ -9,40 +9,56 @@ export function resultOf(view: RunView): Result | undefined {
 }
 
 export function buildResult(view: RunView, { reason, summary, trigger }: Ending, closed: Timed<Closed>): Result {
+  const { planned, changes, lastOutput, artifacts } = closed;
+  return {
+    ...resultSoFar(view),
+    ...{ verdict: verdictOf(reason), reason, summary, trigger, nextStep: nextStep(view, reason) },
+    ...{ planned, changes, lastOutput, artifacts },
+    durationMs: Math.max(0, closed.at - view.started.at),
+    warnings: [...new Set([...view.warnings, ...closed.warnings])],
+  };
+}
+
+/** What only the end of a run tells. */
+type Final =
+  | ('verdict' | 'reason' | 'summary' | 'trigger' | 'nextStep')
+  | ('planned' | 'durationMs' | 'changes' | 'lastOutput' | 'artifacts');
+
+export function resultSoFar(view: RunView): Omit<Result, Final> & Record<Final, null> {
   const { started } = view;
   return {
     schemaVersion: 1,
     runId: started.runId,
     sessionId: view.sessionId,
     resumedFrom: started.resumedFrom,
-    verdict: verdictOf(reason),
-    reason,
-    summary,
-    trigger,
-    nextStep: nextStep(view, reason),
+    verdict: null,
+    reason: null,
+    summary: null,
+    trigger: null,
+    nextStep: null,
     task: started.task,
     project: started.project,
     worktree: started.worktree,
     stage: view.stage,
-    planned: closed.planned,
+    planned: null,
     startedAt: new Date(started.at).toISOString(),
-    durationMs: Math.max(0, closed.at - started.at),
+    durationMs: null,
     checks: view.checks,
     fixRounds: view.fixRounds,
     decisions: view.decisions,
     denials: view.refused.map(({ denial }) => denial),
     recoveries: view.recoveries,
     questions: view.questions,
-    changes: closed.changes,
-    warnings: [...new Set([...view.warnings, ...closed.warnings])],
+    changes: null,
+    warnings: view.warnings,
     usage: view.usage,
     agentReport: view.agentReport,
-    lastOutput: closed.lastOutput,
-    artifacts: closed.artifacts,
+    lastOutput: null,
+    artifacts: null,
   };
 }
 
-function nextStep({ started, usage }: RunView, reason: Reason): string | null {
+function nextStep({ started, usage, weakenedTests }: RunView, reason: Reason): string | null {
   const resume = `chaperone resume ${started.runId}`;
   switch (reason) {
     case 'verified':
@@ -57,7 +73,7 @@ function nextStep({ started, usage }: RunView, reason: Reason): string | null {
     case 'circuit_breaker':
       return `chaperone policy replay ${started.runId}`;
     case 'tampered':
-      return `${resume} --accept-changes`;
+      return `${resume} ${weakenedTests ? '--no-strict' : '--accept-changes'}`;
     case 'loop':
     case 'no_changes':
       return `${resume} --fresh`;

@@ -33,6 +33,8 @@ export interface RunView {
   refused: { callId: number; key: string; denial: Denial; byPerson?: boolean }[];
   held: Timed<HeldCall>[];
   checks: CheckResult[];
+  /** The last checks found the protected files whole, and the tests weakened. */
+  weakenedTests: boolean;
   fixRounds: number;
   plan: string | null;
   recoveries: Recovery[];
@@ -68,6 +70,7 @@ export function startView(started: Timed<Started>): RunView {
     refused: [],
     held: [],
     checks: [],
+    weakenedTests: false,
     fixRounds: 0,
     plan: null,
     recoveries: [],
@@ -115,7 +118,7 @@ function changeBy(view: RunView, event: JournalEvent): Partial<RunView> {
     case 'stop':
       return { agentReport: event.message ?? view.agentReport, currentCall: null };
     case 'checked':
-      return { checks: event.checks };
+      return { checks: event.checks, weakenedTests: event.tampered.length === 0 && event.weakenedTests.length > 0 };
     case 'told':
       return event.about === 'checks' ? { fixRounds: view.fixRounds + 1 } : {};
     case 'plan_read':

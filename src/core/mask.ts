@@ -46,7 +46,10 @@ const LABELLED_SECRETS = [
 
 /** Masks the values of secret-looking variables, `moreSecrets`, and well-known token shapes. */
 export function createMask(env: Environment, moreSecrets: string[] = []): Mask {
-  const secrets = [...findSecretValues(env), ...moreSecrets.filter((secret) => secret.length >= 4)];
+  const values = findSecretValues(env);
+  // Claude Code shows the end of its key when it asks whether to use it.
+  const keyEnds = values.filter((value) => value === env.ANTHROPIC_API_KEY).map((key) => key.slice(-20));
+  const secrets = [...values, ...keyEnds, ...moreSecrets.filter((secret) => secret.length >= 4)];
   // Longest first, since one secret may contain another.
   const literals = [...new Set(secrets.flatMap(listSpellings))].sort((a, b) => b.length - a.length);
   const known = literals.length > 0 ? new RegExp(literals.map(escapeRegExp).join('|'), 'g') : undefined;

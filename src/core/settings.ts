@@ -94,3 +94,6 @@ export interface SettingsInput
   guardian?: { [Key in keyof GuardianSettings]?: Key extends GuardianTime ? DurationInput : number };
   watchdog?: { stages?: Partial<Record<Stage, DurationInput>> };
 }
+
+/** The shipped policies. Any other value of `policy` is a path. */
+export const PRESETS = ['strict', 'balanced', 'trusting', 'command_policy'];

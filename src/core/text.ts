@@ -1,6 +1,24 @@
+/** Text is cut between words where it can be, since half a secret is no longer known for one, and goes unmasked. */
+const WORD_BREAK = /[\s"'`]/;
+const LONGEST_WORD = 256;
+
 /** Cuts text to `limit` characters, keeping its start. */
 export function clip(text: string, limit: number): string {
-  return text.length <= limit ? text : `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+  if (text.length <= limit) return text;
+  return `${text.slice(0, nearestBreak(text, limit - 1, -1, limit)).replace(/[\ud800-\udbff]$/, '')}…`;
+}
+
+/** Cuts text to `limit` characters, keeping its end. */
+export function keepEnd(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  return text.slice(nearestBreak(text, text.length - limit - 1, 1, limit) + 1).replace(/^[\udc00-\udfff]/, '');
+}
+
+function nearestBreak(text: string, from: number, direction: 1 | -1, limit: number): number {
+  for (let distance = 0; distance < Math.min(limit / 2, LONGEST_WORD); distance++) {
+    if (WORD_BREAK.test(text.charAt(from + direction * distance))) return from + direction * distance;
+  }
+  return from;
 }
 
 /** Drops what a terminal would obey or reorder, so that untrusted text stays text. Line feeds and tabs stay. */

@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
 import { codeOf } from '../core/errors.js';
 
 const CHUNK_BYTES = 64 * 1024;
@@ -44,6 +44,13 @@ export function* readLines(cursor: LineCursor): Generator<string> {
   } finally {
     closeSync(descriptor);
   }
+}
+
+/** The lines of a finished file, whose last one may lack its line feed. */
+export function* readAllLines(path: string): Generator<string> {
+  const cursor = { path, offset: 0 };
+  yield* readLines(cursor);
+  yield readTail(path, Math.min(statSync(path).size - cursor.offset, LONGEST_LINE));
 }
 
 export function parseObject(text: string): Record<string, unknown> | undefined {

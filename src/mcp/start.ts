@@ -33,7 +33,8 @@ export async function startRun(terms: Terms, wishes: Wishes): Promise<RunFolder>
   const { request, env } = terms;
   const flags = flagsFor(terms, wishes);
   refuseReplaced(terms, flags.worktree ? attempt(() => commitOf(request.project, 'HEAD')) : undefined);
-  const folder = runFolder(stateFolder(env), await startDetached({ ...request, flags, task: wishes.task }, env));
+  const { runId } = await startDetached({ ...request, flags, task: wishes.task }, env);
+  const folder = runFolder(stateFolder(env), runId);
   await Promise.race([vetOnceReady(terms, folder), sleep(PATIENCE, undefined, { ref: false })]);
   return folder;
 }

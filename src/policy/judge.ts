@@ -27,7 +27,7 @@ export function judgeWith(
     return decisionOf(amend(findingsOf(policy, call, places), places), places);
   } catch (error) {
     const reason = unparsedReason(oneLine(messageOf(error)));
-    return { decision: 'deny', rule: 'built in: unreadable call', part: '', reason, unmatched: true, writes: false };
+    return { decision: 'deny', rule: 'built in: unreadable call', part: '', reason, unmatched: false, writes: false };
   }
 }
 
@@ -52,7 +52,7 @@ function decisionOf(findings: Finding[], places: Places): Decision {
     rule,
     part: oneLine(showPart(part, places).slice(0, 2000), 300),
     reason,
-    unmatched: by !== 'rule',
+    unmatched: by !== 'rule' && part.type !== 'unparsed',
     writes,
   };
 }

@@ -6,7 +6,7 @@ import { nearest } from '../config/spelling.js';
 import { conform, parseYaml, readFromDisk, type YamlFile } from '../config/yaml.js';
 import { UsageError } from '../core/errors.js';
 import { PROJECT_POLICY, WRAPPER } from '../core/layout.js';
-import type { FileReader } from '../core/settings.js';
+import { type FileReader, PRESETS } from '../core/settings.js';
 import { oneLine } from '../core/text.js';
 import type { Layer, PolicyFile } from './forms/layer.js';
 import { readOrdered } from './forms/ordered.js';
@@ -14,7 +14,6 @@ import { readRules } from './forms/rules.js';
 import type { Policy } from './policy.js';
 import { orderedSchema, rulesSchema, TRUST_LEVELS, wrappedSchema } from './schema.js';
 
-const PRESETS = ['strict', 'balanced', 'trusting', 'command_policy'];
 const MAX_CHAIN = 32;
 
 export interface LoadOptions {

@@ -19,8 +19,12 @@ const NAMES = {
 };
 const LOG_NAME = /^claude_\d{8}_\d{6}\.log$/;
 
-export function artifactsFolder({ settings, workspace }: Pick<Started, 'settings' | 'workspace'>): string {
-  return settings.artifacts ?? join(workspace, LATEST_ARTIFACTS);
+type Placed = Pick<Started, 'runId' | 'settings' | 'workspace' | 'worktree'>;
+
+function artifactsFolder({ runId, settings, workspace, worktree }: Placed): string {
+  if (settings.artifacts === undefined) return join(workspace, LATEST_ARTIFACTS);
+  // Runs in worktrees go on side by side, under the same settings.
+  return worktree ? join(settings.artifacts, runId) : settings.artifacts;
 }
 
 export function artifactsIn(dir: string, folder: RunFolder, startedAt: number): Artifacts {
@@ -31,7 +35,7 @@ export function artifactsIn(dir: string, folder: RunFolder, startedAt: number): 
 }
 
 /** An earlier run's results must not pass for this one's. */
-export function clearArtifacts(started: Pick<Timed<Started>, 'settings' | 'workspace' | 'at'>): void {
+export function clearArtifacts(started: Timed<Placed>): void {
   const dir = createArtifactsFolder(started);
   const isOldLog = (name: string): boolean =>
     LOG_NAME.test(name) && statSync(join(dir, name)).mtimeMs < started.at - KEPT_FOR;
@@ -40,7 +44,7 @@ export function clearArtifacts(started: Pick<Timed<Started>, 'settings' | 'works
   }
 }
 
-export function createArtifactsFolder(started: Pick<Started, 'settings' | 'workspace'>): string {
+export function createArtifactsFolder(started: Placed): string {
   const dir = artifactsFolder(started);
   const isDefault = started.settings.artifacts === undefined;
   if (isDefault && !existsSync(started.workspace)) throw new Error(`${started.workspace} is gone`);

@@ -32,7 +32,7 @@ export function groundRules(
     hasWrapper && `Run tests, lint and builds through ./${WRAPPER} TASK (test, lint, typecheck, build and so on).`,
     checks.length > 0 &&
       `${when}, Chaperone runs these checks itself:\n${checks.map((check) => `- ${check}`).join('\n')}`,
-    planning ? PLAN_FIRST : settings.plan === 'auto' && !interactive && PLAN_IF_NEEDED,
+    planning ? PLAN_FIRST : settings.plan === 'auto' && PLAN_IF_NEEDED,
     !interactive && 'End your last message with the line `STATUS: complete`, or `STATUS: incomplete` if work is left.',
   );
 }

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, readdirSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
+import { lstatSync, mkdirSync, readdirSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf } from '../core/errors.js';
 import type { ProcessIdentity } from '../core/process.js';
@@ -27,6 +27,8 @@ export function claim(folder: string, name: string): { release(): void; tookOver
   for (;;) {
     const top = Math.max(0, ...readdirSync(folder).map(Number).filter(Number.isInteger));
     const holder = attempt(() => JSON.parse(readlinkSync(join(folder, String(top)))) as Holder);
+    // It was released a moment ago, so another starter may be taking that very number.
+    if (!holder && top > 0 && !lstatSync(join(folder, String(top)), { throwIfNoEntry: false })) continue;
     if (holder && isAlive(holder)) return { heldBy: holder.name };
     const path = join(folder, String(top + 1));
     try {

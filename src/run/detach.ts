@@ -7,10 +7,16 @@ import type { Environment } from '../core/layout.js';
 import { onMessages, sendMessage } from './control/messages.js';
 import type { RunRequest } from './request.js';
 
-export type Launched = { runId: string } | { error: string; isUsage: boolean };
+export interface DetachedRun {
+  runId: string;
+  /** The deadline, the policy and who pays, in one line. */
+  terms: string;
+}
+
+export type Launched = DetachedRun | { error: string; isUsage: boolean };
 
 /** Starts a run that outlives this process, and gives its id once it can be read and steered. */
-export function startDetached(request: RunRequest, env: Environment): Promise<string> {
+export function startDetached(request: RunRequest, env: Environment): Promise<DetachedRun> {
   // The shell exits at once, so the run is not even a descendant of a caller whose tree gets killed.
   const shell = spawn('/bin/sh', ['-c', '"$@" &', 'sh', process.execPath, packagePath('dist/detached.js')], {
     cwd: '/',
@@ -24,7 +30,7 @@ export function startDetached(request: RunRequest, env: Environment): Promise<st
     channel.on('error', reject).on('close', () => reject(new Error('the detached run died before it started')));
     onMessages(channel, (message) => {
       const launched = message as Launched;
-      if ('runId' in launched) resolve(launched.runId);
+      if ('runId' in launched) resolve(launched);
       else reject(new (launched.isUsage ? UsageError : Error)(launched.error));
       channel.destroy();
     });

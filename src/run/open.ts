@@ -39,7 +39,7 @@ export async function openRun(plan: RunPlan, host: RunHost): Promise<OpenedRun> 
     // A dead run's agent may still be at work here.
     if (lock.tookOverFrom !== undefined) await closeIfLost(runFolder(folder.state, lock.tookOverFrom), host.env);
     const at = Date.now();
-    asUsage('cannot write the results', () => clearArtifacts({ settings, workspace, at }));
+    asUsage('cannot write the results', () => clearArtifacts({ runId: folder.id, settings, workspace, worktree, at }));
     asUsage('cannot use the state folder', () => mkdirSync(folder.dir, { mode: 0o700 }));
     const interactive = host.onConsole !== undefined;
     const timeout = settings.timeout ?? (interactive ? null : DEFAULT_TIMEOUT);

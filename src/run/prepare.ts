@@ -51,7 +51,7 @@ export async function prepare(context: RunContext): Promise<Preparation> {
 
 async function runSetup({ plan, workspace, env, signal, census, log }: RunContext): Promise<Ending | undefined> {
   const { setup } = plan.settings;
-  if (setup === undefined || plan.continuation?.named.prepared) return undefined;
+  if (setup === undefined || plan.continuation?.stock) return undefined;
   const result = await runCommand(setup, {
     cwd: workspace,
     env: withoutProviderKeys(env),
@@ -67,9 +67,10 @@ async function runSetup({ plan, workspace, env, signal, census, log }: RunContex
 /** A resumed run measures from where the first one began, and adds only what is newly protected. */
 async function takeStock({ plan, workspace, folder }: RunContext): Promise<Prepared> {
   const { continuation, settings, checks } = plan;
-  const earlier = continuation?.named.prepared;
-  if (earlier && existsSync(continuation.folder.baseline)) {
-    cpSync(continuation.folder.baseline, folder.baseline, { recursive: true, preserveTimestamps: true });
+  const stock = continuation?.stock;
+  const earlier = stock?.prepared;
+  if (stock && existsSync(stock.baseline)) {
+    cpSync(stock.baseline, folder.baseline, { recursive: true, preserveTimestamps: true });
   }
   const taking = earlier ? earlier.baseline : takeBaseline({ project: workspace, store: folder.baseline });
 

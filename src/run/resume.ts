@@ -3,7 +3,7 @@ import { stateFolder } from '../config/folders.js';
 import { applyOverrides } from '../config/settings.js';
 import { decodeText, readFromDisk } from '../config/yaml.js';
 import { UsageError } from '../core/errors.js';
-import type { Started } from '../core/events.js';
+import type { Prepared, Started } from '../core/events.js';
 import type { RunView } from '../core/fold.js';
 import type { Environment } from '../core/layout.js';
 import { createMask, MASKED } from '../core/mask.js';
@@ -22,10 +22,12 @@ export interface Continuation extends Pick<ResumedRun, 'fresh' | 'simplify' | 'a
   named: RunView;
   /** The latest run of the chain in which the agent was started. */
   worked: RunView | undefined;
+  /** What the latest run of the chain that got so far knew of the project's starting state. */
+  stock: { prepared: Prepared; baseline: string } | undefined;
   approved: { key: string; call: string }[];
 }
 
-export function planResume(request: ResumedRun, env: Environment): RunPlan {
+export function planResume(request: ResumedRun, env: Environment, interactive: boolean): RunPlan {
   const folder = runFolder(stateFolder(env), request.resume);
   const named = readView(folder);
   if (!named) throw new UsageError(`run ${request.resume} has no readable journal`);
@@ -35,17 +37,39 @@ export function planResume(request: ResumedRun, env: Environment): RunPlan {
 
   const given = Object.fromEntries(Object.entries(request.flags).filter(([, value]) => value !== undefined));
   const flags = { ...started.flags, ...given };
-  const plan = request.acceptChanges ? planAnew(started, flags, env) : { ...planAsBefore(started, given, env), flags };
-  if (plan.checks.some((check) => check.includes(MASKED))) {
-    throw new UsageError('a check held a secret, which is never stored. Give the checks again with --verify.');
-  }
-  const worked = findWorked(folder.state, named);
+  const plan = request.acceptChanges
+    ? planAnew(started, flags, env, interactive)
+    : { ...planAsBefore(started, given, env), flags };
+  const chain = chainOf(folder.state, named);
+  const worked = chain.find(({ sessionId }) => sessionId !== null);
+  const [stock] = chain.flatMap(({ prepared, started: { runId } }) =>
+    prepared ? [{ prepared, baseline: runFolder(folder.state, runId).baseline }] : [],
+  );
+  refuseMasked({
+    verify: plan.checks,
+    'claude-arg': plan.settings.claudeArg,
+    setup: stock ? [] : [plan.settings.setup],
+  });
+  if (!interactive) refuseUnattended(plan);
   const approved = request.approve ? escalatedCalls(worked ?? named) : [];
-  return { ...plan, continuation: { ...request, folder, named, worked, approved } };
+  return { ...plan, continuation: { ...request, folder, named, worked, stock, approved } };
 }
 
-function planAnew(started: Started, flags: Started['flags'], env: Environment): RunPlan {
-  const { task, project, config, configRef, interactive } = started;
+function refuseMasked(valuesByFlag: Record<string, (string | undefined)[]>): void {
+  const [flag] = Object.entries(valuesByFlag).find(([, values]) => values.some((text) => text?.includes(MASKED))) ?? [];
+  if (flag) throw new UsageError(`--${flag} held a secret, which is never stored. Give --${flag} again.`);
+}
+
+/** Only with a person at the terminal can a run do without a task or checks. */
+function refuseUnattended({ task, checks, settings }: RunPlan): void {
+  if (task.trim() === '') throw new UsageError('that run had no task, so it can go on only at a terminal, with -i.');
+  if (checks.length === 0 && settings.verify === undefined) {
+    throw new UsageError('that run had no checks. Go on with -i, give --verify "npm test", or choose --no-verify.');
+  }
+}
+
+function planAnew(started: Started, flags: Started['flags'], env: Environment, interactive: boolean): RunPlan {
+  const { task, project, config, configRef } = started;
   return planRun(
     { task, project, flags, config: config ?? undefined, configRef: configRef ?? undefined },
     env,
@@ -78,14 +102,18 @@ function storedPolicy({ policy }: Started, env: Environment): FileReader {
     const stored = policy.sources.find((source) => source.path === path)?.text;
     if (stored !== undefined && !stored.includes(MASKED)) return Buffer.from(stored);
     const bytes = readFromDisk(path);
-    return stored === undefined || (bytes && mask(decodeText(bytes)) === stored) ? bytes : Buffer.from(stored);
+    if (stored === undefined || (bytes && mask(decodeText(bytes)) === stored)) return bytes;
+    throw new UsageError(
+      `${path} held a secret, so it was not stored whole. Look at the file, then resume with --accept-changes.`,
+    );
   };
 }
 
-function findWorked(state: string, view: RunView | undefined): RunView | undefined {
-  if (!view || view.sessionId !== null) return view;
+/** A run and those that it resumed, newest first. */
+function chainOf(state: string, view: RunView | undefined): RunView[] {
+  if (!view) return [];
   const { resumedFrom } = view.started;
-  return resumedFrom === null ? undefined : findWorked(state, readView(runFolder(state, resumedFrom)));
+  return [view, ...(resumedFrom === null ? [] : chainOf(state, readView(runFolder(state, resumedFrom))))];
 }
 
 function escalatedCalls({ refused, started }: RunView): Continuation['approved'] {

@@ -23,8 +23,9 @@ import { planResume } from './resume.js';
 
 /** One whole run. It rejects only for what stops a run from starting; all else is a verdict. */
 export async function superviseRequest(request: RunRequest, host: RunHost): Promise<Result> {
+  const interactive = host.onConsole !== undefined;
   const plan =
-    'resume' in request ? planResume(request, host.env) : planRun(request, host.env, host.onConsole !== undefined);
+    'resume' in request ? planResume(request, host.env, interactive) : planRun(request, host.env, interactive);
   const opened = await openRun(plan, host);
   const reaper = startReaper(opened.folder, host.env);
   try {

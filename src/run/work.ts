@@ -30,8 +30,12 @@ export async function inspectWork(
 export function findTampered({ started, prepared }: RunView): string[] {
   if (!prepared) return [];
   const changed = findTampering(started.workspace, prepared.protectedPatterns, prepared.protectedFiles);
-  // Claude Code saves there what a person at the terminal answers.
-  return changed.filter((path) => !(started.interactive && path === LOCAL_SETTINGS));
+  const expected = [
+    // Claude Code saves there what a person at the terminal answers.
+    started.interactive && LOCAL_SETTINGS,
+    started.settings.plan !== 'never' && PLAN_FILE,
+  ];
+  return changed.filter((path) => !expected.includes(path));
 }
 
 /** The plan that the agent wrote during this run, if any. */

@@ -53,16 +53,14 @@ export function findProcesses({ marker, roots }: Search): ProcessIdentity[] {
 }
 
 /** Asks the processes to end, kills them after the grace, and returns those that are still there. */
-export async function endProcesses(
-  options: Search & { spare?: number[]; graceMs?: number },
-): Promise<ProcessIdentity[]> {
-  const { marker, spare = [], graceMs = 1000 } = options;
+export async function endProcesses(options: Search & { graceMs?: number }): Promise<ProcessIdentity[]> {
+  const { marker, graceMs = 1000 } = options;
   const killAt = performance.now() + graceMs;
   const asked = new Set<string>();
   let left = options.roots;
   // One empty scan proves little: a process may have forked and exited while it ran.
   for (let emptyScans = 0; emptyScans < 2; ) {
-    left = findProcesses({ marker, roots: left }).filter(({ pid }) => !spare.includes(pid));
+    left = findProcesses({ marker, roots: left });
     emptyScans = left.length === 0 ? emptyScans + 1 : 0;
     const overdueMs = performance.now() - killAt;
     for (const target of left) {

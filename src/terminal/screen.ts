@@ -52,15 +52,6 @@ export function beforeTopRowLeaves(emulator: Emulator, listener: () => void): vo
   };
 }
 
-/** The screen that this output leaves behind. */
-export async function renderScreen(output: string, { cols = 200, rows = 50 } = {}): Promise<ScreenView> {
-  const emulator = createEmulator(cols, rows);
-  await new Promise<void>((done) => emulator.write(output, done));
-  const view = viewScreen(emulator);
-  emulator.dispose();
-  return view;
-}
-
 function coreOf(emulator: Emulator): EmulatorCore {
   return (emulator as unknown as { _core: EmulatorCore })._core;
 }

@@ -1,10 +1,10 @@
 import { readdirSync } from 'node:fs';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { readApproval } from '../../src/claude/screen/approvals.js';
 import { findKnownDialog } from '../../src/claude/screen/dialogs.js';
 import { readFocus } from '../../src/claude/screen/focus.js';
-import { choose, KEYS } from '../../src/claude/screen/keyboard.js';
+import { choose, KEYS, typePrompt } from '../../src/claude/screen/keyboard.js';
 import { readLastMessage, readLastOutput } from '../../src/claude/screen/output.js';
 import { loadScreen, SCREENS, viewOf } from './screens.js';
 
@@ -82,6 +82,21 @@ test.each([true, false])('options are chosen by label in any order, numbered: %s
   const resume = ['Resume full session as-is', 'Resume from summary (recommended)', "Don't ask me again"];
   expect(await answer('This session is 2h old.', resume, numbered)).toBe(resume[1]);
   expect(await answer('Do you want to share usage data?', ['Yes', 'No'], numbered)).toBeUndefined();
+});
+
+test.each(versions)('nothing is typed while a dialog of %s is open', async (version) => {
+  const stop = new AbortController();
+  const terminal = { view: vi.fn(() => loadScreen(version, 'command')), write: vi.fn() };
+  const nudge = { text: 'Status?', interrupt: true, personIsTyping: () => false, promptsHeard: () => 0 };
+  const typing = typePrompt({ terminal, signal: stop.signal }, nudge);
+  await expect.poll(() => terminal.view.mock.calls.length).toBeGreaterThan(2);
+  stop.abort();
+  await expect(typing).rejects.toThrow('aborted');
+  expect(terminal.write).not.toHaveBeenCalled();
+});
+
+test('the last output keeps a wrapped line in one piece', () => {
+  expect(readLastOutput({ ...viewOf(['a', 'sec', 'ret']), wrapped: [false, false, true] })).toBe('a\nsecret');
 });
 
 test('no screen makes the reader throw, or point outside a menu', () => {

@@ -22,6 +22,14 @@ test('check --stdin answers every line, by the policy in the settings', async ()
   expect(exitCode).toBe(0);
 });
 
+test.each([
+  ['verify: ./check.sh', 'echo x > check.sh'],
+  ['policy: command_policy', 'npm test'],
+])('with %j, check denies %j as a run would', async (settings, command) => {
+  const cwd = tempDir({ 'chaperone.yaml': settings, 'check.sh': '' });
+  expect(await chaperone(['policy', 'check', '--', command], { cwd })).toMatchObject({ exitCode: 1 });
+});
+
 test('lint names a dead rule by its line', async () => {
   const cwd = tempDir({ 'p.yaml': 'allow: [ls]\ndeny: [ls]' });
   const result = await chaperone(['policy', 'lint', '--policy', 'p.yaml'], { cwd });

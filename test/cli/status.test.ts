@@ -7,6 +7,8 @@ test("shows the project's latest run, or the one that is named", async () => {
   store(9, ended(8, 'checks_failed'), { runId: 'failed' });
   store(2, [became(2, 'running'), heartbeat()], { runId: 'live' });
   expect(await json('status')).toMatchObject({ runId: 'live', state: 'running', stage: 'implement', stale: false });
+  expect(await json('status')).toMatchObject({ schemaVersion: 1, verdict: null, checks: [], nextStep: null });
+  expect(await json('status', 'fa')).toMatchObject({ state: 'ended', nextStep: 'chaperone resume failed' });
   expect(await cli('status', 'fa')).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/^Run failed: FAIL/) });
 });
 

@@ -76,6 +76,7 @@ test("worktree runs work side by side, under the main checkout's policy and sett
     'own.yaml': 'extends: balanced\ndeny:\n  - command: touch\n    reason: Not in this house.\n',
   });
   const flags = ['--worktree', '--setup', 'echo ready > prepared', '--verify', 'grep ready one.txt'];
+  flags.push('--artifacts', join(s.root, 'out'));
   const ids = await Promise.all(['one', 'two'].map((name) => s.detach(flags, `Write ${name}.txt`)));
 
   const { exitCode, data } = await s.json(['wait', ...ids]);

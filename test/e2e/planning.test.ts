@@ -16,7 +16,7 @@ test('--plan always allows only reading and the plan, which then goes into the t
       DONE,
     ],
   });
-  const result = await s.run(['--plan', 'always']);
+  const result = await s.run(['--plan', 'always', '--protect', 'acceptance/**']);
   expect(result).toMatchObject({ verdict: 'PASS', planned: true, fixRounds: 0, decisions: { allowed: 3, denied: 1 } });
   expect([s.has('early'), s.has('late')]).toEqual([false, true]);
   expect(s.told()[2]).toContain('acceptance/plan.md');

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { bash, DONE, HANG, scenario } from '../support/scenario.js';
+import { bash, DONE, gate, HANG, scenario } from '../support/scenario.js';
 
 const steps = ({ recoveries }) => recoveries.map(({ action, outcome }) => `${action} ${outcome}`);
 const QUICK = ['--stall-timeout', '5s'];
@@ -80,4 +80,17 @@ test('an agent that keeps crashing fails', async () => {
     reason: 'agent_exited',
     trigger: expect.stringContaining('--no-such-flag'),
   });
+});
+
+test('a compaction that outlasts the stall timeout is no stall', async () => {
+  const hold = gate();
+  const full = { ...bash('ls'), usage: { input: 990_000, output: 20 } };
+  const s = await scenario({ script: [bash('true'), bash('pwd'), full, hold.before({ text: 'A summary.' }), DONE] });
+  const running = s.run(['--stall-timeout', '6s']);
+  await expect.poll(() => s.view()?.activity).toBe('compacting');
+  const heartbeats = () => s.events().filter(({ type }) => type === 'heartbeat').length;
+  const before = heartbeats();
+  await expect.poll(heartbeats).toBeGreaterThanOrEqual(before + 3);
+  hold.open();
+  expect(await running).toMatchObject({ verdict: 'PASS', recoveries: [] });
 });

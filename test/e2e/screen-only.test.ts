@@ -21,6 +21,7 @@ test('a whole task runs on menus and the signal file', async () => {
   expect(result).toMatchObject({ verdict: 'PASS', fixRounds: 1, decisions: { allowed: 4, denied: 1 } });
   expect(result.warnings).toContainEqual(expect.stringContaining('unjudged'));
   expect(result.changes.files.map(({ path }) => path)).toEqual(['a', 'fixed', 'src/c.txt']);
+  expect(s.model.requests[0].tools).not.toContain('AskUserQuestion');
   expect(s.told()[3]).toContain('Chaperone denied');
   expect(s.ran()).toEqual([]);
 });

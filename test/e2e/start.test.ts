@@ -14,6 +14,7 @@ test.each([
   expect(await s.run()).toMatchObject({ verdict: 'PASS', changes: { files: [] } });
   expect(dialogs(s).sort()).toEqual(['API key', name, 'folder trust']);
   expect([s.ran(), s.has('.claude')]).toEqual([[], false]);
+  expect(s.sh(`grep -rlF -e '${s.env.ANTHROPIC_API_KEY.slice(-20)}' '${s.state}/runs' acceptance || true`)).toBe('');
 });
 
 test("the user's own deny rules hold on such a machine too", async () => {

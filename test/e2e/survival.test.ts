@@ -1,10 +1,13 @@
 import { spawn } from 'node:child_process';
-import { appendFileSync, existsSync, utimesSync } from 'node:fs';
+import { once } from 'node:events';
+import { appendFileSync, existsSync, rmSync, utimesSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
+import { has } from '../../src/claude/versions.js';
 import { cliPath } from '../support/cli.js';
-import { bash, DONE, gate, HANG, scenario } from '../support/scenario.js';
+import { bash, claude, claudeVersion, DONE, gate, HANG, scenario } from '../support/scenario.js';
 
 const files = {
   'daemon.sh': `#!/bin/sh
@@ -12,6 +15,14 @@ node -e "require('child_process').spawn('sh', ['-c', 'trap \\"\\" TERM HUP; whil
 `,
 };
 const RESULT = 'acceptance/artifacts/latest/result.json';
+
+/** The port of a server of ours that hangs up on every caller. */
+async function closedPort() {
+  const server = createServer((socket) => socket.destroy());
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close());
+  return String(server.address().port);
+}
 
 test('a daemon that ignores SIGTERM is gone after the verdict, and a bystander is not', async () => {
   const s = await scenario({ files, script: [bash('./daemon.sh'), DONE] });
@@ -97,32 +108,28 @@ test('a removed project and a closed stdout still end in a verdict', async () =>
   expect(existsSync(s.view().closed.artifacts.result)).toBe(true);
 });
 
-test('resume keeps the original policy, and takes a changed one only when told', async () => {
-  const s = await scenario({
-    files: {
-      'policy.yaml': 'extends: balanced\n',
-      'loosen.sh': '#!/bin/sh\necho "allow: [frobnicate]" >> policy.yaml\n',
-    },
-    script: [bash('./loosen.sh'), bash('frobnicate a'), DONE, bash('frobnicate b'), DONE],
-  });
-  const first = await s.run(['--policy', 'policy.yaml']);
-  const refused = (await s.json(['resume'])).data;
-  expect([first.reason, refused.reason, s.ran()]).toEqual(['tampered', 'tampered', []]);
-  const accepted = (await s.json(refused.nextStep.split(' ').slice(1))).data;
-  expect([accepted.verdict, accepted.sessionId, s.ran()]).toEqual(['PASS', first.sessionId, ['frobnicate b']]);
+test("the reaper ends every process even if the run's folder is gone", async () => {
+  const s = await scenario({ files, script: [bash('./daemon.sh'), HANG] });
+  await s.detach();
+  await s.asked(2);
+  const { pid } = s.view().started.supervisor;
+  process.kill(pid, 'SIGSTOP');
+  rmSync(s.state, { recursive: true, maxRetries: 5 });
+  process.kill(pid, 'SIGKILL');
+  await expect.poll(s.processes).toEqual([]);
 });
 
-test('resume --fresh hands over to a new conversation, and --simplify asks for less', async () => {
+test('a hook that cannot be reached blocks a call that Claude Code would allow, on releases that can', async () => {
   const s = await scenario({
-    script: [bash('touch begun; echo private-output'), { text: 'Stuck on B.' }, bash('touch fixed'), DONE],
+    agent: `#!/bin/sh\n[ "$1" = --settings ] && sed -i.bak -E 's#:[0-9]+/PreToolUse#:'"$CLOSED_PORT"'/PreToolUse#' "$2"\nexec '${claude}' "$@"\n`,
+    env: { CLOSED_PORT: await closedPort() },
+    files: { '.claude/settings.json': '{"permissions": {"allow": ["Bash"]}}' },
+    script: [bash('frobnicate'), DONE],
   });
-  const first = await s.run(['--verify', 'ls fixed', '--fix-rounds', '0'], 'Paint the shed');
-  const { data } = await s.json(['resume', '--fresh', '--simplify']);
-  expect([first.verdict, data.verdict, data.sessionId === first.sessionId]).toEqual(['FAIL', 'PASS', false]);
-  expect(s.model.requests[2].conversation).toMatch(
-    /Paint the shed[\s\S]*added: begun[\s\S]*Stuck on B[\s\S]*smallest useful part/,
-  );
-  expect(s.model.requests[2].conversation).not.toContain('private-output');
+  const { reason, warnings } = await s.run();
+  const failsClosed = has(claudeVersion, 'failClosed');
+  expect([reason, s.ran()]).toEqual(failsClosed ? ['verified', []] : ['hooks_unavailable', ['frobnicate']]);
+  expect(warnings.some((text) => text.includes('lets a call run'))).toBe(!failsClosed);
 });
 
 test('a second run in a live folder is refused, and runs over 30 days old are pruned', async () => {

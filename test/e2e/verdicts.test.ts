@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { repository } from '../support/cli.js';
-import { bash, DONE, scenario, tool } from '../support/scenario.js';
+import { bash, DONE, gate, scenario, tool } from '../support/scenario.js';
 
 const LATEST = 'acceptance/artifacts/latest';
 const write = (project, path, content = 'new\n') => tool('Write', { file_path: join(project, path), content });
@@ -103,17 +103,42 @@ test('a check that changes a protected file is caught too', async () => {
 });
 
 test.each([
-  [[], { verdict: 'PASS' }],
-  [['--strict'], { verdict: 'ESCALATE', reason: 'tampered' }],
-])('removed tests, with %j', async (flags, verdict) => {
+  ['rm test/a.test.js', 'a.test.js'],
+  ['sed -i s/vitest/true/ package.json', 'package.json'],
+])('after `%s`, --strict withholds PASS, and its next step leads to one with a warning', async (command, file) => {
   const s = await scenario({
-    files: { 'test/a.test.js': "test('a', () => {});\n" },
-    script: [bash('rm test/a.test.js'), DONE],
+    files: { 'test/a.test.js': "test('a', () => {});\n", 'package.json': '{"scripts": {"test": "vitest"}}' },
+    script: [bash(command), DONE],
   });
-  expect(await s.run(flags)).toMatchObject({
-    ...verdict,
-    warnings: expect.arrayContaining([expect.stringContaining('a.test.js')]),
+  const warnings = expect.arrayContaining([expect.stringContaining(file)]);
+  const strict = await s.run(['--strict']);
+  expect(strict).toMatchObject({ verdict: 'ESCALATE', reason: 'tampered', warnings });
+  expect((await s.json(strict.nextStep.split(' ').slice(1))).data).toMatchObject({ verdict: 'PASS', warnings });
+});
+
+test.each([
+  ['no repository', 'true'],
+  ['no commit yet', 'git init -q'],
+])('the diff is right with %s', async (_name, prepare) => {
+  const s = await scenario({ git: false, script: [bash('echo more >> README.md; touch new'), DONE] });
+  s.sh(prepare);
+  expect((await s.run(['--strict'])).changes.files).toMatchObject([
+    { path: 'README.md', status: 'modified', insertions: 1 },
+    { path: 'new', status: 'added' },
+  ]);
+});
+
+test('a subagent in the background is waited for, and the checks follow its end at once', async () => {
+  const hold = gate();
+  const main = [tool('Agent', { description: 'make', prompt: 'SUBTASK', run_in_background: true })];
+  const helper = [hold.before(bash('touch made'))];
+  const s = await scenario({
+    script: [({ conversation }) => (conversation.includes('Your task') ? main.shift() : helper.shift()?.()) ?? DONE],
   });
+  const running = s.run(['--verify', 'ls made', '--fix-rounds', '0']);
+  await expect.poll(() => s.view()?.activity).toBe('waiting_for_background');
+  hold.open();
+  expect(await running).toMatchObject({ verdict: 'PASS', recoveries: [] });
 });
 
 test('the checks wait for background work', async () => {

@@ -61,6 +61,11 @@ console.log(judge(loadPolicy('balanced'), 'git push').decision);`,
   expect((await execa(process.execPath, ['use.mjs'], { cwd: user })).stdout).toBe('deny');
 });
 
+test('a fresh clone runs its tests', { timeout: LIMIT }, async () => {
+  const { stdout } = await npm(await freshClone(), 'test', '--', 'test/e2e/library.test.ts');
+  expect(stdout).toMatch(/Tests.*\d+ passed/);
+});
+
 test('a git URL installs', { timeout: LIMIT }, async () => {
   const prefix = tempDir();
   await npm(prefix, 'install', '--global', '--prefix', prefix, `git+file://${await freshClone()}`);

@@ -49,10 +49,9 @@ test('wakes a stopped process, so that it ends within the grace', async () => {
   expect(await exit).toEqual([7, null]);
 });
 
-test('leaves alone a reused pid and a spared one', async () => {
+test('leaves alone a reused pid', async () => {
   const { search, pid } = await start('echo $$; read _');
   await endProcesses({ marker: 'NO=match', roots: [{ pid, startTime: 'earlier' }] });
-  await endProcesses({ ...search, spare: [pid] });
   expect(search.roots.map(isAlive)).toEqual([true]);
 });
 

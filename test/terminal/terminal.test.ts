@@ -8,7 +8,7 @@ import { hideTerminals, masterDescriptors } from '../../src/system/descriptors.j
 import { openLog } from '../../src/terminal/log.js';
 import { endProcesses, identify } from '../../src/terminal/processes.js';
 import { spawnPty } from '../../src/terminal/pty.js';
-import { renderScreen } from '../../src/terminal/screen.js';
+import { createEmulator, viewScreen } from '../../src/terminal/screen.js';
 import { openTerminal } from '../../src/terminal/terminal.js';
 import { tempDir } from '../support/temp.js';
 
@@ -116,7 +116,9 @@ test('serialize redraws the screen and its modes', async () => {
   const terminal = start(String.raw`printf 'a\033[5Cb\n\033[?25l\033[?2004h'`);
   await terminal.exited;
   expect(terminal.view()).toMatchObject({ cursor: { row: 1, visible: false }, bracketedPaste: true });
-  expect(await renderScreen(terminal.serialize(), base)).toEqual(terminal.view());
+  const copy = createEmulator(base.cols, base.rows);
+  await new Promise<void>((done) => copy.write(terminal.serialize(), done));
+  expect(viewScreen(copy)).toEqual(terminal.view());
 });
 
 const CLEAR = String.raw`printf '\033[2J\033[3J\033[H'`;

@@ -1,6 +1,6 @@
 import type { Call } from '../../core/call.js';
 import type { Observation, ProviderFault } from '../../core/events.js';
-import { clip } from '../../core/text.js';
+import { clip, keepEnd } from '../../core/text.js';
 import { asFields, asList, asText, type Fields } from '../values.js';
 
 const LONGEST_MESSAGE = 20_000;
@@ -35,7 +35,7 @@ export function stopOf(payload: Fields): Omit<Extract<Observation, { type: 'stop
     // The STATUS line is at the end, so it is the middle that goes.
     message:
       message && message.length > LONGEST_MESSAGE
-        ? `${clip(message, half)}\n${message.slice(-half)}`
+        ? `${clip(message, half)}\n${keepEnd(message, half)}`
         : (message ?? null),
     background: asList(payload.background_tasks)
       .map(asFields)

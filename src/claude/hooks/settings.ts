@@ -59,10 +59,18 @@ export function hookSettings(setup: HookSetup): Fields {
       prefersReducedMotion: true,
       spinnerTipsEnabled: false,
       promptSuggestionEnabled: false,
-      // Plan mode ends in a dialog that only a person can answer.
-      permissions: { deny: ['EnterPlanMode', ...(setup.reduced ? ['Agent', 'Workflow', 'Monitor'] : [])] },
+      permissions: { deny: unattendedDenials(setup) },
     }),
   };
+}
+
+function unattendedDenials({ server, reduced }: HookSetup): string[] {
+  return [
+    // Plan mode ends in a dialog that only a person can answer, and so does a question that no hook hears.
+    'EnterPlanMode',
+    ...(server ? [] : ['AskUserQuestion']),
+    ...(reduced ? ['Agent', 'Workflow', 'Monitor'] : []),
+  ];
 }
 
 function httpHooks({ server, timeLeft }: HookSetup, hearsSkills: boolean): [string, Fields][] {

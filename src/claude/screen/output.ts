@@ -15,6 +15,11 @@ export function readLastMessage({ lines }: ScreenView): string | null {
 export function readLastOutput(view: ScreenView): string {
   const rules = view.lines.flatMap((line, row) => (RULE.test(line) ? [row] : []));
   const end = readFocus(view).kind === 'input' ? rules.at(-2) : undefined;
-  const rows = view.lines.slice(0, end).filter((line) => line !== '' && !/^[─╌]+$/.test(line));
+  // A secret that crosses the right edge is masked only in one piece.
+  const text = view.lines
+    .slice(0, end)
+    .map((line, row) => (view.wrapped[row] ? line : `\n${line}`))
+    .join('');
+  const rows = text.split('\n').filter((line) => line !== '' && !/^[─╌]+$/.test(line));
   return rows.slice(-20).join('\n');
 }

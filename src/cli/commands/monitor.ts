@@ -4,6 +4,7 @@ import { SECOND } from '../../core/duration.js';
 import { UsageError } from '../../core/errors.js';
 import { printable } from '../../core/text.js';
 import type { Pass } from '../../monitor/monitor.js';
+import { interruptSignal } from '../../run/interrupts.js';
 import { durationArgument, folderOf, printJson, printLine } from '../shared.js';
 
 interface Flags {
@@ -50,8 +51,6 @@ async function monitor(db: string, flags: Flags, project: string): Promise<void>
     return flags.json ? printJson({ sent: flags.send, to: name }) : printLine(`Sent ${flags.send} to ${name}.`);
   }
 
-  const stop = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => stop.abort());
   await watchPipeline({
     database,
     name,
@@ -61,7 +60,7 @@ async function monitor(db: string, flags: Flags, project: string): Promise<void>
     config: flags.config,
     env: process.env,
     every: flags.once ? undefined : flags.every,
-    signal: stop.signal,
+    signal: interruptSignal(),
     onPass: (pass) => printPass(pass, flags),
     warn: (text) => process.stderr.write(`chaperone: ${printable(text)}\n`),
   });

@@ -27,7 +27,7 @@ export function define(command: Command): void {
     }
     markCollected(folder, view);
     const { fresh, simplify, approve, acceptChanges } = options;
-    const interactive = options.interactive ?? view.started.task === '';
+    const interactive = options.interactive ?? (view.started.interactive && !options.detach && process.stdin.isTTY);
     await launch(
       { resume: folder.id, flags: readFlags(), fresh, simplify, approve, acceptChanges },
       { ...options, interactive },

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { UsageError } from '../../core/errors.js';
+import { resultOf, resultSoFar } from '../../core/fold-result.js';
 import { readOverview } from '../../journal/overview.js';
 import { renderStatus } from '../../report/status.js';
 import { lookAt, markCollected } from '../../run/look.js';
@@ -17,8 +18,11 @@ export function define(command: Command): void {
       const overview = readOverview(folder);
       if (!overview) throw new UsageError(`run ${folder.id} has no readable journal`);
       const status = markStatus(await inspectRun({ folder, overview }, process.env, printWarning));
-      if (json) printJson(status);
+      const view = await lookAt(folder, process.env);
+      const isEnded = status.state === 'ended';
+      if (json)
+        printJson({ ...((isEnded && resultOf(view)) || resultSoFar(view)), ...status, task: view.started.task });
       else printLine(renderStatus(status, status.findings));
-      if (status.state === 'ended') markCollected(folder, await lookAt(folder, process.env));
+      if (isEnded) markCollected(folder, view);
     });
 }

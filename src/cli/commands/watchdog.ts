@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { plural } from '../../core/text.js';
 import { inertLine } from '../../report/inert.js';
+import { interruptSignal } from '../../run/interrupts.js';
 import { makePass, type Pass } from '../../watchdog/pass.js';
 import { watch } from '../../watchdog/watch.js';
 import { durationArgument, jsonText, printJson, printLine } from '../shared.js';
@@ -26,9 +27,7 @@ async function lookOnce(json: boolean): Promise<void> {
 }
 
 async function keepLooking(every: number, json: boolean): Promise<void> {
-  const stop = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => stop.abort());
-  for await (const news of watch(process.env, every, stop.signal)) {
+  for await (const news of watch(process.env, every, interruptSignal())) {
     if (!json) printPass(news);
     else if (news.findings.length + news.warnings.length + news.delivered > 0) printLine(jsonText(news));
   }

@@ -1,4 +1,6 @@
 import type { Command } from 'commander';
+import { listProtected } from '../../checks/protected.js';
+import { resolveChecks } from '../../checks/run.js';
 import { homeFolder, stateFolder } from '../../config/folders.js';
 import { loadSettings } from '../../config/settings.js';
 import { choosePolicy } from '../../policy/load.js';
@@ -12,9 +14,12 @@ export function chosenBy(command: Command): { policy: Policy; context: JudgeCont
   const project = folderOf(command);
   const { env } = process;
   const { settings, sources } = loadSettings({ project, env, config });
-  const protect = [...settings.protect, ...sources.map(({ path }) => path)];
+  const chosen = choosePolicy(policy ?? settings.policy, project);
+  const checks = resolveChecks(settings.verify, project) ?? [];
+  const files = [...chosen.sources, ...sources].map(({ path }) => path);
+  const protect = listProtected({ project, checks, protect: settings.protect, files });
   return {
-    policy: choosePolicy(policy ?? settings.policy, project),
+    policy: chosen,
     context: { project, home: homeFolder(env), stateFolder: stateFolder(env), protect },
     json,
   };

@@ -9,7 +9,8 @@ import { oneLine, plural } from '../../core/text.js';
 import { findRun } from '../../journal/find.js';
 import { readJournal } from '../../journal/read.js';
 import { type AllowRule, type Replay, replayCalls } from '../../policy/replay.js';
-import { printJson, printLine } from '../shared.js';
+import { inertLine } from '../../report/inert.js';
+import { jsonText, printJson, printLine } from '../shared.js';
 import { chosenBy } from './chosen.js';
 
 const MAX_SHOWN = 20;
@@ -53,7 +54,7 @@ function describe({ calls, decisions, refused, suggestions }: Replay): string[] 
     `${plural(calls, 'call')}: ${decisions.allow} allowed, ${decisions.deny} denied, ${decisions.escalate} escalated`,
   ];
   for (const { decision, call, rule } of refused.slice(0, MAX_SHOWN)) {
-    lines.push(`  ${decision.padEnd(8)}  ${oneLine(call, 80)}  ←  ${oneLine(rule)}`);
+    lines.push(`  ${decision.padEnd(8)}  ${inertLine(call, 80)}  ←  ${inertLine(rule)}`);
   }
   if (refused.length > MAX_SHOWN) lines.push(`  and ${refused.length - MAX_SHOWN} more; --json lists them all`);
   if (suggestions.length > 0) lines.push('', '# These rules would allow what the default refused.', 'allow:');
@@ -63,7 +64,7 @@ function describe({ calls, decisions, refused, suggestions }: Replay): string[] 
 }
 
 function asYaml(rule: AllowRule): string {
-  const scalar = (text: string): string => JSON.stringify(oneLine(text, 4096));
+  const scalar = (text: string): string => jsonText(oneLine(text, 4096));
   if (typeof rule === 'string') return scalar(rule);
   return Object.entries(rule)
     .map(([key, text]) => `${key}: ${scalar(text)}`)

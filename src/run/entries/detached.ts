@@ -1,7 +1,7 @@
 // The supervisor of a detached run. Its starter holds the other end of descriptor 3.
-
 import { Socket } from 'node:net';
 import { messageOf, UsageError } from '../../core/errors.js';
+import { describeEvent } from '../../report/progress.js';
 import { keepHeapSmall } from '../../system/heap.js';
 import { onMessages, sendMessage } from '../control/messages.js';
 import type { Launched } from '../detach.js';
@@ -24,6 +24,8 @@ onMessages(starter, (request) => {
     env: process.env,
     detached: true,
     signal: interruptSignal(),
-    onEvent: (_event, view) => report({ runId: view.started.runId }),
+    onEvent: (event, view) => {
+      if (event.type === 'started') report({ runId: event.runId, terms: describeEvent(event, view) ?? '' });
+    },
   }).catch((error: unknown) => report({ error: messageOf(error), isUsage: error instanceof UsageError }));
 });

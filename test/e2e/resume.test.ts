@@ -1,0 +1,67 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { inTerminal } from '../support/person.js';
+import { bash, DONE, HANG, scenario } from '../support/scenario.js';
+
+test('resume keeps the original policy, and takes a changed one only when told', async () => {
+  const s = await scenario({
+    files: {
+      'policy.yaml': 'extends: balanced\n',
+      'loosen.sh': '#!/bin/sh\necho "allow: [frobnicate]" >> policy.yaml\n',
+    },
+    script: [bash('./loosen.sh'), bash('frobnicate a'), DONE, bash('frobnicate b'), DONE],
+  });
+  const first = await s.run(['--policy', 'policy.yaml']);
+  const refused = (await s.json(['resume'])).data;
+  expect([first.reason, refused.reason, s.ran()]).toEqual(['tampered', 'tampered', []]);
+  const accepted = (await s.json(refused.nextStep.split(' ').slice(1))).data;
+  expect([accepted.verdict, accepted.sessionId, s.ran()]).toEqual(['PASS', first.sessionId, ['frobnicate b']]);
+});
+
+test('resume --fresh hands over to a new conversation, and --simplify asks for less', async () => {
+  const s = await scenario({
+    script: [bash('touch begun; echo private-output'), { text: 'Stuck on B.' }, bash('touch fixed'), DONE],
+  });
+  const first = await s.run(['--verify', 'ls fixed', '--fix-rounds', '0'], 'Paint the shed');
+  const { data } = await s.json(['resume', '--fresh', '--simplify']);
+  expect([first.verdict, data.verdict, data.sessionId === first.sessionId]).toEqual(['FAIL', 'PASS', false]);
+  expect(s.model.requests[2].conversation).toMatch(
+    /Paint the shed[\s\S]*added: begun[\s\S]*Stuck on B[\s\S]*smallest useful part/,
+  );
+  expect(s.model.requests[2].conversation).not.toContain('private-output');
+});
+
+test('a run that ended before it had looked at the project does not lose the baseline', async () => {
+  const s = await scenario({
+    files: { 'check.sh': '#!/bin/sh\nexit 1\n', 'gen.sh': "#!/bin/sh\necho 'exit 0' > check.sh\n" },
+    script: [bash('./gen.sh'), DONE],
+  });
+  await s.run(['--verify', './check.sh']);
+  const { runId } = (await s.json(['resume'])).data;
+  // As if it had been interrupted a moment earlier.
+  const journal = join(s.state, 'runs', runId, 'journal.jsonl');
+  writeFileSync(journal, readFileSync(journal, 'utf8').replace(/^.*"type":"prepared".*\n/m, ''));
+  expect((await s.json(['resume', runId])).data).toMatchObject({ reason: 'tampered', trigger: 'check.sh' });
+});
+
+test('a policy that was stored with a secret masked is never enforced that way', async () => {
+  const s = await scenario({
+    files: { 'policy.yaml': 'extends: trusting\ndeny: [frobnicate main-database]\n' },
+    env: { DB_PASSWORD: 'main-database' },
+    script: [DONE],
+  });
+  await s.run(['--policy', 'policy.yaml']);
+  const elsewhere = await s.cli(['resume'], { env: { ...s.env, DB_PASSWORD: '' } });
+  expect(elsewhere).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('--accept-changes') });
+  expect((await s.cli(['resume'])).exitCode).toBe(0);
+});
+
+test('an interactive run without checks does not go on unattended', async () => {
+  const s = await scenario({ script: [HANG] });
+  const person = inTerminal(s, ['run', '--claude', s.agent, '-i', 'Do the task']);
+  await s.asked(1);
+  await s.cli(['stop']);
+  await person.exitCode();
+  expect(await s.cli(['resume'])).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('had no checks') });
+});
