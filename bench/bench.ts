@@ -6,8 +6,9 @@ import { messageOf } from '../src/core/errors.js';
 import { measureCrowd } from './cost/crowd.js';
 import { measureHookAnswer } from './cost/hook-answer.js';
 import { measureIdle } from './cost/idle.js';
-import { measureMemoryOverCalls, measureMemoryOverFlood } from './cost/memory.js';
+import { measureMemoryOverCalls, measureMemoryOverCheck, measureMemoryOverFlood } from './cost/memory.js';
 import { measurePerCall } from './cost/per-call.js';
+import { measureReaper } from './cost/reaper.js';
 import { measureStartStop } from './cost/start-stop.js';
 import { type Measurement, markdownTable, type Row } from './support/figures.js';
 import { describeMachine, programPath } from './support/machine.js';
@@ -20,8 +21,10 @@ const MEASUREMENTS: Record<string, () => Promise<Measurement>> = {
   'start-stop': measureStartStop,
   memory: measureMemoryOverCalls,
   flood: measureMemoryOverFlood,
+  'check-output': measureMemoryOverCheck,
   idle: measureIdle,
   crowd: measureCrowd,
+  reaper: measureReaper,
 };
 /** The parts that are programs of their own in this folder, and print their own figures. */
 const PROGRAMS = ['policy', 'monitor', 'stored-runs'];

@@ -44,7 +44,9 @@ for (const command of ['watchdog', 'list']) {
     fill(join(home, 'state'), home);
     const first = time(command, home);
     const later = Array.from({ length: LATER_CALLS }, () => time(command, home)).sort((a, b) => a - b);
-    console.log(`${command}: first call ${first} ms, later calls ${later[Math.floor(LATER_CALLS / 2)]} ms (median)`);
+    console.log(
+      `${command}: ${first} ms where no run has its overview, as if all were deleted; else ${later[Math.floor(LATER_CALLS / 2)]} ms (median)`,
+    );
   } finally {
     rmSync(home, { recursive: true, force: true });
   }

@@ -1,5 +1,8 @@
-import { runToPass } from '../support/command.js';
+import { lastLines } from '../../src/core/text.js';
+import { runArguments, runToPass, startCommand } from '../support/command.js';
 import type { Measurement, Row } from '../support/figures.js';
+import { withStage } from '../support/stage.js';
+import { DONE } from '../support/tasks.js';
 import { type Job, runFakeAgent } from './fake-job.js';
 
 const LIMIT_MB = 120;
@@ -35,4 +38,18 @@ export function measureMemoryOverCalls(): Promise<Measurement> {
 
 export function measureMemoryOverFlood(): Promise<Measurement> {
   return weigh('megabytes', 500, 'MB of terminal output');
+}
+
+export async function measureMemoryOverCheck(): Promise<Measurement> {
+  const check = 'yes "a line of output" | head -c 1000000000; echo; ps -o rss= -p $PPID';
+  const { result } = await withStage(
+    { script: [DONE] },
+    (stage) => startCommand(stage, runArguments({ check })).outcome,
+  );
+  const megabytes = Number(lastLines(result?.checks[0]?.outputTail ?? 'unknown', 1)) / 1024;
+  const target = { text: `under ${LIMIT_MB} MB`, met: megabytes < LIMIT_MB };
+  return {
+    rows: [{ what: 'memory after a check has printed 1 GB', measured: `${megabytes.toFixed(0)} MB`, target }],
+    method: "The check prints short lines, and then its parent's resident set.",
+  };
 }
