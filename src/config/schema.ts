@@ -35,7 +35,7 @@ function guardianSchema(time: Duration): z.ZodType<Sparse<GuardianSettings>> {
     diskFreeMb: setting(z.number().min(0), 'The threshold for free disk space, in MB. Default: 1024.'),
     backgroundWait: setting(time, 'How long a stop waits for background work before the checks run. Default: 2m.'),
     backoff: setting(time, 'The first pause after a provider fault; it doubles each time. Default: 5s.'),
-    modelCooldown: setting(time, 'How long a failing model is left alone. Default: 60s.'),
+    modelCooldown: setting(time, 'The longest pause after a provider fault. Default: 60s.'),
   });
 }
 
@@ -70,7 +70,7 @@ function layerShape(time: Duration, stageTime: Duration): { [Key in keyof Layer]
     maxCost: setting(z.number().positive(), 'The most that a run may cost, in US dollars.'),
     auth: setting(z.enum(['key', 'subscription']), 'Who pays, when there are both an API key and a subscription.'),
     worktree: setting(z.boolean(), 'Work on a new branch in a new git worktree. Default: false.'),
-    setup: setting(text, 'The command that prepares a new worktree.'),
+    setup: setting(text, 'The command that prepares the folder, such as a new worktree, before the agent starts.'),
     claude: setting(text, 'The Claude Code program. Default: claude on PATH.'),
     claudeArg: setting(listOf(textOrNumber()), 'More arguments for Claude Code.'),
     screenOnly: setting(z.boolean(), 'Use no HTTP hooks. Calls that never prompt go unjudged. Default: false.'),

@@ -23,7 +23,7 @@ export interface GuardianSettings {
   backgroundWait: number;
   /** The first pause after a provider fault; it doubles with each further one. */
   backoff: number;
-  /** How long a failing model is left alone. */
+  /** The longest pause after a provider fault. */
   modelCooldown: number;
 }
 
