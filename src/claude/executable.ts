@@ -1,8 +1,8 @@
 import { execFile } from 'node:child_process';
-import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { SECOND } from '../core/duration.js';
 import type { Environment } from '../core/layout.js';
+import { isProgram } from '../system/program.js';
 import { has, OLDEST_SUPPORTED } from './versions.js';
 
 const INSTALL = 'npm install -g @anthropic-ai/claude-code@latest';
@@ -16,7 +16,7 @@ export interface Executable {
 export function findExecutable(name: string, env: Environment): string | undefined {
   // A relative entry of PATH would find whatever the project holds.
   const folders = (env.PATH ?? '').split(delimiter).filter(isAbsolute);
-  return (name.includes('/') ? [name] : folders.map((folder) => join(folder, name))).find(isExecutable);
+  return (name.includes('/') ? [name] : folders.map((folder) => join(folder, name))).find(isProgram);
 }
 
 /** The Claude Code to run, or what is wrong and its cure. Without hooks, any version will do. */
@@ -40,13 +40,4 @@ function readVersion(path: string, env: Environment): Promise<string | undefined
     const options = { env, timeout: 8 * SECOND, killSignal: 'SIGKILL' } as const;
     execFile(path, ['--version'], options, (_error, stdout) => resolve(/\d+\.\d+\.\d+/.exec(stdout)?.[0])).stdin?.end();
   });
-}
-
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }

@@ -3,12 +3,13 @@ import { UsageError } from '../core/errors.js';
 import { type Environment, SETTINGS_FILE } from '../core/layout.js';
 import { type FileReader, PRESETS, type Settings, type SettingsInput, type SourceFile } from '../core/settings.js';
 import { defaultSettings } from './defaults.js';
+import { readFromDisk } from './files.js';
 import { homeFolder, userSettingsFile } from './folders.js';
 import type { DestinationSetting } from './notify.js';
 import { formatPath, type KeyPath } from './problem.js';
 import { fileSchema, type Layer, overridesSchema } from './schema.js';
 import { validate } from './validate.js';
-import { readFromDisk, readYaml } from './yaml.js';
+import { readYaml } from './yaml.js';
 
 export type { DestinationSetting } from './notify.js';
 

@@ -6,8 +6,6 @@ import { decodeText } from './files.js';
 import { formatPath, type KeyPath } from './problem.js';
 import { validate } from './validate.js';
 
-export { decodeText, readFromDisk } from './files.js';
-
 const MAX_BYTES = 1024 * 1024;
 
 export interface YamlFile<T> {
@@ -56,6 +54,8 @@ export function parseYaml(path: string, bytes: Uint8Array): YamlFile<unknown> {
 function describeSyntax({ code, message }: { code: string; message: string }, line: string): string {
   if (code === 'MULTIPLE_DOCS') return 'a second YAML document starts here; a file holds one';
   if (code === 'TAG_RESOLVE_FAILED') return 'text that starts with ! needs quotes';
+  if (line.startsWith('```')) return 'a Markdown fence is no part of YAML; remove it';
+  if (/:\u00a0/.test(line)) return 'a no-break space follows the colon; type a plain one';
   return `${oneLine(message)}${/[[{].*\$\{/.test(line) ? '; inside [ ] or { }, ${NAME} needs quotes' : ''}`;
 }
 

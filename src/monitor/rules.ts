@@ -1,7 +1,8 @@
 import * as z from 'zod';
+import { readFromDisk } from '../config/files.js';
 import { packagePath } from '../config/package.js';
 import { duration, listOf, nonBlank } from '../config/values.js';
-import { readFromDisk, readYaml } from '../config/yaml.js';
+import { readYaml } from '../config/yaml.js';
 import { messageOf, UsageError } from '../core/errors.js';
 
 export const PLACEHOLDERS = ['section', 'count', 'detail', 'silence', 'processes'] as const;

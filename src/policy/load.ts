@@ -1,9 +1,10 @@
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
+import { readFromDisk } from '../config/files.js';
 import { packagePath } from '../config/package.js';
 import { isMapping, type KeyPath } from '../config/problem.js';
 import { nearest } from '../config/spelling.js';
-import { conform, parseYaml, readFromDisk, type YamlFile } from '../config/yaml.js';
+import { conform, parseYaml, type YamlFile } from '../config/yaml.js';
 import { UsageError } from '../core/errors.js';
 import { PROJECT_POLICY, WRAPPER } from '../core/layout.js';
 import { type FileReader, PRESETS } from '../core/settings.js';

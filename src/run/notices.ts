@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { readerAtRef } from '../checks/git-ref.js';
+import { decodeText, readFromDisk } from '../config/files.js';
 import { userSettingsFile } from '../config/folders.js';
 import { type DestinationSetting, loadSettings } from '../config/settings.js';
-import { decodeText, readFromDisk } from '../config/yaml.js';
 import { SECOND } from '../core/duration.js';
 import type { HeldCall, Started, Timed } from '../core/events.js';
 import type { Environment } from '../core/layout.js';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
+import { decodeText, readFromDisk } from '../config/files.js';
 import { stateFolder } from '../config/folders.js';
 import { applyOverrides } from '../config/settings.js';
-import { decodeText, readFromDisk } from '../config/yaml.js';
 import { UsageError } from '../core/errors.js';
 import type { Prepared, Started } from '../core/events.js';
 import type { RunView } from '../core/fold.js';

@@ -1,4 +1,4 @@
-import { accessSync, constants as fileConstants, readSync, statSync } from 'node:fs';
+import { readSync, statSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { constants } from 'node:os';
 import { delimiter, resolve } from 'node:path';
@@ -7,6 +7,7 @@ import { type IPty, spawn } from 'node-pty';
 import type { Environment } from '../core/layout.js';
 import { attempt } from '../system/attempt.js';
 import { masterDescriptors } from '../system/descriptors.js';
+import { isProgram } from '../system/program.js';
 import { createInputQueue } from './input-queue.js';
 
 export interface PtyOptions {
@@ -103,13 +104,4 @@ function assertRunnable({ file, cwd, env }: PtyOptions): void {
   const folders = isPath ? [''] : (env.PATH ?? '/usr/bin:/bin').split(delimiter);
   if (folders.some((folder) => isProgram(resolve(cwd, folder, file)))) return;
   throw new Error(`Cannot start ${file}: ${isPath ? 'it is missing or not executable' : 'no such program on PATH'}.`);
-}
-
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, fileConstants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { z } from 'zod';
-import { decodeText, parseYaml, readFromDisk, readYaml } from '../../src/config/yaml.js';
+import { decodeText, readFromDisk } from '../../src/config/files.js';
+import { parseYaml, readYaml } from '../../src/config/yaml.js';
 import { tempDir } from '../support/temp.js';
 
 const rule = z.union([z.string(), z.strictObject({ match: z.string(), maxCount: z.int().optional() })]);
@@ -56,3 +57,8 @@ test('a missing file is undefined and a folder is an error', () => {
   expect(readFromDisk(`${dir}/none`)).toBeUndefined();
   expect(() => readFromDisk(dir)).toThrow('is a folder');
 });
+
+test.each([
+  ['```yaml\na: 1\nb: 2\n```', 'Markdown fence'],
+  ['a:\u00a01\nb: 2', 'no-break space'],
+])('names what pasting has brought into %j', (text, cause) => expect(() => read(text)).toThrow(cause));
