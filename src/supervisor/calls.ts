@@ -22,8 +22,9 @@ export function onCall(draft: Draft, call: CallSeen): void {
     return;
   }
   state.idleSince = null;
-  // A subagent can work in the background, between the main agent's turns.
+  // A subagent can work in the background, between the main agent's turns. Then it is worth waiting for again.
   if (call.agent === 'main') state.agent.inTurn = true;
+  else if (!state.agent.inTurn) state.endless = [];
   const { reply } = laneOf(draft, call.agent);
   const earlier = call.via === 'hook' ? undefined : reply.findLast(({ key }) => key === call.key)?.fate;
 

@@ -55,7 +55,7 @@ function awaitBackground(draft: Draft, tasks: string[]): void {
   const { state } = draft;
   state.idleSince ??= state.clock;
   // A watcher can wake the agent for ever. Turns without a call do not start the wait anew.
-  const waited = state.clock - state.idleSince;
+  const waited = state.clock - Math.max(state.idleSince, ...state.lanes.map(({ busyUntil }) => busyUntil));
   if (waited > 0 && waited >= backgroundLimit(draft)) {
     goOnWithout(draft, tasks, waited);
   } else {

@@ -17,24 +17,32 @@ export function onChecked(draft: Draft, checked: Checked): void {
 
   const failed = checked.checks.filter(({ status }) => status !== 'passed');
   const canGoBack = !rules.interactive && state.fixRounds < rules.settings.fixRounds;
-  if (canGoBack && (failed.length > 0 || state.saidIncomplete)) {
-    state.fixRounds += 1;
-    state.saidIncomplete = false;
-    const left = rules.settings.fixRounds - state.fixRounds;
-    const text = failed.length > 0 ? messages.checksFailed(failed, left) : messages.FINISH_THE_TASK;
-    record(draft, { type: 'told', about: 'checks', text });
-    sendBack(draft, text);
-  } else if (!rules.interactive && (state.unsaid.length > 0 || state.agent.inTurn)) {
+  const hasMessage = !rules.interactive && (state.unsaid.length > 0 || state.agent.inTurn);
+  if (state.parked.length > 0 && !hasMessage) {
+    resumeBackground(draft);
+  } else if (canGoBack && (failed.length > 0 || state.saidIncomplete)) {
+    spendFixRound(draft, failed);
+  } else if (hasMessage) {
     // A message came during the checks, and the work that it starts has not been checked.
     sendBack(draft);
-  } else if (state.parked.length > 0) {
-    resumeBackground(draft);
   } else {
     conclude(
       draft,
       deferredCalls(draft) ?? shortfall(draft, failed) ?? strictness(draft, checked) ?? pass(draft, checked),
     );
   }
+}
+
+function spendFixRound(draft: Draft, failed: CheckResult[]): void {
+  const { state, rules } = draft;
+  state.fixRounds += 1;
+  const text = [
+    ...(failed.length > 0 ? [messages.checksFailed(failed, rules.settings.fixRounds - state.fixRounds)] : []),
+    ...(state.saidIncomplete ? [messages.FINISH_THE_TASK] : []),
+  ].join('\n\n');
+  state.saidIncomplete = false;
+  record(draft, { type: 'told', about: 'checks', text });
+  sendBack(draft, text);
 }
 
 function sendBack(draft: Draft, text?: string): void {
@@ -44,7 +52,7 @@ function sendBack(draft: Draft, text?: string): void {
   releaseParked(draft);
 }
 
-/** A subagent that was given up on has made a call, so the work is not over. */
+/** A subagent that was given up on has made a call, so the checks saw unfinished work. */
 function resumeBackground(draft: Draft): void {
   backToWork(draft);
   enterStage(draft, 'implement');

@@ -197,5 +197,5 @@ test('no call is allowed while the checks run', () => {
       .deeds('answer')
       .slice(-2)
       .map(({ answer }) => answer.kind),
-  ).toEqual(['block', 'allow']);
+  ).toEqual(['pass', 'allow']);
 });

@@ -12,9 +12,18 @@ describe('the STATUS line', () => {
     ['STATUS: incomplete (I cannot say STATUS: complete yet)', true],
     ['STATUS: incomplete\nI will say STATUS: complete once it builds.', true],
     ['Half of it. STATUS: incomplete, not STATUS: complete', true],
-    ['The subscription now has status: incomplete', undefined],
+    ['- Status: complete\nThe lexer is not done. STATUS: incomplete', true],
+    ['**Final status: incomplete**', true],
+    ['The subscription had status: incomplete.\nSTATUS: complete', false],
     ['STATUS: completely lost', undefined],
   ])('%j', (message, expected) => expect(saysIncomplete(message)).toBe(expected));
+
+  test('beside a failing check it is put to the agent too', () => {
+    const m = machine();
+    m.stop({ message: 'STATUS: incomplete' });
+    m.checked('failed');
+    expect(m.records('told')[0].text).toMatch(/did not pass[\s\S]*task is incomplete/);
+  });
 
   test('a later stop that says nothing does not take it back, until the round is spent', () => {
     const m = machine();
@@ -43,7 +52,12 @@ describe('background work', () => {
     const m = machine();
     m.stop({ background });
     m.call('npm test', { agent: 'helper', timeoutMs: 10 * MINUTE });
-    m.wait(10 * MINUTE);
+    m.wait(5 * MINUTE);
+    for (let wake = 0; wake < 2; wake++) {
+      m.send({ type: 'prompt' });
+      m.stop({ background });
+      m.wait(2.5 * MINUTE);
+    }
     expect(m.deeds('verify')).toEqual([]);
   });
 
@@ -57,6 +71,17 @@ describe('background work', () => {
     m.wait(2 * MINUTE);
     m.checked('passed');
     expect([m.reason(), m.deeds('verify').length]).toEqual(['verified', 2]);
+  });
+
+  test('such a subagent costs no fix round, and is waited for again', () => {
+    const m = machine();
+    m.stop({ background });
+    m.wait(2 * MINUTE);
+    m.call('touch x', { agent: 'helper' });
+    m.checked('failed');
+    m.send({ type: 'prompt' });
+    m.stop({ background });
+    expect([m.records('told'), m.deeds('verify').length]).toEqual([[], 1]);
   });
 
   test.each([
