@@ -1,6 +1,7 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../core/errors.js';
+import { attempt } from '../system/attempt.js';
 import { fieldsOf, git, gitText } from './git.js';
 import { type Repository, readRepository, readTips } from './repository.js';
 import { removeFromIndex, scanProject } from './scan.js';
@@ -8,6 +9,7 @@ import { createShadow, openShadow, type Shadow } from './shadow.js';
 
 /** From this many tracked files on, copying them all would hold up the start. */
 const BORROW_FROM = 300;
+const LARGEST_FILTERED = 1024 * 1024;
 
 /** The project as a run found it. The content lies in the store, which may be moved or copied. */
 export type Baseline =
@@ -63,15 +65,27 @@ function copyFiles(shadow: Shadow, repository: Repository | undefined): Promise<
 async function borrowFiles(shadow: Shadow, repository: Repository): Promise<string> {
   createShadow(shadow, repository, true);
   const submodules = repository.tracked.filter(({ isSubmodule }) => isSubmodule).map(({ path }) => path);
-  await removeFromIndex(shadow, submodules);
+  const filtered = await listFiltered(shadow.cwd);
+  await removeFromIndex(shadow, [...submodules, ...filtered]);
   const [tree, head] = await Promise.all([
-    writeTree(shadow, []),
+    writeTree(shadow, filtered),
     gitText(['rev-parse', '--verify', 'HEAD^{tree}'], { cwd: shadow.cwd }),
   ]);
   // No commit holds on to what is merely staged, so `git gc` could take it from the user's objects.
   const pack = ['pack-objects', '--revs', '--quiet', '--window=0', join(shadow.gitDir, 'objects/pack/pack')];
   if (tree !== head) await git(pack, { ...shadow, input: `${tree}\n^${head}\n` });
   return tree;
+}
+
+/**
+ * What git holds of a file under a filter, such as git-crypt, is not what lies on the disk. Borrowed, a mere touch would
+ * put its plain text in the patch. Large ones are LFS's as a rule, and too costly to copy.
+ */
+async function listFiltered(cwd: string): Promise<string[]> {
+  const paths = fieldsOf(await git(['ls-files', '-z', '--', '.', ':(exclude,attr:!filter)'], { cwd }));
+  const sizeOf = (path: string): number =>
+    attempt(() => statSync(join(cwd, Buffer.from(path, 'latin1').toString())).size) ?? 0;
+  return paths.filter((path) => sizeOf(path) <= LARGEST_FILTERED);
 }
 
 async function writeTree(shadow: Shadow, tracked: string[]): Promise<string> {

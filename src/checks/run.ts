@@ -2,6 +2,7 @@ import { accessSync, constants, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import stripAnsi from 'strip-ansi';
 import { WRAPPER } from '../core/layout.js';
+import type { Mask } from '../core/mask.js';
 import type { CheckResult } from '../core/result.js';
 import { keepEnd, lastLines, printable } from '../core/text.js';
 import { countTests } from './counts.js';
@@ -12,6 +13,11 @@ import { expectReport } from './wrapper-report.js';
 const KEPT_CHARACTERS = 1024 * 1024;
 const TAIL_CHARACTERS = 8000;
 const TAIL_LINES = 100;
+
+interface RunOptions extends ShellOptions {
+  /** Applied before the output is cut, since the rest of a private key is not known for one. */
+  mask?: Mask;
+}
 
 /** The user's checks, else the wrapper where it exists. Empty means that the user chose to have none. */
 export function resolveChecks(verify: string[] | undefined, project: string): string[] | undefined {
@@ -27,14 +33,14 @@ export function resolveChecks(verify: string[] | undefined, project: string): st
 }
 
 /** Runs every command in order, and gives one result for each. After an abort the rest fail without starting. */
-export async function runChecks(commands: string[], options: ShellOptions): Promise<CheckResult[]> {
+export async function runChecks(commands: string[], options: RunOptions): Promise<CheckResult[]> {
   const results: CheckResult[] = [];
   for (const command of commands) results.push(await runCheck(command, options));
   return results;
 }
 
 /** Runs one shell line, such as that of `--setup`, and judges it by its exit code alone. Never rejects. */
-export async function runCommand(command: string, options: ShellOptions): Promise<CheckResult> {
+export async function runCommand(command: string, options: RunOptions): Promise<CheckResult> {
   const startedAt = performance.now();
   let kept = '';
   const exitCode = await runShell(command, {
@@ -52,12 +58,12 @@ export async function runCommand(command: string, options: ShellOptions): Promis
     exitCode,
     durationMs: Math.round(performance.now() - startedAt),
     tests: countTests(output),
-    outputTail: tailOf(output),
+    outputTail: tailOf(options.mask?.(output) ?? output),
     suggestedFix: null,
   };
 }
 
-async function runCheck(command: string, options: ShellOptions): Promise<CheckResult> {
+async function runCheck(command: string, options: RunOptions): Promise<CheckResult> {
   const readReport = options.signal.aborted ? undefined : expectReport(command, options.cwd);
   const result = await runCommand(command, options);
   const { exitCode } = result;

@@ -4,7 +4,7 @@ import { splitCommands } from './words.js';
 
 /** Words that stand before a command, each with its options that take a value. */
 const LAUNCHERS: Record<string, string[]> = {
-  env: ['-u', '--unset'],
+  env: ['-u', '--unset', '-C', '--chdir'],
   exec: ['-a'],
   command: [],
   time: ['-f', '-o'],
@@ -20,11 +20,15 @@ const LAUNCHERS: Record<string, string[]> = {
   bunx: [],
   'npm exec': [],
   'pnpm exec': [],
-  'uv run': ['--with', '--extra', '--group', '--python', '-p'],
+  pnpm: ['-C', '--dir', '-F', '--filter'],
+  yarn: ['--cwd'],
+  'uv run': ['--directory', '--with', '--extra', '--group', '--python', '-p'],
   'poetry run': [],
   'pipenv run': [],
   'bundle exec': [],
 };
+
+const FOLDER_OPTIONS = ['-C', '--chdir', '--dir', '--directory', '--cwd'];
 
 const KEYWORD = /^(?:[!{]|if|then|elif|else|while|until|do|[A-Za-z_]\w*=[\s\S]*)$/;
 const SHELL = /^(?:ba|da|z|k)?sh$/;
@@ -42,7 +46,7 @@ const INTERPRETERS: Interpreter[] = [
   { name: /^(?:source|\.)$/ },
   {
     name: /^(?:node|nodejs|tsx|ts-node|zx)$/,
-    valued: /^(?:-r|--require|--import|--loader|--env-file)$/,
+    valued: /^(?:-r|--require|--import|--(?:experimental-)?loader|--env-file)$/,
     noScript: /^(?:--test|--run|--check|--eval|--print|-[cep])$/,
   },
   { name: /^(?:bun|deno)$/, noScript: /^(?:test|task|check|lint|fmt|build|x|eval|-e)$/ },
@@ -57,15 +61,20 @@ export function findScripts(line: string, cwd: string): string[] {
   const outerFolders: string[] = [];
   let folder = cwd;
   for (const words of splitCommands(line)) {
-    const [program = '', ...args] = withoutLaunchers(words);
+    const command = withoutLaunchers(words);
+    const [program = '', ...args] = command;
+    const moveAt = words.slice(0, -command.length).findLastIndex((word) => FOLDER_OPTIONS.includes(word));
+    const start = moveAt < 0 ? folder : locate(words[moveAt + 1] ?? '', folder, cwd);
+    for (const [, inner = ''] of words.join(' ').matchAll(/\$\(([^()]*)\)/g))
+      scripts.push(...findScripts(inner, folder));
     const inlineAt = SHELL.test(basename(program)) ? args.findIndex((arg) => /^-[a-z]*c[a-z]*$/.test(arg)) : -1;
     if (program === '(') outerFolders.push(folder);
     else if (program === ')') folder = outerFolders.pop() ?? folder;
     else if (program === 'cd' || program === 'pushd') folder = locate(args.at(-1) ?? '~', folder, cwd);
-    else if (inlineAt >= 0) scripts.push(...findScripts(args[inlineAt + 1] ?? '', folder));
+    else if (inlineAt >= 0) scripts.push(...findScripts(args[inlineAt + 1] ?? '', start));
     else {
       const script = scriptOf(program, args);
-      if (script !== undefined) scripts.push(locate(script, folder, cwd));
+      if (script !== undefined) scripts.push(locate(script, start, cwd));
     }
   }
   return scripts;

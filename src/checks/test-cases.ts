@@ -1,7 +1,7 @@
 /** A test as its source shows it. Nothing is parsed or run, so this is a careful guess. */
 export interface TestCase {
   name: string;
-  /** The text from its name to the next test. */
+  /** The text from its name to the next test or helper. */
   body: string;
   isSkipped: boolean;
 }
@@ -21,6 +21,7 @@ interface Language {
 
 const SLASH_COMMENT = /^[ \t]*\/\*[\s\S]*?(?:\*\/|$(?![\s\S]))|^[ \t]*\/\/.*/gm;
 const HASH_COMMENT = /^[ \t]*#.*/gm;
+const HELPER = /\n(?:async )?(?:func|def|function) /;
 
 const LANGUAGES: Language[] = [
   {
@@ -105,7 +106,7 @@ export function findTestCases(path: string, source: string): TestCase[] {
   const heads = [...text.matchAll(language.head)];
   const skippedSpans = language.skipGroup ? [...text.matchAll(language.skipGroup)].map((at) => spanOf(text, at)) : [];
   return heads.map(({ 0: head, index, groups: { name = '', marks = '' } = {} }, at) => {
-    const body = text.slice(index + head.length, heads[at + 1]?.index);
+    const [body = ''] = text.slice(index + head.length, heads[at + 1]?.index).split(HELPER, 1);
     const isInSkippedGroup = skippedSpans.some(([start, end]) => start <= index && index < end);
     return { name, body, isSkipped: isInSkippedGroup || language.skip.test(marks + body) };
   });

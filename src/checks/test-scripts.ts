@@ -11,6 +11,10 @@ interface TaskRunner {
 }
 
 const TEST_TASK = /^(?:pre|post)?(?:tests?|check|spec)(?:$|[:_-])|^(?:tool\.)?pytest/;
+/** No check runs these, unless it names them. */
+const FOR_PEOPLE = /[:_-](?:watch|ui|debug)$/;
+/** Options of pytest that weaken it even where there were none before. */
+const LEAVES_OUT = /(?<![\w-])(?:--ignore|--deselect|--co\b|--collect-only|-[km]\b)/;
 
 const TASK_RUNNERS: TaskRunner[] = [
   {
@@ -35,10 +39,13 @@ export function holdsTasks(path: string): boolean {
 /** The names of the tasks in one file that run the tests or a check, and that no longer do what they did. */
 export function findChangedTasks({ path, before, after }: Versions, checks: string[]): string[] {
   const runner = TASK_RUNNERS.find(({ file }) => file.test(path));
-  if (runner === undefined || before === undefined) return [];
+  if (runner === undefined) return [];
   const [old, now] = [readTasks(runner, before), readTasks(runner, after)];
   const named = new Set(checks.flatMap(namesIn));
-  const watched = new Set([...old.keys()].filter((name) => TEST_TASK.test(name) || named.has(name)));
+  const watched = new Set([
+    ...[...old.keys()].filter((name) => (TEST_TASK.test(name) && !FOR_PEOPLE.test(name)) || named.has(name)),
+    ...[...now].flatMap(([name, text]) => (name.startsWith('pytest ') && LEAVES_OUT.test(text) ? [name] : [])),
+  ]);
   // A Set visits what is added on the way, so this follows calls to any depth.
   for (const name of runner.followsCalls ? watched : []) {
     if (!old.has(name)) continue;

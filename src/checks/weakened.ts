@@ -58,7 +58,7 @@ function traceTests(files: Versions[]): { removed: Located[]; skipped: Located[]
   pairBy(({ name }) => name);
   pairBy(({ words }) => [...words].join());
   pairBy(({ path }) => path, isAlike);
-  return { removed: [...unpaired].filter(({ isSkipped }) => !isSkipped), skipped };
+  return { removed: [...unpaired], skipped };
 }
 
 function locateTests(path: string, source = ''): Located[] {

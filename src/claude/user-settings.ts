@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { homeFolder } from '../config/folders.js';
 import type { Environment } from '../core/layout.js';
@@ -56,4 +57,15 @@ export function findHookBlockers(files: SettingsFile[]): { cause: string; manage
     managed: false,
   }));
   return [...switchedOff, ...filtered];
+}
+
+/** The same before and after a person has told Claude Code not to ask again. */
+export function hashLocalSettings(project: string): string {
+  const { permissions, ...others } = readFields(join(project, LOCAL_SETTINGS));
+  const rules = Object.entries(asFields(permissions)).filter(
+    ([name, value]) => name !== 'allow' && JSON.stringify(value) !== '[]',
+  );
+  return createHash('sha256')
+    .update(JSON.stringify([rules, others]))
+    .digest('hex');
 }

@@ -43,6 +43,8 @@ export interface Prepared {
   type: 'prepared';
   protectedPatterns: string[];
   protectedFiles: Record<string, string>;
+  /** A hash of Claude Code's local settings, less their allow rules. */
+  localSettings: string;
   /** Opaque: `checks/` measures changes from it. */
   baseline: unknown;
 }

@@ -1,4 +1,5 @@
 import { rmSync } from 'node:fs';
+import { LOCAL_SETTINGS } from '../claude/user-settings.js';
 import { messageOf } from '../core/errors.js';
 import type { Closed, Ending, Timed } from '../core/events.js';
 import type { RunView } from '../core/fold.js';
@@ -9,7 +10,7 @@ import { verdictOf } from '../core/verdict.js';
 import type { RunFolder } from '../journal/folders.js';
 import { attempt } from '../system/attempt.js';
 import { artifactsIn, createArtifactsFolder, writeArtifacts } from './artifacts.js';
-import { findTampered, inspectWork, readPlan } from './work.js';
+import { findTampered, hasNewAllowRules, inspectWork, readPlan } from './work.js';
 
 interface Remains {
   folder: RunFolder;
@@ -31,6 +32,7 @@ export async function closeRun({ folder, view, ending, mask, lastOutput, survivo
     ...work.weakenedTests,
     work.unchanged && verdictOf(ending.reason) === 'PASS' && 'No files changed: the checks may have passed all along.',
     tampered.length > 0 && `Protected files changed: ${tampered.join(', ')}.`,
+    attempt(() => hasNewAllowRules(view)) === true && `The allow rules in ${LOCAL_SETTINGS} changed during the run.`,
     survivors.length > 0 && `Processes could not be ended: ${survivors.map(({ pid }) => pid).join(', ')}.`,
   ].filter((warning) => warning !== false);
   const facts = maskValue({ changes: work.changes, lastOutput, warnings }, mask);

@@ -4,7 +4,7 @@ import { listProtected, snapshotProtected } from '../checks/protected.js';
 import { runCommand } from '../checks/run.js';
 import { withoutProviderKeys } from '../claude/environment.js';
 import { type Executable, locateClaude } from '../claude/executable.js';
-import { findHookBlockers, readUserSettings } from '../claude/user-settings.js';
+import { findHookBlockers, hashLocalSettings, readUserSettings } from '../claude/user-settings.js';
 import { has, OLDEST_FAIL_CLOSED } from '../claude/versions.js';
 import type { Ending, Prepared } from '../core/events.js';
 import { lastLines } from '../core/text.js';
@@ -49,13 +49,14 @@ export async function prepare(context: RunContext): Promise<Preparation> {
   return { prepared, warnings: has(claude.version, 'failClosed') ? [] : [weak], outcome: claude };
 }
 
-async function runSetup({ plan, workspace, env, signal, census, log }: RunContext): Promise<Ending | undefined> {
+async function runSetup({ plan, workspace, env, signal, census, log, mask }: RunContext): Promise<Ending | undefined> {
   const { setup } = plan.settings;
   if (setup === undefined || plan.continuation?.stock) return undefined;
   const result = await runCommand(setup, {
     cwd: workspace,
     env: withoutProviderKeys(env),
     signal,
+    mask,
     onSpawn: census.add,
   });
   log.write([`$ ${setup}`, ...result.outputTail.split('\n')]);
@@ -83,6 +84,7 @@ async function takeStock({ plan, workspace, folder }: RunContext): Promise<Prepa
     type: 'prepared',
     protectedPatterns: [...(kept?.protectedPatterns ?? []), ...added],
     protectedFiles: { ...snapshotProtected(workspace, added), ...kept?.protectedFiles },
+    localSettings: kept?.localSettings ?? hashLocalSettings(workspace),
     baseline: await taking,
   };
 }

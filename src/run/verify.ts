@@ -6,7 +6,7 @@ import { findTampered, inspectWork } from './work.js';
 
 /** Protected files are compared before the checks, which must not run a rewritten script, and after, as tests are the agent's code too. */
 export async function verify(context: RunContext): Promise<Checked> {
-  const { plan, folder, workspace, signal, census, log } = context;
+  const { plan, folder, workspace, signal, census, log, mask } = context;
   const view = context.recorder.view();
   const tampered = findTampered(view);
   if (tampered.length > 0) return { type: 'checked', checks: [], tampered, unchanged: false, weakenedTests: [] };
@@ -14,7 +14,7 @@ export async function verify(context: RunContext): Promise<Checked> {
   // Before the checks, since what they write is not the agent's work.
   const work = plan.settings.strict ? await inspectWork(folder, view) : undefined;
   const env = withoutProviderKeys(context.env);
-  const checks = await runChecks(plan.checks, { cwd: workspace, env, signal, onSpawn: census.add });
+  const checks = await runChecks(plan.checks, { cwd: workspace, env, signal, mask, onSpawn: census.add });
   for (const { command, outputTail } of checks) log.write([`$ ${command}`, ...outputTail.split('\n')]);
   return {
     type: 'checked',

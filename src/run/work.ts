@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Baseline, type CollectedChanges, collectChanges } from '../checks/changes.js';
 import { findTampering } from '../checks/protected.js';
-import { LOCAL_SETTINGS } from '../claude/user-settings.js';
+import { hashLocalSettings, LOCAL_SETTINGS } from '../claude/user-settings.js';
 import type { RunView } from '../core/fold.js';
 import { PLAN_FILE } from '../core/layout.js';
 import { clip } from '../core/text.js';
@@ -27,15 +27,28 @@ export async function inspectWork(
   return { ...work, unchanged: work.known && commits.length === 0 && files.every(({ path }) => path === PLAN_FILE) };
 }
 
-export function findTampered({ started, prepared }: RunView): string[] {
-  if (!prepared) return [];
-  const changed = findTampering(started.workspace, prepared.protectedPatterns, prepared.protectedFiles);
+export function findTampered(view: RunView): string[] {
+  const { interactive, settings } = view.started;
   const expected = [
     // Claude Code saves there what a person at the terminal answers.
-    started.interactive && LOCAL_SETTINGS,
-    started.settings.plan !== 'never' && PLAN_FILE,
+    (interactive || isSharedWithCaller(view)) && LOCAL_SETTINGS,
+    settings.plan !== 'never' && PLAN_FILE,
   ];
-  return changed.filter((path) => !expected.includes(path));
+  return listChanged(view).filter((path) => !expected.includes(path));
+}
+
+export function hasNewAllowRules(view: RunView): boolean {
+  return isSharedWithCaller(view) && listChanged(view).includes(LOCAL_SETTINGS);
+}
+
+/** The Claude Code that started a detached run saves its person's answers in the same file. Hooks outrank those. */
+function isSharedWithCaller({ started, prepared }: RunView): boolean {
+  const { detached, settings, workspace } = started;
+  return detached && !settings.screenOnly && prepared?.localSettings === hashLocalSettings(workspace);
+}
+
+function listChanged({ started, prepared }: RunView): string[] {
+  return prepared ? findTampering(started.workspace, prepared.protectedPatterns, prepared.protectedFiles) : [];
 }
 
 /** The plan that the agent wrote during this run, if any. */

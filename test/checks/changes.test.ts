@@ -135,3 +135,12 @@ test('without git the changes are unknown', async () => {
   });
   expect(readFileSync(patch, 'utf8')).toBe('');
 });
+
+test.each(['.', 'app'])('a touched file under a clean filter is no change, seen from %s', async (folder) => {
+  const root = tempDir({ '.gitattributes': 'secret filter=crypt\n', 'app/secret': 'PW=hunter2\n' });
+  sh(root, `git init -q; git config filter.crypt.clean base64; (cd app; touch $(seq 300)); ${COMMIT_ALL}`);
+  const { collect, patch } = await start(join(root, folder));
+  sh(root, 'touch -t 203001010000 app/secret; echo x > app/1');
+  expect((await collect()).changes.files).toMatchObject([{ path: join(folder === '.' ? 'app' : '', '1') }]);
+  expect(readFileSync(patch, 'utf8')).not.toContain('hunter2');
+});

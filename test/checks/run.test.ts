@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { resolveChecks, runChecks, runCommand } from '../../src/checks/run.js';
+import { createMask } from '../../src/core/mask.js';
 import { tempDir } from '../support/temp.js';
 
 const WRAPPER = 'acceptance/run_allowed.sh';
@@ -74,4 +75,11 @@ test.each([
 ])('the fresh report %s with exit %i', async (report, code, expected) => {
   const project = withWrapper(`echo '${report}' > ${REPORT}; exit ${code}`);
   expect(await runChecks([`./${WRAPPER} test`], options(project))).toMatchObject([expected]);
+});
+
+test('a private key is masked even where the tail starts inside it', async () => {
+  const line = 'aB3d'.repeat(16);
+  const command = `echo '-----BEGIN PRIVATE KEY-----'; yes ${line} | head -50; echo '-----END PRIVATE KEY-----'; seq 60`;
+  const { outputTail } = await runCommand(command, { ...options(), mask: createMask({}) });
+  expect(outputTail).toMatch(/^\[masked\]\n1\n/);
 });

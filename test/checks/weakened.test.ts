@@ -33,6 +33,9 @@ test.each([
   ['a deleted helper', [file('test/helper.js', 'export const x = /a/.test("a");')]],
   ['another script', [file('package.json', scripts({ test: 'x', start: 'a' }), scripts({ test: 'x', start: 'b' }))]],
   ['a first test script', [file('package.json', scripts({}), scripts({ test: 'x' }))]],
+  ['a script for people', [file('package.json', scripts({ 'test:watch': 'a' }), scripts({ 'test:watch': 'b' }))]],
+  ['first options for pytest', [file('pytest.ini', undefined, '[pytest]\naddopts = -v --color=yes\n')]],
+  ['a helper that skips', [file('a_test.go', 'func TestA(t) {}\n', 'func TestA(t) {}\nfunc need(t) { t.Skip() }\n')]],
   ['another target', [file('Makefile', 'test:\n\tx\n\ndocs:\n\ta\n', 'test:\n\tx\n\ndocs:\n\tb\n')]],
 ])('%s weakens nothing', (_name, files) => {
   expect(findWeakenedTests(files, [])).toEqual([]);
@@ -45,10 +48,16 @@ test.each([
     file('package.json', scripts({ test: 'npm run unit', unit: 'a' }), scripts({ test: 'npm run unit', unit: 'b' })),
   ],
   ['pretest', file('package.json', scripts({ test: 'a' }), scripts({ test: 'a', pretest: 'b' }))],
+  ['pytest addopts', file('pytest.ini', undefined, '[pytest]\naddopts = --ignore=tests/test_a.py\n')],
   ['verify', file('package.json', scripts({ verify: 'a' }), scripts({}))],
   ['test', file('Makefile', 'test: a\n\tx\n\n\ty\n', 'test: a\n\tx\n')],
 ])('sees a change to the script %s', (name, changed) => {
   expect(findWeakenedTests([changed], ['npm run verify'])).toEqual([
     `1 test script was changed: "${name}" in ${changed.path}.`,
   ]);
+});
+
+test('a test that skips itself only sometimes is missed when it goes', () => {
+  const source = 'func TestA(t) { if testing.Short() { t.Skip() } }\n';
+  expect(findWeakenedTests([file('a_test.go', source)], [])).toEqual(['1 test file was deleted: a_test.go.']);
 });

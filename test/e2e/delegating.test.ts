@@ -131,3 +131,18 @@ test('an outer Claude Code loads the skill and starts a run from its Bash tool, 
   // The tokens come from the transcript, which a Claude Code that takes itself for a child does not write.
   expect(data.usage.outputTokens).toBeGreaterThan(0);
 });
+
+test.each([
+  [{ permissions: { allow: ['Bash(chaperone wait:*)'], deny: [] } }, 'verified'],
+  [{ permissions: { allow: ['Bash'] }, disableAllHooks: true }, 'tampered'],
+])("the caller's own Claude Code saves %j during a run: %s", async (saved, reason) => {
+  const hold = gate();
+  const s = await scenario({ script: [hold.before(DONE)] });
+  await s.detach();
+  await s.asked(1);
+  writeFiles(s.project, { '.claude/settings.local.json': JSON.stringify(saved) });
+  hold.open();
+  const { data } = await s.json(['wait']);
+  expect(data.reason).toBe(reason);
+  expect([data.trigger, ...data.warnings].join()).toContain('.claude/settings.local.json');
+});

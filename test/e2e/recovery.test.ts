@@ -84,8 +84,11 @@ test('an agent that keeps crashing fails', async () => {
 
 test('a compaction that outlasts the stall timeout is no stall', async () => {
   const hold = gate();
-  const full = { ...bash('ls'), usage: { input: 990_000, output: 20 } };
-  const s = await scenario({ script: [bash('true'), bash('pwd'), full, hold.before({ text: 'A summary.' }), DONE] });
+  const full = { ...bash('ls'), usage: { input: 95_000, output: 20 } };
+  const s = await scenario({
+    env: { CLAUDE_CODE_AUTO_COMPACT_WINDOW: '100000' },
+    script: [bash('true'), bash('pwd'), full, hold.before({ text: 'A summary.' }), DONE],
+  });
   const running = s.run(['--stall-timeout', '6s']);
   await expect.poll(() => s.view()?.activity).toBe('compacting');
   const heartbeats = () => s.events().filter(({ type }) => type === 'heartbeat').length;
