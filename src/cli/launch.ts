@@ -5,6 +5,7 @@ import type { Result } from '../core/result.js';
 import { publishToGithub } from '../report/github.js';
 import { interruptSignal } from '../run/interrupts.js';
 import type { RunRequest } from '../run/request.js';
+import { keepHeapSmall } from '../system/heap.js';
 import { showProgress } from './progress.js';
 import { printResult } from './results.js';
 import { printJson, printLine } from './shared.js';
@@ -47,6 +48,7 @@ async function runHere(request: RunRequest, interactive: boolean, env: Environme
   if (interactive) needTerminal('-i');
   const signal = interruptSignal();
   const { superviseRequest } = await import('../run/supervise.js');
+  keepHeapSmall();
   const progress = showProgress(interactive);
   let enter = (): void => {};
   let leave = (): void => {};

@@ -1,10 +1,8 @@
-#!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { readManifest } from '../config/package.js';
 import { codeOf, messageOf, UsageError } from '../core/errors.js';
 import { printable } from '../core/text.js';
 import { EXIT_CODES } from '../core/verdict.js';
-import { keepHeapSmall } from '../system/heap.js';
 import { COMMANDS } from './commands.js';
 
 async function main(args: string[]): Promise<void> {
@@ -32,13 +30,19 @@ function exitCodeFor(error: unknown): number {
   return error instanceof UsageError ? EXIT_CODES.usage : EXIT_CODES.ESCALATE;
 }
 
-keepHeapSmall();
-
 // A reader that went away must not end a run.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
-try {
-  await main(process.argv.slice(2));
-} catch (error) {
-  process.exitCode = exitCodeFor(error);
-}
+// With a promise that never settles, Node would exit 0, which means PASS.
+let isOver = false;
+process.on('exit', () => {
+  if (!isOver) process.exitCode = EXIT_CODES.ESCALATE;
+});
+
+main(process.argv.slice(2))
+  .catch((error: unknown) => {
+    process.exitCode = exitCodeFor(error);
+  })
+  .finally(() => {
+    isOver = true;
+  });
