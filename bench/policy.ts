@@ -1,6 +1,6 @@
 // Prints how fast the balanced preset judges, and how much ordinary work it leaves unmatched.
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { packagePath } from '../src/config/package.js';
 import type { Decision } from '../src/core/decision.js';
@@ -9,7 +9,9 @@ import { loadPolicy } from '../src/policy/load.js';
 
 const project = mkdtempSync(join(tmpdir(), 'chaperone-bench-'));
 const policy = loadPolicy('balanced');
-const decide = (command: string): Decision => judge(policy, { tool: 'Bash', input: { command } }, { project });
+// As a run gives it.
+const context = { project, home: homedir(), tmp: tmpdir() };
+const decide = (command: string): Decision => judge(policy, { tool: 'Bash', input: { command } }, context);
 
 function medianTime(commands: string[], rounds: number): number {
   const times = Array.from({ length: rounds }, () => commands)

@@ -11,7 +11,7 @@ import { waitUntil } from '../support/wait.js';
 import { cpuSeconds, residentMegabytes, supervisorAndReaper } from './footprint.js';
 
 const SETTLE = 5 * SECOND;
-const WINDOW = 20 * SECOND;
+const WINDOW = 60 * SECOND;
 const LIMIT_PERCENT = 1;
 
 async function watch(state: string): Promise<{ percent: number; megabytes: number }> {
@@ -28,7 +28,7 @@ export async function measureIdle(): Promise<Measurement> {
   const model = { isAsked: false, mayAnswer: false };
   async function answerLate(): Promise<Reply> {
     model.isAsked = true;
-    await waitUntil(() => model.mayAnswer, MINUTE, 500);
+    await waitUntil(() => model.mayAnswer, 2 * WINDOW, 500);
     return DONE;
   }
   const [{ percent, megabytes }] = await withStage({ script: [answerLate] }, (stage) => {

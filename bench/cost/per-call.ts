@@ -7,7 +7,7 @@ import { withStage } from '../support/stage.js';
 import { DONE } from '../support/tasks.js';
 import { runWithoutChaperone } from './floor.js';
 
-const ROUNDS = 12;
+const ROUNDS = 30;
 /** Student's t for 95%, at ROUNDS - 1 degrees of freedom. */
 const T_95 = 2.2;
 const WARM_UP = 5;
