@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { readApproval } from '../../src/claude/screen/approvals.js';
 import { findKnownDialog } from '../../src/claude/screen/dialogs.js';
-import { readFocus } from '../../src/claude/screen/focus.js';
+import { identityOf, readFocus } from '../../src/claude/screen/focus.js';
 import { choose, KEYS, typePrompt } from '../../src/claude/screen/keyboard.js';
 import { readLastMessage, readLastOutput } from '../../src/claude/screen/output.js';
 import { loadScreen, SCREENS, viewOf } from './screens.js';
@@ -93,6 +93,11 @@ test.each(versions)('nothing is typed while a dialog of %s is open', async (vers
   stop.abort();
   await expect(typing).rejects.toThrow('aborted');
   expect(terminal.write).not.toHaveBeenCalled();
+});
+
+test('an answered menu that lingers with a tick is the same menu', () => {
+  const menu = (tick) => readFocus(viewOf([RULE, ' Use it?', '   1. Yes', ` ❯ 2. No${tick}`, '', '']));
+  expect([menu('').kind, identityOf(menu(' ✔'))]).toEqual(['menu', identityOf(menu(''))]);
 });
 
 test('the last output keeps a wrapped line in one piece', () => {

@@ -12,7 +12,7 @@ test.each([
 ])('on a machine that never saw Claude Code, the dialogs are answered and journaled (%#)', async (mcpServers, name) => {
   const s = await scenario({ setUp: false, files: { '.mcp.json': JSON.stringify({ mcpServers }) }, script: [DONE] });
   expect(await s.run()).toMatchObject({ verdict: 'PASS', changes: { files: [] } });
-  expect(new Set(dialogs(s))).toEqual(new Set(['API key', name, 'folder trust']));
+  expect(dialogs(s).sort()).toEqual(['API key', name, 'folder trust']);
   expect([s.ran(), s.has('.claude')]).toEqual([[], false]);
   expect(s.sh(`grep -rlF -e '${s.env.ANTHROPIC_API_KEY.slice(-20)}' '${s.state}/runs' acceptance || true`)).toBe('');
 });

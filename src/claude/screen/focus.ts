@@ -24,6 +24,8 @@ export type Focus =
 // Claude Code indents all that the agent or a tool says, so only its own frames start in the first column.
 export const RULE = /^[─╭]─{9}/;
 const POINTER = /^(\s*)(?:❯|[>›](?= \d+\.)) (?=\S)/;
+/** A menu that has been answered may linger with a tick on the choice. It is no new one, to be answered again. */
+const AROUND_LABEL = /^\d+\. | ?✔$/g;
 const KEY_HINT = /\b(enter|esc|tab|space|any key) to \w/i;
 const HIDDEN_ROWS = /[↑↓] ?\d+ more|… ?\+\d+ (more )?lines/;
 const YES_OR_NO = /[[(]y(es)?\/no?[\])][\s:?]*$/i;
@@ -96,7 +98,7 @@ function readMenu(rows: string[], isTopLost: boolean, cols: number): Menu | unde
   return {
     kind: 'menu',
     body: rows.slice(0, first),
-    options: optionRows.map((row) => (rows[row] ?? '').slice(column).replace(/^\d+\. /, '')),
+    options: optionRows.map((row) => (rows[row] ?? '').slice(column).replace(AROUND_LABEL, '')),
     selected: optionRows.indexOf(pointer),
     cut: isTopLost || rows.some((row) => HIDDEN_ROWS.test(row)),
     cols,

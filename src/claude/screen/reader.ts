@@ -102,19 +102,24 @@ async function answerApproval(reading: Reading, focus: Focus, { call, shown }: A
   if (answer.kind === 'halt' || identityOf(focusOf(keyboard)) !== identityOf(focus)) return;
 
   const isAllowed = answer.kind === 'allow';
-  // The next prompt may read the same, so all of the screen tells whether this one is gone, less what blinks.
-  const picture = (): string =>
-    keyboard.terminal
-      .view()
-      .lines.join('\n')
-      .replace(/[●⏺❯\d ]/g, '');
-  const before = picture();
-  if (focus.kind !== 'menu') keyboard.terminal.write(`${isAllowed ? 'y' : 'n'}${KEYS.enter}`);
   // A menu ignores keys for a moment after it opens.
-  for (let tries = 0; tries < 3 && picture() === before; tries++) {
+  for (let tries = focus.kind === 'menu' ? 3 : 1; tries > 0; tries--) {
     if (focus.kind === 'menu') await choose(keyboard, focus, isAllowed ? YES : NO);
-    await waitUntil(keyboard, () => picture() !== before, 2 * SECOND);
+    else keyboard.terminal.write(`${isAllowed ? 'y' : 'n'}${KEYS.enter}`);
+    // The next prompt may read the same, so all of the screen tells whether this one is gone.
+    const answered = pictureOf(keyboard);
+    const isGone = (): boolean =>
+      identityOf(focusOf(keyboard)) !== identityOf(focus) || pictureOf(keyboard) !== answered;
+    if (await waitUntil(keyboard, isGone, 2 * SECOND)) break;
   }
   // No ends the turn, and the agent waits to be told why.
   if (answer.kind === 'deny' && focus.kind === 'menu') reading.type(`${answer.reason} Go on with the task.`);
+}
+
+/** The screen, less what blinks, counts or marks a choice. */
+function pictureOf({ terminal }: Keyboard): string {
+  return terminal
+    .view()
+    .lines.join('\n')
+    .replace(/[●⏺❯✔\d ]/g, '');
 }
