@@ -9,8 +9,11 @@ import { cureFor, findKnownDialog, type KnownDialog } from './dialogs.js';
 import { type Focus, identityOf } from './focus.js';
 import { choose, focusOf, KEYS, type Keyboard, waitUntil } from './keyboard.js';
 
-/** How long a dialog must stand unchanged before it is acted on. A hook gets the first word on any prompt. */
-const PATIENCE = { drawn: 120, hook: 1.5 * SECOND, unknown: 3 * SECOND };
+/**
+ * How long a dialog must stand unchanged before it is acted on. A hook gets the first word on any prompt, and one
+ * that has just been answered may only be lingering: a second Enter would fall on whatever comes next.
+ */
+const PATIENCE = { drawn: 120, hook: 1.5 * SECOND, again: SECOND, unknown: 3 * SECOND };
 
 const UNREADABLE: Decision = {
   decision: 'deny',
@@ -38,10 +41,12 @@ export interface Reading {
 export function createDialogReader(reading: Reading): (focus: Focus) => void {
   const { link, heard, interactive, screenOnly } = reading;
   let standing = { identity: '', since: 0 };
+  let lastAnswered = '';
   let isActing = false;
 
   function act(work: () => Promise<void>): void {
     isActing = true;
+    lastAnswered = standing.identity;
     link.background(async () => {
       await work();
       standing = { identity: '', since: 0 };
@@ -55,6 +60,7 @@ export function createDialogReader(reading: Reading): (focus: Focus) => void {
     if (identity !== standing.identity || reading.personIsTyping()) standing = { identity, since: now };
     if (isActing || focus.kind === 'input' || focus.kind === 'nothing' || heard.waiting > 0) return;
     const age = now - Math.max(standing.since, heard.lastHttp ?? 0);
+    if (identity === lastAnswered && age < PATIENCE.again) return;
 
     // An approval shows the agent's own text, so it is never taken for another dialog.
     const approval = readApproval(focus, reading.extractPatterns);
