@@ -3,6 +3,8 @@ const SINCE = {
   httpHooks: '2.1.200',
   /** A hook that cannot be reached blocks its call. */
   failClosed: '2.1.295',
+  /** The token count rises during an answer without animation. Before, it may do so only with it. */
+  stillTokenCount: '2.1.353',
   skillShellHook: '2.1.358',
 };
 

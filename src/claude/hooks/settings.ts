@@ -55,8 +55,8 @@ export function hookSettings(setup: HookSetup): Fields {
     statusLine: statusLine(setup),
     ...(!hearsSkills && { disableSkillShellExecution: true }),
     ...(!setup.interactive && {
-      // Only without animation does the token count stay on the screen while an answer streams.
-      prefersReducedMotion: true,
+      // With animation, newer releases hide the token count while an answer streams.
+      prefersReducedMotion: setup.version === undefined || has(setup.version, 'stillTokenCount'),
       spinnerTipsEnabled: false,
       promptSuggestionEnabled: false,
       permissions: { deny: unattendedDenials(setup) },
