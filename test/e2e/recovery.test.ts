@@ -41,6 +41,8 @@ test('a crashed agent is resumed with its history, and the cost is summed over b
   const running = s.run(['--verify', 'until [ -e go ]; do sleep 0.05; done']);
   await s.asked(2);
   await expect.poll(() => s.view().usage.costUsd).toBeGreaterThan(0);
+  // Claude Code saves its history a moment late.
+  await expect.poll(() => s.sh('cat ~/.claude/projects/*/*.jsonl')).toContain('"stdout":"remembered');
   const { costUsd } = s.view().usage;
   process.kill(s.view().agent.pid, 'SIGKILL');
   await expect.poll(() => s.view().usage.costUsd).toBeGreaterThan(costUsd);
