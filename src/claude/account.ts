@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { homeFolder } from '../config/folders.js';
 import { codeOf, UsageError } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
 import type { Settings } from '../core/settings.js';
+import { sha256 } from '../system/hash.js';
 import { omit, usesCloud } from './environment.js';
 import { configFolder, type SettingsFile } from './user-settings.js';
 import { asFields, asList, readFields } from './values.js';
@@ -61,7 +61,7 @@ export function accountEnvironment(account: Account, env: Environment, stateFold
 
 /** First-run onboarding needs a person. This folder skips it, and links to whatever the user has set up. */
 function seedPrivateConfig(original: string, stateFolder: string): string {
-  const folder = join(stateFolder, 'claude', createHash('sha256').update(original).digest('hex').slice(0, 8));
+  const folder = join(stateFolder, 'claude', sha256(original).slice(0, 8));
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const onboarded = JSON.stringify({ hasCompletedOnboarding: true });
   unlessThere(() => writeFileSync(join(folder, '.claude.json'), onboarded, { flag: 'wx', mode: 0o600 }));

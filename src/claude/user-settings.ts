@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { homeFolder } from '../config/folders.js';
 import type { Environment } from '../core/layout.js';
+import { sha256 } from '../system/hash.js';
 import { asFields, asList, asText, type Fields, readFields } from './values.js';
 
 export const LOCAL_SETTINGS = '.claude/settings.local.json';
@@ -65,7 +65,5 @@ export function hashLocalSettings(project: string): string {
   const rules = Object.entries(asFields(permissions)).filter(
     ([name, value]) => name !== 'allow' && JSON.stringify(value) !== '[]',
   );
-  return createHash('sha256')
-    .update(JSON.stringify([rules, others]))
-    .digest('hex');
+  return sha256(JSON.stringify([rules, others]));
 }

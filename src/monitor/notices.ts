@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stateFolder } from '../config/folders.js';
@@ -9,6 +8,7 @@ import type { Notice } from '../core/notice.js';
 import { shellQuote } from '../core/text.js';
 import { resolveDestinations } from '../notify/destinations.js';
 import { type DeliveryReport, flushOutbox, hasUndelivered } from '../notify/outbox.js';
+import { sha256 } from '../system/hash.js';
 import type { ReportedFinding } from './monitor.js';
 
 const ORIGIN_FILE = 'origin.json';
@@ -36,7 +36,7 @@ export function noticeFor(finding: ReportedFinding, database: string, monitor: s
 
 /** Makes the outbox for one monitor of one database, and gives its path. */
 export function prepareOutbox(database: string, monitor: string, origin: Origin, env: Environment): string {
-  const id = createHash('sha256').update(`${database}\0${monitor}`).digest('hex').slice(0, 16);
+  const id = sha256(`${database}\0${monitor}`).slice(0, 16);
   const outbox = join(stateFolder(env), 'monitor', id);
   mkdirSync(outbox, { recursive: true, mode: 0o700 });
   const draft = join(outbox, `${ORIGIN_FILE}.${process.pid}`);

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { DESTINATION_KINDS, type DestinationSetting, isWebAddress } from '../config/notify.js';
 import { expandVariables, variablesIn } from '../config/variables.js';
 import type { Environment } from '../core/layout.js';
 import { NOTICE_KINDS, type Notice } from '../core/notice.js';
+import { sha256 } from '../system/hash.js';
 import { commandSender } from './command.js';
 import type { Sender } from './sender.js';
 import { slackSender } from './slack.js';
@@ -42,10 +42,7 @@ export function resolveDestinations(settings: DestinationSetting[], env: Environ
   const secrets = [...new Set(settings.flatMap((setting) => secretsOf(setting, env)))];
   for (const [index, setting] of settings.entries()) {
     const kind = DESTINATION_KINDS.find((name) => setting[name] !== undefined);
-    const id = createHash('sha256')
-      .update(JSON.stringify([kind, textsOf(setting)]))
-      .digest('hex')
-      .slice(0, 16);
+    const id = sha256(JSON.stringify([kind, textsOf(setting)])).slice(0, 16);
     const label = `${kind} (notify[${index}])`;
     const error = findProblem(setting, env);
     if (error) warnings.push(`${label} cannot be notified: ${error}`);

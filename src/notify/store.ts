@@ -1,6 +1,6 @@
 // An outbox holds a folder for each notice: `notice.json`, and an empty file for each destination, whose name is its
 // state. Every change of state is one rename, which only one of several processes can win.
-import { createHash } from 'node:crypto';
+
 import {
   existsSync,
   mkdirSync,
@@ -14,6 +14,7 @@ import {
 import { dirname, join } from 'node:path';
 import { codeOf } from '../core/errors.js';
 import type { Notice } from '../core/notice.js';
+import { sha256 } from '../system/hash.js';
 
 const NOTICE_FOLDER = /^[0-9a-f]{32}$/;
 const WAITING = /^(\w+)\.due-(\d+)$/;
@@ -28,7 +29,7 @@ export interface Delivery {
 }
 
 export function noticeIdOf(key: string): string {
-  return createHash('sha256').update(key).digest('hex').slice(0, 32);
+  return sha256(key).slice(0, 32);
 }
 
 /** Gives false where the notice was stored before. */

@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import { lstatSync, mkdirSync, readdirSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf } from '../core/errors.js';
 import type { ProcessIdentity } from '../core/process.js';
 import { attempt } from '../system/attempt.js';
+import { sha256 } from '../system/hash.js';
 import { identify, isAlive } from '../terminal/processes.js';
 
 interface Holder extends ProcessIdentity {
@@ -15,7 +15,7 @@ export function ownIdentity(): ProcessIdentity {
 }
 
 export function workspaceClaims(state: string, workspace: string): string {
-  return join(state, 'claims', createHash('sha256').update(workspace).digest('hex').slice(0, 16));
+  return join(state, 'claims', sha256(workspace).slice(0, 16));
 }
 
 /**

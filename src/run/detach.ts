@@ -9,7 +9,7 @@ import type { RunRequest } from './request.js';
 
 export interface DetachedRun {
   runId: string;
-  /** The deadline, the policy and who pays, in one line. */
+  /** The deadline, the policy and who pays, as a run prints them at its start. */
   terms: string;
 }
 

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { readerAtRef } from '../checks/git-ref.js';
 import { decodeText, readFromDisk } from '../config/files.js';
 import { userSettingsFile } from '../config/folders.js';
@@ -14,6 +13,7 @@ import type { RunFolder } from '../journal/folders.js';
 import type { Destination } from '../notify/destinations.js';
 import { postNotice } from '../notify/outbox.js';
 import { attempt } from '../system/attempt.js';
+import { sha256 } from '../system/hash.js';
 
 /** How long an ended run waits for its destinations. The watchdog sends what is left. */
 export const NOTICE_PATIENCE = 2 * SECOND;
@@ -25,7 +25,7 @@ export interface Audience {
 }
 
 export function fingerprintOf({ path, text }: SourceFile): Started['settingsFiles'][number] {
-  return { path, sha256: createHash('sha256').update(text).digest('hex') };
+  return { path, sha256: sha256(text) };
 }
 
 /**
@@ -39,8 +39,8 @@ export function reloadNotify(started: Started, env: Environment): DestinationSet
   const readOwn: FileReader = (path) => (path === userSettingsFile(env) ? readFromDisk(path) : undefined);
   const readUnchanged: FileReader = (path) => {
     const bytes = (configRef === null ? readFromDisk : readerAtRef(project, configRef))(path);
-    const sha256 = bytes && fingerprintOf({ path, text: decodeText(bytes) }).sha256;
-    return settingsFiles.some((file) => file.path === path && file.sha256 === sha256) ? bytes : readOwn(path);
+    const hash = bytes && sha256(decodeText(bytes));
+    return settingsFiles.some((file) => file.path === path && file.sha256 === hash) ? bytes : readOwn(path);
   };
   return load(readUnchanged, config) ?? load(readOwn, null) ?? [];
 }

@@ -109,11 +109,12 @@ function storedPolicy({ policy }: Started, env: Environment): FileReader {
   };
 }
 
-/** A run and those that it resumed, newest first. */
+/** A run and those that it resumed, back to the latest in which the agent was started. */
 function chainOf(state: string, view: RunView | undefined): RunView[] {
   if (!view) return [];
   const { resumedFrom } = view.started;
-  return [view, ...(resumedFrom === null ? [] : chainOf(state, readView(runFolder(state, resumedFrom))))];
+  if (resumedFrom === null || view.sessionId !== null) return [view];
+  return [view, ...chainOf(state, readView(runFolder(state, resumedFrom)))];
 }
 
 function escalatedCalls({ refused, started }: RunView): Continuation['approved'] {

@@ -2,7 +2,7 @@ import { formatDuration } from '../core/duration.js';
 import type { Observation } from '../core/events.js';
 import { PLAN_FILE } from '../core/layout.js';
 import { releaseParked } from './calls.js';
-import { silence } from './detectors/stall.js';
+import { idleTime, silence } from './detectors/stall.js';
 import { answer, backToWork, type Draft, enterStage, laneOf, record, releaseStop, tell, warn } from './draft.js';
 import * as messages from './messages.js';
 import { saysIncomplete } from './status-line.js';
@@ -55,7 +55,7 @@ function awaitBackground(draft: Draft, tasks: string[]): void {
   const { state } = draft;
   state.idleSince ??= state.clock;
   // A watcher can wake the agent for ever. Turns without a call do not start the wait anew.
-  const waited = state.clock - Math.max(state.idleSince, ...state.lanes.map(({ busyUntil }) => busyUntil));
+  const waited = idleTime(state, state.idleSince);
   if (waited > 0 && waited >= backgroundLimit(draft)) {
     goOnWithout(draft, tasks, waited);
   } else {

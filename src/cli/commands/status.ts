@@ -18,11 +18,13 @@ export function define(command: Command): void {
       const overview = readOverview(folder);
       if (!overview) throw new UsageError(`run ${folder.id} has no readable journal`);
       const status = markStatus(await inspectRun({ folder, overview }, process.env, printWarning));
-      const view = await lookAt(folder, process.env);
       const isEnded = status.state === 'ended';
-      if (json)
-        printJson({ ...((isEnded && resultOf(view)) || resultSoFar(view)), ...status, task: view.started.task });
-      else printLine(renderStatus(status, status.findings));
+      if (!json) printLine(renderStatus(status, status.findings));
+      // The overview has all that the text needs, and the journal can be long.
+      if (!json && !isEnded) return;
+      const view = await lookAt(folder, process.env);
+      const result = (isEnded && resultOf(view)) || resultSoFar(view);
+      if (json) printJson({ ...result, ...status, task: result.task });
       if (isEnded) markCollected(folder, view);
     });
 }

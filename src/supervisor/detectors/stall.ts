@@ -7,13 +7,15 @@ const COMPACTION_LIMIT = 10 * MINUTE;
 /** However short the stall timeout, Claude Code gets this long to start on a busy machine. */
 const START_LIMIT = 20 * SECOND;
 
-/** How long the agent has made no progress that it owes. A tool inside its own timeout owes none. */
-export function silence({ clock, lastProgress, lanes, agent, everHeard }: State): number {
-  const excusedUntil = Math.max(
-    lastProgress + (agent.compacting ? COMPACTION_LIMIT : everHeard ? 0 : START_LIMIT),
-    ...lanes.map(({ busyUntil }) => busyUntil),
-  );
-  return Math.max(0, clock - excusedUntil);
+/** How long the agent has made no progress that it owes. */
+export function silence(state: State): number {
+  const { lastProgress, agent, everHeard } = state;
+  return idleTime(state, lastProgress + (agent.compacting ? COMPACTION_LIMIT : everHeard ? 0 : START_LIMIT));
+}
+
+/** The time since a moment, or since the last running tool's own timeout if that is later. */
+export function idleTime({ clock, lanes }: State, since: number): number {
+  return Math.max(0, clock - Math.max(since, ...lanes.map(({ busyUntil }) => busyUntil)));
 }
 
 export function waitsForPerson({ held, parked, lanes }: State): boolean {
