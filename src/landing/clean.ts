@@ -8,7 +8,7 @@ import type { StoredRun } from '../journal/overview.js';
 import { claim, workspaceClaims } from '../runs/claim.js';
 import { attempt } from '../system/attempt.js';
 import { findCommit, openRepository } from '../workspace/branches.js';
-import { type GitOptions, git } from '../workspace/git.js';
+import { GitKilled, type GitOptions, git } from '../workspace/git.js';
 import { refuseIfLocked } from '../workspace/git-locks.js';
 import { filesBelow, statsAt } from '../workspace/place-files.js';
 import { findOnlyCopy } from '../workspace/remove-worktree.js';
@@ -95,7 +95,10 @@ async function judge(
     return kept('its branch has commits from after the run');
   }
   if (existsSync(worktree.path)) {
-    const later = await findLaterWork(run).catch(() => undefined);
+    const later = await findLaterWork(run).catch((error: unknown) => {
+      if (error instanceof GitKilled) throw error;
+      return undefined;
+    });
     if (later?.files[0]) return kept(`it has changed since the run, such as in ${later.files[0]}`);
     const filesAreSaved = run.view.closed?.isComplete === true && later?.hasLeftOut === false;
     const onlyCopy = await findOnlyCopy(worktree.path, undefined, { filesAreSaved });

@@ -12,6 +12,19 @@ export class GitKilled extends Error {}
 /** The agent can write a repository's config, so nothing in it may start a program. */
 const INERT = ['-c', 'core.fsmonitor=false', '-c', 'core.hooksPath=/dev/null'];
 
+/** Callers take a failure of these commands for the answer "no". They are safe to repeat, so a killed one is run again. */
+const QUESTIONS = new Set([
+  ...['rev-parse', 'rev-list', 'log', 'merge-base', 'show-ref', 'for-each-ref', 'symbolic-ref', 'check-ref-format'],
+  ...['status', 'ls-files', 'ls-tree', 'diff-tree', 'diff-files', 'cat-file', 'check-ignore', 'check-attr'],
+  ...['config', 'var', 'stash list', 'worktree list'],
+]);
+const MOST_TRIES = 3;
+
+function isQuestion(args: string[]): boolean {
+  const [command = '', next] = args.filter((arg, at) => !arg.startsWith('-') && args[at - 1] !== '-c');
+  return QUESTIONS.has(command) || QUESTIONS.has(`${command} ${next}`);
+}
+
 function withEnvironment(options: GitOptions): ProgramOptions {
   // Started from a git hook, we would inherit GIT_DIR and GIT_INDEX_FILE.
   const inherited = Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG_|EXEC_PATH|CEILING_)/.test(name));
@@ -29,7 +42,11 @@ function withEnvironment(options: GitOptions): ProgramOptions {
 
 /** Git's output. Rejects with git's own words. */
 export async function git(args: string[], options: GitOptions): Promise<Buffer> {
-  return outputOf(await runProgram('git', [...INERT, ...args], withEnvironment(options)), options.cwd);
+  for (let tries = 1; ; tries++) {
+    const result = await runProgram('git', [...INERT, ...args], withEnvironment(options));
+    const asksAgain = result.failure?.killedByOther && tries < MOST_TRIES && isQuestion(args);
+    if (!asksAgain) return outputOf(result, options.cwd);
+  }
 }
 
 export function gitSync(args: string[], options: GitOptions): Buffer {

@@ -1,4 +1,7 @@
 import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { onTestFinished, vi } from 'vitest';
 import { tempDir } from './temp.js';
 
 const env = {
@@ -21,4 +24,13 @@ export function repositoryWith(files: Record<string, string>) {
   const dir = tempDir(files);
   sh(dir, COMMIT_ALL);
   return dir;
+}
+
+/** Kills the first git of this test whose arguments fit a shell pattern. The function returned says whether one did. */
+export function killGit(pattern: string) {
+  const dieOnce = `case $* in ${pattern}) mkdir "$0.died" 2>/dev/null && kill -KILL $$ ;; esac`;
+  const bin = tempDir({ git: `#!/bin/sh\n${dieOnce}\nexec ${sh('/', 'command -v git')} "$@"\n` });
+  vi.stubEnv('PATH', `${bin}:${process.env.PATH}`);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  return () => existsSync(join(bin, 'git.died'));
 }

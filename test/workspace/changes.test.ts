@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { collectChanges } from '../../src/verify/changes.js';
 import { takeBaseline } from '../../src/workspace/baseline.js';
-import { COMMIT_ALL, repositoryWith, sh } from '../support/repository.js';
+import { COMMIT_ALL, killGit, repositoryWith, sh } from '../support/repository.js';
 import { tempDir } from '../support/temp.js';
 
 afterEach(() => vi.unstubAllEnvs());
@@ -77,15 +77,10 @@ test.each([
 
 test('the baseline is taken again if git is killed', async () => {
   const project = repositoryWith({ file: 'f\n' });
-  const dieOnce = 'case $* in *write-tree*) mkdir "$0.died" 2>/dev/null && kill -KILL $$ ;; esac';
-  const bin = tempDir({ git: `#!/bin/sh\n${dieOnce}\nexec ${sh(project, 'command -v git')} "$@"\n` });
-  vi.stubEnv('PATH', `${bin}:${process.env.PATH}`);
+  const wasKilled = killGit('*write-tree*');
   const { collect } = await start(project);
   sh(project, 'echo more >> file');
-  expect([existsSync(join(bin, 'git.died')), (await collect()).changes.files]).toMatchObject([
-    true,
-    [{ path: 'file' }],
-  ]);
+  expect([wasKilled(), (await collect()).changes.files]).toMatchObject([true, [{ path: 'file' }]]);
 });
 
 test('files and folders may swap places', async () => {

@@ -17,9 +17,7 @@ export async function removeMergedWorktrees(
     const overview = readOverview(folder);
     if (!overview?.worktree || seen.has(overview.worktree.path)) continue;
     seen.add(overview.worktree.path);
-    const finding = await cleanWorktree({ folder, overview }, overview.worktree, { mergedInto }, env);
-    // It is also kept when git failed to say what it holds, so it gets a second look.
-    if (finding?.removed === false) await cleanWorktree({ folder, overview }, overview.worktree, { mergedInto }, env);
+    await cleanWorktree({ folder, overview }, overview.worktree, { mergedInto }, env);
   }
 }
 
