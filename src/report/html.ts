@@ -26,8 +26,7 @@ export function renderHtml(
     script: `${replay ? player.script : ''}\n${readBundle('report.js')}`,
     body: markup`<main class="${result.verdict.toLowerCase()}">
 ${renderVerdict(result)}
-${renderFailures(result)}
-<div class="columns">${renderFiles(result.changes, harnessOf)}${renderWords(result)}</div>
+<div class="columns">${renderFailures(result)}<div class="beside">${renderFiles(result.changes, harnessOf)}${renderWords(result)}</div></div>
 ${renderDiff(result.changes, folder.patch, mask, harnessOf)}
 ${renderChecks(result)}
 <div class="playback">

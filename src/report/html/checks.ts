@@ -9,26 +9,33 @@ import { renderTag, TEXT_LIMIT } from './parts.js';
 
 const OPEN_FAILURES = 3;
 const MESSAGE_LIMIT = 2000;
-const TAIL_LINES = 8;
+const OPEN_LINES = 8;
 const NAME_LIMIT = 200;
 
 /** The failing tests with their messages, for the first screen. A check that names none shows the end of its output. */
 export function renderFailures(result: Result): Markup {
   const failures = failedChecks(result).flatMap((check) => {
     const named = failuresOf(check, result.evidence);
-    const message = lastLines(check.outputTail.slice(-MESSAGE_LIMIT), TAIL_LINES);
+    const message = lastLines(check.outputTail.slice(-MESSAGE_LIMIT), OPEN_LINES);
     return named.length > 0 ? named : [{ name: `${check.command} ${describeCheck(check)}`, message }];
   });
   if (failures.length === 0) return markup``;
   const rows = failures.map(({ name, message }) => {
     const isOld = result.evidence.stillFailing.includes(name);
     return markup`<div class="failure ${isOld ? 'plain' : 'bad'}"><h3>${name} ${isOld && renderTag('plain', 'failed before the work too')}</h3>
-${message && markup`<pre>${clip(message, MESSAGE_LIMIT)}</pre>`}</div>`;
+${message && renderMessage(message)}</div>`;
   });
   const rest = rows.slice(OPEN_FAILURES);
   return markup`<section id="failures" class="card"><h2>What fails <small><a href="#checks">see the output</a></small></h2>
 ${rows.slice(0, OPEN_FAILURES)}
 ${rest.length > 0 && markup`<details><summary>${rest.length} more</summary>${rest}</details>`}</section>`;
+}
+
+function renderMessage(message: string): Markup {
+  const lines = clip(message, MESSAGE_LIMIT).split('\n');
+  const rest = lines.slice(OPEN_LINES);
+  return markup`<pre>${lines.slice(0, OPEN_LINES).join('\n')}</pre>
+${rest.length > 0 && markup`<details><summary>${plural(rest.length, 'more line')}</summary><pre>${rest.join('\n')}</pre></details>`}`;
 }
 
 export function renderChecks({ checks, fixRounds, evidence }: Result): Markup {
