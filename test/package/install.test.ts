@@ -8,7 +8,11 @@ import { bash, claude, DONE, scenario } from '../support/scenario.js';
 import { tempDir, writeFiles } from '../support/temp.js';
 
 const LIMIT = 600_000;
-const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_/.test(name)));
+const env = {
+  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_/.test(name))),
+  // What the cache holds needs no request to the registry.
+  ...{ npm_config_prefer_offline: 'true', npm_config_audit: 'false' },
+};
 const npm = (cwd: string, ...args: string[]) => execa('npm', args, { cwd, env, extendEnv: false });
 
 /** The work tree as a repository of its own, with nothing installed or built. */
