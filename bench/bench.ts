@@ -6,6 +6,7 @@ import { formatDuration } from '../src/core/duration.js';
 import { messageOf } from '../src/core/errors.js';
 import { measureFleet } from './backlog/fleet.js';
 import { measureJobs, measureScheduling } from './backlog/speed.js';
+import { measureBoard } from './cost/board.js';
 import { measureCrowd } from './cost/crowd.js';
 import { measureFirstRequest } from './cost/first-request.js';
 import { measureHookAnswer } from './cost/hook-answer.js';
@@ -41,6 +42,7 @@ const MEASUREMENTS: Record<string, () => Promise<Measurement>> = {
   'sandbox-start': measureSandboxStart,
   'assume-unchanged': measureMarkedFile,
   protect: measureProtectedTree,
+  board: measureBoard,
 };
 /** The parts that are programs of their own in this folder, and print their own figures. */
 const PROGRAMS = ['policy', 'monitor', 'stored-runs'];

@@ -103,6 +103,8 @@ test('the command leaves its token in no file, and ends on a signal', async () =
   );
   expect(telling).toEqual([]);
 
+  // This signal would open Node's debugger, which says so on stderr.
+  board.kill('SIGUSR1');
   const busy = await cli(['board', '--port', new URL(url).port]);
   expect([busy.exitCode, busy.stderr]).toEqual([2, expect.stringContaining('EADDRINUSE')]);
   board.kill('SIGINT');

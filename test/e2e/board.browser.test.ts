@@ -5,8 +5,8 @@ import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import type { ModelRequest } from '../../src/demo/model.js';
 import { serveBoard } from '../board/support.js';
-import { launchChromium } from '../report/support.js';
-import { bash, claude, DONE, gate, HANG, scenario } from '../support/scenario.js';
+import { launchChromium } from '../support/chromium.js';
+import { bash, claude, DONE, gate, HANG, scenario, tool } from '../support/scenario.js';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
 const LIMIT = { timeout: 300_000 };
@@ -108,6 +108,32 @@ test('a run is answered, watched, told, read, merged, followed up and stopped fr
     expect.stringMatching(/PASS.*merged/s),
   ]);
   expect(complaints).toEqual([]);
+});
+
+test('a question is answered, a paused run goes on, and a merge that conflicts changes nothing', LIMIT, async () => {
+  const options = ['Tabs', 'Spaces'].map((label) => ({ label, description: label }));
+  const questions = [{ question: 'Which indent?', header: 'Style', multiSelect: false, options }];
+  const held = gate();
+  const s = await scenario({
+    script: [tool('AskUserQuestion', { questions }), held.before(bash('echo theirs > README.md')), DONE],
+  });
+  const { page } = await open((await serveBoard(s.cli)).url);
+  await s.detach(['--worktree', '--on-escalate', 'wait']);
+
+  const needs = page.locator('#needs');
+  await needs.getByText('Which indent?').waitFor();
+  await needs.getByRole('textbox').fill('Spaces');
+  await page.keyboard.press('Enter');
+  await s.asked(2);
+  expect(s.told()[1]).toContain('"Which indent?"="Spaces"');
+
+  await s.cli(['pause']);
+  held.open();
+  s.sh('echo mine > README.md && git commit -qam mine');
+  await needs.getByRole('button', { name: 'Go on' }).click();
+  await needs.getByRole('button', { name: 'Merge' }).click();
+  expect(await page.locator('#notice.bad').innerText()).toMatch(/conflict.*README\.md.*--resolve/is);
+  expect([s.read('README.md'), s.sh('git status --porcelain; git log -1 --format=%s')]).toEqual(['mine\n', 'mine\n']);
 });
 
 test('a backlog shows its tasks as they go, is stopped, and makes the same view as one file', LIMIT, async () => {

@@ -1,6 +1,6 @@
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
-import { launchChromium } from '../report/support.js';
+import { launchChromium } from '../support/chromium.js';
 import { bash, scenario } from '../support/scenario.js';
 
 test("a real run's page shows its verdict and decisions, and replays its terminal", async () => {

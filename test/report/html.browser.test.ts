@@ -7,18 +7,9 @@ import { createMask } from '../../src/core/mask.js';
 import { REASONS } from '../../src/core/verdict.js';
 import { renderHtml } from '../../src/report/html.js';
 import { renderJunit } from '../../src/report/junit.js';
+import { launchChromium } from '../support/chromium.js';
 import { tempDir } from '../support/temp.js';
-import {
-  AWKWARD,
-  aCheck,
-  aFailedCheck,
-  aResult,
-  aResultFullOf,
-  aRunFolder,
-  jsonLines,
-  launchChromium,
-  STARTED_AT,
-} from './support.js';
+import { AWKWARD, aCheck, aFailedCheck, aResult, aResultFullOf, aRunFolder, jsonLines, STARTED_AT } from './support.js';
 
 const header = { version: 2, width: 60, height: 8, timestamp: STARTED_AT / 1000 + 1 };
 const screenAt = (seconds: number, text: string) => [seconds, 'o', `\x1b[2J\x1b[H${text}`];
@@ -162,7 +153,8 @@ test('the patch, which is stored unmasked, is masked', () => {
 });
 
 test('the first screen has the verdict, the doubts, the failing tests, the files and the words', async () => {
-  const failures = [{ name: 'adds two numbers', message: 'expected 3, received -1' }];
+  const message = `expected 3, received -1${'\n    at a frame of the stack'.repeat(30)}`;
+  const failures = ['adds', 'subtracts', 'divides'].map((name) => ({ name, message }));
   const result = aResult('checks_failed', { checks: [aFailedCheck({ failures })] });
   result.evidence.doubts.push({ kind: 'flaky', detail: 'One test is flaky.' });
   const { page } = await open(renderHtml(result, aRunFolder(files)), { viewport: { width: 1280, height: 720 } });

@@ -1,6 +1,4 @@
-import { accessSync, constants, mkdirSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
-import { chromium } from 'playwright-core';
+import { mkdirSync } from 'node:fs';
 import { unknownEvidence } from '../../src/core/evidence.js';
 import type { CheckResult, Result } from '../../src/core/result.js';
 import { type Reason, verdictOf } from '../../src/core/verdict.js';
@@ -135,20 +133,4 @@ export function aRunFolder(files: Record<string, string | Buffer> = {}) {
 
 export function jsonLines(values: unknown[]) {
   return values.map((value) => `${JSON.stringify(value)}\n`).join('');
-}
-
-export function launchChromium() {
-  const candidates = (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, 'chromium'));
-  const executablePath = candidates.find(isExecutable);
-  if (!executablePath) throw new Error('These tests need `chromium` on PATH.');
-  return chromium.launch({ executablePath });
-}
-
-function isExecutable(path: string) {
-  try {
-    accessSync(path, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
 }
