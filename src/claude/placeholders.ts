@@ -5,8 +5,7 @@ import { attempt } from '../system/attempt.js';
 
 /** `path` is relative to the workspace. */
 export function isPlaceholder(workspace: string, path: string): boolean {
-  const stats = attempt(() => lstatSync(join(workspace, path)));
-  return stats !== undefined && looksLikePlaceholder(path, stats);
+  return looksLikePlaceholder(path, () => attempt(() => lstatSync(join(workspace, path))));
 }
 
 /** Claude Code leaves them behind if it is ended during a command. The function returned removes the new ones. */

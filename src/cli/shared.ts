@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { parseDuration } from '../core/duration.js';
 import { realFolder } from '../system/real-folder.js';
 
@@ -11,6 +11,10 @@ export function durationArgument(text: string): number {
   const milliseconds = parseDuration(text);
   if (milliseconds === undefined) throw new InvalidArgumentError('Expected a duration such as 90s, 5m or 1h30m.');
   return milliseconds;
+}
+
+export function formatOption(formats: string[]): Option {
+  return new Option('--format <format>', 'the form to print').choices(formats).default('text').conflicts('json');
 }
 
 /** CI runners obey `##[` anywhere in a line. Escaped, it is the same JSON. */

@@ -13,7 +13,7 @@ export interface RecoveryRate {
 }
 
 /** A call that did not run, with how often. */
-export type DeniedCall = Pick<Denial, 'tool' | 'call' | 'rule'> & { count: number };
+type DeniedCall = Pick<Denial, 'tool' | 'call' | 'rule'> & { count: number };
 
 /** What many runs add up to. */
 export interface Stats {

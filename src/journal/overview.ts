@@ -24,7 +24,7 @@ interface Clocks {
 }
 
 /** A result in figures. */
-export interface Outcome {
+interface Outcome {
   evidence: Result['evidence']['level'];
   files: number;
   insertions: number;

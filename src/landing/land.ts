@@ -21,7 +21,7 @@ export interface Landing {
 }
 
 /** What the work's agent could mend. */
-export type Setback =
+type Setback =
   | { outcome: 'conflict'; tip: string; work: string; files: string[] }
   | { outcome: 'checks_failed'; tip: string; failures: CheckResult[] };
 

@@ -9,7 +9,7 @@ import { endCircle } from '../runs/processes.js';
 import { findExcused } from '../supervisor/evidence/excuses.js';
 import { writeAtomically } from '../system/atomic.js';
 import { attempt } from '../system/attempt.js';
-import { type CommandOptions, runChecksByTest, runCommand } from '../verify/checks.js';
+import { type CommandOptions, runChecks, runCommand } from '../verify/checks.js';
 import { furnishWorktree } from '../workspace/furnish.js';
 import { type GitOptions, git } from '../workspace/git.js';
 import { addWorktree } from '../workspace/worktree.js';
@@ -60,7 +60,7 @@ async function findFailures(terms: CheckTerms, options: CommandOptions, host: La
   host.onProgress?.(`Checking the merged tree: ${[setup ?? [], terms.checks].flat().join(', ')}`);
   const prepared = setup === undefined ? undefined : await runCommand(setup, options);
   if (prepared && prepared.status !== 'passed') return [prepared];
-  const runs = await runChecksByTest(terms.checks, options);
+  const runs = await runChecks(terms.checks, options);
   const excused = findExcused(trialOf('after', runs), terms.before, terms.settings.allowFailing ?? []);
   return runs.map(({ result }) => result).filter(({ status }, at) => status !== 'passed' && !excused.includes(at));
 }

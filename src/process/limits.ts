@@ -1,14 +1,13 @@
-import { readFileSync } from 'node:fs';
 import { availableParallelism, totalmem } from 'node:os';
 import { join } from 'node:path';
-import { attempt } from '../system/attempt.js';
+import { readText } from '../system/read-text.js';
 
 /** What the machine and this process's control groups (v1 or v2) allow, whichever is least. */
 export function readLimits(root = '/'): { memoryBytes: number; processors: number } {
   const memory = [totalmem()];
   const processors = [availableParallelism()];
   for (const folder of listGroupFolders(root)) {
-    const read = (name: string): string => readText(join(folder, name));
+    const read = (name: string): string => readText(join(folder, name)).trim();
     const [quota, period] = read('cpu.max').split(' ');
     memory.push(Number(read('memory.max')), Number(read('memory.limit_in_bytes')));
     processors.push(
@@ -34,8 +33,4 @@ function listGroupFolders(root: string): string[] {
 /** "No limit" reads as `max`, -1 or a missing file, none of which is a positive number. */
 function findLeast(limits: number[]): number {
   return Math.min(...limits.filter((limit) => limit > 0));
-}
-
-function readText(path: string): string {
-  return attempt(() => readFileSync(path, 'utf8').trim()) ?? '';
 }

@@ -1,9 +1,10 @@
 // Finds processes as `pkill`, `killall` and `lsof` would.
 
-import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { readdirSync, readlinkSync } from 'node:fs';
 import { basename } from 'node:path';
 import { SECOND } from '../core/duration.js';
 import { attempt } from '../system/attempt.js';
+import { readText } from '../system/read-text.js';
 import { processTable } from './processes.js';
 import { runProgramSync } from './program.js';
 
@@ -59,7 +60,7 @@ function socketsOn(table: string, port: number, listeners: boolean): string[] {
 }
 
 function readProc(path: string): string {
-  return attempt(() => readFileSync(`/proc/${path}`, 'utf8')) ?? '';
+  return readText(`/proc/${path}`);
 }
 
 /** `lsof` exits 1 when it finds nothing, so only a program that did not finish is a failure. */

@@ -63,7 +63,7 @@ export function describeChanges({ files, insertions, deletions, commits }: Chang
   return commits.length === 0 ? changed : `${changed}, ${plural(commits.length, 'commit')}`;
 }
 
-export function describeCalls({ decisions }: Result): string {
+function describeCalls({ decisions }: Result): string {
   return `${decisions.allowed} allowed, ${decisions.denied} denied, ${decisions.escalated} escalated`;
 }
 

@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { readFileSync } from 'node:fs';
 import { clip, plural } from '../core/text.js';
-import { attempt } from '../system/attempt.js';
+import { readText } from '../system/read-text.js';
 import type { RunContext } from './live/context.js';
 import { paragraphs } from './prompts.js';
 
@@ -15,7 +14,7 @@ export function reviewPrompt({ inputs, folder, recorder, mask }: RunContext): st
     evidence?.[name].length ? [`${name}: ${clip(evidence[name].join('; '), 2000)}`] : [],
   );
   const doubts = evidence?.doubts.map(({ detail }) => `doubt: ${detail}`) ?? [];
-  const patch = attempt(() => readFileSync(folder.patch, 'utf8')) ?? '';
+  const patch = readText(folder.patch);
   const data = [
     `Evidence:\n${[evidence?.summary, ...lists, ...doubts].join('\n')}`,
     `Diff:\n${shorten(patch) || '(no change)'}`,

@@ -67,9 +67,14 @@ export function prepareArtifactsFolder(started: Placed): { dir: string; names: N
 
 /** `result.json` comes last, so that whoever sees it finds the others. */
 export function writeArtifacts(result: Result, folder: RunFolder, mask: Mask): void {
-  const { artifacts } = result;
   // The run keeps a copy of the page, as only now are the secrets known that its view of the patch must hide.
   writeAtomically(folder.page, renderHtml(result, folder, mask, harnessOf));
+  publishStored(result, folder);
+}
+
+/** Copies the page, the log and the patch from the run's folder, and then writes the result. */
+export function publishStored(result: Result, folder: RunFolder): void {
+  const { artifacts } = result;
   for (const [source, target] of [
     [folder.page, artifacts.html],
     [folder.log, artifacts.log],

@@ -42,7 +42,7 @@ export async function closeRun({
   signal,
 }: Remains): Promise<Timed<Closed>> {
   attempt(() => rmSync(folder.agent, { recursive: true, force: true }));
-  removeSandboxFolders(folder.sandbox);
+  await removeSandboxFolders(folder.sandbox);
   const [work, tampered] = await Promise.all([
     inspectWork(folder, view, signal),
     ending.reason === 'tampered' ? [] : findTampered(view, signal).catch(() => []),

@@ -1,16 +1,7 @@
-import {
-  chmodSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readlinkSync,
-  realpathSync,
-  rmdirSync,
-  rmSync,
-  symlinkSync,
-} from 'node:fs';
+import { mkdirSync, mkdtempSync, readlinkSync, realpathSync, rmdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from '../system/attempt.js';
+import { removeFolder } from '../system/remove.js';
 
 // What a sandbox makes outside its own folder is linked from there, so that it is found after the supervisor's death.
 const TEMP_LINK = 'temp';
@@ -32,27 +23,10 @@ export function holdPlace(own: string, folder: string): void {
   });
 }
 
-/** Call it once the sandbox's processes are gone. It never throws. */
-export function removeSandboxFolders(own: string): void {
+/** Call it once the sandbox's processes are gone. It never rejects. */
+export async function removeSandboxFolders(own: string): Promise<void> {
   attempt(() => rmdirSync(readlinkSync(join(own, PLACEHOLDER_LINK))));
   for (const folder of [attempt(() => readlinkSync(join(own, TEMP_LINK))), own]) {
-    if (folder !== undefined) attempt(() => removeFolder(folder));
-  }
-}
-
-function removeFolder(folder: string): void {
-  try {
-    rmSync(folder, { recursive: true, force: true });
-  } catch {
-    // Go, for one, leaves folders that their owner may not write.
-    makeWritable(folder);
-    rmSync(folder, { recursive: true, force: true });
-  }
-}
-
-function makeWritable(folder: string): void {
-  chmodSync(folder, 0o700);
-  for (const entry of readdirSync(folder, { withFileTypes: true })) {
-    if (entry.isDirectory()) makeWritable(join(folder, entry.name));
+    if (folder !== undefined) await removeFolder(folder).catch(() => {});
   }
 }

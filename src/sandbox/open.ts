@@ -63,8 +63,7 @@ export async function openSandbox(
     const registries = terms.registries ?? readRegistries(files, { ...env, HOME: homeFolder(env) });
     listeners = await openGateway(holder, terms, { registries, files, onRefused, signal: closing.signal });
     entrances.open(survey, variablesFor(terms, temp, listeners.proxyPort));
-    const { failure, stderr } = await runProgram(entrances.prefix(), [':'], { cwd: workspace, env: {} });
-    if (failure) throw new Error(stderr.toString() || failure.message);
+    await tryEmptyLine(entrances.prefix(), workspace);
     return registries;
   }
 
@@ -74,7 +73,7 @@ export async function openSandbox(
     await ready?.catch(() => {});
     entrances.close();
     listeners?.close();
-    removeSandboxFolders(own);
+    await removeSandboxFolders(own);
   }
 
   try {
@@ -91,6 +90,14 @@ export async function openSandbox(
     await close();
     throw notSetUp(error);
   }
+}
+
+/** Bubblewrap fails if a file is replaced just as it covers it. Claude Code, which starts meanwhile, replaces its own. */
+async function tryEmptyLine(entrance: string, cwd: string, triesLeft = 3): Promise<void> {
+  const { failure, stderr } = await runProgram(entrance, [':'], { cwd, env: {} });
+  if (!failure) return;
+  if (triesLeft > 1) return tryEmptyLine(entrance, cwd, triesLeft - 1);
+  throw new Error(stderr.toString() || failure.message);
 }
 
 function globOf(path: string, workspace: string): string {

@@ -1,7 +1,6 @@
-import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import type { Environment } from '../core/layout.js';
-import { attempt } from '../system/attempt.js';
+import { isProgram } from '../system/program.js';
 import { isWithin } from '../system/within.js';
 
 /** The programs that a sandbox is made of. */
@@ -22,12 +21,4 @@ export function trustedPath(env: Environment, workspace: string): string[] {
 
 export function findProgram(name: string, folders: string[]): string | undefined {
   return folders.map((folder) => join(folder, name)).find(isProgram);
-}
-
-function isProgram(path: string): boolean {
-  const isFile = attempt(() => {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  });
-  return isFile === true;
 }

@@ -1,6 +1,5 @@
-import { readFileSync } from 'node:fs';
 import { oneLine } from '../core/text.js';
-import { attempt } from '../system/attempt.js';
+import { readText } from '../system/read-text.js';
 import { findProgram, type Tools } from './tools.js';
 
 /** Why there can be no sandbox here, and what to do about it. Both are whole sentences. */
@@ -72,8 +71,4 @@ export function explainRefusal(output: string, read: (file: string) => string = 
     cause: `${known?.cause ?? 'The sandbox could not start.'} It failed with "${oneLine(output, 300)}".`,
     cure: known?.cure ?? 'Make `bwrap --unshare-all --dev-bind / / --proc /proc true` work here, or use --no-sandbox.',
   });
-}
-
-function readText(file: string): string {
-  return attempt(() => readFileSync(file, 'utf8')) ?? '';
 }

@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, readlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
 
-export type Entry = 'file' | 'folder' | { linkTo: string };
+type Entry = 'file' | 'folder' | { linkTo: string };
 
 /** All that a policy may learn of the disk. */
 export interface FileView {

@@ -4,7 +4,7 @@ import { type ParsedScript, parse } from 'unbash';
 export type * from 'unbash';
 export { forEachChild } from 'unbash';
 
-export const MAX_BYTES = 256 * 1024;
+const MAX_BYTES = 256 * 1024;
 export const MAX_DEPTH = 64;
 
 /** Ends the analysis of a line that cannot be read. */

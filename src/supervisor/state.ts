@@ -36,7 +36,7 @@ export interface OpenRound {
 }
 
 /** These can list many thousands of tests. They are replaced and never changed, so a step need not copy them. */
-export interface Trials {
+interface Trials {
   readonly before?: Trial;
   readonly round?: OpenRound;
   readonly sightings: Sighting[];

@@ -10,7 +10,7 @@ import { finishStage, watchBackground } from './stops.js';
 /** Ticks come far more often than this, so a longer gap means that the machine slept. */
 const LONGEST_GAP = 5 * SECOND;
 const HEARTBEAT = 5 * SECOND;
-export const PLANNING_LIMIT = 10 * MINUTE;
+const PLANNING_LIMIT = 10 * MINUTE;
 
 export function advanceClock({ state }: Draft, at: number): void {
   const awake = Math.min(Math.max(0, at - state.now), LONGEST_GAP);

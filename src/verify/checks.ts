@@ -29,12 +29,7 @@ export interface CheckRun {
 }
 
 /** Runs every command in order, and gives one result for each. After an abort the rest fail without starting. */
-export async function runChecks(commands: string[], options: CommandOptions): Promise<CheckResult[]> {
-  return (await runChecksByTest(commands, options)).map(({ result }) => result);
-}
-
-/** The same, with the outcome of each test. */
-export async function runChecksByTest(commands: string[], options: CommandOptions): Promise<CheckRun[]> {
+export async function runChecks(commands: string[], options: CommandOptions): Promise<CheckRun[]> {
   const runs: CheckRun[] = [];
   for (const command of commands) runs.push(await runAndRead(command, options));
   return runs;

@@ -8,7 +8,7 @@ import { findScripts } from './scripts.js';
 
 const MAX_REPORT_BYTES = 32 * 1024 * 1024;
 
-export interface WrapperReport {
+interface WrapperReport {
   status: string;
   tests: TestCounts | null;
   suggestedFix: string | null;

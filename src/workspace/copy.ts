@@ -1,11 +1,13 @@
 // A copy of the project for a trial: real files and no hard links, so that nothing a test writes reaches the user's own.
-import { mkdirSync, readdirSync, readlinkSync, rmdirSync, rmSync, statfsSync, symlinkSync } from 'node:fs';
+
+import { mkdirSync, readdirSync, readlinkSync, rmSync, statfsSync, symlinkSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { runProgram } from '../process/program.js';
 import { attempt } from '../system/attempt.js';
 import type { TakenBaseline } from './baseline.js';
-import { fileAt, rootOf } from './entries.js';
+import { rootOf } from './entries.js';
 import { fieldsOf, git, joinFields } from './git.js';
+import { removeFile } from './place-files.js';
 import type { Store } from './shadow.js';
 import { withOwnIndex } from './snapshot.js';
 import { listTreeChanges } from './trees.js';
@@ -130,11 +132,4 @@ function switchTree({ baseline, target, from, to, ...store }: CopyRequest): Prom
     await git(['read-tree', to], inCopy);
     await git(['checkout-index', '--force', '-z', '--stdin'], { ...inCopy, input: joinFields(written) });
   });
-}
-
-/** An empty folder would still be a package to Python. */
-function removeFile(root: string, path: string): void {
-  rmSync(fileAt(root, path), { force: true });
-  for (let folder = dirname(path); folder !== '.'; folder = dirname(folder))
-    attempt(() => rmdirSync(fileAt(root, folder)));
 }

@@ -1,4 +1,5 @@
 // Changes files in a folder of the user's. Each file is at every moment whole, in its old or its new version.
+
 import {
   chmodSync,
   copyFileSync,
@@ -15,15 +16,11 @@ import {
 import { posix } from 'node:path';
 import { codeOf } from '../core/errors.js';
 import { attempt } from '../system/attempt.js';
+import { fileAt } from './entries.js';
 import { isSubmodule, readablePath, type TreeChange } from './trees.js';
 
 /** Always the same name, so that a draft which a crash left behind is gone after the next try. */
 export const DRAFT = '.chaperone-draft';
-
-/** `path` is in latin1, as git's output gives it. */
-export function fileAt(root: string, path: string): Buffer {
-  return Buffer.concat([Buffer.from(`${root}/`), Buffer.from(path, 'latin1')]);
-}
 
 export function statsAt(root: string, path: string): Stats | undefined {
   return attempt(() => lstatSync(fileAt(root, path)));
@@ -73,7 +70,8 @@ function findInTheWay(removed: string[], written: string[]): Set<string> {
   return new Set(removed.filter((path) => clashes(fold(path))));
 }
 
-function removeFile(root: string, path: string): void {
+/** Folders that it leaves empty go too, as in git. To Python, for one, an empty folder is still a package. */
+export function removeFile(root: string, path: string): void {
   const folders = foldersAbove(path);
   // Through a link, the path would lead to somebody else's file.
   if (folders.some((folder) => statsAt(root, folder)?.isDirectory() !== true)) return;

@@ -1,8 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Changes } from '../core/result.js';
 import { oneLine } from '../core/text.js';
+import { readText } from '../system/read-text.js';
 import { fieldsOf, type GitOptions, git, gitText } from './git.js';
 
 const MAX_COMMITS = 1000;
@@ -45,7 +45,7 @@ export async function readRepository(options: GitOptions): Promise<Repository | 
     objectFormat,
     indexFile: resolve(project, index),
     objectsFolder: resolve(project, objects),
-    excludes: [globalExcludes, exclude].map((file) => readIfThere(resolve(project, file))).join('\n'),
+    excludes: [globalExcludes, exclude].map((file) => readText(resolve(project, file))).join('\n'),
     core: [...settings],
     tracked: fieldsOf(listing).map((entry) => ({
       path: entry.slice(entry.indexOf('\t') + 1),
@@ -71,12 +71,4 @@ export async function commitsSince(options: GitOptions, tips: string): Promise<C
 function readSetting(field: string): [string, string] {
   const [key = '', value = 'true'] = field.split('\n');
   return [key.slice('core.'.length), value];
-}
-
-function readIfThere(path: string): string {
-  try {
-    return readFileSync(path, 'utf8');
-  } catch {
-    return '';
-  }
 }

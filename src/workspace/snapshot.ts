@@ -33,7 +33,9 @@ export function takeSnapshot(store: Store, baseline: TakenBaseline): Promise<Sna
     const skipped = await scanProject(shadow, {
       tracked: forced.added,
       isLeftOut: (path, stats) =>
-        ignored.has(path) || (stats.ctimeMs < takenAt && liesIn(ignored, path)) || looksLikePlaceholder(path, stats),
+        ignored.has(path) ||
+        (stats.ctimeMs < takenAt && liesIn(ignored, path)) ||
+        looksLikePlaceholder(path, () => stats),
     });
     await updateIndex(shadow, undoByproducts(shadow));
     const warnings = skipped

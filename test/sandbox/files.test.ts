@@ -138,6 +138,15 @@ test("the agent's keys stay hidden from a running command when their file is rep
   expect(await output).toBe('plain');
 });
 
+test('the sandbox opens although bubblewrap fails once, as it does when a file is replaced just as it covers it', async () => {
+  const failOnce = 'case $* in *--chdir*) mkdir "$0.failed" 2>/dev/null && exit 1 ;; esac';
+  const box = await sandboxed({
+    files: { 'bin/bwrap': `#!/bin/sh\n${failOnce}\nexec ${sh('/', 'command -v bwrap')} "$@"\n` },
+    terms: ({ root, env }) => ({ env: { ...env, PATH: `${root}/bin:${env.PATH}` } }),
+  });
+  expect([existsSync(join(box.root, 'bin/bwrap.failed')), await box.output('echo inside')]).toEqual([true, 'inside']);
+});
+
 test('git add -A takes no secret and fails on none, and a tracked secret shows only what git has', async () => {
   const box = await sandboxed({
     committed: { 'fixtures/test.key': 'fixture', '.env.local': 'blank' },

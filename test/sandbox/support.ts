@@ -13,7 +13,7 @@ import { bareEnvironment } from '../support/cli.js';
 import { COMMIT_ALL, sh } from '../support/repository.js';
 import { tempDir, writeFiles } from '../support/temp.js';
 
-export const GIT_IDENTITY = '[user]\nname = Test\nemail = test@example.invalid\n';
+const GIT_IDENTITY = '[user]\nname = Test\nemail = test@example.invalid\n';
 
 /** A server on loopback that lasts for one test. */
 export async function serve(listener: RequestListener) {

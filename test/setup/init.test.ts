@@ -40,7 +40,7 @@ test('what it writes loads and checks the project', async () => {
   expect(JSON.parse(String(stdout)).toolchain).toBe('npm');
   const { verify = [] } = loadSettings({ project, env }).settings;
   const results = await runChecks(verify, { cwd: project, env, signal: new AbortController().signal });
-  expect(results).toMatchObject([{ status: 'passed', tests: { total: 1, passed: 1 } }]);
+  expect(results).toMatchObject([{ result: { status: 'passed', tests: { total: 1, passed: 1 } } }]);
 });
 
 test('nothing is overwritten, and a second time changes nothing', () => {

@@ -7,6 +7,8 @@ import { tempDir } from '../support/temp.js';
 const WRAPPER = 'acceptance/run_allowed.sh';
 const REPORT = 'acceptance/artifacts/latest/report.json';
 const options = (cwd = tempDir()) => ({ cwd, env: { PATH: '/usr/bin:/bin' }, signal: new AbortController().signal });
+const resultsOf = async (...args: Parameters<typeof runChecks>) =>
+  (await runChecks(...args)).map(({ result }) => result);
 const withWrapper = (body: string) => tempDir({ [WRAPPER]: `#!/bin/sh\n${body}`, [REPORT]: '{"status":"pass"}\n' });
 
 test('the wrapper is the default check where it exists', () => {
@@ -18,7 +20,7 @@ test('the wrapper is the default check where it exists', () => {
 
 test('all checks run, without input and with only the given environment', async () => {
   const commands = ['printf "\\033[31ma\\033[0m\\n"; echo b >&2; exit 3', 'cat; echo "[$HOME]"', 'kill -9 $$'];
-  expect(await runChecks(commands, options())).toMatchObject([
+  expect(await resultsOf(commands, options())).toMatchObject([
     { status: 'failed', exitCode: 3, outputTail: 'a\nb' },
     { status: 'passed', exitCode: 0, outputTail: '[]' },
     { status: 'failed', exitCode: null },
@@ -30,17 +32,17 @@ test('a setup command gives its exit code and the end of its output', async () =
 });
 
 test('a check that cannot start fails', async () => {
-  expect(await runChecks(['true'], options(`${tempDir()}/gone`))).toMatchObject([{ status: 'failed', exitCode: null }]);
+  expect(await resultsOf(['true'], options(`${tempDir()}/gone`))).toMatchObject([{ status: 'failed', exitCode: null }]);
 });
 
 test('of a flood on one line only the tail is kept', async () => {
-  const [result] = await runChecks(['head -c 20000000 /dev/zero | tr "\\0" x; printf "\\n2 passed in 1s"'], options());
+  const [result] = await resultsOf(['head -c 20000000 /dev/zero | tr "\\0" x; printf "\\n2 passed in 1s"'], options());
   expect(result?.outputTail).toHaveLength(8000);
   expect(result?.tests?.passed).toBe(2);
 });
 
 test('a daemon that holds the output does not hold the check', async () => {
-  const [result] = await runChecks(['sleep 600 & echo $!'], options());
+  const [result] = await resultsOf(['sleep 600 & echo $!'], options());
   expect(result?.status).toBe('passed');
   process.kill(Number.parseInt(result?.outputTail ?? '', 10));
 });
@@ -48,7 +50,7 @@ test('a daemon that holds the output does not hold the check', async () => {
 test('an abort ends the check and starts no other', async () => {
   const controller = new AbortController();
   const settings = { ...options(), signal: controller.signal, onOutput: () => controller.abort() };
-  expect(await runChecks(['trap "" TERM; echo up; sleep 600', 'echo ran'], settings)).toMatchObject([
+  expect(await resultsOf(['trap "" TERM; echo up; sleep 600', 'echo ran'], settings)).toMatchObject([
     { status: 'failed', exitCode: null },
     { status: 'failed', outputTail: expect.stringContaining('did not start') },
   ]);
@@ -60,7 +62,7 @@ test.each([
   `"$PWD/${WRAPPER}" test`,
   'cd acceptance && ./run_allowed.sh test',
 ])('an old report is no evidence for %s', async (command) => {
-  expect(await runChecks([command], options(withWrapper('')))).toMatchObject([{ status: 'report_missing' }]);
+  expect(await resultsOf([command], options(withWrapper('')))).toMatchObject([{ status: 'report_missing' }]);
 });
 
 test.each([
@@ -75,14 +77,14 @@ test.each([
   ['null', 0, { status: 'report_missing' }],
 ])('the fresh report %s with exit %i', async (report, code, expected) => {
   const project = withWrapper(`echo '${report}' > ${REPORT}; exit ${code}`);
-  expect(await runChecks([`./${WRAPPER} test`], options(project))).toMatchObject([expected]);
+  expect(await resultsOf([`./${WRAPPER} test`], options(project))).toMatchObject([expected]);
 });
 
 test("the runner's totals count, and not those of a wrapper that counts files", async () => {
   const project = withWrapper(
     `echo '  Tests  5 passed (5)'; echo '{"status":"pass","tests":{"passed":2}}' > ${REPORT}`,
   );
-  expect(await runChecks([`./${WRAPPER} test`], options(project))).toMatchObject([{ tests: { total: 5 } }]);
+  expect(await resultsOf([`./${WRAPPER} test`], options(project))).toMatchObject([{ tests: { total: 5 } }]);
 });
 
 test('a private key is masked even where the tail starts inside it', async () => {

@@ -16,7 +16,7 @@ import { readPlan } from './plans.js';
 import { readPrd } from './prd.js';
 import { readTaskMaster, tagsOf } from './task-master.js';
 
-export const MAX_TASKS = 10_000;
+const MAX_TASKS = 10_000;
 /** A run takes 1 MB, and the rest is for what the task is told besides. */
 const TEXT_LIMIT = 512 * 1024;
 

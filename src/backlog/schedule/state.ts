@@ -6,7 +6,7 @@ import type { Heap } from './heap.js';
 import { itemAt, type Table } from './table.js';
 
 /** `working`: a run is under way. `passed`: its work is in the merge queue. */
-export type Phase = 'waiting' | 'working' | 'passed' | 'merged' | 'failed' | 'escalated' | 'blocked' | 'done';
+type Phase = 'waiting' | 'working' | 'passed' | 'merged' | 'failed' | 'escalated' | 'blocked' | 'done';
 
 export interface TaskRun {
   runId: string;

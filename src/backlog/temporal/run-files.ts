@@ -6,9 +6,9 @@ import { parseObject } from '../../core/fields.js';
 import { resultOf } from '../../core/fold-result.js';
 import type { RunFolder } from '../../journal/folders.js';
 import { readView } from '../../journal/read.js';
-import { artifactsIn, writeResult } from '../../runs/artifacts.js';
+import { artifactsIn, publishStored } from '../../runs/artifacts.js';
 import { markElsewhere } from '../../runs/elsewhere.js';
-import { copyAtomically, writeAtomically } from '../../system/atomic.js';
+import { writeAtomically } from '../../system/atomic.js';
 import { attempt } from '../../system/attempt.js';
 import type { Reply } from './messages.js';
 
@@ -46,15 +46,7 @@ export function storeRunFiles({ files, worker }: Reply, home: Home): void {
   const view = readView(folder);
   const result = view && resultOf(view);
   if (!view || !result) return;
-  const artifacts = artifactsIn(reports, folder, view.started.at);
-  for (const [source, target] of [
-    [folder.page, artifacts.html],
-    [folder.log, artifacts.log],
-    [folder.patch, artifacts.patch],
-  ] as const) {
-    if (existsSync(source)) copyAtomically(source, target);
-  }
-  writeResult({ ...result, artifacts });
+  publishStored({ ...result, artifacts: artifactsIn(reports, folder, view.started.at) }, folder);
 }
 
 /** No path of the worker's stays where a command would act on it. The run reads as one whose worktree is removed. */

@@ -24,7 +24,7 @@ export interface Connection {
 }
 
 /** Times are in milliseconds. */
-export interface ActivityOptions {
+interface ActivityOptions {
   id: string;
   taskQueue: string;
   args: [unknown];
@@ -36,7 +36,7 @@ export interface ActivityOptions {
   idReusePolicy?: 'REJECT_DUPLICATE';
 }
 
-export interface ActivityHandle {
+interface ActivityHandle {
   result(): Promise<unknown>;
   describe(options?: { includeHeartbeatDetails: boolean }): Promise<{
     lastWorkerIdentity?: string;
@@ -55,7 +55,7 @@ export interface ActivityContext {
   heartbeat(details: unknown): void;
 }
 
-export interface WorkerOptions {
+interface WorkerOptions {
   connection: unknown;
   namespace: string;
   taskQueue: string;

@@ -1,4 +1,4 @@
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { readBacklogResult } from '../../backlog/query.js';
 import { renderBacklogHtml } from '../../backlog/report/html.js';
 import { renderBacklogJunit } from '../../backlog/report/junit.js';
@@ -8,7 +8,7 @@ import { exitCodeOf } from '../../backlog/result.js';
 import { waitForBacklog } from '../../backlog/steer.js';
 import type { BacklogResult } from '../../core/backlog.js';
 import { EXIT_CODES } from '../../core/verdict.js';
-import { durationArgument, jsonText, printLine, useColor } from '../shared.js';
+import { durationArgument, formatOption, jsonText, printLine, useColor } from '../shared.js';
 import { BACKLOG_ARGUMENT, namedBacklog, printBacklog } from './shared.js';
 
 const FORMATS = {
@@ -33,12 +33,7 @@ export function defineReading(backlog: Command): void {
     .command('report')
     .description('print what became of every task')
     .argument(...BACKLOG_ARGUMENT)
-    .addOption(
-      new Option('--format <format>', 'the form to print')
-        .choices(Object.keys(FORMATS))
-        .default('text')
-        .conflicts('json'),
-    )
+    .addOption(formatOption(Object.keys(FORMATS)))
     .option('--json', 'the same as --format json')
     .action(
       (

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { resultOf } from '../../core/fold-result.js';
 import type { Result } from '../../core/result.js';
 import { statusOf } from '../../core/status.js';
@@ -11,7 +11,7 @@ import { renderStatus } from '../../report/status.js';
 import { renderText } from '../../report/text.js';
 import { lookAt, markCollected } from '../../runs/follow.js';
 import { namedRun, RUN_ARGUMENT } from '../named-run.js';
-import { printJson, printLine, useColor } from '../shared.js';
+import { formatOption, printJson, printLine, useColor } from '../shared.js';
 
 const FORMATS = {
   text: (result: Result): string => renderText(result, { color: useColor(process.stdout) }),
@@ -23,12 +23,7 @@ const FORMATS = {
 export function define(command: Command): void {
   command
     .argument(...RUN_ARGUMENT)
-    .addOption(
-      new Option('--format <format>', 'the form to print')
-        .choices(Object.keys(FORMATS))
-        .default('text')
-        .conflicts('json'),
-    )
+    .addOption(formatOption(Object.keys(FORMATS)))
     .option('--json', 'print result.json')
     .action(async (name: string | undefined, options: { format: keyof typeof FORMATS; json?: boolean }) => {
       const folder = namedRun(command, name);

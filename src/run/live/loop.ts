@@ -1,7 +1,5 @@
 import { once } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Conversation } from '../../agent/contract.js';
-import { SECOND } from '../../core/duration.js';
 import type { Control, Observation } from '../../core/events.js';
 import type { ProcessIdentity } from '../../core/process.js';
 import type { Work } from '../../core/trials.js';
@@ -16,9 +14,6 @@ import { endIfRemoved, startClock } from './clock.js';
 import type { RunContext } from './context.js';
 import { startControlServer } from './control-server.js';
 import { type Deed, driveMachine } from './machine.js';
-
-/** About as long as the agent takes to reach its model. Work that can wait does not compete with that. */
-const AGENT_START_TIME = SECOND / 2;
 
 /** What is left of a run when its processes have been ended. */
 export interface Remains {
@@ -113,7 +108,6 @@ export async function runToVerdict(
   // The agent's start goes first. What the end of the run needs is then loaded while the agent works.
   void inBackground(async () => {
     await prepared;
-    await Promise.race([verdict, sleep(AGENT_START_TIME, undefined, { ref: false })]);
     const [{ pruneRuns }] = await Promise.all([import('../../runs/prune.js'), import('../../runs/close.js')]);
     const { at, deadline } = recorder.view().started;
     await withClosingLimit({ deadline, interrupt: host.signal }, (signal) => pruneRuns(folder.state, at, signal));

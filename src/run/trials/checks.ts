@@ -1,7 +1,7 @@
 import type { ProcessIdentity } from '../../core/process.js';
 import type { Trial, TrialKind } from '../../core/trials.js';
 import { endCircle, marked } from '../../runs/processes.js';
-import { type CheckRun, type CommandOptions, runChecksByTest } from '../../verify/checks.js';
+import { type CheckRun, type CommandOptions, runChecks } from '../../verify/checks.js';
 import { noteInstalls } from '../../verify/ignored-work.js';
 import type { TakenBaseline } from '../../workspace/baseline.js';
 import { noteChecksStarted } from '../../workspace/byproducts.js';
@@ -26,7 +26,7 @@ export function runMarkedChecks(
   options: CommandOptions,
 ): Promise<CheckRun[]> {
   let started: ProcessIdentity | undefined;
-  return runChecksByTest(checks, {
+  return runChecks(checks, {
     ...options,
     env: marked(options.env, 'CHECK', folder),
     onSpawn(pid): void {

@@ -4,6 +4,7 @@ import { join, relative } from 'node:path';
 import { childOf } from '../../shell/files.js';
 import { attempt } from '../../system/attempt.js';
 import { sha256 } from '../../system/hash.js';
+import { readText } from '../../system/read-text.js';
 import { isWithin } from '../../system/within.js';
 import { fieldsOf, git } from '../../workspace/git.js';
 import type { Place } from './mounts.js';
@@ -71,7 +72,7 @@ async function coverInCheckout(secrets: string[], checkout: Checkout, writeStand
         .replace(/[\\*?[ ]/g, '\\$&')
         .replaceAll('\n', '?')}`,
   );
-  const source = writeStandIn(exclude, [attempt(() => readFileSync(exclude, 'utf8')), ...rules, ''].join('\n'));
+  const source = writeStandIn(exclude, [readText(exclude), ...rules, ''].join('\n'));
   return [...places, { path: exclude, access: 'read', source }];
 }
 

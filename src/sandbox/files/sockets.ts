@@ -1,6 +1,7 @@
-import { readFileSync, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { attempt } from '../../system/attempt.js';
+import { readText } from '../../system/read-text.js';
 import { isWithin } from '../../system/within.js';
 import type { Place } from './mounts.js';
 
@@ -12,7 +13,7 @@ const REPLACED = ['/tmp', '/run', '/dev'];
  * listens on is covered, unless it or its folder is `opened`.
  */
 export function coverSockets(places: Place[], opened: string[]): Place[] {
-  const table = attempt(() => readFileSync('/proc/net/unix', 'utf8')) ?? '';
+  const table = readText('/proc/net/unix');
   const paths = [...new Set(table.match(/(?<=\d )\/.*$/gm))].flatMap((path) => attempt(() => realpathSync(path)) ?? []);
   const isShown = (path: string): boolean =>
     !REPLACED.some((folder) => isWithin(folder, path)) ||

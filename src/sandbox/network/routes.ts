@@ -9,7 +9,7 @@ import { bare, isLinkLocal, isLoopback, type Target, targetOf } from './addresse
 import { upstreamFor } from './upstream.js';
 
 /** The machine's network, which tests replace. */
-export interface Network {
+interface Network {
   resolve(host: string): Promise<string[]>;
   /** To the first of the addresses that answers. */
   connect(addresses: string[], port: number): Promise<Socket>;

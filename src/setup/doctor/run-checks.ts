@@ -10,7 +10,7 @@ import { resolveDestinations } from '../../notify/destinations.js';
 import { describeCheck, listSome } from '../../report/phrases.js';
 import { protectedBy, readTerms, type Terms, type TermsRequest } from '../../run/inputs/terms.js';
 import { BEFORE_TRIAL_SHARE } from '../../run/trials/before.js';
-import { type CheckRun, type CommandOptions, runChecksByTest, runCommand } from '../../verify/checks.js';
+import { type CheckRun, type CommandOptions, runChecks, runCommand } from '../../verify/checks.js';
 import { openRepository } from '../../workspace/branches.js';
 import { gitText } from '../../workspace/git.js';
 import { ok, problem, type Remark, warning } from './remark.js';
@@ -52,7 +52,7 @@ async function setUpAndCheck({ settings, checks = [] }: Terms, options: CommandO
   if (setup && setup.status !== 'passed') {
     return [problem(`${setup.command} ${describeCheck(setup)}: ${endOf(setup.outputTail)}`, 'Mend the setup command.')];
   }
-  const runs = await runChecksByTest(checks, options);
+  const runs = await runChecks(checks, options);
   const took = runs.reduce((sum, { result }) => sum + result.durationMs, 0);
   const isSlow = settings.trials !== false && took > (settings.timeout ?? DEFAULT_TIMEOUT) * BEFORE_TRIAL_SHARE;
   const slow = warning(
