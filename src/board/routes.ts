@@ -53,7 +53,7 @@ export function createRoutes(scope: Scope, keys: Keys): (request: IncomingMessag
   }
 
   async function view(kind: string, id: string, showsAll: boolean): Promise<View | undefined> {
-    if (kind === 'runs') return viewRun(findListed(await survey(), id), links, scope.env);
+    if (kind === 'runs') return viewRun(findListed(await survey(), id), links);
     if (kind === 'backlogs') return viewBacklog(await survey(), id, links);
     return kind === '' ? viewOverview(await survey(), { scope, links, showsAll }) : undefined;
   }

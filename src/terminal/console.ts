@@ -1,5 +1,7 @@
 import { SECOND } from '../core/duration.js';
+import type { Mask } from '../core/mask.js';
 import type { Terminal } from './terminal.js';
+import { unwrapScreen } from './wrapping.js';
 
 /** After a person's last key, nothing is typed for this long. */
 const TYPING_PAUSE = 10 * SECOND;
@@ -24,7 +26,7 @@ export interface Console {
   resize(size: Size): void;
 }
 
-/** The screen at one moment. `drawing` holds the escape sequences that draw it. */
+/** The screen at one moment, with the run's secrets masked. `drawing` holds the escape sequences that draw it. */
 export interface Screenshot extends Size {
   drawing: string;
 }
@@ -36,7 +38,7 @@ export interface RunConsole extends Console {
   personIsTyping(): boolean;
 }
 
-export function createConsole(unattended: Size, onKeystroke: () => void): RunConsole {
+export function createConsole(unattended: Size, mask: Mask, onKeystroke: () => void): RunConsole {
   const viewers = new Set<(data: string) => void>();
   let terminal: Terminal | undefined;
   let size = unattended;
@@ -51,7 +53,7 @@ export function createConsole(unattended: Size, onKeystroke: () => void): RunCon
   return {
     resize,
     size: () => size,
-    screenshot: () => terminal && { ...size, drawing: terminal.serialize() },
+    screenshot: () => terminal && { ...size, drawing: drawMasked(terminal, mask) },
     personIsTyping: () => viewers.size > 0 && performance.now() - lastKey < TYPING_PAUSE,
     show(next): void {
       terminal = next;
@@ -75,4 +77,11 @@ export function createConsole(unattended: Size, onKeystroke: () => void): RunCon
       onKeystroke();
     },
   };
+}
+
+/** A secret can span colours and rows, so a screen that holds one loses its colours. */
+function drawMasked(terminal: Terminal, mask: Mask): string {
+  const text = unwrapScreen(terminal.view());
+  const masked = mask(text);
+  return masked === text ? terminal.serialize() : masked.replaceAll('\n', '\r\n');
 }

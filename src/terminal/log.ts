@@ -1,4 +1,4 @@
-import { MASKED, type Mask } from '../core/mask.js';
+import { MASKED, type Mask, PRIVATE_KEY_START } from '../core/mask.js';
 import { FILE_LIMIT_BYTES, openCappedFile } from './capped-file.js';
 
 /** The readable text of a run. */
@@ -8,7 +8,6 @@ export interface Log {
   close(): void;
 }
 
-const KEY_START = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY/;
 const KEY_BODY = /[A-Za-z\d+/=]{16}|^\s*[A-Za-z\d+/=]*$|Proc-Type:/;
 
 export function openLog(path: string, options: { mask: Mask; limitBytes?: number }): Log {
@@ -19,7 +18,7 @@ export function openLog(path: string, options: { mask: Mask; limitBytes?: number
   // A private key spans lines, and so may span writes.
   function hideKeyBody(line: string): string {
     const isBody = isInKey && KEY_BODY.test(line);
-    isInKey = isBody || (KEY_START.test(line) && !line.includes('-----END '));
+    isInKey = isBody || (PRIVATE_KEY_START.test(line) && !line.includes('-----END '));
     return isBody && line !== '' ? MASKED : line;
   }
 

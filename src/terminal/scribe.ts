@@ -2,6 +2,7 @@ import type { Terminal as Emulator } from '@xterm/headless';
 import type { Log } from './log.js';
 import { createRepeatFilter } from './repeats.js';
 import { beforeTopRowLeaves, viewScreen } from './screen.js';
+import { endsInLongWord, mayContinueWord } from './wrapping.js';
 
 interface Scribe {
   /** Writes the lines that have left the screen. */
@@ -12,14 +13,13 @@ interface Scribe {
 
 const LONGEST_LINE = 64 * 1024;
 const ALTERNATE_SCREEN_MODES = [47, 1047, 1049];
-const LONG_WORD_END = /^[\w+/=.:-]{16}$/;
 
 /** Copies each line of the screen to the log once, just before it is scrolled off or cleared. */
 export function attachScribe(emulator: Emulator, log: Log): Scribe {
   const repeats = createRepeatFilter();
   let lines: string[] = [];
   let unfinished: string | undefined;
-  let endsInLongWord = false;
+  let isInLongWord = false;
 
   function finishLine(): void {
     const line = unfinished?.trimEnd();
@@ -27,14 +27,13 @@ export function attachScribe(emulator: Emulator, log: Log): Scribe {
     unfinished = undefined;
   }
 
-  // Wrapped rows are joined, whether by the terminal or by the program, so that a secret is masked whole.
   function takeRow(index: number): void {
     const buffer = emulator.buffer.active;
     const row = buffer.getLine(buffer.baseY + index);
     const text = row?.translateToString(true) ?? '';
-    const continuesWord = endsInLongWord && !row?.isWrapped && /^\s*[\w+/=.-]/.test(text);
+    const continuesWord = isInLongWord && !row?.isWrapped && mayContinueWord(text);
     unfinished = (unfinished ?? '') + (continuesWord ? text.trimStart() : text);
-    endsInLongWord = text.length >= emulator.cols && LONG_WORD_END.test(text.slice(-16));
+    isInLongWord = endsInLongWord(text, emulator.cols);
     if (!continuesBelow(index) || unfinished.length > LONGEST_LINE) finishLine();
   }
 
@@ -42,7 +41,7 @@ export function attachScribe(emulator: Emulator, log: Log): Scribe {
     const buffer = emulator.buffer.active;
     const next = index + 1 < emulator.rows ? buffer.getLine(buffer.baseY + index + 1) : undefined;
     if (!next) return false;
-    return next.isWrapped || (endsInLongWord && /^\s*[\w+/=.-]/.test(next.translateToString(true)));
+    return next.isWrapped || (isInLongWord && mayContinueWord(next.translateToString(true)));
   }
 
   function takeRows(count: number): void {

@@ -6,6 +6,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { createMask } from '../../src/core/mask.js';
 import { hideTerminals, masterDescriptors } from '../../src/process/descriptors.js';
 import { endProcesses, identify } from '../../src/process/processes.js';
+import { createConsole } from '../../src/terminal/console.js';
 import { openLog } from '../../src/terminal/log.js';
 import { spawnPty } from '../../src/terminal/pty.js';
 import { createEmulator, viewScreen } from '../../src/terminal/screen.js';
@@ -110,6 +111,16 @@ test.each([
   await terminal.shows('ready');
   terminal.write('typed!');
   expect((await terminal.logged()).replace(/ +/g, ' ')).toContain(answer);
+});
+
+test('a screenshot masks a secret, whether the terminal or the program wrapped it', async () => {
+  const secret = 'a1b2c3d4e5'.repeat(3);
+  const rows = [`token: ${secret}`, `token:${secret.slice(0, 18)}`, `  ${secret.slice(18)} and more`];
+  const terminal = start(`printf '%s\\n' ${rows.map((row) => `'${row}'`).join(' ')}`, { cols: 24, rows: 10 });
+  const console = createConsole({ cols: 24, rows: 10 }, createMask({ DEPLOY_TOKEN: secret }), () => {});
+  console.show(terminal);
+  await terminal.exited;
+  expect(console.screenshot().drawing).toBe('token: [masked]\r\ntoken:[masked] and more');
 });
 
 test('serialize redraws the screen and its modes', async () => {

@@ -1,5 +1,3 @@
-import type { Environment } from '../../core/layout.js';
-import { createMask } from '../../core/mask.js';
 import { type Markup, markup } from '../../report/markup.js';
 import { readScreen } from '../../runs/steer.js';
 import type { ListedRun } from '../survey.js';
@@ -10,15 +8,15 @@ import { describeEffort, renderProgress, renderState, titleOf } from './rows.js'
 import { renderScreen } from './screen.js';
 
 /** A live run with its terminal, or an ended one with its report. */
-export async function viewRun(run: ListedRun, links: Links, env: Environment): Promise<View> {
+export async function viewRun(run: ListedRun, links: Links): Promise<View> {
   const { status } = run.overview;
   return {
     title: `${status.pending.length > 0 ? '(1) ' : ''}${titleOf(status)} — Chaperone`,
-    content: status.state === 'ended' ? renderEnded(run, links) : await renderLive(run, links, env),
+    content: status.state === 'ended' ? renderEnded(run, links) : await renderLive(run, links),
   };
 }
 
-async function renderLive(run: ListedRun, links: Links, env: Environment): Promise<Markup> {
+async function renderLive(run: ListedRun, links: Links): Promise<Markup> {
   const { folder } = run;
   const { status } = run.overview;
   const screen = await readScreen(folder);
@@ -32,7 +30,7 @@ ${renderButton('stop', folder.id, 'Stop', 'Stop this run?')}</div></header>
 ${held.length > 0 && markup`<section id="needs" class="card"><h2>Needs you</h2>${held}</section>`}
 <section id="terminal" class="card"><h2>Terminal <small>to type in it: <code>chaperone attach ${folder.id}</code></small></h2>
 <p class="note when-narrow">The screen is wider than this page. Scroll it sideways.</p>
-${screen ? await renderScreen(screen, createMask(env)) : markup`<p class="note">There is no screen to show just now.</p>`}</section>`;
+${screen ? await renderScreen(screen) : markup`<p class="note">There is no screen to show just now.</p>`}</section>`;
 }
 
 function renderEnded(run: ListedRun, links: Links): Markup {

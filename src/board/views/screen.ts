@@ -1,5 +1,4 @@
 import type { IBufferCell, IBufferLine } from '@xterm/headless';
-import type { Mask } from '../../core/mask.js';
 import { type Markup, markup } from '../../report/markup.js';
 import type { Screenshot } from '../../terminal/console.js';
 import { createEmulator } from '../../terminal/screen.js';
@@ -7,15 +6,12 @@ import { createEmulator } from '../../terminal/screen.js';
 const NAMED_COLOURS = ['#3b4350', '#ff8585', '#56cf80', '#e9b44f', '#82b1ff', '#d0a0ff', '#6fd3dd', '#dde3ea'];
 
 /** The terminal's screen as coloured text. The escape sequences end here: only characters and colours go on. */
-export async function renderScreen({ cols, rows, drawing }: Screenshot, mask: Mask): Promise<Markup> {
+export async function renderScreen({ cols, rows, drawing }: Screenshot): Promise<Markup> {
   const emulator = createEmulator(cols, rows);
   await new Promise<void>((resolve) => emulator.write(drawing, resolve));
   const lines = Array.from({ length: rows }, (_, row) => emulator.buffer.active.getLine(row) ?? []).flat();
-  const texts = lines.map((line) => line.translateToString(true));
-  const plain = texts.join('\n').trimEnd();
-  const masked = mask(plain);
-  // A secret can span colours and rows, so a screen that holds one loses its colours.
-  const shown = masked === plain ? lines.slice(0, plain.split('\n').length).map(renderLine) : masked;
+  const used = lines.findLastIndex((line) => line.translateToString().trim() !== '') + 1;
+  const shown = lines.slice(0, used).map(renderLine);
   emulator.dispose();
   return markup`<pre class="terminal" tabindex="0" aria-label="The agent's screen"><div>${shown}</div></pre>`;
 }

@@ -1,4 +1,5 @@
 import type { ScreenView } from '../../terminal/screen.js';
+import { unwrapScreen } from '../../terminal/wrapping.js';
 import { RULE, readFocus } from './focus.js';
 
 /** The agent's last message, for when no hook brings it. */
@@ -15,11 +16,7 @@ export function readLastMessage({ lines }: ScreenView): string | null {
 export function readLastOutput(view: ScreenView): string {
   const rules = view.lines.flatMap((line, row) => (RULE.test(line) ? [row] : []));
   const end = readFocus(view).kind === 'input' ? rules.at(-2) : undefined;
-  // A secret that crosses the right edge is masked only in one piece.
-  const text = view.lines
-    .slice(0, end)
-    .map((line, row) => (view.wrapped[row] ? line : `\n${line}`))
-    .join('');
+  const text = unwrapScreen({ ...view, lines: view.lines.slice(0, end) });
   const rows = text.split('\n').filter((line) => line !== '' && !/^[─╌]+$/.test(line));
   return rows.slice(-20).join('\n');
 }

@@ -35,7 +35,7 @@ export async function runToVerdict(
   const context: RunContext = { ...base, signal: ended.signal };
   const { folder, recorder, census } = context;
   const machine = driveMachine(context.constants, recorder, perform);
-  const console = createConsole(context.agent.screenSize, () => observe({ type: 'keystroke' }));
+  const console = createConsole(context.agent.screenSize, context.mask, () => observe({ type: 'keystroke' }));
   host.onConsole?.(console);
   const control = await startControlServer(folder, { console, steer });
   const jobs = new Set<Promise<void>>();
