@@ -1,5 +1,6 @@
 // Follows runs as they go on. Unlike a query, this closes a run whose supervisor has died, and marks results as read.
 
+import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UsageError } from '../core/errors.js';
 import type { RunView } from '../core/fold.js';
@@ -21,7 +22,11 @@ export function followRun(folder: RunFolder, env: Environment): () => Promise<Ru
   const read = followView(folder);
   return async () => {
     let view = read();
-    if (view && !view.closed && !isAlive(view.started.supervisor)) view = await closeIfLost(folder, env).then(read);
+    if (view && !view.closed && !isAlive(view.started.supervisor)) {
+      await closeIfLost(folder, env);
+      // A run whose folder was removed would never close.
+      view = existsSync(folder.journal) ? read() : undefined;
+    }
     if (!view) throw new UsageError(describeUnreadable(folder));
     return withOwnArtifacts(folder, view);
   };
