@@ -1,4 +1,5 @@
 // The settings that a backlog gives its runs.
+
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileSchema } from '../config/schema.js';
@@ -7,12 +8,12 @@ import { UsageError } from '../core/errors.js';
 import { type Environment, WRAPPER } from '../core/layout.js';
 import { createMask } from '../core/mask.js';
 import type { SettingsInput } from '../core/settings.js';
-import { oneLine } from '../core/text.js';
 import { readTerms, type Terms } from '../run/inputs/terms.js';
 import { findObstacle } from '../sandbox/obstacle.js';
 import { sha256 } from '../system/hash.js';
-import { findLacking, INCLUDE_FILE } from '../workspace/furnish.js';
+import { INCLUDE_FILE } from '../workspace/furnish.js';
 import { readerAtRef } from '../workspace/git-ref.js';
+import { warnOfLacking } from '../workspace/lacking.js';
 import { pin } from './pinned.js';
 import type { BacklogStarted } from './schedule/events.js';
 import type { Task } from './task.js';
@@ -51,19 +52,14 @@ export async function settleTerms(source: Source, tasks: Task[], env: Environmen
     base: settings.base,
     warnings: [
       ...(obstacle ? [`The tasks run without the sandbox. ${obstacle.cause} ${obstacle.cure}`] : []),
-      ...(settings.setup === undefined ? await warnOfLacking(source.project, checks ?? []) : []),
+      // Each run would say so too, but only after the person has left.
+      ...(await warnOfLacking({
+        project: source.project,
+        checks: checks ?? [],
+        getsIgnored: settings.setup !== undefined || existsSync(join(source.project, INCLUDE_FILE)),
+      })),
     ],
   };
-}
-
-/** Each run would say so too, but only after the person has left. */
-async function warnOfLacking(project: string, checks: string[]): Promise<string[]> {
-  if (checks.length === 0 || existsSync(join(project, INCLUDE_FILE))) return [];
-  const lacking = await findLacking(project, undefined, checks).catch(() => []);
-  if (lacking.length === 0) return [];
-  return [
-    `The tasks' worktrees will lack ${oneLine(lacking.join(', '))}, which git ignores and the checks may need. Install it with --setup, or name it in ${INCLUDE_FILE}.`,
-  ];
 }
 
 /** Gives what the terms were read from, for each policy that the tasks name. */

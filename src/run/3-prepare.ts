@@ -50,10 +50,15 @@ export async function prepare(context: RunContext, { observe, onAgentFound, agen
 async function setUp(context: RunContext, observe: Supervisor['observe']): Promise<Ending | undefined> {
   const { worktree } = context.recorder.view().started;
   if (!worktree || context.inputs.continuation?.stock) return (await confine(context, observe)) ?? runSetup(context);
-  const { furnish, warnOfLacking } = await import('./live/new-worktree.js');
+  const { project, checks } = context.inputs;
+  const [{ furnish }, { warnOfLacking }] = await Promise.all([
+    import('./live/new-worktree.js'),
+    import('../workspace/lacking.js'),
+  ]);
   for (const text of await furnish(context, worktree.path)) observe({ type: 'warning', text });
   const failure = (await confine(context, observe)) ?? (await runSetup(context));
-  for (const text of failure ? [] : await warnOfLacking(context)) observe({ type: 'warning', text });
+  const warnings = failure ? [] : await warnOfLacking({ project, checks, worktree: context.workspace });
+  for (const text of warnings) observe({ type: 'warning', text });
   return failure;
 }
 

@@ -1,13 +1,10 @@
 // A new worktree holds only what is committed. This adds what else it needs, and says what it still lacks.
-import { constants, cpSync, existsSync, lstatSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { constants, cpSync, existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { messageOf } from '../core/errors.js';
 import { fieldsOf, type GitOptions, git, gitText } from './git.js';
 
 export const INCLUDE_FILE = '.worktreeinclude';
-
-/** Ignored folders into which dependencies are installed. */
-const DEPENDENCY_FOLDERS = ['node_modules', '.venv', 'venv', 'vendor', 'deps', 'Pods', 'bower_components'];
 
 /** Copies the files that `.worktreeinclude` names, and checks the submodules out. Gives a warning for what fails. */
 export async function furnishWorktree(repository: GitOptions, worktree: string): Promise<string[]> {
@@ -50,15 +47,4 @@ async function checkOutSubmodules(source: GitOptions, target: GitOptions): Promi
     await git([...settings, 'submodule', '--quiet', 'update', '--checkout', '--', path], { ...target, env });
     await checkOutSubmodules({ ...source, cwd: own }, { ...target, cwd: join(target.cwd, path) });
   }
-}
-
-/** The ignored folders and files of the project that the workspace lacks, and that the checks are likely to need. */
-export async function findLacking(project: string, workspace: string | undefined, checks: string[]): Promise<string[]> {
-  const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
-  const words = checks.flatMap((check) => check.split(/[\s"'=;&|()]+/)).map((word) => word.replace(/^\.\//, ''));
-  const isNeeded = (path: string): boolean =>
-    DEPENDENCY_FOLDERS.includes(basename(path)) || words.some((word) => `${word}/`.startsWith(`${path}/`));
-  return fieldsOf(await git(args, { cwd: project }), 'utf8')
-    .map((path) => path.replace(/\/$/, ''))
-    .filter((path) => isNeeded(path) && !(workspace && lstatSync(join(workspace, path), { throwIfNoEntry: false })));
 }

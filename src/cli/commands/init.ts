@@ -26,5 +26,6 @@ function describeSetup({ toolchain, tasks, files, sandbox, warnings }: Setup): s
     `  ./${WRAPPER} test`,
     '  chaperone doctor',
     '  chaperone run "your task"',
+    '\nCommit these files before you use --worktree or a backlog, which start from a commit.',
   ].join('\n');
 }
