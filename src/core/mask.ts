@@ -6,6 +6,8 @@ export type Mask = (text: string) => string;
 
 export const MASKED = '[masked]';
 
+export const PRIVATE_KEY_START = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY/;
+
 const SHORTEST_SECRET = 8;
 const SECRET_NAME =
   /SECRET|PASS(?:W(?:OR)?D|PHRASE|CODE)|CREDENTIAL|WEBHOOK|(?:TOKEN|(?:API|ACCESS|PRIVATE|MASTER)KEY|(?:SSH|DB|PG)(?:PASS|PWD?)|_PWD|(?:^|_)(?:KEY|PASS|PW|PAT|AUTH|DSN|COOKIE|SALT))S?(?:_|$)/i;

@@ -21,9 +21,16 @@ function nearestBreak(text: string, from: number, direction: 1 | -1, limit: numb
   return from;
 }
 
+const CONTROLS = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
+
 /** Drops what a terminal would obey or reorder, so that untrusted text stays text. Line feeds and tabs stay. */
 export function printable(text: string): string {
-  return text.replace(/\r\n?|[\u2028\u2029]/g, '\n').replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, '');
+  return text.replace(/\r\n?|[\u2028\u2029]/g, '\n').replace(CONTROLS, '');
+}
+
+/** Writes out what `printable` would drop, as in `<U+001B>`. It is for code and commands, of which nothing may be hidden. */
+export function showControls(text: string): string {
+  return text.replace(CONTROLS, (found) => `<U+${found.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}>`);
 }
 
 /** Untrusted text as a single printable line of at most `limit` characters. */

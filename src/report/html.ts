@@ -1,7 +1,6 @@
-import { createMask, type Mask } from '../core/mask.js';
 import type { Result } from '../core/result.js';
 import type { RunFolder } from '../journal/folders.js';
-import { type HarnessOf, renderDiff, renderFiles } from './html/changes.js';
+import { type PatchTerms, renderDiff, renderFiles } from './html/changes.js';
 import { renderChecks, renderFailures } from './html/checks.js';
 import { readBundle, renderPage } from './html/page.js';
 import { readPlayer, readReplay, renderReplay } from './html/replay.js';
@@ -11,13 +10,8 @@ import { inertLine } from './inert.js';
 import { markup } from './markup.js';
 import { describeOutcome } from './phrases.js';
 
-/** One page that needs no other file and no network. `mask` is for the patch, the one file that is stored unmasked. */
-export function renderHtml(
-  result: Result,
-  folder: RunFolder,
-  mask: Mask = createMask(process.env),
-  harnessOf: HarnessOf = () => undefined,
-): string {
+/** One page that needs no other file and no network. */
+export function renderHtml(result: Result, folder: RunFolder, terms: PatchTerms): string {
   const player = readPlayer();
   const replay = player && readReplay(folder.recording);
   return renderPage({
@@ -26,8 +20,8 @@ export function renderHtml(
     script: `${replay ? player.script : ''}\n${readBundle('report.js')}`,
     body: markup`<main class="${result.verdict.toLowerCase()}">
 ${renderVerdict(result)}
-<div class="columns">${renderFailures(result)}<div class="beside">${renderFiles(result.changes, harnessOf)}${renderWords(result)}</div></div>
-${renderDiff(result.changes, folder.patch, mask, harnessOf)}
+<div class="columns">${renderFailures(result)}<div class="beside">${renderFiles(result.changes, terms.harnessOf)}${renderWords(result)}</div></div>
+${renderDiff(result.changes, folder.patch, terms)}
 ${renderChecks(result)}
 <div class="playback">
 ${renderTimeline(result, folder.journal, replay)}

@@ -66,9 +66,9 @@ export function prepareArtifactsFolder(started: Placed): { dir: string; names: N
 }
 
 /** `result.json` comes last, so that whoever sees it finds the others. */
-export function writeArtifacts(result: Result, folder: RunFolder, mask: Mask): void {
+export function writeArtifacts(result: Result, folder: RunFolder, mask: Mask, prefix: string): void {
   // The run keeps a copy of the page, as only now are the secrets known that its view of the patch must hide.
-  writeAtomically(folder.page, renderHtml(result, folder, mask, harnessOf));
+  writeAtomically(folder.page, renderHtml(result, folder, { mask, harnessOf, prefix }));
   publishStored(result, folder);
 }
 

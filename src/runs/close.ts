@@ -12,6 +12,7 @@ import type { RunFolder } from '../journal/folders.js';
 import { removeSandboxFolders } from '../sandbox/leftovers.js';
 import { attempt } from '../system/attempt.js';
 import { removeFolder } from '../system/remove.js';
+import type { TakenBaseline } from '../workspace/baseline.js';
 import type { Names } from './artifact-names.js';
 import { artifactsIn, prepareArtifactsFolder, writeArtifacts } from './artifacts.js';
 import { describeLosses } from './losses.js';
@@ -59,6 +60,7 @@ export async function closeRun({
   ].filter((warning) => warning !== false);
   const facts = maskFields({ changes: work.changes, lastOutput, warnings }, mask);
   const planned = view.started.settings.plan !== 'never' && (view.plan ?? readPlan(view)) !== null;
+  const { prefix = '' } = (view.baseline ?? {}) as Partial<TakenBaseline>;
 
   const closedIn = (dir: string, more: string[], names?: Names): Timed<Closed> => ({
     type: 'closed',
@@ -73,11 +75,11 @@ export async function closeRun({
   try {
     const { dir, names, warnings: renamed } = prepareArtifactsFolder(view.started);
     const closed = closedIn(dir, renamed, names);
-    writeArtifacts(buildResult(view, ending, closed), folder, mask);
+    writeArtifacts(buildResult(view, ending, closed), folder, mask, prefix);
     return closed;
   } catch (error) {
     const closed = closedIn(folder.dir, [mask(`The reports could not be written in their place: ${messageOf(error)}`)]);
-    attempt(() => writeArtifacts(buildResult(view, ending, closed), folder, mask));
+    attempt(() => writeArtifacts(buildResult(view, ending, closed), folder, mask, prefix));
     return closed;
   }
 }

@@ -5,7 +5,7 @@ import type { Browser, BrowserContextOptions } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { createMask } from '../../src/core/mask.js';
 import { REASONS } from '../../src/core/verdict.js';
-import { renderHtml } from '../../src/report/html.js';
+import { renderHtml as render } from '../../src/report/html.js';
 import { renderJunit } from '../../src/report/junit.js';
 import { launchChromium } from '../support/chromium.js';
 import { tempDir } from '../support/temp.js';
@@ -28,6 +28,9 @@ const changed = (path: string) => ({ path, status: 'added' as const, insertions:
 const changing = (...paths: string[]) => ({
   changes: { files: paths.map(changed), insertions: 1, deletions: 0, commits: [] },
 });
+
+const renderHtml = (result, folder, terms = {}) =>
+  render(result, folder, { mask: createMask({}), harnessOf: () => undefined, prefix: '', ...terms });
 
 let browser: Browser;
 beforeAll(async () => {
@@ -148,7 +151,7 @@ test('files of 256 MB make a small page that says what it left out', () => {
 
 test('the patch, which is stored unmasked, is masked', () => {
   const folder = aRunFolder({ 'changes.patch': patchOf('sum.js', ['key = "open-sesame-123"']) });
-  const html = renderHtml(aResult(), folder, createMask({ DEPLOY_TOKEN: 'open-sesame-123' }));
+  const html = renderHtml(aResult(), folder, { mask: createMask({ DEPLOY_TOKEN: 'open-sesame-123' }) });
   expect(html).toContain('+key = &quot;[masked]&quot;');
 });
 
@@ -157,11 +160,13 @@ test('the first screen has the verdict, the doubts, the failing tests, the files
   const failures = ['adds', 'subtracts', 'divides'].map((name) => ({ name, message }));
   const result = aResult('checks_failed', { checks: [aFailedCheck({ failures })] });
   result.evidence.doubts.push({ kind: 'flaky', detail: 'One test is flaky.' });
+  result.warnings.push('One test is flaky.');
   const { page } = await open(renderHtml(result, aRunFolder(files)), { viewport: { width: 1280, height: 720 } });
   for (const text of ['FAIL', 'One test is flaky.', 'expected 3, received -1', 'sum.js', 'Done.']) {
     const box = await page.getByText(text).first().boundingBox();
     expect(box.y + box.height, text).toBeLessThan(720);
   }
+  expect(await page.getByText('One test is flaky.').count()).toBe(1);
   const sections = await page.locator('section[id]').evaluateAll((all) => all.map(({ id }) => id));
   expect(sections).toEqual(['failures', 'files', 'words', 'changes', 'checks', 'timeline', 'terminal']);
 });
@@ -174,7 +179,7 @@ test('large files crowd no other out of the diff, and the harness is marked', as
   const patch = [...large.map((path) => patchOf(path, many)), patchOf('src/sum.js', ['a + b']), quoted].join('');
   const result = aResult('verified', changing(...large, 'src/sum.js', 'test/é "a".js'));
   const harnessOf = (path: string) => (path.startsWith('test/') ? 'whole' : undefined);
-  const { page } = await open(renderHtml(result, aRunFolder({ 'changes.patch': patch }), undefined, harnessOf));
+  const { page } = await open(renderHtml(result, aRunFolder({ 'changes.patch': patch }), { harnessOf }));
   const file = (name: string) => page.locator('.file', { hasText: name });
   expect(await file('src/sum.js').innerText()).toContain('+a + b');
   expect(await page.locator('.file', { hasText: 'harness' }).innerText()).toMatch(/^test\/é "a".js/);
@@ -201,6 +206,11 @@ test('each call is shown once, as it was written, with what came of it', async (
     call(7, 'escalate', 'unanswered'),
     event('released', { callId: 5, answer: 'approved' }),
     event('released', { callId: 6, answer: 'refused' }),
+    call(8, 'escalate', 'overturned'),
+    event('released', { callId: 8, answer: 'approved' }),
+    event('call', { request: 9, via: 'permission', tool: 'Bash', input: { command: 'overturned' } }),
+    call(9, 'deny', 'overturned'),
+    call(10, 'deny', 'echo \x1b]0;hidden\x07'),
   ]);
   const { page } = await open(renderHtml(aResult(), aRunFolder({ 'journal.jsonl': journal })));
   expect(await page.locator('#timeline code').first().innerText()).toBe(command);
@@ -211,6 +221,8 @@ test('each call is shown once, as it was written, with what came of it', async (
       /approved\s+yes\s+A person approved it, and it ran/,
       /refused\s+no\s.*did not run/,
       /escalated\s+unanswered\s.*did not run/,
+      /denied\s+overturned\s.*did not run/,
+      /echo <U\+001B>\]0;hidden<U\+0007>/,
     ].map((pattern) => expect.stringMatching(pattern)),
   );
 });
@@ -221,14 +233,14 @@ describe('a run of 400 calls', () => {
     decisionAt(2 + index / 4, index % 40 ? 'allow' : 'deny', `call-${index}.`),
   );
   const screens = calls.map(({ call }, index) => screenAt(1.6 + index / 4, call));
-  const render = () =>
+  const renderCalls = () =>
     renderHtml(
       aResult('policy'),
       aRunFolder({ 'journal.jsonl': jsonLines(calls), 'terminal.cast': jsonLines([header, ...screens]) }),
     );
 
   test('the count leads to the denied calls, and each of them to its own screen', async () => {
-    const { page, waitForScreen } = await open(render());
+    const { page, waitForScreen } = await open(renderCalls());
     await page.getByRole('link', { name: '1 denied' }).click();
     const shown = await page.locator('#timeline li:visible code').all();
     expect(shown).toHaveLength(10);
@@ -239,7 +251,7 @@ describe('a run of 400 calls', () => {
   });
 
   test('the keyboard copies the next command, walks the timeline and gets past it', async () => {
-    const { page } = await open(render(), { permissions: ['clipboard-read', 'clipboard-write'] });
+    const { page } = await open(renderCalls(), { permissions: ['clipboard-read', 'clipboard-write'] });
     await page.keyboard.press('Tab');
     await page.keyboard.press('Enter');
     await page.getByRole('button', { name: 'Copied' }).waitFor();
@@ -252,7 +264,7 @@ describe('a run of 400 calls', () => {
   });
 
   test('the timeline follows the replay, and all of it prints', async () => {
-    const { page, waitForScreen } = await open(render());
+    const { page, waitForScreen } = await open(renderCalls());
     await waitForScreen('call-399.');
     await page.locator('#player .ap-bar').click();
     await expect.poll(() => page.locator('[aria-current]').innerText()).toMatch(/call-(19|20)\d\./);

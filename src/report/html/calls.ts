@@ -27,6 +27,7 @@ interface Judged {
  */
 export function trackCalls(root: string): (event: JournalEvent) => Entry | undefined {
   const commands = new Map<number, unknown>();
+  const askedAgain = new Set<number>();
   const byId = new Map<number, Judged>();
   const byKey = new Map<string, Judged>();
   let isInteractive = false;
@@ -36,7 +37,9 @@ export function trackCalls(root: string): (event: JournalEvent) => Entry | undef
     commands.delete(decided.callId);
     // The key of a call that depends on its folder has the folder after it.
     const key = String(decided.key).split(' ')[0] ?? '';
-    const earlier = decided.revises ? byKey.get(key)?.entry : undefined;
+    const last = byKey.get(key)?.entry;
+    const overturnsApproval = askedAgain.has(decided.callId) && last?.label === 'approved';
+    const earlier = decided.revises || overturnsApproval ? last : undefined;
     const entry = earlier ?? { ...FATES.allow, ...describeCall(decided, command, root) };
     const judged = { decided, entry };
     byId.set(decided.callId, judged);
@@ -49,6 +52,7 @@ export function trackCalls(root: string): (event: JournalEvent) => Entry | undef
     if (event.type === 'decision') return onDecision(event);
     if (event.type === 'started') isInteractive = event.interactive;
     if (event.type === 'call' && event.tool === 'Bash') commands.set(event.request, event.input.command);
+    if (event.type === 'call' && event.via === 'permission') askedAgain.add(event.request);
     if (event.type === 'released' && event.answer) settle(byId.get(event.callId), event.answer);
     for (const { key, ran } of event.type === 'batch' ? event.outcomes : []) {
       if (ran && byKey.get(key)?.entry.label === 'asked') settle(byKey.get(key), 'approved');

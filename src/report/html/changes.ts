@@ -5,11 +5,21 @@ import { type Markup, markup } from '../markup.js';
 import { describeChanges } from '../phrases.js';
 import { sizeOf } from './excerpt.js';
 import { renderHunks } from './hunks.js';
+import { maskPatch } from './mask-patch.js';
 import { renderLineCounts, renderTag } from './parts.js';
 import { type FilePatch, isGenerated, PATCH_BYTES, readFilePatches } from './patch-files.js';
 
 /** Whether a file is part of the tests or their settings: as a whole, possibly in part, or not at all. */
 export type HarnessOf = (path: string) => 'whole' | 'part' | undefined;
+
+/** What the page must know of the project to show its patch. */
+export interface PatchTerms {
+  /** The patch is the one file that is stored unmasked. */
+  mask: Mask;
+  harnessOf: HarnessOf;
+  /** The project's folder from the repository's root, where the patch's names start: empty, or ending in a slash. */
+  prefix: string;
+}
 
 const FILE_LIMIT = 300;
 const OPEN_ROWS = 8;
@@ -42,12 +52,12 @@ ${hidden > 0 && markup`<p class="note">Left out: ${plural(hidden, 'more file')},
 </section>`;
 }
 
-export function renderDiff({ files }: Changes, patch: string, mask: Mask, harnessOf: HarnessOf): Markup {
+export function renderDiff({ files }: Changes, patch: string, { mask, harnessOf, prefix }: PatchTerms): Markup {
   if (files.length === 0) return markup``;
   const size = sizeOf(patch);
   const shown = listShown(files);
   const paths = shown.map(({ path }) => path);
-  const patches = size === 0 ? undefined : readFilePatches(patch, paths);
+  const patches = size === 0 ? undefined : readFilePatches(patch, paths, prefix);
   const hint = paths.some(harnessOf) && markup` <small>the harness is the tests and their settings</small>`;
   return markup`<section id="changes" class="card"><h2>Diff${hint}</h2>
 ${size === 0 && markup`<p class="note">The patch is missing.</p>`}
@@ -74,7 +84,6 @@ function renderMark(path: string, harnessOf: HarnessOf): Markup | false {
 }
 
 function renderPart({ lines, leftOut }: FilePatch, mask: Mask): Markup {
-  // Whole lines are masked together, since the mask would not know half a secret.
-  return markup`${lines.length > 0 && renderHunks(mask(lines.join('\n')).split('\n'))}
+  return markup`${lines.length > 0 && renderHunks(maskPatch(lines, mask))}
 ${leftOut > 0 && markup`<p class="note">Left out: ${plural(leftOut, 'more line')}. changes.patch has all of it.</p>`}`;
 }

@@ -1,5 +1,5 @@
 import { diffWordsWithSpace } from 'diff';
-import { clip } from '../../core/text.js';
+import { clip, showControls } from '../../core/text.js';
 import { type Markup, markup } from '../markup.js';
 
 const LINE_LIMIT = 1000;
@@ -10,7 +10,7 @@ const KINDS: Record<string, string> = { '+': 'added', '-': 'deleted', ' ': 'same
 
 /** One file's lines with their numbers. Where a line replaces another, the words that differ are marked. */
 export function renderHunks(whole: string[]): Markup {
-  const lines = whole.map((line) => clip(line.replace(/\r$/, ''), LINE_LIMIT));
+  const lines = whole.map((line) => showControls(clip(line.replace(/\r$/, ''), LINE_LIMIT)));
   const marked = markReplacements(lines);
   let [oldNumber, newNumber] = [0, 0];
   const rows = lines.map((line, index) => {

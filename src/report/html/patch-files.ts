@@ -15,6 +15,7 @@ const ROOM = { least: 4000, most: 100_000, shared: 600_000 };
 const LINE_COST = 40;
 const LONGEST_LINE = 100_000;
 
+const HEADER = 'diff --git ';
 const GENERATED = /(?:[.-]lock(?:\.json|\.yaml|file)?|\/go\.sum|\/npm-shrinkwrap\.json|\.min\.(?:js|css)|\.map)$/;
 const ESCAPES: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
 
@@ -23,7 +24,8 @@ export function isGenerated(path: string): boolean {
 }
 
 /** The parts for `paths`. Each file has room of its own, so a large one crowds out no other. */
-export function readFilePatches(patch: string, paths: string[]): Map<string, FilePatch> {
+export function readFilePatches(patch: string, paths: string[], prefix: string): Map<string, FilePatch> {
+  const byName = new Map(paths.map((path) => [`b/${prefix}${path}`, path]));
   const files = new Map<string, FilePatch>();
   const cursor = { path: patch, offset: 0 };
   let file: FilePatch | undefined;
@@ -32,8 +34,8 @@ export function readFilePatches(patch: string, paths: string[]): Map<string, Fil
   let shared = ROOM.shared;
   for (const line of readLines(cursor)) {
     if (cursor.offset > PATCH_BYTES) break;
-    if (line.startsWith('diff --git ')) {
-      const path = findPath(line, paths);
+    if (line.startsWith(HEADER)) {
+      const path = byName.get(newNameIn(line));
       file = path === undefined ? undefined : (files.get(path) ?? { lines: [], leftOut: 0 });
       if (path === undefined || !file) continue;
       files.set(path, file);
@@ -58,14 +60,14 @@ export function readFilePatches(patch: string, paths: string[]): Map<string, Fil
 
 function describeHeader(line: string): string | undefined {
   if (/^(?:GIT binary patch|Binary files )/.test(line)) return '(binary)';
-  return /^(?:(?:old|new) mode|rename (?:from|to)) /.test(line) ? line : undefined;
+  return /^(?:old|new) mode /.test(line) ? line : undefined;
 }
 
-/** The patch names files from the repository's root, and `paths` from the project's. */
-function findPath(header: string, paths: string[]): string | undefined {
-  const names = header.endsWith('"') ? unquote(header.slice(0, -1)) : header;
-  const fitting = paths.filter((path) => names.endsWith(`/${path}`));
-  return fitting.sort((a, b) => b.length - a.length)[0];
+/** The patch knows no renames, so the two names of a header are equally long. */
+function newNameIn(header: string): string {
+  const names = header.slice(HEADER.length);
+  const name = names.slice((names.length + 1) / 2);
+  return name.startsWith('"') ? unquote(name.slice(1, -1)) : name;
 }
 
 /** Git writes unusual bytes in a name as C does. */

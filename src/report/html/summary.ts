@@ -22,6 +22,7 @@ export function renderVerdict(result: Result): Markup {
   const some = (label: string, texts: string[]): [string, string][] =>
     listSome(texts, LIST_LIMIT, (text) => clip(text, TEXT_LIMIT)).map((text) => [label, text]);
   const doubts = evidence.doubts.map(({ detail }) => detail);
+  const warnings = result.warnings.filter((text) => !doubts.includes(text));
   const hosts = (sandbox?.refusedHosts ?? []).map(({ host, flag }) => (flag ? `${host} (${flag} opens it)` : host));
   const isShownBelow = result.reason === 'checks_failed' && result.checks.length > 0;
   const facts: Fact[] = [
@@ -38,7 +39,7 @@ export function renderVerdict(result: Result): Markup {
 <p>${result.summary} <code>${result.reason}</code></p>
 </div></div>
 ${hasEvidence(result) && renderEvidence(result)}
-${[...some('Doubt', doubts), ...some('Warning', result.warnings)].map(
+${[...some('Doubt', doubts), ...some('Warning', warnings)].map(
   ([label, text]) => markup`<p class="warning"><b>${label}</b> ${text}</p>`,
 )}
 ${renderFacts('facts', facts)}

@@ -1,6 +1,6 @@
 import type { JournalEvent } from '../../core/events.js';
 import type { Result } from '../../core/result.js';
-import { clip, oneLine, plural } from '../../core/text.js';
+import { clip, oneLine, plural, showControls } from '../../core/text.js';
 import { readJsonLines } from '../../journal/lines.js';
 import { attempt } from '../../system/attempt.js';
 import { type Markup, markup } from '../markup.js';
@@ -76,7 +76,7 @@ function renderMoment({ at, entry }: Moment, startedAt: number, replay: Replay |
     position !== undefined && markup` data-seek="${position.toFixed(3)}"${isRefused && markup` data-cue="${cue}"`}`;
   const kind = isRefused ? 'refused' : tone === 'plain' ? 'routine' : 'notable';
   return markup`<li class="${kind}"><button type="button" tabindex="-1"${seek}><time>${formatClock(at - startedAt)}</time>${renderTag(tone, label)}
-<span>${isCall ? markup`<code>${clip(text, CALL_LIMIT)}</code>` : shorten(text)}${typeof detail === 'string' && detail && markup`<small>${shorten(detail)}</small>`}</span></button></li>`;
+<span>${isCall ? markup`<code>${showControls(clip(text, CALL_LIMIT))}</code>` : shorten(text)}${typeof detail === 'string' && detail && markup`<small>${shorten(detail)}</small>`}</span></button></li>`;
 }
 
 function shorten(text: string): string {
