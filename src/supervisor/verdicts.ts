@@ -53,7 +53,7 @@ function giveVerdict(draft: Draft, judged: Judged): void {
   else conclude(draft, pass(judged));
 }
 
-/** What the agent is to mend. Doubts are put to it only once. */
+/** What the agent is to mend. With `--strict`, doubts are put to it once, and then escalate. */
 function takeObjections(draft: Draft, { failed, evidence, hiddenFailures }: Judged): string[] {
   const { state, constants } = draft;
   const { strict, requireProof, fixRounds } = constants.settings;

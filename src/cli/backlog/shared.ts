@@ -19,7 +19,7 @@ export function namedBacklog(command: Command, name: string | undefined): Backlo
 export function addLimitFlags(command: Command): Command {
   return command
     .option('--jobs <n>', 'tasks under way at a time (2)', number)
-    .option('--attempts <n>', 'fresh starts that each task gets (1)', number)
+    .option('--attempts <n>', 'how often a task may start afresh, the first time included (1)', number)
     .option('--max-total-cost <usd>', 'the budget for all the tasks together', number)
     .option('--merge-batch <n>', 'check up to this many passing tasks together (1)', number)
     .option('--detach', "return at once with the backlog's id")
