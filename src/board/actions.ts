@@ -37,11 +37,13 @@ export async function act(body: unknown, survey: Survey, scope: Scope): Promise<
   if (!parsed.success) throw new UsageError(parsed.error.issues[0]?.message ?? 'not an action');
   const request = parsed.data;
   if (request.action === 'stop-backlog') return endBacklog(request.id, survey, scope);
-  const run = findListed(survey, request.id);
+  if (request.action === 'merge') return merge(findListed(survey, request.id), scope);
+  const remote = survey.remoteCalls.find((call) => call.folder.id === request.id);
+  const { folder } = remote ?? findListed(survey, request.id);
 
   async function steer(control: Control, message: string): Promise<Done> {
-    await closeIfLost(run.folder, scope.env);
-    await steerRun(run.folder, control);
+    await closeIfLost(folder, scope.env);
+    await steerRun(folder, control);
     return { message };
   }
 
@@ -58,11 +60,9 @@ export async function act(body: unknown, survey: Survey, scope: Scope): Promise<
     case 'resume':
       return steer({ action: 'resume' }, 'The run goes on.');
     case 'follow-up': {
-      const { runId } = await startDetached({ resume: run.folder.id, flags: {}, message: request.text }, scope.env);
+      const { runId } = await startDetached({ resume: folder.id, flags: {}, message: request.text }, scope.env);
       return { message: `Started run ${runId}.`, runId };
     }
-    case 'merge':
-      return merge(run, scope);
   }
 }
 

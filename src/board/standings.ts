@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { SECOND } from '../core/duration.js';
 import type { Environment } from '../core/layout.js';
 import type { Overview } from '../journal/overview.js';
-import { findStandings, type Standing } from '../landing/standing.js';
+import { findStandings, listCheckouts, type Standing } from '../landing/standing.js';
 import { attempt } from '../system/attempt.js';
 import { gitText } from '../workspace/git.js';
 
@@ -13,7 +13,7 @@ const LONGEST_TRUST = 10 * SECOND;
 type Standings = Promise<Map<string, Standing>>;
 
 /** `findStandings` for a page that asks all the time. Git is asked again when the runs change, or a checkout moves. */
-export function trackStandings(env: Environment): (runs: Overview[]) => Standings {
+export function trackStandings({ folder, env }: { folder: string; env: Environment }): (runs: Overview[]) => Standings {
   const logs = new Map<string, Promise<string>>();
   let last: { stamp: string; standings: Standings } | undefined;
 
@@ -26,9 +26,9 @@ export function trackStandings(env: Environment): (runs: Overview[]) => Standing
 
   return async (runs) => {
     const mergeable = runs.filter(({ worktree, outcome }) => worktree && outcome);
-    const moves = await Promise.all([...new Set(mergeable.map(({ status }) => status.project))].map(movedAt));
+    const moves = await Promise.all(listCheckouts(mergeable, folder).map(movedAt));
     const stamp = [runs.length, mergeable.length, Math.floor(Date.now() / LONGEST_TRUST), ...moves].join();
-    if (last?.stamp !== stamp) last = { stamp, standings: findStandings(runs, env) };
+    if (last?.stamp !== stamp) last = { stamp, standings: findStandings(runs, folder, env) };
     return last.standings;
   };
 }

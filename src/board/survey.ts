@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { sep } from 'node:path';
 import { describeBacklog } from '../backlog/query.js';
 import { followBacklog, listBacklogFolders } from '../backlog/store.js';
@@ -6,10 +7,11 @@ import type { BacklogResult } from '../core/backlog.js';
 import { UsageError } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
 import { statusOf } from '../core/status.js';
-import { listRunFolders, type RunFolder } from '../journal/folders.js';
+import { listRunFolders, type RunFolder, runFolder } from '../journal/folders.js';
 import { type Overview, readOverview, type StoredRun } from '../journal/overview.js';
 import { followView } from '../journal/read.js';
 import type { Standing } from '../landing/standing.js';
+import { workerOf } from '../runs/elsewhere.js';
 import { closeIfLost } from '../runs/lost.js';
 import { isLost, runsOf } from '../runs/query.js';
 import { attempt } from '../system/attempt.js';
@@ -32,10 +34,21 @@ export interface ListedRun extends StoredRun {
   backlogId: string | undefined;
 }
 
-/** How things stand. Both lists have the newest first. */
+/** A call that waits for a person in a run on a backlog's worker. Such a run has no journal here. */
+export interface RemoteCall {
+  folder: RunFolder;
+  backlogId: string;
+  /** Of its task. */
+  title: string;
+  callId: number;
+  call: string;
+}
+
+/** How things stand. Runs and backlogs have the newest first. */
 export interface Survey {
   runs: ListedRun[];
   backlogs: BacklogResult[];
+  remoteCalls: RemoteCall[];
 }
 
 export function findListed({ runs }: Survey, id: string): ListedRun {
@@ -48,7 +61,7 @@ export function findListed({ runs }: Survey, id: string): ListedRun {
 export function createSurveyor(scope: Scope): () => Promise<Survey> {
   const readRuns = followRuns(scope);
   const readBacklogs = followBacklogs(scope);
-  const readStandings = trackStandings(scope.env);
+  const readStandings = trackStandings(scope);
   return async () => {
     const [runs, backlogs] = [readRuns(), readBacklogs()];
     const owners = new Map(
@@ -60,10 +73,31 @@ export function createSurveyor(scope: Scope): () => Promise<Survey> {
     );
     const listed = runs.map((run) => {
       const { id } = run.folder;
-      return { ...run, standing: standings.get(id), resumedBy: successors.get(id), backlogId: owners.get(id) };
+      return {
+        ...run,
+        standing: standingOf(run, standings.get(id)),
+        resumedBy: successors.get(id),
+        backlogId: owners.get(id),
+      };
     });
-    return { runs: listed, backlogs };
+    return { runs: listed, backlogs, remoteCalls: listRemoteCalls(backlogs, stateFolder(scope.env)) };
   };
+}
+
+/** Whoever removed a run's worktree, as `clean --force` does, has decided against merging it. */
+function standingOf({ overview: { worktree } }: StoredRun, standing: Standing | undefined): Standing | undefined {
+  return standing === 'ready' && worktree && !existsSync(worktree.path) ? 'unmerged' : standing;
+}
+
+function listRemoteCalls(backlogs: BacklogResult[], state: string): RemoteCall[] {
+  return backlogs
+    .filter((backlog) => backlog.state === 'running')
+    .flatMap(({ backlogId, tasks }) =>
+      tasks.flatMap(({ title, pending }) =>
+        pending.map(({ runId, ...call }) => ({ ...call, backlogId, title, folder: runFolder(state, runId) })),
+      ),
+    )
+    .filter(({ folder }) => workerOf(folder) !== undefined);
 }
 
 function followRuns({ folder: project, all, env }: Scope): () => StoredRun[] {

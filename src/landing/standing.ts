@@ -6,22 +6,33 @@ import { findMerged } from './message.js';
 /** How a worktree run stands to its project's current branch. `ready` is a PASS that waits to be merged. */
 export type Standing = 'merged' | 'ready' | 'unmerged' | 'resumed' | 'no_changes';
 
-/** By run id, for the ended worktree runs among these. Git is asked once for each project. */
-export async function findStandings(runs: Overview[], env: Environment): Promise<Map<string, Standing>> {
+/** Where `merge` may have landed these runs: in their projects, or in `folder`, where the user stands. */
+export function listCheckouts(runs: Overview[], folder: string): string[] {
+  return runs.length === 0 ? [] : [...new Set([folder, ...runs.map(({ status }) => status.project)])];
+}
+
+/** By run id, for the ended worktree runs among these. Git is asked once for each checkout. */
+export async function findStandings(
+  runs: Overview[],
+  folder: string,
+  env: Environment,
+): Promise<Map<string, Standing>> {
   const ended = runs.filter(({ worktree, outcome }) => worktree && outcome);
   const merged = new Set<string>();
-  for (const project of new Set(ended.map(({ status }) => status.project))) {
-    const found = await openRepository(project, env)
+  const readable = new Set<string>();
+  for (const checkout of listCheckouts(ended, folder)) {
+    const found = await openRepository(checkout, env)
       .then((repository) => findMerged(repository, 'HEAD'))
-      .catch(() => new Map<string, string>());
-    for (const runId of found.keys()) merged.add(runId);
+      .catch(() => undefined);
+    if (found) readable.add(checkout);
+    for (const runId of found?.keys() ?? []) merged.add(runId);
   }
   const resumed = new Set(runs.map(({ resumedFrom }) => resumedFrom));
   function standingOf({ status, outcome }: Overview): Standing {
     if (merged.has(status.runId)) return 'merged';
     if (resumed.has(status.runId)) return 'resumed';
     if (outcome?.files === 0) return 'no_changes';
-    return status.verdict === 'PASS' ? 'ready' : 'unmerged';
+    return status.verdict === 'PASS' && readable.has(status.project) ? 'ready' : 'unmerged';
   }
   return new Map(ended.map((run) => [run.status.runId, standingOf(run)]));
 }

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -66,6 +66,22 @@ test('what needs a person comes first, in full and as text', async () => {
   expect(needs).not.toContain('<img');
   for (const id of [runs.escalated, runs.worktree]) expect(needs).toContain(`run-${id}`);
   for (const id of [runs.passed, runs.failed]) expect(rest).toContain(`run-${id}`);
+});
+
+test('a held call of another tool is shown with its arguments', async () => {
+  const { state, project, read } = await open();
+  runStore(state, project)(1, [
+    event(1, 'call', { request: 7, tool: 'mcp__db__execute', input: { sql: 'DROP TABLE users' } }),
+    event(1, 'held', { callId: 7, kind: 'approval', call: 'mcp__db__execute', reason: 'A reason.' }),
+  ]);
+  expect(await read()).toContain('DROP TABLE users');
+});
+
+test.each(['worktree', 'project'])('a run that passed does not ask to be merged once its %s is gone', async (gone) => {
+  const { state, project, runs, read } = await open(true);
+  rmSync(gone === 'project' ? project : join(state, 'worktrees', runs.worktree), { recursive: true });
+  const [needs, rest] = (await read()).split('id="ended"');
+  expect([needs, rest].map((part) => part.includes(`run-${runs.worktree}`))).toEqual([false, true]);
 });
 
 test.each([false, true])("another project's run, with --all %s", async (all) => {

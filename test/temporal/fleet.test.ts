@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { closedPort, TEMPORAL_PACKAGES } from '../../bench/support/temporal.js';
 import { unpackReply } from '../../src/backlog/temporal/payload.js';
+import { serveBoard } from '../board/support.js';
 import { writeFiles } from '../support/temp.js';
 import { openFleet, resultOf, TEMPORAL_KEY, WORKER_SECRET } from './support.js';
 
@@ -76,10 +77,12 @@ test('a backlog waits for workers, has a conflict mended, and its runs read as l
   await expect.poll(() => workers.flatMap(({ state }) => readdirSync(join(state, 'worktrees')))).toEqual([]);
 });
 
-test('a held call outlasts the coordinator and the server, and is approved from the coordinator', async () => {
+test('a held call outlasts the coordinator and the server, and is answered from the coordinator and its board', async () => {
   const { coordinator, server, root } = fleet;
   await fleet.startWorkers();
-  const first = fleet.backlog([fleet.task('held', { commands: ['frobnicate now', 'echo held > held.txt'] })]);
+  const first = fleet.backlog([
+    fleet.task('held', { commands: ['frobnicate early', 'frobnicate now', 'echo held > held.txt'] }),
+  ]);
   await first.says('waits for `chaperone approve');
   const [, runId] = /approve (\w+)/.exec(first.log());
   first.child.kill('SIGKILL');
@@ -93,7 +96,11 @@ test('a held call outlasts the coordinator and the server, and is approved from 
   await second.says(/does not answer.*chaperone approve/s);
   expect((await coordinator.cli(['status', runId])).stderr).toContain('is on the worker');
   expect(existsSync(join(root, 'frobnicated'))).toBe(false);
+  const { url } = await serveBoard(coordinator.cli);
+  const [, call] = new RegExp(`data-id="${runId}" data-call="(\\d+)"`).exec(await (await fetch(url)).text());
+  const body = JSON.stringify({ action: 'approve', id: runId, call });
   // The worker finds the server again in its own time.
+  await expect.poll(async () => (await fetch(`${url}actions`, { method: 'POST', body })).text()).toContain('Approved');
   await expect.poll(async () => (await coordinator.cli(['approve', runId])).stdout).toContain('approved');
 
   const result = await resultOf(second);

@@ -1,9 +1,9 @@
-import { inFolder } from '../../core/call.js';
 import type { HeldCall } from '../../core/events.js';
+import { showControls } from '../../core/text.js';
 import type { RunFolder } from '../../journal/folders.js';
-import { readJournal } from '../../journal/read.js';
 import { type Markup, markup } from '../../report/markup.js';
 import type { ActionName } from '../actions.js';
+import { readWholeCall } from '../held-calls.js';
 
 /** `question` is put to the person before the action is carried out. */
 export function renderButton(action: ActionName, id: string, label: string, question?: string): Markup {
@@ -26,20 +26,10 @@ export function renderHeldCall(folder: RunFolder, held: HeldCall): Markup {
   const isQuestion = kind === 'question';
   const hint = isQuestion ? 'Your answer' : 'A note for the agent (optional)';
   // Enter in the note presses a form's first button. A disabled one keeps that from approving the call.
-  return markup`<pre class="block">${wholeText(folder, held)}</pre><p class="note">${reason}</p>
+  return markup`<pre class="block">${showControls(isQuestion ? held.call : readWholeCall(folder, held))}</pre><p class="note">${reason}</p>
 <form id="answer-${folder.id}-${callId}" class="wide" data-id="${folder.id}" data-call="${callId}">
 ${!isQuestion && markup`<button hidden disabled></button>`}
 <input name="text" autocomplete="off" placeholder="${hint}" aria-label="${hint}"${isQuestion && markup` required`}>
 <button class="button primary" value="approve">${isQuestion ? 'Answer' : 'Approve'}</button>
 <button class="button" value="deny" formnovalidate>${isQuestion ? 'Let it choose' : 'Deny'}</button></form>`;
-}
-
-/** A long command is held under its start. Whoever approves it must see all of it. */
-function wholeText(folder: RunFolder, { callId, call }: HeldCall): string {
-  if (!call.endsWith('…')) return call;
-  for (const event of readJournal(folder)) {
-    if (event.type !== 'call' || event.request !== callId || typeof event.input.command !== 'string') continue;
-    return inFolder(event.input.command, event.folder);
-  }
-  return call;
 }

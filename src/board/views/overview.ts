@@ -6,7 +6,7 @@ import { DAY } from '../../core/duration.js';
 import { plural } from '../../core/text.js';
 import { renderTag } from '../../report/html/parts.js';
 import { type Markup, markup } from '../../report/markup.js';
-import type { ListedRun, Scope, Survey } from '../survey.js';
+import type { ListedRun, RemoteCall, Scope, Survey } from '../survey.js';
 import type { View } from './document.js';
 import { renderButton, renderHeldCall, renderMergeButton } from './forms.js';
 import type { Links } from './links.js';
@@ -22,7 +22,7 @@ interface Options {
 }
 
 /** What needs a person, then what is under way, the backlogs, and the runs that have ended. */
-export function viewOverview({ runs, backlogs }: Survey, { scope, links, showsAll }: Options): View {
+export function viewOverview({ runs, backlogs, remoteCalls }: Survey, { scope, links, showsAll }: Options): View {
   const options = { links, withProject: scope.all };
   const isLive = ({ overview }: ListedRun): boolean => overview.status.state !== 'ended';
   const calling = runs.filter(needsPerson);
@@ -34,6 +34,7 @@ export function viewOverview({ runs, backlogs }: Survey, { scope, links, showsAl
   const stuck = backlogs.filter(isStuck);
   const needs = [
     ...held.map((run) => renderNeed(run, options)),
+    ...remoteCalls.map((call) => renderRemoteCall(call, links)),
     ...stuck.map((backlog) => renderStuck(backlog, links)),
     ...some(finished).map((run) => renderNeed(run, options)),
   ];
@@ -49,7 +50,7 @@ export function viewOverview({ runs, backlogs }: Survey, { scope, links, showsAl
     shownBacklogs.length;
 
   const name = scope.all ? 'All projects' : basename(scope.folder);
-  const count = calling.length + stuck.length;
+  const count = calling.length + remoteCalls.length + stuck.length;
   const standing = [
     count === 0 ? 'Nothing needs you' : `${count} ${count === 1 ? 'needs' : 'need'} you`,
     `${plural(runs.filter(isLive).length, 'run')} under way`,
@@ -104,6 +105,13 @@ function renderNeed(run: ListedRun, options: RowOptions): Markup {
     action: overview.status.state === 'paused' ? renderButton('resume', folder.id, 'Go on') : undefined,
     below: overview.status.pending.map((held) => renderHeldCall(folder, held)),
   });
+}
+
+function renderRemoteCall({ folder, backlogId, title, callId, call }: RemoteCall, links: Links): Markup {
+  const reason = 'It waits on a worker. If it is a question, give your answer as the note.';
+  return markup`<li id="remote-${folder.id}-${callId}" class="item">${renderTag('warn', 'waiting')}
+<div><a class="name" href="${links.backlog(backlogId)}">${title}</a></div>
+<div class="below">${renderHeldCall(folder, { callId, call, reason, kind: 'approval' })}</div></li>`;
 }
 
 function renderStuck(backlog: BacklogResult, links: Links): Markup {

@@ -2,9 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { type Call, describeCall } from '../../core/call.js';
 import type { Decision } from '../../core/decision.js';
 import type { Ending } from '../../core/events.js';
+import { recentMap } from '../../core/recent-map.js';
 import { clip } from '../../core/text.js';
 import { keyOf } from '../tools.js';
-import { recentMap } from '../transcript/recent-map.js';
 
 const REMEMBERED_CALLS = 200;
 

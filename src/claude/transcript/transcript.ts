@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { asAmount, asFields, asList, asText, type Fields } from '../../core/fields.js';
 import { NO_USAGE } from '../../core/fold.js';
+import { recentMap } from '../../core/recent-map.js';
 import type { Usage } from '../../core/result.js';
 import { type LineCursor, readJsonLines } from '../../journal/lines.js';
 import { parseLimitReset } from './limit-reset.js';
-import { recentMap } from './recent-map.js';
 
 const TOKEN_FIELDS = {
   inputTokens: 'input_tokens',

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { findStandings } from '../../landing/standing.js';
 import { renderList } from '../../report/list.js';
 import { markStatus } from '../../watchdog/inspect.js';
-import { printJson, printLine } from '../shared.js';
+import { folderOf, printJson, printLine } from '../shared.js';
 import { chosenRuns, describeNoRuns } from '../stored-runs.js';
 
 export function define(command: Command): void {
@@ -13,6 +13,7 @@ export function define(command: Command): void {
       const chosen = await chosenRuns(command);
       const standings = await findStandings(
         chosen.map(({ overview }) => overview),
+        folderOf(command),
         process.env,
       );
       const runs = chosen.map((run) => ({
