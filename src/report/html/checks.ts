@@ -33,8 +33,9 @@ ${rest.length > 0 && markup`<details><summary>${rest.length} more</summary>${res
 
 function renderMessage(message: string): Markup {
   const lines = clip(message, MESSAGE_LIMIT).split('\n');
-  const rest = lines.slice(OPEN_LINES);
-  return markup`<pre>${lines.slice(0, OPEN_LINES).join('\n')}</pre>
+  // Folding a line or two would save no room.
+  const rest = lines.length > OPEN_LINES + 2 ? lines.splice(OPEN_LINES) : [];
+  return markup`<pre>${lines.join('\n')}</pre>
 ${rest.length > 0 && markup`<details><summary>${plural(rest.length, 'more line')}</summary><pre>${rest.join('\n')}</pre></details>`}`;
 }
 
