@@ -25,7 +25,7 @@ export default defineConfig({
       project('screens', 'test/claude/capture-screens.ts'),
     ],
     // End-to-end tests spend much of their time waiting, so there are more workers than cores.
-    maxWorkers: 3,
+    maxWorkers: 4,
     globalSetup: ['test/support/build.ts'],
     // Limits for a hung test only: tests wait for conditions, so a healthy one never comes near them.
     testTimeout: 120_000,
