@@ -1,4 +1,5 @@
-// The commands that need no stored run. state.test.ts has those that do, and ../scenarios/release.test.ts those of a live one.
+// The commands that need no stored run. state.test.ts has those that do, and ../scenarios/release.test.ts those of a
+// live one.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'libsql';
