@@ -103,8 +103,14 @@ function closeOutput({ supervisor }: Target): boolean {
 
 async function removeProject(target: Target): Promise<boolean> {
   const run = await findWhileRunning(target, () => listRunFolders(target.stage.state).find(readView));
-  if (run) rmSync(target.stage.project, { recursive: true, force: true, maxRetries: 5, retryDelay: 1 });
-  return run !== undefined;
+  if (!run) return false;
+  // The run may write a file into a folder that was just emptied, so the removal starts over until it works.
+  function remove(): boolean {
+    rmSync(target.stage.project, { recursive: true, force: true });
+    return true;
+  }
+  await waitUntil(() => attempt(remove), 10 * SECOND, 1);
+  return true;
 }
 
 async function fillState(target: Target): Promise<boolean> {
