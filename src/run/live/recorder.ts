@@ -4,7 +4,7 @@ import type { Mask } from '../../core/mask.js';
 import { maskFields } from '../../core/mask-fields.js';
 import type { RunFolder } from '../../journal/folders.js';
 import { openJournal } from '../../journal/write.js';
-import { dropReserve, makeReserve } from '../../runs/reserve.js';
+import { dropReserve, makeReserve, shrinkReserve } from '../../runs/reserve.js';
 import { attempt } from '../../system/attempt.js';
 
 /** Writes a live run's journal, and keeps its fold. */
@@ -39,7 +39,8 @@ export function openRecorder(folder: RunFolder, started: Timed<Started>, mask: M
     view: () => view,
     record: (events) => record(events, journal.append),
     recordAnyway(events): void {
-      dropReserve(folder);
+      if (events.some(({ type }) => type === 'closed')) dropReserve(folder);
+      else shrinkReserve(folder);
       record(events, (masked) => attempt(() => journal.append(masked)));
     },
     close: journal.close,
