@@ -1,11 +1,12 @@
-import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, rmSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
 import { messageOf } from '../core/errors.js';
 import { ARTIFACTS_ROOT, isBookkeeping } from '../core/layout.js';
 import { isRebuildable } from '../core/rebuildable.js';
 import type { Worktree } from '../core/result.js';
 import { oneLine } from '../core/text.js';
 import { attempt } from '../system/attempt.js';
+import { readText } from '../system/read-text.js';
 import { fieldsOf, type GitOptions, git, gitText } from './git.js';
 
 /** Whether the worktree is gone now. Its branch stays, and so does a worktree that holds the only copy of anything. */
@@ -23,6 +24,19 @@ export async function discardNewWorktree(project: string, { path, branch, baseCo
   const run = (...args: string[]): Promise<unknown> => git(args, { cwd: project }).catch(() => {});
   await run('worktree', 'remove', '--force', '--', path);
   await run('update-ref', '-d', `refs/heads/${branch}`, baseCommit);
+}
+
+/**
+ * A `git worktree add` that is killed can leave a record with an empty `commondir`. Every git command that lists worktrees
+ * then fails, and git cannot remove the record. Call this only once the git that was adding `path` has ended.
+ */
+export async function forgetHalfAdded(project: string, path: string): Promise<void> {
+  const common = await gitText(['rev-parse', '--git-common-dir'], { cwd: project });
+  const record = resolve(project, common, 'worktrees', basename(path));
+  const isOurs = readText(join(record, 'gitdir')).trim() === join(attempt(() => realpathSync(path)) ?? path, '.git');
+  if (!isOurs || readText(join(record, 'commondir')) !== '') return;
+  rmSync(record, { recursive: true, force: true });
+  rmSync(join(path, '.git'), { force: true });
 }
 
 /**

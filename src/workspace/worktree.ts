@@ -5,7 +5,7 @@ import { messageOf, UsageError } from '../core/errors.js';
 import type { Worktree } from '../core/result.js';
 import { oneLine } from '../core/text.js';
 import { git, gitText } from './git.js';
-import { discardNewWorktree } from './remove-worktree.js';
+import { discardNewWorktree, forgetHalfAdded } from './remove-worktree.js';
 
 const ATTEMPTS = 6;
 
@@ -71,6 +71,7 @@ async function registerWorktree(project: string, path: string, branchOrCommit: s
       await git(['worktree', 'add', '--quiet', '--no-checkout', '--', path, branchOrCommit], { cwd: project });
       return;
     } catch (error) {
+      await forgetHalfAdded(project, path);
       if (attempt === ATTEMPTS || !/worktrees|\.lock/.test(messageOf(error))) throw error;
       await sleep(attempt * 50 * (1 + Math.random()));
     }

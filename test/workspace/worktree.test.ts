@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { UsageError } from '../../src/core/errors.js';
-import { removeWorktree } from '../../src/workspace/remove-worktree.js';
-import { createWorktree } from '../../src/workspace/worktree.js';
+import { forgetHalfAdded, removeWorktree } from '../../src/workspace/remove-worktree.js';
+import { addWorktree, createWorktree } from '../../src/workspace/worktree.js';
 import { repositoryWith, sh } from '../support/repository.js';
 import { tempDir, writeFiles } from '../support/temp.js';
 
@@ -39,4 +39,16 @@ test('removal spares uncommitted work and the branch', async () => {
   expect(await removeWorktree(worktree.path)).toBe(true);
   expect(existsSync(worktree.path)).toBe(false);
   expect(sh(project, 'git show w:new')).toBe('work');
+});
+
+test('the record that a killed git has half written is removed, and a whole one is not', async () => {
+  const [project, home] = [repositoryWith({ a: 'a' }), tempDir()];
+  const [whole, half] = [join(home, 'whole'), join(home, 'half')];
+  for (const path of [whole, half]) sh(project, `git worktree add -q --detach --no-checkout ${path}`);
+  sh(project, ': > .git/worktrees/half/commondir');
+  expect(() => sh(project, 'git worktree list')).toThrow('commondir');
+
+  await forgetHalfAdded(project, whole);
+  await addWorktree(project, half, sh(project, 'git rev-parse HEAD'));
+  expect([sh(project, 'git worktree list').split('\n').length, existsSync(join(half, 'a'))]).toEqual([3, true]);
 });

@@ -4,6 +4,7 @@ import { type RunFolder, runFolder } from '../../journal/folders.js';
 import { readOverview } from '../../journal/overview.js';
 import { cleanWorktree, removeWithBranch } from '../../landing/clean.js';
 import { findCommit, openRepository } from '../../workspace/branches.js';
+import { forgetHalfAdded } from '../../workspace/remove-worktree.js';
 import type { MergedTask } from '../executor.js';
 
 /** As `chaperone clean` does it: a worktree stays if it holds anything that is not merged, such as a failed attempt. */
@@ -25,5 +26,6 @@ export async function removeMergedWorktrees(
 export async function removeUnusedWorktree({ state, id }: RunFolder, project: string, env: Environment): Promise<void> {
   const repository = await openRepository(project, env);
   const worktree = { path: join(state, 'worktrees', id), branch: `chaperone/${id}` };
+  await forgetHalfAdded(project, worktree.path);
   await removeWithBranch(repository, worktree, await findCommit(repository, `refs/heads/${worktree.branch}`));
 }
