@@ -8,7 +8,7 @@ import type { StoredRun } from '../journal/overview.js';
 import { claim, workspaceClaims } from '../runs/claim.js';
 import { attempt } from '../system/attempt.js';
 import { findCommit, openRepository } from '../workspace/branches.js';
-import { GitKilled, type GitOptions, git } from '../workspace/git.js';
+import { GitError, type GitOptions, git } from '../workspace/git.js';
 import { refuseIfLocked } from '../workspace/git-locks.js';
 import { filesBelow, statsAt } from '../workspace/place-files.js';
 import { findOnlyCopy } from '../workspace/remove-worktree.js';
@@ -96,7 +96,7 @@ async function judge(
   }
   if (existsSync(worktree.path)) {
     const later = await findLaterWork(run).catch((error: unknown) => {
-      if (error instanceof GitKilled) throw error;
+      if (error instanceof GitError && error.wasKilled) throw error;
       return undefined;
     });
     if (later?.files[0]) return kept(`it has changed since the run, such as in ${later.files[0]}`);

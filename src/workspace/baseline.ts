@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { messageOf } from '../core/errors.js';
 import { attempt } from '../system/attempt.js';
 import { noteLargeFiltered } from './filtered.js';
-import { fieldsOf, GitKilled, git, gitText } from './git.js';
+import { fieldsOf, GitError, git, gitText } from './git.js';
 import { type Repository, readRepository, readTips } from './repository.js';
 import { removeFromIndex, scanProject } from './scan.js';
 import { createShadow, openShadow, type Shadow, type Store } from './shadow.js';
@@ -37,7 +37,8 @@ export async function takeBaseline(store: Store, ownPaths: string[] = [], triesL
     return { tree, prefix: shadow.prefix, takenAt: Date.now() };
   } catch (error) {
     attempt(() => rmSync(join(store.store, 'git'), { recursive: true, force: true }));
-    if (error instanceof GitKilled && triesLeft > 1) return takeBaseline(store, ownPaths, triesLeft - 1);
+    if (error instanceof GitError && error.wasKilled && triesLeft > 1)
+      return takeBaseline(store, ownPaths, triesLeft - 1);
     return { tree: null, problem: messageOf(error) };
   }
 }

@@ -6,13 +6,44 @@ export interface GitOptions extends Partial<ProgramOptions> {
   cwd: string;
 }
 
-/** Something else ended git, such as the kernel when memory ran out. */
-export class GitKilled extends Error {}
+/** Git failed. The message is git's own, as one line. */
+export class GitError extends Error {
+  override readonly name = 'GitError';
+  /** Undefined if git was killed or did not start. */
+  readonly exitCode: number | undefined;
+  /** Something else ended git, such as the kernel when memory ran out. */
+  readonly wasKilled: boolean;
+  readonly stderr: string;
+
+  constructor(message: string, { failure, stderr }: ProgramResult) {
+    super(message, { cause: failure });
+    this.exitCode = failure?.exitCode;
+    this.wasKilled = failure?.killedByOther === true;
+    this.stderr = stderr.toString();
+  }
+}
+
+/** Git has no exit code for this, so its words are read. They are not translated, since git runs with `LC_ALL=C`. */
+export function isOutsideRepository(error: unknown): boolean {
+  return error instanceof GitError && /^fatal: not a git repository \(or any/m.test(error.stderr);
+}
+
+/** For a promise's `catch`. Commands such as `rev-parse --verify --quiet` and `config --get` exit 1 to answer "no". */
+export function rethrowUnlessNo(error: unknown): undefined {
+  if (error instanceof GitError && error.exitCode === 1) return undefined;
+  throw error;
+}
+
+/** For a promise's `catch`, where the folder need not be in a repository. */
+export function rethrowUnlessOutsideRepository(error: unknown): undefined {
+  if (isOutsideRepository(error)) return undefined;
+  throw error;
+}
 
 /** The agent can write a repository's config, so nothing in it may start a program. */
 const INERT = ['-c', 'core.fsmonitor=false', '-c', 'core.hooksPath=/dev/null'];
 
-/** Callers take a failure of these commands for the answer "no". They are safe to repeat, so a killed one is run again. */
+/** These commands only read, so one that was killed is run again. */
 const QUESTIONS = new Set([
   ...['rev-parse', 'rev-list', 'log', 'merge-base', 'show-ref', 'for-each-ref', 'symbolic-ref', 'check-ref-format'],
   ...['status', 'ls-files', 'ls-tree', 'diff-tree', 'diff-files', 'cat-file', 'check-ignore', 'check-attr'],
@@ -67,11 +98,10 @@ export function joinFields(fields: string[]): Buffer {
   return Buffer.from(fields.map((field) => `${field}\0`).join(''), 'latin1');
 }
 
-function outputOf({ stdout, stderr, failure }: ProgramResult, cwd: string): Buffer {
+function outputOf(result: ProgramResult, cwd: string): Buffer {
+  const { stdout, stderr, failure } = result;
   if (!failure) return stdout;
-  if (!existsSync(cwd)) throw new Error(`no such folder: ${cwd}`);
-  if (failure.code === 'ENOENT') throw new Error('git is not installed');
-  throw new (failure.killedByOther ? GitKilled : Error)(
-    oneLine(stderr.toString().replace(/^fatal: /gm, '') || failure.message, 400),
-  );
+  if (!existsSync(cwd)) throw new GitError(`no such folder: ${cwd}`, result);
+  if (failure.code === 'ENOENT') throw new GitError('git is not installed', result);
+  throw new GitError(oneLine(stderr.toString().replace(/^fatal: /gm, '') || failure.message, 400), result);
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { GitKilled, gitText } from '../../src/workspace/git.js';
+import { gitText } from '../../src/workspace/git.js';
 import { killGit, repositoryWith, sh } from '../support/repository.js';
 
 test.each([
@@ -16,6 +16,6 @@ test('a killed command that changes something is not repeated', async () => {
   const cwd = repositoryWith({ file: 'f\n' });
   sh(cwd, 'echo more >> file; git stash -q');
   killGit('*drop*');
-  await expect(gitText(['stash', 'drop'], { cwd })).rejects.toThrow(GitKilled);
+  await expect(gitText(['stash', 'drop'], { cwd })).rejects.toMatchObject({ wasKilled: true, exitCode: undefined });
   expect(sh(cwd, 'git stash list')).toContain('stash@{0}');
 });

@@ -1,0 +1,28 @@
+/** Node fires a longer timer at once. */
+const LONGEST_TIMER = 2 ** 31 - 1;
+
+interface TimeLimit {
+  limitMs: number;
+  /** The message of the error with which the work is aborted when the time is over. */
+  onTimeout?: string;
+  /** Aborts the work early, with its own reason. */
+  signal?: AbortSignal;
+}
+
+/** Runs `work` with a signal that aborts when the time is over or `signal` aborts. No timer outlives the work. */
+export async function withTimeLimit<Value>(
+  { limitMs, onTimeout = 'the time limit was reached', signal }: TimeLimit,
+  work: (signal: AbortSignal) => Promise<Value>,
+): Promise<Value> {
+  const limit = new AbortController();
+  const passOn = (): void => limit.abort(signal?.reason);
+  const timer = setTimeout(() => limit.abort(new Error(onTimeout)), Math.min(limitMs, LONGEST_TIMER));
+  if (signal?.aborted) passOn();
+  signal?.addEventListener('abort', passOn);
+  try {
+    return await work(limit.signal);
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener('abort', passOn);
+  }
+}
