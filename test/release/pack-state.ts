@@ -1,14 +1,11 @@
-import { isUtf8 } from 'node:buffer';
-import { lstatSync, readdirSync, readFileSync, readlinkSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { writeFiles } from '../support/temp.js';
-import { FIXTURE, type Packed, RUNS, slugOf } from './state.js';
+import { pack, withUnusedPids } from './samples.js';
+import { FIXTURE, RUNS, slugOf } from './state.js';
 
 const LEFT_OUT =
   /\/(acceptance|agent|reserve|control\.sock)(\/|$)|\.git\/(.*\/)?(hooks|logs|description|info\/exclude)(\/|$)/;
-
-/** Above the highest id that Linux or macOS gives out, so that no test can take a live process for a stored one. */
-const UNUSED_PIDS = 5_000_000;
 
 /** Leaves out what other programs wrote: Claude Code's screens, and the player that a report carries. */
 const CUTS: Record<string, (text: string) => string> = {
@@ -20,10 +17,7 @@ const CUTS: Record<string, (text: string) => string> = {
 /** Stores what lies under `root` as the fixture that `restoreState` reads. */
 export function packState(root: string, runs: Record<string, string>, results: Record<string, { sessionId: string }>) {
   const portable = (text: string) =>
-    text
-      .replaceAll(root, '@ROOT@')
-      .replaceAll(slugOf(root), '@ROOT_SLUG@')
-      .replace(/(?<="pid":)\d+/g, (pid) => String(UNUSED_PIDS + Number(pid)));
+    withUnusedPids(text.replaceAll(root, '@ROOT@').replaceAll(slugOf(root), '@ROOT_SLUG@'));
   const transcript = `home/.claude/projects/${slugOf(join(root, 'project'))}/${results.escalated.sessionId}.jsonl`;
   const files = {
     'index.json': JSON.stringify({ madeAt: Date.now(), runs, transcript }, null, 2),
@@ -47,15 +41,6 @@ export function packState(root: string, runs: Record<string, string>, results: R
 
   rmSync(FIXTURE, { recursive: true, force: true });
   writeFiles(FIXTURE, Object.fromEntries(Object.entries(files).map(([name, text]) => [name, portable(text)])));
-}
-
-function pack(path: string): Packed | undefined {
-  const stats = lstatSync(path);
-  if (stats.isSymbolicLink()) return { link: readlinkSync(path) };
-  if (stats.isDirectory()) return readdirSync(path).length === 0 ? {} : undefined;
-  const bytes = readFileSync(path);
-  const content = isUtf8(bytes) && !bytes.includes(0) ? { text: String(bytes) } : { base64: bytes.toString('base64') };
-  return { ...(stats.mode & 0o100 && { mode: 0o755 }), ...content };
 }
 
 /** Only the messages of the run itself are kept, linked to one another. The other lines hold Claude Code's prompts. */

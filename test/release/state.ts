@@ -22,26 +22,31 @@ const read = (name: string) => readFileSync(join(FIXTURE, name), 'utf8');
 /** How Claude Code names the folder of a project's transcripts. */
 export const slugOf = (path: string) => path.replace(/[^a-z\d]/gi, '-');
 
-/** Lays the released state folder, its project and one transcript out under `root`, as if written an hour ago. */
-export function restoreState(root: string) {
-  const { madeAt, runs, transcript } = JSON.parse(read('index.json'));
+/** Makes stored text fit `root`, and moves its times so that it was written an hour ago. */
+export function localiser(root: string, madeAt: number) {
   const shift = Date.now() - HOUR - madeAt;
-  const localise = (text: string) =>
+  return (text: string) =>
     text
       .replace(/(?<=":)\d{13}\b/g, (time) => String(Number(time) + shift))
       .replace(/\d{4}-\d\d-\d\dT[\d:.]{12}Z/g, (time) => new Date(Date.parse(time) + shift).toISOString())
       .replaceAll('@ROOT_SLUG@', slugOf(root))
       .replaceAll('@ROOT@', root);
+}
 
-  function place(name: string, { mode = 0o644, text, base64, link }: Packed) {
-    const path = join(root, localise(name));
-    mkdirSync(dirname(path), { recursive: true });
-    if (link !== undefined) return symlinkSync(link, path);
-    if (text === undefined && base64 === undefined) return mkdirSync(path, { recursive: true });
-    writeFileSync(path, text === undefined ? Buffer.from(base64, 'base64') : localise(text));
-    // The mode is part of a protected file's fingerprint, so the umask must have no say.
-    chmodSync(path, mode);
-  }
+export function placePacked(path: string, { mode = 0o644, text, base64, link }: Packed, localise) {
+  mkdirSync(dirname(path), { recursive: true });
+  if (link !== undefined) return symlinkSync(link, path);
+  if (text === undefined && base64 === undefined) return mkdirSync(path, { recursive: true });
+  writeFileSync(path, text === undefined ? Buffer.from(base64, 'base64') : localise(text));
+  // The mode is part of a protected file's fingerprint, so the umask must have no say.
+  chmodSync(path, mode);
+}
+
+/** Lays the released state folder, its project and one transcript out under `root`. */
+export function restoreState(root: string) {
+  const { madeAt, runs, transcript } = JSON.parse(read('index.json'));
+  const localise = localiser(root, madeAt);
+  const place = (name: string, file: Packed) => placePacked(join(root, localise(name)), file, localise);
 
   for (const [name, file] of Object.entries<Packed>(JSON.parse(read('packed.json')))) place(name, file);
   place(transcript, { text: read('transcript.jsonl') });
