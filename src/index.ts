@@ -10,7 +10,7 @@ import type { SettingsInput } from './core/settings.js';
 import { judge as judgeCall } from './policy/judge.js';
 import { loadPolicy as load } from './policy/load.js';
 import type { Policy as LoadedPolicy } from './policy/policy.js';
-import { viewOfMachine } from './run/inputs/belongings.js';
+import { viewOfMachine } from './run/inputs/user-data.js';
 import { realFolder } from './system/real-folder.js';
 
 export type { BacklogResult, Call, Decision, Result };

@@ -4,8 +4,9 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { bash } from '../../src/demo/replies.js';
 import { removeFolder } from '../../src/system/remove.js';
-import { takeBaseline } from '../../src/workspace/baseline.js';
-import { copyProject } from '../../src/workspace/copy.js';
+import { takeBaseline } from '../../src/workspace/store/baseline.js';
+import { copyProject } from '../../src/workspace/store/copy.js';
+import { openStore } from '../../src/workspace/store/store.js';
 import { runArguments, startCommand } from '../support/command.js';
 import { describeSpread, type Measurement, median, type Row } from '../support/figures.js';
 import { type Stage, withStage } from '../support/stage.js';
@@ -39,13 +40,18 @@ async function timeCopies({ project, root, env }: Stage): Promise<number[]> {
   fill(join(project, 'src'), SOURCE);
   fill(join(project, 'node_modules'), DEPENDENCIES);
   execFileSync('/bin/sh', ['-c', 'git add -A && git -c gc.auto=0 commit -qm more && sync'], { cwd: project, env });
-  const store = { project, store: join(root, 'store') };
-  const baseline = await takeBaseline(store);
+  const location = { project, folder: join(root, 'store') };
+  const baseline = await takeBaseline(location);
   if (baseline.tree === null) throw new Error(baseline.problem);
   const times: number[] = [];
   for (let copy = 0; copy < COPIES; copy++) {
     const [target, startedAt] = [join(root, 'copy'), performance.now()];
-    await copyProject({ ...store, baseline, target, from: baseline.tree, to: baseline.tree, leftOut: store.store });
+    await copyProject(openStore(location, baseline), {
+      target,
+      from: baseline.tree,
+      to: baseline.tree,
+      leftOut: location.folder,
+    });
     times.push(performance.now() - startedAt);
     await removeFolder(target);
   }

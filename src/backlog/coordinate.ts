@@ -1,8 +1,9 @@
 // A live backlog: observation, step, journal, effects.
+
 import { existsSync, rmSync } from 'node:fs';
+import { removeAbandonedWorktrees } from '../checker/in-worktree.js';
 import { UsageError } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
-import { removeAbandonedRechecks } from '../landing/recheck.js';
 import { claim, ownIdentity } from '../runs/claim.js';
 import { attempt } from '../system/attempt.js';
 import { openRepository } from '../workspace/branches.js';
@@ -40,7 +41,7 @@ export async function coordinate(folder: BacklogFolder, host: BacklogHost): Prom
     const { started } = stored;
     const repository = await openRepository(started.project, host.env);
     const executor = host.executor ?? (await openExecutor(folder, stored, host.env));
-    await removeAbandonedRechecks(folder.state);
+    await removeAbandonedWorktrees(folder.state);
     const state = await runToEnd({ folder, stored, repository, executor }, host).finally(() => executor.close?.());
     rmSync(folder.stopRequest, { force: true });
     lock.release();

@@ -1,7 +1,8 @@
 // The contract between a backlog's coordinator and whatever runs its jobs.
+import type { CheckTerms } from '../checker/terms.js';
 import type { Result, Usage } from '../core/result.js';
 import type { SettingsInput } from '../core/settings.js';
-import type { CheckTerms } from '../landing/commands.js';
+import type { WorkCommit } from '../landing/land.js';
 import type { Progress } from './schedule/events.js';
 import type { Continuation } from './schedule/state.js';
 
@@ -33,7 +34,7 @@ export type Outcome =
       kind: 'ended';
       result: Result;
       /** After a PASS: the commit that `commitOfRun` made, which must be in the coordinator's repository. */
-      work: { commit: string; terms: CheckTerms } | null;
+      work: (WorkCommit & { terms: CheckTerms }) | null;
       /** When the usage limit that ended the run resets. */
       resetAt: number | null;
     }

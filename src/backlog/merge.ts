@@ -1,17 +1,20 @@
 // The merge queue's work in git. It is `land`, the code of `chaperone merge`.
+
 import { rmSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { checkCommit } from '../checker/check-commit.js';
+import type { CheckHost, CheckTerms } from '../checker/terms.js';
+import { keyOfTerms } from '../checker/terms.js';
 import { SECOND } from '../core/duration.js';
 import type { CheckResult } from '../core/result.js';
 import { keepEnd } from '../core/text.js';
 import { runFolder } from '../journal/folders.js';
 import { readView } from '../journal/read.js';
-import type { CheckTerms, LandingHost } from '../landing/commands.js';
+import type { WorkCommit } from '../landing/land.js';
 import { land } from '../landing/land.js';
 import { findMerged } from '../landing/message.js';
-import { recheck } from '../landing/recheck.js';
-import { attempt } from '../system/attempt.js';
+import { bestEffortAsync } from '../system/best-effort.js';
 import { type GitOptions, gitText } from '../workspace/git.js';
 import type { BacklogStarted } from './schedule/events.js';
 import type { BacklogState } from './schedule/state.js';
@@ -21,35 +24,34 @@ const TRIES = 4;
 /** Git holds the lock of a branch for milliseconds. */
 const STALE_LOCK = 3 * SECOND;
 
-export interface Work {
+export interface Work extends WorkCommit {
   task: string;
   runId: string;
-  commit: string;
   terms: CheckTerms;
 }
 
 type Target = Pick<BacklogStarted, 'branch' | 'baseCommit'> & { repository: GitOptions };
 
 /** Lands all the works or none. Git may be killed or find a lock, so this rejects only after several tries. */
-export async function mergeWorks(target: Target, works: Work[], host: LandingHost): Promise<Observation> {
+export async function mergeWorks(target: Target, works: Work[], host: CheckHost): Promise<Observation> {
   for (let tried = 1; ; tried++) {
     try {
       return await mergeOnce(target, works, host);
     } catch (error) {
       if (tried === TRIES || host.signal?.aborted) throw error;
       await sleep(tried * SECOND, undefined, { signal: host.signal });
-      await removeStaleLock(target).catch(() => {});
+      await bestEffortAsync(removeStaleLock(target));
     }
   }
 }
 
-async function mergeOnce(target: Target, works: Work[], host: LandingHost): Promise<Observation> {
+async function mergeOnce(target: Target, works: Work[], host: CheckHost): Promise<Observation> {
   const { repository, branch } = target;
   // A try that seemed to fail may have moved the branch all the same.
   const before = await mergedRuns(target);
   const fresh = works.filter(({ runId }) => !before.has(runId));
   const check = (commit: string): Promise<CheckResult[]> => checkAll(repository, commit, works, host);
-  const landed = await land({ repository, branch, works: fresh.map(({ commit }) => commit), check });
+  const landed = await land({ repository, branch, works: fresh, check });
   if (landed.outcome === 'checks_failed') {
     const failures = landed.failures.map((failure) => ({ ...failure, outputTail: keepEnd(failure.outputTail, 4000) }));
     return { type: 'not_landed', setback: { conflicts: [], failures } };
@@ -69,12 +71,10 @@ async function checkAll(
   repository: GitOptions,
   commit: string,
   works: Work[],
-  host: LandingHost,
+  host: CheckHost,
 ): Promise<CheckResult[]> {
-  const keyOf = ({ settings: { base, maxCost, ...settings }, ...rest }: CheckTerms): string =>
-    JSON.stringify([settings, rest]);
-  for (const terms of new Map(works.map(({ terms }) => [keyOf(terms), terms])).values()) {
-    const failures = await recheck(repository, commit, terms, host);
+  for (const terms of new Map(works.map(({ terms }) => [keyOfTerms(terms), terms])).values()) {
+    const failures = await checkCommit({ repository, commit, terms }, host);
     if (failures.length > 0) return failures;
   }
   return [];
@@ -100,7 +100,7 @@ export async function findUnrecorded(
   const recorded = new Set(entries.flatMap(({ task, merged }) => (merged ? task.id : [])));
   function ownerOf(runId: string | null | undefined): string | undefined {
     if (!runId) return undefined;
-    return taskOfRun.get(runId) ?? ownerOf(attempt(() => readView(runFolder(stateFolder, runId)))?.started.resumedFrom);
+    return taskOfRun.get(runId) ?? ownerOf(readView(runFolder(stateFolder, runId))?.started.resumedFrom);
   }
   return [...(await mergedRuns(target))].flatMap(([runId, commit]) => {
     const task = ownerOf(runId);

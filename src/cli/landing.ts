@@ -1,11 +1,11 @@
-import type { LandingHost } from '../landing/commands.js';
+import type { CheckHost } from '../checker/terms.js';
 import { interruptSignal } from '../process/interrupts.js';
 import { inertLine } from '../report/inert.js';
 import { listSome } from '../report/phrases.js';
 import { printLine } from './shared.js';
 
 /** Ctrl+C ends the checks. A change to the user's files that has begun is finished. */
-export function terminalHost(): LandingHost {
+export function terminalHost(): CheckHost {
   return {
     env: process.env,
     signal: interruptSignal(),

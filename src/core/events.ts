@@ -14,6 +14,7 @@ import type {
   Worktree,
 } from './result.js';
 import type { Settings, SettingsInput, SourceFile } from './settings.js';
+import type { Baseline, Snapshot } from './snapshots.js';
 import type { CopyTrialKind, Sighting, Trial, Work } from './trials.js';
 import type { Reason } from './verdict.js';
 
@@ -64,8 +65,6 @@ export interface Prepared {
   ownPaths?: string[];
   /** A hash of Claude Code's local settings, less their allow rules. */
   localSettings: string;
-  /** Only the first release has it here. It is now an event of its own. */
-  baseline?: unknown;
   /** The baseline is taken while the agent starts, so its event is still to come. */
   baselineFollows?: boolean;
   /** So is that of the before trial. */
@@ -142,7 +141,7 @@ export interface Checked {
   /** Under `strict`, these decide the verdict. */
   unchanged: boolean;
   weakenedTests: string[];
-  /** Set where the changes could not be looked at. */
+  /** Set on a machine without git, where the changes cannot be looked at. */
   unknownBecause?: string;
 }
 
@@ -156,8 +155,7 @@ export interface Ending {
 export type Observation =
   | Started
   | Prepared
-  /** Opaque: `workspace/` measures changes from it. */
-  | { type: 'baseline'; baseline: unknown }
+  | { type: 'baseline'; baseline: Baseline }
   /** The sandbox is ready. `registries` are the addresses that the project's files named at the start. */
   | { type: 'sandboxed'; registries: string[] }
   | ({ type: 'host_refused' } & RefusedHost)
@@ -181,7 +179,7 @@ export type Observation =
   | { type: 'agent_exited'; exitCode: number | null; signal: string | null; lastOutput: string }
   | { type: 'plan_read'; plan: string | null }
   /** The project as the agent left it, before the checks run on it. */
-  | { type: 'snapshot'; tree: string; warnings: string[] }
+  | ({ type: 'snapshot' } & Snapshot)
   | Checked
   /** `conditions` is given for a before trial that this run made itself. */
   | { type: 'tried'; trial: Trial; conditions?: string }
@@ -267,8 +265,8 @@ export interface Closed {
   changes: Changes;
   /** The snapshot that the changes lead to. */
   tree?: string;
-  /** Whether that snapshot holds all that changed. A journal of an older release does not say. */
-  isComplete?: boolean;
+  /** Whether that snapshot holds all that changed. */
+  isComplete: boolean;
   planned: boolean;
   lastOutput: string;
   warnings: string[];

@@ -15,6 +15,7 @@ import type { Evidence, Review } from './evidence.js';
 import { type Amendments, amend } from './fold-amendment.js';
 import type { ProcessIdentity } from './process.js';
 import type { CheckResult, Denial, Recovery, RefusedHost, Result, Stage, Usage } from './result.js';
+import type { Baseline, Snapshot } from './snapshots.js';
 import type { Sighting, Trial } from './trials.js';
 
 /** The lists of a long run keep their newest entries; the counts and the journal stay whole. */
@@ -24,7 +25,7 @@ const LIST_LIMIT = 500;
 export interface RunView extends Amendments {
   started: Timed<Started>;
   prepared?: Prepared;
-  baseline?: unknown;
+  baseline?: Baseline;
   /** Set once the sandbox is ready. */
   registries?: string[];
   refusedHosts?: RefusedHost[];
@@ -47,7 +48,7 @@ export interface RunView extends Amendments {
   before?: Trial;
   sightings?: Sighting[];
   /** These three are about the agent's last stop, and are dropped when it goes back to work. */
-  snapshot?: { tree: string; warnings: string[] };
+  snapshot?: Snapshot;
   evidence?: Evidence;
   canBeExcused?: boolean;
   isReviewing?: boolean;
@@ -108,7 +109,7 @@ export function foldEvent(view: RunView, event: JournalEvent): RunView {
 function changeBy(view: RunView, event: JournalEvent): Partial<RunView> {
   switch (event.type) {
     case 'prepared':
-      return { prepared: event, baseline: event.baseline ?? view.baseline };
+      return { prepared: event };
     case 'baseline':
       return { baseline: event.baseline };
     case 'sandboxed':
@@ -148,7 +149,7 @@ function changeBy(view: RunView, event: JournalEvent): Partial<RunView> {
     case 'checked':
       return { checks: event.checks, weakenedTests: event.tampered.length === 0 && event.weakenedTests.length > 0 };
     case 'snapshot':
-      return { snapshot: { tree: event.tree, warnings: event.warnings } };
+      return { snapshot: { tree: event.tree, leftOut: event.leftOut } };
     case 'checks_cut_short':
       return { checks: event.checks };
     case 'tried':

@@ -14,7 +14,9 @@ export interface RunFolder {
   log: string;
   patch: string;
   page: string;
-  /** The project's content at the start, for the diff. */
+  /** The output of the hidden tests, which no report shows. */
+  hiddenLog: string;
+  /** The store of the project's snapshots. */
   baseline: string;
   /** The copies of the project in which trials run. */
   trials: string;
@@ -45,6 +47,7 @@ export function runFolder(state: string, id: string): RunFolder {
     log: join(dir, 'terminal.log'),
     patch: join(dir, 'changes.patch'),
     page: join(dir, 'report.html'),
+    hiddenLog: join(dir, 'hidden.log'),
     baseline: join(dir, 'baseline'),
     trials: join(dir, 'trials'),
     outbox: join(dir, 'outbox'),

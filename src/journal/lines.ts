@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
-import { codeOf } from '../core/errors.js';
 import { parseObject } from '../core/fields.js';
+import { ifExists } from '../system/expected-errors.js';
 
 const CHUNK_BYTES = 64 * 1024;
 const LONGEST_LINE = 64 * 1024 * 1024;
@@ -55,12 +55,7 @@ export function* readAllLines(path: string): Generator<string> {
 }
 
 function openIfThere(path: string): number | undefined {
-  try {
-    return openSync(path, 'r');
-  } catch (error) {
-    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
-    throw error;
-  }
+  return ifExists(() => openSync(path, 'r'));
 }
 
 /** The end of a text file, or nothing if there is no such file. */

@@ -9,7 +9,8 @@ import type { Result, Worktree } from '../core/result.js';
 import type { WatchdogSettings } from '../core/settings.js';
 import { type Status, statusOf } from '../core/status.js';
 import { writeAtomically } from '../system/atomic.js';
-import { attempt } from '../system/attempt.js';
+import { bestEffort } from '../system/best-effort.js';
+import { ifExists } from '../system/expected-errors.js';
 import { listRunFolders, type RunFolder } from './folders.js';
 import { readJournal } from './read.js';
 
@@ -75,11 +76,11 @@ export function readOverview(folder: RunFolder): Overview | undefined {
   if (!journal) return undefined;
   const stamp = `${CACHE_VERSION}:${journal.size}:${journal.mtimeMs}`;
   const path = join(folder.dir, 'overview.json');
-  const cached = attempt(() => parseObject(readFileSync(path, 'utf8')));
+  const cached = ifExists(() => parseObject(readFileSync(path, 'utf8')));
   if (cached?.stamp === stamp) return cached.overview as Overview;
 
   const overview = foldOverview(folder);
-  if (overview?.status.state === 'ended') attempt(() => writeAtomically(path, JSON.stringify({ stamp, overview })));
+  if (overview?.status.state === 'ended') bestEffort(() => writeAtomically(path, JSON.stringify({ stamp, overview })));
   return overview;
 }
 
@@ -111,7 +112,10 @@ function overviewOf(view: RunView, clocks: Clocks): Overview {
   const { workspace, worktree, mainProject, resumedFrom, supervisor, interactive, detached, settings } = view.started;
   return {
     status: statusOf(view, Date.now()),
-    ...{ workspace, worktree, mainProject, resumedFrom },
+    workspace,
+    worktree,
+    mainProject,
+    resumedFrom,
     outcome: result ? outcomeOf(result) : null,
     supervisor,
     interactive,
@@ -127,5 +131,5 @@ function outcomeOf({ changes: { files, insertions, deletions }, warnings, eviden
 
 /** Makes an ended run's overview now, so that `list` and the watchdog never have to read its journal. */
 export function cacheOverview(folder: RunFolder): void {
-  attempt(() => readOverview(folder));
+  bestEffort(() => readOverview(folder));
 }

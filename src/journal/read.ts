@@ -3,6 +3,7 @@ import { JOURNAL_FORMAT, type JournalEvent } from '../core/events.js';
 import { foldEvent, type RunView, startView } from '../core/fold.js';
 import type { RunFolder } from './folders.js';
 import { type LineCursor, readJsonLines } from './lines.js';
+import { upgradeEvent } from './upgrade.js';
 
 /** The events of a run, one at a time. A torn line is passed over. */
 export function readJournal(folder: RunFolder): Generator<JournalEvent> {
@@ -34,6 +35,6 @@ function* readEvents(cursor: LineCursor): Generator<JournalEvent> {
     if (event.type === 'started' && event.format > JOURNAL_FORMAT) {
       throw new UsageError(`${cursor.path} has journal format ${event.format}: upgrade Chaperone to read it`);
     }
-    yield event;
+    yield* upgradeEvent(event);
   }
 }

@@ -1,22 +1,24 @@
 import { existsSync, renameSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
+import { removeAbandonedWorktrees } from '../checker/in-worktree.js';
 import { stateFolder } from '../config/folders.js';
 import { messageOf } from '../core/errors.js';
 import { type Environment, PLAN_FILE } from '../core/layout.js';
 import type { Worktree } from '../core/result.js';
 import type { StoredRun } from '../journal/overview.js';
 import { claim, workspaceClaims } from '../runs/claim.js';
-import { attempt } from '../system/attempt.js';
+import { bestEffortAsync } from '../system/best-effort.js';
+import { OUT_OF_REACH, tolerate } from '../system/expected-errors.js';
 import { findCommit, openRepository } from '../workspace/branches.js';
-import { GitError, type GitOptions, git } from '../workspace/git.js';
+import { type GitOptions, git } from '../workspace/git.js';
 import { refuseIfLocked } from '../workspace/git-locks.js';
-import { filesBelow, statsAt } from '../workspace/place-files.js';
+import { statsAt, toGitPath } from '../workspace/paths.js';
+import { filesBelow } from '../workspace/place-files.js';
 import { findOnlyCopy } from '../workspace/remove-worktree.js';
 import { type EndedRun, openEndedRun } from './ended-run.js';
 import { findLaterWork } from './later-work.js';
 import { findMerged } from './message.js';
 import { refuseInsideRun } from './only-a-person.js';
-import { removeAbandonedRechecks } from './recheck.js';
 
 export interface CleanOptions {
   dryRun?: boolean;
@@ -40,7 +42,7 @@ type Finding = Pick<Cleaned, 'removed' | 'reason'>;
 /** Removes the worktrees and branches of those `runs`, newest first, that are merged or changed nothing. The runs stay. */
 export async function cleanRuns(runs: StoredRun[], options: CleanOptions, env: Environment): Promise<Cleaned[]> {
   refuseInsideRun('clean', env);
-  if (!options.dryRun) await removeAbandonedRechecks(stateFolder(env));
+  if (!options.dryRun) await removeAbandonedWorktrees(stateFolder(env));
   const seen = new Set<string>();
   const cleaned: Cleaned[] = [];
   for (const run of runs) {
@@ -48,7 +50,9 @@ export async function cleanRuns(runs: StoredRun[], options: CleanOptions, env: E
     if (!worktree || seen.has(worktree.path)) continue;
     seen.add(worktree.path);
     const { path, branch } = worktree;
-    const bytes = attempt(() => filesBelow(path, '.').reduce((sum, file) => sum + (statsAt(path, file)?.size ?? 0), 0));
+    const bytes = tolerate(OUT_OF_REACH, () =>
+      filesBelow(path, toGitPath('.')).reduce((sum, file) => sum + (statsAt(path, file)?.size ?? 0), 0),
+    );
     const finding = await cleanWorktree(run, worktree, options, env).catch((error: unknown) =>
       bytes === undefined && !existsSync(run.overview.status.project) ? undefined : kept(messageOf(error)),
     );
@@ -95,10 +99,7 @@ async function judge(
     return kept('its branch has commits from after the run');
   }
   if (existsSync(worktree.path)) {
-    const later = await findLaterWork(run).catch((error: unknown) => {
-      if (error instanceof GitError && error.wasKilled) throw error;
-      return undefined;
-    });
+    const later = run.view.baseline?.tree ? await findLaterWork(run) : undefined;
     if (later?.files[0]) return kept(`it has changed since the run, such as in ${later.files[0]}`);
     const filesAreSaved = run.view.closed?.isComplete === true && later?.hasLeftOut === false;
     const onlyCopy = await findOnlyCopy(worktree.path, undefined, { filesAreSaved });
@@ -118,7 +119,7 @@ export async function removeWithBranch(
   if (existsSync(path)) renameSync(path, trashOf(worktree));
   await rm(trashOf(worktree), { recursive: true, force: true });
   // It fails if git has forgotten the worktree already.
-  await git(['worktree', 'remove', '--force', '--force', '--', path], repository).catch(() => {});
+  await bestEffortAsync(git(['worktree', 'remove', '--force', '--force', '--', path], repository));
   if (tip !== undefined) await git(['branch', '--quiet', '-D', '--', branch], repository);
 }
 

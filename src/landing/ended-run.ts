@@ -1,13 +1,19 @@
+import type { CheckTerms } from '../checker/terms.js';
 import { UsageError } from '../core/errors.js';
 import type { RunView } from '../core/fold.js';
 import { resultOf } from '../core/fold-result.js';
 import type { Environment } from '../core/layout.js';
 import type { Result } from '../core/result.js';
+import type { TakenBaseline } from '../core/snapshots.js';
 import { type RunFolder, runFolder } from '../journal/folders.js';
 import { readView } from '../journal/read.js';
+import { resolveDestinations } from '../notify/destinations.js';
 import { lookAt } from '../runs/follow.js';
-import type { Baseline, TakenBaseline } from '../workspace/baseline.js';
-import { openStoredChange, type StoredChange } from '../workspace/stored-change.js';
+import { reloadNotify } from '../runs/notices.js';
+import { openRunStore } from '../runs/store.js';
+import type { Store } from '../workspace/store/store.js';
+import type { StoredChange } from '../workspace/store/stored-change.js';
+import { readStoredChange } from '../workspace/store/stored-change.js';
 
 export interface EndedRun {
   folder: RunFolder;
@@ -35,15 +41,39 @@ export function earlierRuns({ folder, result }: EndedRun): EndedRun[] {
 }
 
 export function baselineOf({ folder, view }: EndedRun): TakenBaseline {
-  const baseline = view.baseline as Baseline | undefined;
-  if (baseline?.tree) return baseline;
+  if (view.baseline?.tree) return view.baseline;
   throw new UsageError(`run ${folder.id} has no snapshot of the project, so its changes are not known`);
 }
 
+function storeOf(run: EndedRun): Promise<Store> {
+  return openRunStore(run.folder, { project: run.view.started.workspace }, baselineOf(run));
+}
+
 /** From the baseline to the snapshot that the verdict is about. */
-export function changeOf(run: EndedRun): Promise<StoredChange> {
-  const { baseline: store, patch } = run.folder;
-  return openStoredChange({ store, patch, baseline: baselineOf(run), tree: run.result.evidence.tree ?? undefined });
+export async function changeOf(run: EndedRun): Promise<StoredChange> {
+  const { folder, result, view } = run;
+  const store = await storeOf(run);
+  if (result.evidence.tree === null && !view.closed?.isComplete && result.changes.files.length === 0) {
+    throw new UsageError(`the changes of run ${folder.id} are not known. See \`chaperone report ${folder.id}\`.`);
+  }
+  return readStoredChange(store, result.evidence.tree ?? undefined, folder.patch);
+}
+
+/** The terms on which the run's own work was checked. */
+export function checkTermsOf(run: EndedRun, env: Environment): CheckTerms {
+  const { started, before, registries = [], prepared } = run.view;
+  const { checks, settings, project, policy } = started;
+  return {
+    checks,
+    settings,
+    project,
+    prefix: baselineOf(run).prefix,
+    before,
+    secretVariables: resolveDestinations(reloadNotify(started, env), env).variables,
+    policy,
+    protect: prepared?.protectedPatterns ?? [],
+    registries,
+  };
 }
 
 /** For an outcome that rests on the run's last snapshot, where that lacks some of its work. */

@@ -1,4 +1,6 @@
 import { existsSync, mkdirSync } from 'node:fs';
+import { withChecker } from '../checker/outside-run.js';
+import type { CheckHost } from '../checker/terms.js';
 import { UsageError } from '../core/errors.js';
 import { PLAN_FILE } from '../core/layout.js';
 import type { CheckResult } from '../core/result.js';
@@ -9,16 +11,16 @@ import { paragraphs } from '../run/prompts.js';
 import type { ResumedRun } from '../run/request.js';
 import { claim, workspaceClaims } from '../runs/claim.js';
 import { handedBackStore, readHandedBack, writeHandedBack } from '../runs/handed-back.js';
-import { runCommand } from '../verify/checks.js';
-import { takeBaseline } from '../workspace/baseline.js';
 import { openRepository } from '../workspace/branches.js';
-import { changeFiles, saveBeforeMerge } from '../workspace/checkout.js';
-import { furnishWorktree } from '../workspace/furnish.js';
+import { saveBeforeMerge } from '../workspace/checkout.js';
 import { type GitOptions, git, gitText } from '../workspace/git.js';
 import { refuseIfLocked } from '../workspace/git-locks.js';
+import { changeFiles } from '../workspace/place-files.js';
+import { prepareWorktree } from '../workspace/prepare-worktree.js';
+import { takeBaseline } from '../workspace/store/baseline.js';
 import { withIndexOf } from '../workspace/trees.js';
-import { checkTermsOf, type LandingHost, withCommandOptions } from './commands.js';
 import type { EndedRun } from './ended-run.js';
+import { checkTermsOf } from './ended-run.js';
 import { combine } from './land.js';
 import { findLaterWork } from './later-work.js';
 import { commitOfRun, worktreeOf } from './work.js';
@@ -35,11 +37,7 @@ export interface HandBack {
  * that resumes the run there: the new run's changes are measured from `tip`. The run's own snapshots stay as they are,
  * so after a crash this can be done again.
  */
-export async function handBack(
-  run: EndedRun,
-  { tip, failures = [] }: HandBack,
-  host: LandingHost,
-): Promise<ResumedRun> {
+export async function handBack(run: EndedRun, { tip, failures = [] }: HandBack, host: CheckHost): Promise<ResumedRun> {
   const { folder } = run;
   const { workspace } = run.view.started;
   const { path, branch } = worktreeOf(run);
@@ -50,11 +48,11 @@ export async function handBack(
     await refuseLaterWork(run);
     const worktree = await openRepository(path, host.env);
     await refuseIfLocked(worktree, ['index', 'HEAD', `refs/heads/${branch}`]);
-    const merged = await combine(worktree, tip, await commitOfRun(worktree, run, { onto: tip }));
+    const merged = await combine(worktree, tip, (await commitOfRun(worktree, run, { onto: tip })).commit);
     await saveFiles(worktree);
     writeHandedBack(folder, 'moving');
     await startOverAt(tip, worktree, run, host);
-    const baseline = await takeBaseline({ project: workspace, store: handedBackStore(folder) });
+    const baseline = await takeBaseline({ project: workspace, folder: handedBackStore(folder), ownBranch: branch });
     await changeFiles(worktree, { from: tip, to: merged.tree });
     writeHandedBack(folder, { at: Date.now(), baseCommit: tip, baseline, note: noteOf(merged.conflicts, failures) });
     return { resume: folder.id, flags: {} };
@@ -69,7 +67,7 @@ async function refuseLaterWork(run: EndedRun): Promise<void> {
   const { id, state } = run.folder;
   const { workspace } = run.view.started;
   const { files, hasLeftOut } = await findLaterWork(run, earlier?.at);
-  if (hasLeftOut || run.view.closed?.isComplete === false) {
+  if (hasLeftOut || !run.view.closed?.isComplete) {
     throw new UsageError(
       `${workspace} holds work that the snapshot of run ${id} lacks, and --resolve would remove it. Commit and merge that worktree by hand.`,
     );
@@ -91,7 +89,7 @@ async function saveFiles(worktree: GitOptions): Promise<void> {
 }
 
 /** Leaves the worktree as a new run at `tip` would find it. Ignored files stay. */
-async function startOverAt(tip: string, worktree: GitOptions, run: EndedRun, host: LandingHost): Promise<void> {
+async function startOverAt(tip: string, worktree: GitOptions, run: EndedRun, host: CheckHost): Promise<void> {
   const { workspace, project } = run.view.started;
   const terms = checkTermsOf(run, host.env);
   await git(['checkout', '--quiet', '--force', '-B', worktreeOf(run).branch, tip], worktree);
@@ -100,12 +98,12 @@ async function startOverAt(tip: string, worktree: GitOptions, run: EndedRun, hos
     cwd: workspace,
   });
   mkdirSync(workspace, { recursive: true });
-  await furnishWorktree(await openRepository(project, host.env), worktree.cwd);
-  const { setup } = terms.settings;
-  if (setup === undefined) return;
-  const place = { owner: run.folder, cwd: workspace, terms };
-  const { status } = await withCommandOptions(place, host, (options) => runCommand(setup, options));
-  if (status !== 'passed') host.onProgress?.(`The setup command failed on the branch's newest commit: ${setup}`);
+  await prepareWorktree(await openRepository(project, host.env), worktree.cwd);
+  if (terms.settings.setup === undefined) return;
+  const setup = await withChecker(terms, { owner: run.folder, workspace }, host, (checker) => checker.setUp());
+  if (setup && setup.status !== 'passed') {
+    host.onProgress?.(`The setup command failed on the branch's newest commit: ${setup.command}`);
+  }
 }
 
 function noteOf(conflicts: string[], failures: CheckResult[]): string {

@@ -9,11 +9,18 @@ import { treeOf } from '../workspace/trees.js';
 /** How often the work is combined anew because the branch moved meanwhile. */
 const ATTEMPTS = 5;
 
+/** A change as one commit. Its parent is where the change began. */
+export interface WorkCommit {
+  commit: string;
+  /** The tree on which the change has passed its checks already, if that is known. */
+  checkedTree?: string;
+}
+
 export interface Landing {
   repository: GitOptions;
   branch: string;
-  /** Commits as `commitOfRun` makes them. Each becomes one commit of the branch, in this order. */
-  works: string[];
+  /** Each becomes one commit of the branch, in this order. */
+  works: WorkCommit[];
   /** Checks the last of those commits and gives what failed. Left out, nothing is checked. */
   check?(commit: string): Promise<CheckResult[]>;
   /** The branch is checked out in `repository`, whose files and index are to follow it. Else neither is touched. */
@@ -46,11 +53,11 @@ async function landOn(tip: string, landing: Landing): Promise<Landed | undefined
   const { repository, branch, works, check, inCheckout } = landing;
   const commits: (string | null)[] = [];
   let head = tip;
-  for (const work of works) {
+  for (const { commit: work } of works) {
     const { tree, conflicts } = await combine(repository, head, work);
     if (conflicts.length > 0) return { outcome: 'conflict', tip, work, files: conflicts };
     const isNew = tree !== (await treeOf(repository, head));
-    if (isNew) head = await userCommit(repository, tree, head, await messageOf(repository, work));
+    if (isNew) head = await userCommit(repository, tree, head, await readMessage(repository, work));
     commits.push(isNew ? head : null);
   }
   if (head === tip) return { outcome: 'landed', commits, rechecked: false };
@@ -77,10 +84,8 @@ export async function combine(repository: GitOptions, tip: string, work: string)
   return { tree, conflicts: [...new Set([...conflicts, ...unresolved])] };
 }
 
-async function wasChecked(repository: GitOptions, head: string, works: string[]): Promise<boolean> {
-  if (works.length !== 1) return false;
-  const [merged, checked] = await Promise.all([head, ...works].map((commit) => treeOf(repository, commit)));
-  return merged === checked;
+async function wasChecked(repository: GitOptions, head: string, works: WorkCommit[]): Promise<boolean> {
+  return works.length === 1 && works[0]?.checkedTree === (await treeOf(repository, head));
 }
 
 /** Whether the branch moved, or the files that are in the way. */
@@ -90,7 +95,7 @@ async function moveWithFiles(repository: GitOptions, move: Move): Promise<boolea
   return plan.inTheWay.length > 0 ? plan.inTheWay : moveCheckout(repository, move, plan);
 }
 
-async function messageOf(repository: GitOptions, commit: string): Promise<string> {
+async function readMessage(repository: GitOptions, commit: string): Promise<string> {
   const text = await gitText(['cat-file', 'commit', commit], repository);
   return `${text.slice(text.indexOf('\n\n') + 2)}\n`;
 }

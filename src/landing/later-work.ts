@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
-import { statsAt } from '../workspace/place-files.js';
-import { takeSnapshot } from '../workspace/snapshot.js';
-import { listTreeChanges, readablePath } from '../workspace/trees.js';
-import { baselineOf, changeOf, type EndedRun, endedAt } from './ended-run.js';
+import type { GitPath } from '../workspace/paths.js';
+import { readablePath, statsAt } from '../workspace/paths.js';
+import { takeSnapshot } from '../workspace/store/snapshot.js';
+import { listTreeChanges } from '../workspace/trees.js';
+import { changeOf, type EndedRun, endedAt } from './ended-run.js';
 import { worktreeOf } from './work.js';
 
 export interface LaterWork {
@@ -19,12 +20,12 @@ export async function findLaterWork(run: EndedRun, since = endedAt(run)): Promis
   if (!existsSync(workspace)) return { files: [], hasLeftOut: false };
   const root = worktreeOf(run).path;
   const { store, after } = await changeOf(run);
-  const now = await takeSnapshot({ project: workspace, store: run.folder.baseline }, baselineOf(run));
+  const now = await takeSnapshot(store);
   // A file that is gone has left its mark on the nearest folder that is still there.
-  const changedAt = (path: string): number =>
-    statsAt(root, path)?.ctimeMs ?? (path === '.' ? 0 : changedAt(posix.dirname(path)));
+  const changedAt = (path: GitPath): number =>
+    statsAt(root, path)?.ctimeMs ?? (path === '.' ? 0 : changedAt(posix.dirname(path) as GitPath));
   const files = (await listTreeChanges(store, after, now.tree))
     .filter(({ path }) => Math.floor(changedAt(path)) > since)
     .map(({ path }) => readablePath(path));
-  return { files, hasLeftOut: now.warnings.length > 0 };
+  return { files, hasLeftOut: now.leftOut.length > 0 };
 }

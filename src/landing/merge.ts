@@ -1,3 +1,5 @@
+import { checkCommit } from '../checker/check-commit.js';
+import type { CheckHost } from '../checker/terms.js';
 import { UsageError } from '../core/errors.js';
 import type { CheckResult } from '../core/result.js';
 import type { Verdict } from '../core/verdict.js';
@@ -6,15 +8,14 @@ import { listSome } from '../report/phrases.js';
 import type { ResumedRun } from '../run/request.js';
 import { branchToCommitOn } from '../workspace/checkout.js';
 import type { GitOptions } from '../workspace/git.js';
-import { checkTermsOf, type LandingHost } from './commands.js';
-import { type EndedRun, openEndedRun, warnIfIncomplete } from './ended-run.js';
+import { GitError } from '../workspace/git.js';
+import { checkTermsOf, type EndedRun, openEndedRun, warnIfIncomplete } from './ended-run.js';
 import { handBack } from './hand-back.js';
 import { type Landed, land } from './land.js';
 import { findLaterWork } from './later-work.js';
 import { findMerged } from './message.js';
 import { refuseInsideRun } from './only-a-person.js';
 import { checkoutFor, withTurnIn } from './project-checkout.js';
-import { recheck } from './recheck.js';
 import { commitOfRun, worktreeOf } from './work.js';
 
 /** How often one merge goes back to the agent. */
@@ -56,7 +57,7 @@ export function refuseUnmergeable(run: EndedRun, force: boolean | undefined): vo
 }
 
 /** Lands a worktree run's checked tree on the current branch, as one commit. A setback leaves the checkout as it was. */
-export async function mergeRun(first: EndedRun, options: MergeOptions, host: LandingHost): Promise<Merge> {
+export async function mergeRun(first: EndedRun, options: MergeOptions, host: CheckHost): Promise<Merge> {
   refuseInsideRun('merge', host.env);
   refuseUnmergeable(first, options.force);
   const repository = await checkoutFor(first, options.folder, host.env);
@@ -73,7 +74,7 @@ export async function mergeRun(first: EndedRun, options: MergeOptions, host: Lan
   }
 }
 
-async function tryMerge(repository: GitOptions, run: EndedRun, host: LandingHost): Promise<[Merge, Landed?]> {
+async function tryMerge(repository: GitOptions, run: EndedRun, host: CheckHost): Promise<[Merge, Landed?]> {
   const { runId, verdict } = run.result;
   const branch = await branchToCommitOn(repository);
   const nothing = { runId, branch, commit: null, rechecked: false, files: [], failures: [], warnings: [] };
@@ -81,7 +82,7 @@ async function tryMerge(repository: GitOptions, run: EndedRun, host: LandingHost
   if (earlier) return [{ ...nothing, outcome: 'already_merged', commit: earlier }];
 
   const check = (commit: string): Promise<CheckResult[]> =>
-    recheck(repository, commit, checkTermsOf(run, host.env), host);
+    checkCommit({ repository, commit, terms: checkTermsOf(run, host.env) }, host, run.folder.hiddenLog);
   const isCheckable = verdict === 'PASS' && run.view.started.checks.length > 0;
   const works = [await commitOfRun(repository, run, { onto: 'HEAD' })];
   const warnings = [...warnIfIncomplete(run), ...(await warnOfLaterWork(run))];
@@ -97,8 +98,13 @@ function factsOf(landed: Landed): Partial<Merge> & Pick<Merge, 'outcome'> {
   return { outcome: commit === null ? 'no_changes' : 'merged', commit, rechecked: landed.rechecked };
 }
 
+/** The merge needs nothing from the worktree, so one that cannot be read does not stop it. */
 async function warnOfLaterWork(run: EndedRun): Promise<string[]> {
-  const later = await findLaterWork(run).catch(() => undefined);
-  const files = listSome(later?.files ?? [], 5, String);
-  return files.length === 0 ? [] : [`Changes made in the worktree after this run are left out: ${files.join(', ')}.`];
+  try {
+    const files = listSome((await findLaterWork(run)).files, 5, String);
+    return files.length === 0 ? [] : [`Changes made in the worktree after this run are left out: ${files.join(', ')}.`];
+  } catch (error) {
+    if (!(error instanceof GitError)) throw error;
+    return [`It is not known whether the worktree has changed since this run: ${error.message}`];
+  }
 }

@@ -1,22 +1,21 @@
 import { join, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { CheckHost } from '../checker/terms.js';
 import { UsageError } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
 import { listRuns } from '../journal/overview.js';
 import { claim } from '../runs/claim.js';
 import { isLost } from '../runs/query.js';
 import { sha256 } from '../system/hash.js';
-import { openRepository } from '../workspace/branches.js';
+import { openRepository, openRepositoryIfAny } from '../workspace/branches.js';
 import { type GitOptions, gitText } from '../workspace/git.js';
-import type { LandingHost } from './commands.js';
 import type { EndedRun } from './ended-run.js';
 
 const POLL_MS = 100;
 
 /** The checkout in which the user stands, if it is one of the run's repository and not the run's own. Else the project's. */
 export async function checkoutFor({ result }: EndedRun, folder: string, env: Environment): Promise<GitOptions> {
-  const open = (path: string): Promise<GitOptions | undefined> => openRepository(path, env).catch(() => undefined);
-  const [here, there] = await Promise.all([open(folder), open(result.project)]);
+  const [here, there] = await Promise.all([folder, result.project].map((path) => openRepositoryIfAny(path, env)));
   if (!here || here.cwd === result.worktree?.path) return there ?? openRepository(result.project, env);
   if (!there || here.cwd === there.cwd) return here;
   const commonFolder = ['rev-parse', '--path-format=absolute', '--git-common-dir'];
@@ -26,7 +25,7 @@ export async function checkoutFor({ result }: EndedRun, folder: string, env: Env
 /** Merges and undos in one folder take turns. None changes files under an agent that works there. */
 export async function withTurnIn<Value>(
   { state, root }: { state: string; root: string },
-  host: LandingHost,
+  host: CheckHost,
   work: () => Promise<Value>,
 ): Promise<Value> {
   const take = (): ReturnType<typeof claim> => claim(join(state, 'turns', sha256(root).slice(0, 16)), 'merge');

@@ -1,6 +1,8 @@
+import { UsageError } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
 import type { Overview } from '../journal/overview.js';
 import { openRepository } from '../workspace/branches.js';
+import { GitError } from '../workspace/git.js';
 import { findMerged } from './message.js';
 
 /** How a worktree run stands to its project's current branch. `ready` is a PASS that waits to be merged. */
@@ -21,9 +23,13 @@ export async function findStandings(
   const merged = new Set<string>();
   const readable = new Set<string>();
   for (const checkout of listCheckouts(ended, folder)) {
+    // A checkout that git cannot read has no run that is ready to merge, and must not hide those of the others.
     const found = await openRepository(checkout, env)
       .then((repository) => findMerged(repository, 'HEAD'))
-      .catch(() => undefined);
+      .catch((error: unknown) => {
+        if (error instanceof GitError || error instanceof UsageError) return undefined;
+        throw error;
+      });
     if (found) readable.add(checkout);
     for (const runId of found?.keys() ?? []) merged.add(runId);
   }

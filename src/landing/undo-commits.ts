@@ -1,26 +1,27 @@
 // The part of an undo that concerns git: what the agent staged and committed in the user's checkout.
+
 import type { Environment } from '../core/layout.js';
 import { plural } from '../core/text.js';
-import { currentBranch, findCommit, openRepository, swapBranch } from '../workspace/branches.js';
+import { currentBranch, findCommit, openRepositoryIfAny, swapBranch } from '../workspace/branches.js';
 import { type GitOptions, gitText } from '../workspace/git.js';
 import { refuseIfLocked } from '../workspace/git-locks.js';
 import { listTreeChanges, type TreeChange, updateIndex } from '../workspace/trees.js';
 import type { EndedRun } from './ended-run.js';
-import type { Part } from './undo-part.js';
+import type { Part } from './undo-ignored.js';
 
 const NOTHING: Part = { files: [], notes: [] };
 
 /** Call it before any file is changed, so that git cannot stop an undo halfway. */
 export async function refuseIfGitIsLocked(run: EndedRun, env: Environment): Promise<void> {
-  const repository = await openRepository(run.result.project, env).catch(() => undefined);
+  const repository = await openRepositoryIfAny(run.result.project, env);
   if (repository) await refuseIfLocked(repository, ['index', 'HEAD', `refs/heads/${await currentBranch(repository)}`]);
 }
 
 /** The run's commits come off the branch if they are its newest and have not been pushed. */
 export async function undoCommits(run: EndedRun, changes: TreeChange[], env: Environment): Promise<Part> {
-  const place = await placeOf(run, env);
-  if (!place) return NOTHING;
-  const { repository, head, range } = place;
+  const history = await readHistory(run, env);
+  if (!history) return NOTHING;
+  const { repository, head, range } = history;
   const count = plural(run.result.changes.commits.length, 'commit');
   const notes: string[] = [];
   if (range && head !== range.base) {
@@ -43,21 +44,21 @@ export async function undoCommits(run: EndedRun, changes: TreeChange[], env: Env
 }
 
 export async function redoCommits(run: EndedRun, env: Environment): Promise<Part> {
-  const place = await placeOf(run, env);
-  if (!place?.range || place.head !== place.range.base) return NOTHING;
-  const branch = await moveHead(place.repository, place.head, place.range.last);
+  const history = await readHistory(run, env);
+  if (!history?.range || history.head !== history.range.base) return NOTHING;
+  const branch = await moveHead(history.repository, history.head, history.range.last);
   return branch ? { files: [], notes: [`Put the run's commits back on ${branch}.`] } : NOTHING;
 }
 
-interface Place {
+interface History {
   repository: GitOptions;
   head: string;
   /** The run's commits, and the one before them. */
   range?: { base: string; first: string; last: string };
 }
 
-async function placeOf({ result }: EndedRun, env: Environment): Promise<Place | undefined> {
-  const repository = await openRepository(result.project, env).catch(() => undefined);
+async function readHistory({ result }: EndedRun, env: Environment): Promise<History | undefined> {
+  const repository = await openRepositoryIfAny(result.project, env);
   const head = repository && (await findCommit(repository, 'HEAD'));
   if (!repository || !head) return undefined;
   const [first, last] = [result.changes.commits[0]?.id, result.changes.commits.at(-1)?.id];

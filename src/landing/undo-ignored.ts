@@ -1,54 +1,51 @@
 // The part of an undo that concerns ignored files, of which the run kept copies.
-import { existsSync, lstatSync, mkdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { messageOf } from '../core/errors.js';
-import { copyAtomically } from '../system/atomic.js';
-import { listIgnoredChanges, readIgnoredData, restoreIgnoredFile } from '../workspace/ignored-copies.js';
-import type { Store } from '../workspace/shadow.js';
-import { type EndedRun, endedAt } from './ended-run.js';
-import type { Part } from './undo-part.js';
 
-const storeOf = ({ result, folder }: EndedRun): Store => ({ project: result.project, store: folder.baseline });
+import { findObstacles, writeChanges } from '../workspace/place-files.js';
+import { planRestoration } from '../workspace/store/restore.js';
+import { fromProjectPath, toProjectPath } from '../workspace/store/shadow.js';
+import type { Store } from '../workspace/store/store.js';
+import type { DataChange } from '../workspace/store/user-data.js';
+import { noteDataAtEnd } from '../workspace/store/user-data.js';
+import type { TreeChange } from '../workspace/trees.js';
+import type { EndedRun } from './ended-run.js';
+import { endedAt } from './ended-run.js';
 
-/** Where the version that an undo replaces is kept. */
-const setAside = ({ folder }: EndedRun, path: string): string => join(folder.dir, 'undone', path);
+/** What one part of an undo did. */
+export interface Part {
+  files: string[];
+  notes: string[];
+}
+
+const OBSTACLES: Record<NonNullable<DataChange['obstacle']>, string> = {
+  no_copy: 'no copy of it was kept',
+  too_large: 'its present version is too large to be kept for --redo',
+  unreadable: 'it cannot be read',
+  changed_later: 'it has changed since the run',
+};
 
 /** An ignored file that has changed after the run, as a database does, stays and holds nothing else up. */
-export function undoIgnored(run: EndedRun): Part {
-  const store = storeOf(run);
-  const done: Part = { files: [], notes: [] };
-  for (const { path, status, copy } of listIgnoredChanges(store)) {
-    const file = join(store.project, path);
-    try {
-      if (copy === undefined) throw new Error('no copy of it was kept');
-      if (status === 'changed') {
-        const isLater = Math.floor(lstatSync(file).ctimeMs) > endedAt(run) && !isSetAside(run, path);
-        if (isLater) throw new Error('it has changed since the run');
-        mkdirSync(dirname(setAside(run, path)), { recursive: true });
-        copyAtomically(file, setAside(run, path));
-      }
-      restoreIgnoredFile(store, path);
-      done.files.push(path);
-    } catch (error) {
-      done.notes.push(`The ignored ${path} was not put back: ${messageOf(error)}.`);
-    }
+export async function restoreIgnored(run: EndedRun, store: Store, direction: 'undo' | 'redo'): Promise<Part> {
+  const { data } = store.record;
+  if (!data) return { files: [], notes: [] };
+  const atEnd = data.atEnd ?? (await noteDataAtEnd(store, endedAt(run)));
+  const note = (path: string, why: string): string => `The ignored ${path} was not put back: ${why}.`;
+  const notes = atEnd.changes.flatMap(({ path, obstacle }) =>
+    obstacle && direction === 'undo' ? note(path, OBSTACLES[obstacle]) : [],
+  );
+  if (!data.tree || !atEnd.tree) return { files: [], notes };
+
+  const [from, to] = direction === 'undo' ? [atEnd.tree, data.tree] : [data.tree, atEnd.tree];
+  const { changes, changedSince } = await planRestoration(store, from, to);
+  const possible: TreeChange[] = [];
+  // A file that the run had removed is not removed a second time.
+  for (const change of changes.filter(({ after }) => after !== undefined)) {
+    const [inTheWay] = findObstacles(store.cwd, [change]);
+    const path = toProjectPath(store, change.path);
+    if (inTheWay) notes.push(note(path, `${inTheWay} is in its way`));
+    else if (changedSince.includes(change)) notes.push(note(path, OBSTACLES.changed_later));
+    else possible.push(change);
   }
-  return done;
-}
-
-/** So it is after a redo. */
-function isSetAside(run: EndedRun, path: string): boolean {
-  const file = join(run.result.project, path);
-  return existsSync(setAside(run, path)) && readFileSync(setAside(run, path)).equals(readFileSync(file));
-}
-
-/** An ignored file that the run had removed is not removed a second time. */
-export function redoIgnored(run: EndedRun): Part {
-  const store = storeOf(run);
-  const changed = new Set(listIgnoredChanges(store).map(({ path }) => path));
-  const files = readIgnoredData(store.store)
-    .map(({ path }) => path)
-    .filter((path) => !path.endsWith('/') && !changed.has(path) && existsSync(setAside(run, path)));
-  for (const path of files) restoreIgnoredFile(store, path, setAside(run, path));
-  return { files, notes: [] };
+  const modes = new Map(data.files.map(({ path, mode }) => [fromProjectPath(store, path), mode]));
+  await writeChanges(store, to, possible, (path) => modes.get(path));
+  return { files: possible.map(({ path }) => toProjectPath(store, path)), notes };
 }

@@ -1,14 +1,15 @@
 // Between which two trees an undo moves the files. They start from the run's baseline and its last snapshot.
+
 import { join } from 'node:path';
 import type { Environment } from '../core/layout.js';
-import { openRepository } from '../workspace/branches.js';
-import { readLedger } from '../workspace/byproducts.js';
-import { readEntry } from '../workspace/entries.js';
-import { withRealContent } from '../workspace/filtered.js';
-import { gitText } from '../workspace/git.js';
-import type { Shadow } from '../workspace/shadow.js';
-import { readablePath, type TreeChange, updateIndex, withIndexOf } from '../workspace/trees.js';
-import { changeOf, type EndedRun, earlierRuns, warnIfIncomplete } from './ended-run.js';
+import { readablePath } from '../workspace/paths.js';
+import { readLedger } from '../workspace/store/byproducts.js';
+import { readEntry } from '../workspace/store/diff.js';
+import { baselineWithRealContent } from '../workspace/store/filtered.js';
+import type { Shadow } from '../workspace/store/shadow.js';
+import type { StoredChange } from '../workspace/store/stored-change.js';
+import { editTree, reversed, type TreeChange } from '../workspace/trees.js';
+import { type EndedRun, earlierRuns, warnIfIncomplete } from './ended-run.js';
 
 export interface UndoTrees {
   /** The run's files as it found them on the disk. */
@@ -21,14 +22,12 @@ export interface UndoTrees {
   notes: string[];
 }
 
-/** `store` is opened at the repository's root. */
-export async function treesToUndo(run: EndedRun, store: Shadow, env: Environment): Promise<UndoTrees> {
-  const change = await changeOf(run);
+export async function treesToUndo(run: EndedRun, change: StoredChange, env: Environment): Promise<UndoTrees> {
+  const { store } = change;
   const policies = await findUsersPolicies(run, store, change.changes);
   const changes = change.changes.filter((each) => !policies.includes(each));
-  const before = await withRealContent(store, () => openRepository(store.cwd, env), change.before, changes);
-  const unchanged = policies.map(({ path, before, after }) => ({ path, before: after, after: before }));
-  const after = await withChanges(store, change.after, [...unchanged, ...findRewrittenByChecks(store, changes)]);
+  const before = await baselineWithRealContent(store, changes, env);
+  const after = await editTree(store, change.after, [...reversed(policies), ...findRewrittenByChecks(store, changes)]);
   const { resumedFrom } = run.result;
   const notes = [
     ...policies.map(({ path }) => `${readablePath(path)} stays as it is, since it holds your rules.`),
@@ -59,12 +58,4 @@ function findRewrittenByChecks(store: Shadow, changes: TreeChange[]): TreeChange
   return Object.values(readLedger(store).files).filter(
     ({ path, before }) => left.has(path) && left.get(path) === before,
   );
-}
-
-async function withChanges(store: Shadow, tree: string, changes: TreeChange[]): Promise<string> {
-  if (changes.length === 0) return tree;
-  return withIndexOf(store, tree, async (indexed) => {
-    await updateIndex(indexed, changes);
-    return gitText(['write-tree', '--missing-ok'], indexed);
-  });
 }

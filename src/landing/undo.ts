@@ -1,19 +1,20 @@
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import type { CheckHost } from '../checker/terms.js';
 import { UsageError } from '../core/errors.js';
-import { branchToCommitOn, changeFiles } from '../workspace/checkout.js';
+import { branchToCommitOn } from '../workspace/checkout.js';
 import { scratchCommit } from '../workspace/merge-trees.js';
-import { findObstacles, statsAt } from '../workspace/place-files.js';
-import { openShadow } from '../workspace/shadow.js';
-import { listTreeChanges, readablePath, type TreeChange, treeWithFiles } from '../workspace/trees.js';
-import type { LandingHost } from './commands.js';
-import { baselineOf, type EndedRun } from './ended-run.js';
+import { readablePath } from '../workspace/paths.js';
+import { findObstacles, writeChanges } from '../workspace/place-files.js';
+import { rootOf } from '../workspace/repository.js';
+import { planRestoration } from '../workspace/store/restore.js';
+import { listTreeChanges, pathsOf } from '../workspace/trees.js';
+import { baselineOf, changeOf, type EndedRun } from './ended-run.js';
 import { land } from './land.js';
 import { findMerged, undoMessage } from './message.js';
 import { refuseInsideRun } from './only-a-person.js';
 import { checkoutFor, withTurnIn } from './project-checkout.js';
 import { redoCommits, refuseIfGitIsLocked, undoCommits } from './undo-commits.js';
-import { redoIgnored, undoIgnored } from './undo-ignored.js';
+import { restoreIgnored } from './undo-ignored.js';
 import { treesToUndo } from './undo-trees.js';
 
 export interface UndoOptions {
@@ -34,41 +35,34 @@ export interface Undo {
 }
 
 /** Puts back what a run changed in the project: all of it, or nothing if one of its files has changed since. */
-export async function undoRun(run: EndedRun, options: UndoOptions, host: LandingHost): Promise<Undo> {
+export async function undoRun(run: EndedRun, options: UndoOptions, host: CheckHost): Promise<Undo> {
   refuseInsideRun('undo', host.env);
   const { runId, worktree, project } = run.result;
   if (worktree && options.redo) throw new UsageError(`to bring that work back, run \`chaperone merge ${runId}\``);
   if (worktree) return revertMerge(run, options.folder, host);
   if (!existsSync(project)) throw new UsageError(`the run's folder is gone: ${project}`);
-  const root = resolve(project, baselineOf(run).prefix.replace(/[^/]+/g, '..'));
-  return withTurnIn({ state: run.folder.state, root }, host, () => restore(run, root, options.redo === true, host));
+  const root = rootOf(project, baselineOf(run).prefix);
+  return withTurnIn({ state: run.folder.state, root }, host, () => restore(run, options.redo === true, host));
 }
 
 /** A file that is already as it should be is passed over, so an undo that was cut short can be run again. */
-async function restore(run: EndedRun, root: string, redo: boolean, { env }: LandingHost): Promise<Undo> {
+async function restore(run: EndedRun, redo: boolean, { env }: CheckHost): Promise<Undo> {
   const { runId } = run.result;
   await refuseIfGitIsLocked(run, env);
-  const store = openShadow({ project: root, store: run.folder.baseline }, '');
-  const { before, after, changes: runsChanges, notes: limits } = await treesToUndo(run, store, env);
+  const change = await changeOf(run);
+  const { store } = change;
+  const { before, after, changes: runsChanges, notes: limits } = await treesToUndo(run, change, env);
   const [from, to] = redo ? [before, after] : [after, before];
-  const wanted = await listTreeChanges(store, from, to);
-  const refusal = (files: string[]): Undo => ({ runId, outcome: 'changed_since', files, notes: [], takeBack: null });
-  const obstacles = findObstacles(root, wanted);
-  if (obstacles.length > 0) return refusal(obstacles);
+  const { changes, changedSince } = await planRestoration(store, from, to);
+  const obstacles = findObstacles(store.cwd, changes);
+  const inTheWay = obstacles.length > 0 ? obstacles : pathsOf(changedSince).map(readablePath);
+  if (inTheWay.length > 0) return { runId, outcome: 'changed_since', files: inTheWay, notes: [], takeBack: null };
 
-  const isFileOrWas = ({ path, before }: TreeChange): boolean =>
-    before !== undefined || statsAt(root, path)?.isDirectory() === false;
-  const now = await treeWithFiles(store, from, pathsOf(wanted.filter(isFileOrWas)));
-  const left = await listTreeChanges(store, now, to);
-  const touched = new Set(pathsOf(await listTreeChanges(store, from, now)));
-  const changedSince = pathsOf(left).filter((path) => touched.has(path));
-  if (changedSince.length > 0) return refusal(changedSince.map(readablePath));
-
-  await changeFiles(store, { from: now, to });
+  await writeChanges(store, to, changes);
   const parts = redo
-    ? [redoIgnored(run), await redoCommits(run, env)]
-    : [undoIgnored(run), await undoCommits(run, runsChanges, env)];
-  const files = [...pathsOf(left).map(readablePath), ...parts.flatMap(({ files }) => files)];
+    ? [await restoreIgnored(run, store, 'redo'), await redoCommits(run, env)]
+    : [await restoreIgnored(run, store, 'undo'), await undoCommits(run, runsChanges, env)];
+  const files = [...pathsOf(changes).map(readablePath), ...parts.flatMap(({ files }) => files)];
   const partNotes = parts.flatMap(({ notes }) => notes);
   const notes = redo ? partNotes : [...partNotes, ...limits];
   const takeBack = `chaperone undo ${runId}${redo ? '' : ' --redo'}`;
@@ -78,7 +72,7 @@ async function restore(run: EndedRun, root: string, redo: boolean, { env }: Land
 }
 
 /** A worktree run changes the project only by being merged. Its commit may have been pushed, so it is reverted. */
-async function revertMerge(run: EndedRun, folder: string, host: LandingHost): Promise<Undo> {
+async function revertMerge(run: EndedRun, folder: string, host: CheckHost): Promise<Undo> {
   const repository = await checkoutFor(run, folder, host.env);
   const nothing = { runId: run.result.runId, files: [], notes: [], takeBack: null };
   return withTurnIn({ state: run.folder.state, root: repository.cwd }, host, async (): Promise<Undo> => {
@@ -86,7 +80,7 @@ async function revertMerge(run: EndedRun, folder: string, host: LandingHost): Pr
     const commit = (await findMerged(repository, 'HEAD')).get(nothing.runId);
     if (!commit) return { ...nothing, outcome: 'nothing_to_do', notes: [`Its work is not merged into ${branch}.`] };
     const work = await scratchCommit(repository, `${commit}^^{tree}`, commit, undoMessage(run.result, commit));
-    const landed = await land({ repository, branch, works: [work], inCheckout: true });
+    const landed = await land({ repository, branch, works: [{ commit: work }], inCheckout: true });
     if ('files' in landed) return { ...nothing, outcome: 'changed_since', files: landed.files };
     if (!('commits' in landed && landed.commits[0])) return { ...nothing, outcome: 'nothing_to_do' };
     return {
@@ -97,8 +91,4 @@ async function revertMerge(run: EndedRun, folder: string, host: LandingHost): Pr
       takeBack: `chaperone merge ${nothing.runId}${run.result.verdict === 'PASS' ? '' : ' --force'}`,
     };
   });
-}
-
-function pathsOf(changes: TreeChange[]): string[] {
-  return changes.map(({ path }) => path);
 }

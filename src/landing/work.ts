@@ -4,9 +4,12 @@ import type { Worktree } from '../core/result.js';
 import { findCommit } from '../workspace/branches.js';
 import type { GitOptions } from '../workspace/git.js';
 import { scratchCommit } from '../workspace/merge-trees.js';
-import { importChange } from '../workspace/stored-change.js';
-import { readablePath } from '../workspace/trees.js';
-import { baselineOf, changeOf, type EndedRun, earlierRuns } from './ended-run.js';
+import { fromProjectPath } from '../workspace/store/shadow.js';
+import type { StoredChange } from '../workspace/store/stored-change.js';
+import { backwards, importChange } from '../workspace/store/stored-change.js';
+import { treeOf } from '../workspace/trees.js';
+import { changeOf, type EndedRun, earlierRuns } from './ended-run.js';
+import type { WorkCommit } from './land.js';
 import { commitMessage, findMerged } from './message.js';
 
 export interface WorkOptions {
@@ -20,22 +23,41 @@ export interface WorkOptions {
  * A worktree run's checked tree, as one commit in the user's repository. The commit is all that `land` needs, so it can
  * be pushed to another machine: its parent is where the work began, and its message names the run. No ref holds it.
  */
-export async function commitOfRun(repository: GitOptions, run: EndedRun, options: WorkOptions = {}): Promise<string> {
+export async function commitOfRun(
+  repository: GitOptions,
+  run: EndedRun,
+  options: WorkOptions = {},
+): Promise<WorkCommit> {
   const { baseCommit } = worktreeOf(run);
-  if ((await findCommit(repository, baseCommit)) === undefined) {
-    throw new UsageError(`run ${run.folder.id} began at ${baseCommit}, which ${repository.cwd} does not have`);
-  }
   const chain = [run, ...earlierRuns(run)];
   const merged = chain.length > 1 && options.onto ? await findMerged(repository, options.onto) : new Map();
   const mergedAt = chain.findIndex(({ folder }, at) => at > 0 && merged.has(folder.id));
   const landed = chain[mergedAt];
-  const parent =
-    landed?.result.worktree?.baseCommit === baseCommit ? await commitOfRun(repository, landed) : baseCommit;
+  const buildsOn = landed?.result.worktree?.baseCommit === baseCommit ? landed : undefined;
+
+  const hasBase = (await findCommit(repository, baseCommit)) !== undefined;
+  const base = hasBase
+    ? baseCommit
+    : await standInForBase(repository, buildsOn ? [run, buildsOn] : [run], options.onto);
+  const treeOfRun = async (each: EndedRun): Promise<string> => importChange(repository, await workOf(each), base);
+  const parent = buildsOn ? await scratchCommit(repository, await treeOfRun(buildsOn), base) : base;
 
   const followUps = (landed ? chain.slice(0, mergedAt) : chain).flatMap(({ view }) => view.started.followUp ?? []);
   const title = options.title ?? (landed && followUps.at(-1));
-  const message = commitMessage(run.result, followUps.reverse(), title);
-  return scratchCommit(repository, await treeOfRun(repository, run, baseCommit), parent, message);
+  const tree = await treeOfRun(run);
+  const commit = await scratchCommit(repository, tree, parent, commitMessage(run.result, followUps.reverse(), title));
+  return { commit, checkedTree: hasBase ? tree : undefined };
+}
+
+/**
+ * The history was rewritten, and the commit at which the runs began is gone. Their stores still have each file that they
+ * changed as it was then. With those put into `onto`, a three-way merge has all that it needs.
+ */
+async function standInForBase(repository: GitOptions, runs: EndedRun[], onto: string | undefined): Promise<string> {
+  if (onto === undefined) throw new UsageError(`${repository.cwd} no longer has the commit at which the run began`);
+  let tree = await treeOf(repository, onto);
+  for (const run of runs) tree = await importChange(repository, backwards(await workOf(run)), tree);
+  return scratchCommit(repository, tree);
 }
 
 export function worktreeOf({ folder, result }: EndedRun): Worktree {
@@ -46,9 +68,8 @@ export function worktreeOf({ folder, result }: EndedRun): Worktree {
 }
 
 /** The agent's plan is no part of the work. Merged, it would conflict with that of every other run. */
-async function treeOfRun(repository: GitOptions, run: EndedRun, baseCommit: string): Promise<string> {
+async function workOf(run: EndedRun): Promise<StoredChange> {
   const change = await changeOf(run);
-  const plan = `${baselineOf(run).prefix}${PLAN_FILE}`;
-  const changes = change.changes.filter(({ path }) => readablePath(path) !== plan);
-  return importChange(repository, { ...change, changes }, baseCommit);
+  const plan = fromProjectPath(change.store, PLAN_FILE);
+  return { ...change, changes: change.changes.filter(({ path }) => path !== plan) };
 }

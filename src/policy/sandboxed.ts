@@ -1,7 +1,8 @@
 // What `sandboxed: allow` lets through, where the sandbox bounds what a command can do.
+
 import { posix } from 'node:path';
 import type { Call } from '../core/call.js';
-import { isRebuildable } from '../core/rebuildable.js';
+import { isDisposable, isSurelyGenerated } from '../core/generated.js';
 import { type Access, COMPUTED, type Command, isComputed } from '../shell/effects.js';
 import { absoluteFrom, childOf, realPath } from '../shell/files.js';
 import { type Places, type SandboxView, tempFolderOf } from '../shell/places.js';
@@ -76,19 +77,25 @@ function excuseFromPreset({ text }: Rule, command: Command, line: Line): string 
 function removesOnlyScratch({ words }: Command, { places, sandbox, writes }: Line): boolean {
   const isTemporary = (path: string): boolean =>
     tempFolderOf(places, path) !== undefined && !isWithin(path, places.project);
-  const isScratch = (path: string): boolean =>
-    isWithin(places.project, path)
-      ? isRebuildable(posix.relative(places.project, path))
-      : isTemporary(path) && !sandbox.writable.some((opened) => isWithin(opened, path) || isWithin(path, opened));
-  return (
-    words.length > 0 &&
-    words.every((word) => {
-      const [start = ''] = word.split(COMPUTED);
-      if (isComputed(word)) return start.startsWith('/') && !word.includes('..') && isTemporary(`${start}…`);
-      const paths = pathsNamed(word, writes);
-      return paths.length > 0 && paths.every(isScratch);
-    })
+  const isScratch = (path: string): boolean => {
+    if (!isWithin(places.project, path)) {
+      return isTemporary(path) && !sandbox.writable.some((opened) => isWithin(opened, path) || isWithin(path, opened));
+    }
+    // Git cannot be asked about a path that is only known when the command runs.
+    const isPattern = isComputed(path) || /[*?[]/.test(path);
+    return (isPattern ? isSurelyGenerated : isDisposable)(posix.relative(places.project, path));
+  };
+  const looksLikeScratch = words.every((word) => {
+    const [start = ''] = word.split(COMPUTED);
+    if (isComputed(word)) return start.startsWith('/') && !word.includes('..') && isTemporary(`${start}…`);
+    const paths = pathsNamed(word, writes);
+    return paths.length > 0 && paths.every(isScratch);
+  });
+  if (words.length === 0 || !looksLikeScratch) return false;
+  const existing = [...new Set(words.flatMap((word) => pathsNamed(word, writes)))].filter(
+    (path) => isWithin(places.project, path) && places.files.entry(path) !== undefined,
   );
+  return existing.length === 0 || sandbox.areIgnored(existing);
 }
 
 /** The line's writes are not filed by command, so every one that ends in the word's name is taken for it. */

@@ -13,6 +13,7 @@ import { ownIdentity } from '../runs/claim.js';
 import { closeIfLost } from '../runs/lost.js';
 import { occupy } from '../runs/occupy.js';
 import type { Constants } from '../supervisor/constants.js';
+import { withTimeLimit } from '../system/time-limit.js';
 import { inMainCheckout } from '../workspace/main-checkout.js';
 import { hasReview, hasTrials } from './inputs/evidence.js';
 import type { Continuation, RunInputs } from './inputs/inputs.js';
@@ -26,14 +27,14 @@ export interface OpenedRun {
   release(): void;
 }
 
-type Place = Pick<Started, 'workspace' | 'worktree'>;
+type Workplace = Pick<Started, 'workspace' | 'worktree'>;
 
 /** Gives a run its id, its folders and its place to work. */
 export async function openRun(inputs: RunInputs, agent: Agent, host: RunHost): Promise<OpenedRun> {
   const { continuation } = inputs;
   const folder = runFolder(stateFolder(host.env), host.runId ?? newRunId());
   asUsage('cannot use the state folder (set CHAPERONE_HOME to another)', () => createStateFolder(folder.state));
-  const place = continuation ? placeOfResumed(continuation) : await placeOf(inputs, folder, host.signal);
+  const place = continuation ? workplaceOfResumed(continuation) : await makeWorkplace(inputs, folder, host.signal);
   try {
     return await openIn(place, folder, inputs, agent, host);
   } catch (error) {
@@ -45,7 +46,7 @@ export async function openRun(inputs: RunInputs, agent: Agent, host: RunHost): P
 }
 
 async function openIn(
-  { workspace, worktree }: Place,
+  { workspace, worktree }: Workplace,
   folder: RunFolder,
   inputs: RunInputs,
   agent: Agent,
@@ -53,7 +54,7 @@ async function openIn(
 ): Promise<OpenedRun> {
   const { settings, policy, continuation } = inputs;
   const lock = await occupy(folder, workspace).catch((error: unknown) => {
-    throw new UsageError(`cannot use the state folder: ${messageOf(error)}`);
+    throw new UsageError(`cannot use the state folder: ${messageOf(error)}`, { cause: error });
   });
   if ('heldBy' in lock) {
     throw new UsageError(
@@ -78,20 +79,18 @@ async function openIn(
       version: readManifest().version,
       runId: folder.id,
       resumedFrom: continuation?.folder.id ?? null,
-      ...{
-        task,
-        project,
-        workspace,
-        worktree,
-        interactive,
-        settings,
-        flags,
-        config,
-        configRef,
-        settingsFiles,
-        checks,
-        deadline,
-      },
+      task,
+      project,
+      workspace,
+      worktree,
+      interactive,
+      settings,
+      flags,
+      config,
+      configRef,
+      settingsFiles,
+      checks,
+      deadline,
       followUp: continuation?.message,
       mainProject: inMainCheckout(project),
       detached: host.detached === true,
@@ -100,7 +99,10 @@ async function openIn(
       payer: agent.payer,
     };
     const constants: Constants = {
-      ...{ settings, checks, deadline, interactive },
+      settings,
+      checks,
+      deadline,
+      interactive,
       agent: agent.traits,
       timeout: timeout ?? 0,
       maxDenials: settings.maxDenials ?? policy.maxDenials ?? DEFAULT_MAX_DENIALS,
@@ -118,29 +120,30 @@ async function openIn(
   }
 }
 
-async function placeOf({ project, settings }: RunInputs, folder: RunFolder, interrupt?: AbortSignal): Promise<Place> {
+async function makeWorkplace(
+  { project, settings }: RunInputs,
+  folder: RunFolder,
+  interrupt?: AbortSignal,
+): Promise<Workplace> {
   const { base } = settings;
   if (!settings.worktree && base === undefined) return { workspace: project, worktree: null };
   const { createWorktree } = await import('../workspace/worktree.js');
   const path = join(folder.state, 'worktrees', folder.id);
-  const limit = new AbortController();
-  const onInterrupt = (): void => limit.abort(new Error('it was interrupted'));
-  const onTime = (): void => limit.abort(new Error('the checkout took longer than --timeout'));
-  const timer = setTimeout(onTime, Math.min(settings.timeout ?? DAY, DAY));
-  interrupt?.addEventListener('abort', onInterrupt);
-  try {
-    const request = { project, path, base, branch: `chaperone/${folder.id}`, signal: limit.signal };
-    const { workspace, ...worktree } = await createWorktree(request);
-    return { workspace, worktree };
-  } finally {
-    clearTimeout(timer);
-    interrupt?.removeEventListener('abort', onInterrupt);
-  }
+  const limit = {
+    limitMs: settings.timeout ?? DAY,
+    onTimeout: 'the checkout took longer than --timeout',
+    signal: interrupt,
+    onAbort: 'it was interrupted',
+  };
+  const { workspace, ...worktree } = await withTimeLimit(limit, (signal) =>
+    createWorktree({ project, path, base, branch: `chaperone/${folder.id}`, signal }),
+  );
+  return { workspace, worktree };
 }
 
-function placeOfResumed({ named, stock }: Continuation): Place {
+function workplaceOfResumed({ named, start }: Continuation): Workplace {
   const { workspace, worktree } = named.started;
-  const moved = stock?.handedBack;
+  const moved = start?.handedBack;
   return { workspace, worktree: worktree && moved ? { ...worktree, baseCommit: moved.baseCommit } : worktree };
 }
 
@@ -148,6 +151,6 @@ function asUsage<Value>(what: string, action: () => Value): Value {
   try {
     return action();
   } catch (error) {
-    throw new UsageError(`${what}: ${messageOf(error)}`);
+    throw new UsageError(`${what}: ${messageOf(error)}`, { cause: error });
   }
 }

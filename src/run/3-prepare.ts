@@ -1,5 +1,3 @@
-import { existsSync } from 'node:fs';
-import { cp } from 'node:fs/promises';
 import type { LocatedAgent } from '../agent/contract.js';
 import type { Supervisor } from '../core/agent.js';
 import type { Ending, Prepared } from '../core/events.js';
@@ -7,7 +5,7 @@ import { lastLines } from '../core/text.js';
 import { listOwnPaths } from '../runs/own-paths.js';
 import { findTampered, fingerprintProtected } from '../runs/tampering.js';
 import { protectedInRun } from './inputs/protected.js';
-import { commandOptions, type RunContext } from './live/context.js';
+import type { RunContext } from './live/context.js';
 
 interface Preparing extends Pick<Supervisor, 'observe'> {
   /** Called just before `prepared` is observed, which makes the state machine launch the agent. */
@@ -39,7 +37,11 @@ export async function prepare(context: RunContext, { observe, onAgentFound, agen
     observe({ ...prepared, baselineFollows, beforeTrialFollows: withTrial });
     await agentStarted;
   }
-  observe({ type: 'baseline', baseline: await takeStock(context) });
+  const baseline = await (await import('./live/baseline.js')).establishBaseline(context);
+  if ('reason' in baseline) return observe({ type: 'fault', ...baseline });
+  // The sandbox reads the project as it was at the start too, so no call may change it before both are done.
+  await context.sandbox?.ready;
+  observe({ type: 'baseline', baseline });
   if (startsAtOnce && !baselineFollows) observe({ ...prepared, beforeTrialFollows: withTrial });
   if (withTrial) observe(await (await import('./trials/before.js')).tryBefore(context));
   if (!startsAtOnce) observe(prepared);
@@ -49,13 +51,15 @@ export async function prepare(context: RunContext, { observe, onAgentFound, agen
 /** A new worktree gets its included files and submodules before `--setup`, and is looked over after it. */
 async function setUp(context: RunContext, observe: Supervisor['observe']): Promise<Ending | undefined> {
   const { worktree } = context.recorder.view().started;
-  if (!worktree || context.inputs.continuation?.stock) return (await confine(context, observe)) ?? runSetup(context);
+  if (!worktree || context.inputs.continuation?.start) return (await confine(context, observe)) ?? runSetup(context);
   const { project, checks } = context.inputs;
-  const [{ furnish }, { warnOfLacking }] = await Promise.all([
-    import('./live/new-worktree.js'),
+  const [{ openRepository }, { prepareWorktree }, { warnOfLacking }] = await Promise.all([
+    import('../workspace/branches.js'),
+    import('../workspace/prepare-worktree.js'),
     import('../workspace/lacking.js'),
   ]);
-  for (const text of await furnish(context, worktree.path)) observe({ type: 'warning', text });
+  const repository = { ...(await openRepository(project, context.hostEnv)), signal: context.signal };
+  for (const text of await prepareWorktree(repository, worktree.path)) observe({ type: 'warning', text });
   const failure = (await confine(context, observe)) ?? (await runSetup(context));
   const warnings = failure ? [] : await warnOfLacking({ project, checks, worktree: context.workspace });
   for (const text of warnings) observe({ type: 'warning', text });
@@ -70,11 +74,10 @@ async function confine(context: RunContext, observe: Supervisor['observe']): Pro
 async function runSetup(context: RunContext): Promise<Ending | undefined> {
   const { settings, continuation } = context.inputs;
   const { setup } = settings;
-  if (setup === undefined || continuation?.stock) return undefined;
-  const { runCommand } = await import('../verify/checks.js');
-  const result = await runCommand(setup, commandOptions(context));
-  context.log.write([`$ ${setup}`, ...result.outputTail.split('\n')]);
-  if (result.status === 'passed') return undefined;
+  if (setup === undefined || continuation?.start) return undefined;
+  const result = await (await import('./live/checker.js')).checkerOf(context).setUp();
+  context.log.write([`$ ${setup}`, ...(result?.outputTail.split('\n') ?? [])]);
+  if (!result || result.status === 'passed') return undefined;
   const summary = `The setup command failed with exit code ${result.exitCode ?? 'none'}, so the agent was not started.`;
   return { reason: 'internal_error', summary, trigger: `${setup}\n${lastLines(result.outputTail, 8)}` };
 }
@@ -83,7 +86,7 @@ async function noteProtected(context: RunContext): Promise<Prepared> {
   const { inputs, workspace, folder, recorder, hostEnv, signal, sandbox } = context;
   const { continuation } = inputs;
   const patterns = [...protectedInRun(inputs, recorder.view().started), ...(sandbox?.watched ?? [])];
-  const earlier = continuation?.acceptChanges ? undefined : continuation?.stock?.prepared;
+  const earlier = continuation?.acceptChanges ? undefined : continuation?.start?.prepared;
   const ownPaths = listOwnPaths(workspace, folder.state, hostEnv);
   return {
     type: 'prepared',
@@ -99,37 +102,4 @@ async function findTamperingSinceFirstRun(
   if (tampered.length === 0) return undefined;
   const summary = 'Protected files have changed since the first run began. Look at them, then restore or accept them.';
   return { reason: 'tampered', summary, trigger: tampered.join(', ') };
-}
-
-/** The sandbox reads the project as it was at the start too, so no call may change it before both are done. */
-async function takeStock(context: RunContext): Promise<unknown> {
-  const baseline = await takeOrInheritBaseline(context);
-  await context.sandbox?.ready;
-  return baseline;
-}
-
-/** A resumed run measures its changes from where the first run began. */
-async function takeOrInheritBaseline({
-  inputs,
-  workspace,
-  folder,
-  recorder,
-  signal,
-  hostEnv,
-}: RunContext): Promise<unknown> {
-  const stock = inputs.continuation?.stock;
-  if (stock?.baseline === undefined) {
-    const [{ takeBaseline }, { noteBelongings }] = await Promise.all([
-      import('../workspace/baseline.js'),
-      import('../runs/belongings.js'),
-    ]);
-    const store = { project: workspace, store: folder.baseline, signal };
-    const baseline = await takeBaseline(store, listOwnPaths(workspace, folder.state, hostEnv));
-    const ownBranch = recorder.view().started.worktree?.branch;
-    await noteBelongings({ ...store, state: folder.state, ownBranch }, baseline);
-    return baseline;
-  }
-  const copying = { recursive: true, preserveTimestamps: true, filter: (): boolean => !signal.aborted };
-  if (existsSync(stock.store)) await cp(stock.store, folder.baseline, copying);
-  return stock.baseline;
 }

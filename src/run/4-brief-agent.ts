@@ -5,6 +5,7 @@ import type { Briefing } from '../agent/contract.js';
 import type { Launch } from '../core/agent.js';
 import { WRAPPER } from '../core/layout.js';
 import type { Changes } from '../core/result.js';
+import { NO_CHANGES } from '../workspace/store/changes.js';
 import type { RunContext } from './live/context.js';
 import { groundRules, handover, paragraphs, resumeNote, taskPrompt } from './prompts.js';
 
@@ -46,7 +47,8 @@ export async function briefAgent(
   };
 }
 
-async function changesSoFar({ folder, recorder, signal }: RunContext): Promise<Changes> {
+async function changesSoFar({ folder, recorder, store }: RunContext): Promise<Changes> {
+  if (!store) return NO_CHANGES;
   const { inspectWork } = await import('../runs/work.js');
-  return (await inspectWork(folder, recorder.view(), signal)).changes;
+  return (await inspectWork(store, recorder.view(), folder.patch)).changes;
 }

@@ -6,30 +6,25 @@ import { conductOf, restrictToReading } from '../policy/conduct.js';
 import { judge } from '../policy/judge.js';
 import { judgePlanning } from '../policy/planning.js';
 import { watchWrites } from '../verify/written.js';
-import { viewOfMachine } from './inputs/belongings.js';
-import { inSandbox } from './inputs/sandbox-view.js';
+import { inSandbox, viewOfSandbox } from './inputs/sandbox-view.js';
 import { surroundingsOf } from './inputs/terms.js';
+import { viewOfMachine } from './inputs/user-data.js';
 import type { RunContext } from './live/context.js';
 
 /** The run's policy, as it applies at the present stage. */
-export function createGate({
-  inputs,
-  constants,
-  workspace,
-  folder,
-  hostEnv,
-  recorder,
-  census,
-}: RunContext): (call: Call) => Judgement {
+export function createGate(context: RunContext): (call: Call) => Judgement {
+  const { inputs, constants, workspace, folder, hostEnv, recorder, census } = context;
   const { started } = recorder.view();
   const machine = viewOfMachine(workspace, hostEnv, {
-    store: folder.baseline,
+    store: () => context.store,
     startedAt: started.at,
     isInWorktree: started.worktree !== null,
-    isResumed: inputs.continuation?.stock?.baseline !== undefined,
+    isResumed: inputs.continuation?.start?.baseline !== undefined,
     isSandboxed: Boolean(inputs.settings.sandbox),
     listProcesses: () => census.take().map(({ pid }) => pid),
   });
+  const run = { store: () => context.store, isInWorktree: started.worktree !== null };
+  const sandbox = viewOfSandbox({ ...machine, project: workspace }, inputs.settings, run);
   const subagents: string[] = [];
   const beforeWrite = watchWrites(workspace, folder.baseline);
   return (call) => {
@@ -41,8 +36,7 @@ export function createGate({
       subagents,
       hidden: inputs.settings.hidden,
     };
-    const run = { store: folder.baseline, baseline: view.baseline, isInWorktree: started.worktree !== null };
-    const surroundings = inSandbox(outside, inputs.settings, run);
+    const surroundings = inSandbox(outside, sandbox);
     // The agent was invited to write a plan, so even a strict policy lets it.
     const writesPlan =
       inputs.settings.plan !== 'never' &&

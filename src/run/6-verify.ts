@@ -1,20 +1,21 @@
 import { lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { outputOf, resultsOf, trialOf } from '../checker/checker.js';
 import type { Supervisor } from '../core/agent.js';
-import { messageOf } from '../core/errors.js';
 import type { Checked } from '../core/events.js';
+import type { Changes } from '../core/result.js';
 import { plural } from '../core/text.js';
-import type { Work } from '../core/trials.js';
 import { listSome } from '../report/phrases.js';
 import { endLeftovers } from '../runs/processes.js';
 import { findTampered } from '../runs/tampering.js';
 import { inspectWork } from '../runs/work.js';
-import { attempt } from '../system/attempt.js';
+import { OUT_OF_REACH, tolerate } from '../system/expected-errors.js';
 import type { CheckRun } from '../verify/checks.js';
 import { describeWork } from '../verify/work.js';
-import { takeSnapshot } from '../workspace/snapshot.js';
-import { commandOptions, type RunContext } from './live/context.js';
-import { baselineOf, checkInPlace, storeOf, trialOf } from './trials/checks.js';
+import { NO_CHANGES } from '../workspace/store/changes.js';
+import { takeSnapshot } from '../workspace/store/snapshot.js';
+import type { RunContext } from './live/context.js';
+import { checkInPlace } from './trials/in-place.js';
 
 /** A server writes these itself, so they do not make it out of date. */
 const SERVER_OUTPUT = /\.(?:log|out|pid|sock)$/;
@@ -22,47 +23,51 @@ const SERVER_OUTPUT = /\.(?:log|out|pid|sock)$/;
 const CLOCK_SLACK_MS = 30;
 
 type Observe = Supervisor['observe'];
+type Findings = Pick<Checked, 'work' | 'unchanged' | 'weakenedTests' | 'unknownBecause'> & { changes: Changes };
 
 /**
  * Takes the snapshot that the verdict will be about, and runs the checks on it. Protected files are compared before the
  * checks, which must not run a rewritten script, and after them, since tests are the agent's code too.
  */
 export async function verify(context: RunContext, observe: Observe): Promise<Checked> {
-  const { folder, signal, log, recorder } = context;
+  const { signal, log, recorder } = context;
   const tampered = await findTampered(recorder.view(), signal);
   if (tampered.length > 0) return { type: 'checked', checks: [], tampered, unchanged: false, weakenedTests: [] };
 
-  const work = await snapshotWork(context, observe).catch((error: unknown) => messageOf(error));
-  const known = typeof work === 'string' ? undefined : work;
-  const { changes, unchanged, weakenedTests, ...inspected } = await inspectWork(folder, recorder.view(), signal);
-  await endStaleProcesses(context, [...changes.files.map(({ path }) => path), ...(known?.ignoredFiles ?? [])], observe);
+  const { work, changes, ...findings } = await lookAtWork(context, observe);
+  await endStaleProcesses(context, [...changes.files.map(({ path }) => path), ...(work?.ignoredFiles ?? [])], observe);
 
   signal.throwIfAborted();
-  const { runs, changed } = await checkInPlace(context, known?.trees.snapshot, commandOptions(context));
-  for (const { result } of runs) log.write([`$ ${result.command}`, ...result.outputTail.split('\n')]);
+  const { runs, changed } = await checkInPlace(context, work?.trees.snapshot);
+  log.write(outputOf(resultsOf(runs)));
   if (signal.aborted) recordCutShort(context, runs);
   if (changed.length > 0) {
     const text = `Files changed while the checks ran, and the patch has them as they were before: ${listSome(changed, 10, String).join(', ')}.`;
     observe({ type: 'warning', text });
   }
-  const unknownBecause = inspected.known ? (known ? undefined : String(work)) : inspected.warnings.join('\n');
   return {
     type: 'checked',
-    checks: runs.map(({ result }) => result),
+    checks: resultsOf(runs),
     after: trialOf('after', runs),
-    work: known,
+    work,
     tampered: await findTampered(recorder.view(), signal),
-    ...{ unchanged, weakenedTests, unknownBecause },
+    ...findings,
   };
 }
 
-async function snapshotWork(context: RunContext, observe: Observe): Promise<Work> {
-  const { checks, settings } = context.inputs;
-  const [store, baseline] = [storeOf(context), baselineOf(context)];
-  if (!baseline) throw new Error('the project could not be read at the start');
-  const snapshot = await takeSnapshot(store, baseline);
+/** Rejects if git fails, so that a run whose changes are not known cannot pass. */
+async function lookAtWork({ store, inputs, recorder, folder }: RunContext, observe: Observe): Promise<Findings> {
+  if (!store) {
+    const unknownBecause = 'the changes are not known without git';
+    return { changes: NO_CHANGES, unchanged: false, weakenedTests: [], unknownBecause };
+  }
+  const snapshot = await takeSnapshot(store);
   observe({ type: 'snapshot', ...snapshot });
-  return describeWork({ ...store, baseline, snapshot: snapshot.tree, checks, mayChange: settings.mayChange ?? [] });
+  const [work, { changes, unchanged, weakenedTests }] = await Promise.all([
+    describeWork(store, { snapshot: snapshot.tree, checks: inputs.checks, mayChange: inputs.settings.mayChange ?? [] }),
+    inspectWork(store, recorder.view(), folder.patch),
+  ]);
+  return { work, changes, unchanged, weakenedTests };
 }
 
 /** A server that the agent started before its last change may still be serving the old code to the checks. */
@@ -79,7 +84,9 @@ async function endStaleProcesses(context: RunContext, changed: string[], observe
 
 /** The removal of a file shows in its folder's time. */
 function changeTimeOf(path: string): number {
-  return attempt(() => lstatSync(path).ctimeMs) ?? (path === dirname(path) ? 0 : changeTimeOf(dirname(path)));
+  return (
+    tolerate(OUT_OF_REACH, () => lstatSync(path).ctimeMs) ?? (path === dirname(path) ? 0 : changeTimeOf(dirname(path)))
+  );
 }
 
 /** The state machine has given its verdict and takes nothing more, but the result is to name the check that hung. */

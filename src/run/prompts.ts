@@ -61,9 +61,9 @@ export function handover(earlier: RunView | undefined, { files }: Changes): stri
   );
 }
 
-export function resumeNote({ named, worked, approved, simplify, message, stock }: Continuation): string {
+export function resumeNote({ named, worked, approved, simplify, message, start }: Continuation): string {
   const { ending } = worked ?? named;
-  const handedBack = stock?.handedBack?.note;
+  const handedBack = start?.handedBack?.note;
   return paragraphs(
     `This run resumes an earlier one, which ended as follows: ${ending?.summary}`,
     ending?.trigger && `Trigger: ${clip(ending.trigger, 2000)}`,

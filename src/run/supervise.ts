@@ -1,4 +1,5 @@
 // Where a run begins. The numbered files beside this one are its stages, in order.
+
 import type { Agent } from '../agent/contract.js';
 import type { JournalEvent } from '../core/events.js';
 import type { RunView } from '../core/fold.js';
@@ -8,7 +9,7 @@ import { resolveDestinations } from '../notify/destinations.js';
 import { describeEvent } from '../report/progress.js';
 import { createCensus, marked } from '../runs/processes.js';
 import { gatherSecrets } from '../runs/secrets.js';
-import { attempt } from '../system/attempt.js';
+import { bestEffort } from '../system/best-effort.js';
 import { openLog } from '../terminal/log.js';
 import { readInputs } from './1-read-inputs.js';
 import { type OpenedRun, openRun } from './2-open.js';
@@ -54,14 +55,20 @@ async function superviseOpened(opened: OpenedRun, inputs: RunInputs, agent: Agen
       );
     }
     // A watcher's mistake is not the run's.
-    attempt(() => host.onEvent?.(event, view));
+    bestEffort(() => host.onEvent?.(event, view));
   }
 
   const recorder = openRecorder(folder, started, mask, onEvent);
   try {
     const inherited = omit(agent.inheritable(host.env), (name) => variables.includes(name));
     const context = {
-      ...{ inputs, agent, constants, folder, mask, recorder, log },
+      inputs,
+      agent,
+      constants,
+      folder,
+      mask,
+      recorder,
+      log,
       env: marked(inherited, 'RUN', folder),
       hostEnv: host.env,
       workspace: started.workspace,

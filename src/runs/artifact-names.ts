@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { asFields, type Fields, parseObject } from '../core/fields.js';
-import { attempt } from '../system/attempt.js';
+import { OUT_OF_REACH, tolerate } from '../system/expected-errors.js';
 
 export const NAMES = {
   result: 'result.json',
@@ -17,13 +17,14 @@ const RESULT_NAME = /^(?:chaperone-(?:\w+-)?)?result\.json$/;
 
 /** Undefined for a file that is not a run's result. */
 export function readResultFile(path: string): Fields | undefined {
-  const fields = attempt(() => lstatSync(path).isFile() && parseObject(readFileSync(path, 'utf8')));
+  const fields = tolerate(OUT_OF_REACH, () => lstatSync(path).isFile() && parseObject(readFileSync(path, 'utf8')));
   return fields && 'schemaVersion' in fields && 'runId' in fields && 'verdict' in fields ? fields : undefined;
 }
 
 /** The names in a folder that an earlier run wrote: its result lists them, and nobody has changed them since. */
 export function listEarlierResults(dir: string): string[] {
-  const changedAt = (name: string): number => attempt(() => lstatSync(join(dir, name)).ctimeMs) ?? Number.NaN;
+  const changedAt = (name: string): number =>
+    tolerate(OUT_OF_REACH, () => lstatSync(join(dir, name)).ctimeMs) ?? Number.NaN;
   return readdirSync(dir)
     .filter((name) => RESULT_NAME.test(name))
     .flatMap((name) => {

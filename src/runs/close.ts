@@ -10,15 +10,14 @@ import type { ProcessIdentity } from '../core/process.js';
 import { verdictOf } from '../core/verdict.js';
 import type { RunFolder } from '../journal/folders.js';
 import { removeSandboxFolders } from '../sandbox/leftovers.js';
-import { attempt } from '../system/attempt.js';
+import { bestEffort, bestEffortAsync } from '../system/best-effort.js';
 import { removeFolder } from '../system/remove.js';
-import type { TakenBaseline } from '../workspace/baseline.js';
+import { NO_CHANGES } from '../workspace/store/changes.js';
 import type { Names } from './artifact-names.js';
 import { artifactsIn, prepareArtifactsFolder, writeArtifacts } from './artifacts.js';
-import { describeLosses } from './losses.js';
+import { takeLastLook } from './last-look.js';
 import { readPlan } from './plan.js';
 import { findTampered, hasNewAllowRules } from './tampering.js';
-import { inspectWork } from './work.js';
 
 interface Remains {
   folder: RunFolder;
@@ -42,33 +41,34 @@ export async function closeRun({
   survivors,
   signal,
 }: Remains): Promise<Timed<Closed>> {
-  attempt(() => rmSync(folder.agent, { recursive: true, force: true }));
+  bestEffort(() => rmSync(folder.agent, { recursive: true, force: true }));
   await removeSandboxFolders(folder.sandbox);
-  const [work, tampered] = await Promise.all([
-    inspectWork(folder, view, signal),
-    ending.reason === 'tampered' ? [] : findTampered(view, signal).catch(() => []),
-    removeFolder(folder.trials).catch(() => {}),
+  const [{ work, warnings: aboutWork }, aboutProtected] = await Promise.all([
+    takeLastLook(folder, view, signal),
+    warnOfProtected(view, ending, signal).catch((error: unknown) => [
+      `It is not known whether protected files changed: ${messageOf(error)}`,
+    ]),
+    bestEffortAsync(removeFolder(folder.trials)),
   ]);
+  const passedUnchanged = work?.unchanged === true && verdictOf(ending.reason) === 'PASS';
   const warnings = [
-    ...(view.baseline ? work.warnings : []),
-    ...(await describeLosses(folder, view, work.changes.files, signal)),
-    ...work.weakenedTests,
-    work.unchanged && verdictOf(ending.reason) === 'PASS' && 'No files changed: the checks may have passed all along.',
-    tampered.length > 0 && `Protected files changed: ${tampered.join(', ')}.`,
-    attempt(() => hasNewAllowRules(view)) === true && `The allow rules in ${LOCAL_SETTINGS} changed during the run.`,
+    ...aboutWork,
+    ...(work?.weakenedTests ?? []),
+    passedUnchanged && 'No files changed: the checks may have passed all along.',
+    ...aboutProtected,
     survivors.length > 0 && `Processes could not be ended: ${survivors.map(({ pid }) => pid).join(', ')}.`,
   ].filter((warning) => warning !== false);
-  const facts = maskFields({ changes: work.changes, lastOutput, warnings }, mask);
+  const facts = maskFields({ changes: work?.changes ?? NO_CHANGES, lastOutput, warnings }, mask);
   const planned = view.started.settings.plan !== 'never' && (view.plan ?? readPlan(view)) !== null;
-  const { prefix = '' } = (view.baseline ?? {}) as Partial<TakenBaseline>;
+  const prefix = view.baseline?.tree ? view.baseline.prefix : '';
 
   const closedIn = (dir: string, more: string[], names?: Names): Timed<Closed> => ({
     type: 'closed',
     at: Date.now(),
     ...facts,
     warnings: [...facts.warnings, ...more],
-    tree: work.tree,
-    isComplete: work.isComplete === true,
+    tree: work?.snapshot.tree,
+    isComplete: work?.snapshot.leftOut.length === 0,
     planned,
     artifacts: artifactsIn(dir, folder, view.started.at, names),
   });
@@ -79,7 +79,15 @@ export async function closeRun({
     return closed;
   } catch (error) {
     const closed = closedIn(folder.dir, [mask(`The reports could not be written in their place: ${messageOf(error)}`)]);
-    attempt(() => writeArtifacts(buildResult(view, ending, closed), folder, mask, prefix));
+    bestEffort(() => writeArtifacts(buildResult(view, ending, closed), folder, mask, prefix));
     return closed;
   }
+}
+
+async function warnOfProtected(view: RunView, ending: Ending, signal: AbortSignal | undefined): Promise<string[]> {
+  const tampered = ending.reason === 'tampered' ? [] : await findTampered(view, signal);
+  return [
+    tampered.length > 0 && `Protected files changed: ${tampered.join(', ')}.`,
+    hasNewAllowRules(view) && `The allow rules in ${LOCAL_SETTINGS} changed during the run.`,
+  ].filter((warning) => warning !== false);
 }

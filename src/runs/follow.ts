@@ -10,7 +10,7 @@ import { cacheOverview } from '../journal/overview.js';
 import { followView } from '../journal/read.js';
 import { appendToJournal } from '../journal/write.js';
 import { isAlive } from '../process/processes.js';
-import { attempt } from '../system/attempt.js';
+import { bestEffort } from '../system/best-effort.js';
 import { describeUnreadable } from './elsewhere.js';
 import { closeIfLost } from './lost.js';
 import { withOwnArtifacts } from './own-artifacts.js';
@@ -65,6 +65,6 @@ export async function waitForRuns(
 /** Tells the watchdog that a detached run's result has reached somebody. */
 export function markCollected(folder: RunFolder, { started, closed, collected }: RunView): void {
   if (!started.detached || !closed || collected) return;
-  attempt(() => appendToJournal(folder.journal, [{ type: 'collected', at: Date.now() }]));
+  bestEffort(() => appendToJournal(folder.journal, [{ type: 'collected', at: Date.now() }]));
   cacheOverview(folder);
 }

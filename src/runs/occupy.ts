@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import type { ProcessIdentity } from '../core/process.js';
 import type { RunFolder } from '../journal/folders.js';
 import { isAlive } from '../process/processes.js';
-import { attempt } from '../system/attempt.js';
+import { bestEffort } from '../system/best-effort.js';
+import { ifExists } from '../system/expected-errors.js';
 import { isWithin } from '../system/within.js';
 import { claim, ownIdentity, workspaceClaims } from './claim.js';
 
@@ -21,7 +22,7 @@ export async function occupy({ state, id }: RunFolder, workspace: string): Promi
   if ('heldBy' in lock) return { ...lock, workspace };
   const marks = join(state, 'claims', 'live');
   const release = (): void => {
-    attempt(() => rmSync(join(marks, id)));
+    bestEffort(() => rmSync(join(marks, id)));
     lock.release();
   };
   try {
@@ -30,7 +31,7 @@ export async function occupy({ state, id }: RunFolder, workspace: string): Promi
     symlinkSync(JSON.stringify({ ...ownIdentity(), runId: id, workspace } satisfies Occupant), join(marks, id));
     const dead = lock.tookOverFrom === undefined ? [] : [lock.tookOverFrom];
     for (const name of readdirSync(marks).filter((other) => other !== id)) {
-      const other = attempt(() => JSON.parse(readlinkSync(join(marks, name))) as Occupant);
+      const other = ifExists(() => JSON.parse(readlinkSync(join(marks, name))) as Occupant);
       if (!other || !(await shareFiles(state, workspace, other.workspace))) continue;
       if (isAlive(other)) {
         release();
@@ -52,9 +53,13 @@ async function shareFiles(state: string, one: string, other: string): Promise<bo
   if (!isWithin(outer, inner)) return false;
   const worktrees = realpathSync(join(state, 'worktrees'));
   if (isWithin(worktrees, inner) && !isWithin(worktrees, outer)) return false;
-  const { git } = await import('../workspace/git.js');
-  return git(['check-ignore', '--quiet', '--', inner], { cwd: outer }).then(
-    () => false,
-    () => true,
-  );
+  const { git, GitError } = await import('../workspace/git.js');
+  try {
+    await git(['check-ignore', '--quiet', '--', inner], { cwd: outer });
+    return false;
+  } catch (error) {
+    // Where git does not say that it is ignored, the safe answer is that the files are shared.
+    if (error instanceof GitError) return true;
+    throw error;
+  }
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { RunView } from '../core/fold.js';
 import { buildResult } from '../core/fold-result.js';
 import type { RunFolder } from '../journal/folders.js';
-import { attempt } from '../system/attempt.js';
+import { bestEffort } from '../system/best-effort.js';
 import { NAMES, readResultFile } from './artifact-names.js';
 
 /** Once a later run has replaced a run's reports, or they are gone, its result names the copies in its own folder. */
@@ -15,6 +15,6 @@ export async function withOwnArtifacts(folder: RunFolder, view: RunView): Promis
   const { artifactsIn, writeResult } = await import('./artifacts.js');
   const artifacts = { ...artifactsIn(folder.dir, folder, view.started.at), log: folder.log };
   const moved = { ...closed, artifacts };
-  if (!existsSync(join(folder.dir, NAMES.result))) attempt(() => writeResult(buildResult(view, ending, moved)));
+  if (!existsSync(join(folder.dir, NAMES.result))) bestEffort(() => writeResult(buildResult(view, ending, moved)));
   return { ...view, closed: moved };
 }

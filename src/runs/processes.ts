@@ -5,7 +5,8 @@ import type { ProcessIdentity } from '../core/process.js';
 import type { RunFolder } from '../journal/folders.js';
 import { endProcesses, findProcesses, identify, processTable, startOf } from '../process/processes.js';
 import { writeAtomically } from '../system/atomic.js';
-import { attempt } from '../system/attempt.js';
+import { bestEffort } from '../system/best-effort.js';
+import { ifExists } from '../system/expected-errors.js';
 
 /** `RUN` marks every process of a run, `AGENT` those that go when the agent is restarted, and `CHECK` those that go after a check. */
 type Circle = 'RUN' | 'AGENT' | 'CHECK';
@@ -33,7 +34,7 @@ export function createCensus(folder: RunFolder): Census {
   let known: ProcessIdentity[] = [];
   function remember(processes: ProcessIdentity[]): void {
     const text = JSON.stringify(processes);
-    if (text !== JSON.stringify(known)) attempt(() => writeAtomically(sightingsFile(folder), text));
+    if (text !== JSON.stringify(known)) bestEffort(() => writeAtomically(sightingsFile(folder), text));
     known = processes;
   }
   return {
@@ -50,7 +51,7 @@ export function createCensus(folder: RunFolder): Census {
 }
 
 export function readSightings(folder: RunFolder): ProcessIdentity[] {
-  return attempt(() => JSON.parse(readFileSync(sightingsFile(folder), 'utf8')) as ProcessIdentity[]) ?? [];
+  return ifExists(() => JSON.parse(readFileSync(sightingsFile(folder), 'utf8')) as ProcessIdentity[]) ?? [];
 }
 
 /** Gives the processes that could not be ended. */

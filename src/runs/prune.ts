@@ -4,14 +4,16 @@ import { KEPT_FOR, listRunFolders, type RunFolder } from '../journal/folders.js'
 import { listRuns } from '../journal/overview.js';
 import { readView } from '../journal/read.js';
 import { isAlive } from '../process/processes.js';
-import { attempt } from '../system/attempt.js';
+import { bestEffortAsync } from '../system/best-effort.js';
+import { OUT_OF_REACH, tolerate } from '../system/expected-errors.js';
 import { removeWorktree } from '../workspace/remove-worktree.js';
 
-/** Removes the runs that have been over for 30 days, with their worktrees. It never rejects. */
+/** Removes the runs that have been over for 30 days, with their worktrees. One that cannot be removed stays. */
 export async function pruneRuns(state: string, now: number, signal?: AbortSignal): Promise<void> {
-  const isOld = ({ journal }: RunFolder): boolean => statSync(journal).mtimeMs < now - KEPT_FOR;
-  for (const folder of attempt(() => listRunFolders(state)) ?? []) {
-    if (!signal?.aborted && attempt(() => isOld(folder))) await prune(folder, signal).catch(() => {});
+  const isOld = ({ journal }: RunFolder): boolean =>
+    (tolerate(OUT_OF_REACH, () => statSync(journal).mtimeMs) ?? now) < now - KEPT_FOR;
+  for (const folder of listRunFolders(state)) {
+    if (!signal?.aborted && isOld(folder)) await bestEffortAsync(prune(folder, signal));
   }
 }
 

@@ -4,9 +4,8 @@ import { sep } from 'node:path';
 import { UsageError } from '../core/errors.js';
 import { oneLine } from '../core/text.js';
 import { listRunFolders, type RunFolder } from '../journal/folders.js';
-import { listRuns, type Overview, readOverview, type StoredRun } from '../journal/overview.js';
+import { listRuns, type Overview, type StoredRun } from '../journal/overview.js';
 import { isAlive } from '../process/processes.js';
-import { attempt } from '../system/attempt.js';
 
 /** The run with this id or unique prefix; without one, the latest run of the project. */
 export function findRun(state: string, name: string | undefined, project: string): RunFolder {
@@ -44,9 +43,9 @@ export function listProjectRuns(state: string, project: string): StoredRun[] {
 
 /** The runs of exactly this project whose id starts with `name`. */
 export function matchProjectRuns(state: string, project: string, name: string): RunFolder[] {
-  return listRunFolders(state).filter(
-    (folder) => folder.id.startsWith(name) && attempt(() => readOverview(folder))?.status.project === project,
-  );
+  return listProjectRuns(state, project)
+    .map(({ folder }) => folder)
+    .filter(({ id }) => id.startsWith(name));
 }
 
 /** Whether the run's supervisor died before it closed the run. */

@@ -1,7 +1,7 @@
 import { rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { RunFolder } from '../journal/folders.js';
-import { attempt } from '../system/attempt.js';
+import { bestEffort } from '../system/best-effort.js';
 
 const FOR_VERDICT_AND_REPORTS = 512 * 1024;
 const FOR_LAST_EVENT = 128 * 1024;
@@ -13,15 +13,16 @@ export function makeReserve(folder: RunFolder): void {
   try {
     writeFileSync(reserveOf(folder), Buffer.alloc(FOR_VERDICT_AND_REPORTS + FOR_LAST_EVENT));
   } catch {
+    // The run can do without it, and a half-written one would only fill the disk.
     dropReserve(folder);
   }
 }
 
 /** Keeps only the room for the event that closes the journal, since the disk may fill while the reports are written. */
 export function shrinkReserve(folder: RunFolder): void {
-  attempt(() => truncateSync(reserveOf(folder), FOR_LAST_EVENT));
+  bestEffort(() => truncateSync(reserveOf(folder), FOR_LAST_EVENT));
 }
 
 export function dropReserve(folder: RunFolder): void {
-  attempt(() => rmSync(reserveOf(folder)));
+  bestEffort(() => rmSync(reserveOf(folder)));
 }

@@ -2,9 +2,9 @@ import { type Dirent, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { decodeText } from '../config/files.js';
 import type { Started } from '../core/events.js';
+import { isDisposable } from '../core/generated.js';
 import type { Environment } from '../core/layout.js';
 import { createMask, findSecretValues, looksGenerated, type Mask } from '../core/mask.js';
-import { isRebuildable } from '../core/rebuildable.js';
 import { attempt } from '../system/attempt.js';
 import { findRepositoryRoot } from '../system/repository-root.js';
 
@@ -62,7 +62,7 @@ function findEnvFiles(project: string): string[] {
 }
 
 function isSearched(entry: Dirent): boolean {
-  return entry.isDirectory() && entry.name !== '.git' && !isRebuildable(entry.name);
+  return entry.isDirectory() && entry.name !== '.git' && !isDisposable(entry.name);
 }
 
 function readSecrets(file: string): string[] {

@@ -33,6 +33,8 @@ export interface SandboxView {
   writable: string[];
   /** Whether work that was uncommitted at the start may lie at this path or below it. `/` asks about all of it. */
   holdsUsersWork(path: string): boolean;
+  /** Whether git ignores all of these paths, and none of them holds a tracked file or the user's work. */
+  areIgnored(paths: string[]): boolean;
 }
 
 /** The folders that paths are measured from, with symlinks followed. */

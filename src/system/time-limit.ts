@@ -7,15 +7,17 @@ interface TimeLimit {
   onTimeout?: string;
   /** Aborts the work early, with its own reason. */
   signal?: AbortSignal;
+  /** A message to give in place of that reason. */
+  onAbort?: string;
 }
 
 /** Runs `work` with a signal that aborts when the time is over or `signal` aborts. No timer outlives the work. */
 export async function withTimeLimit<Value>(
-  { limitMs, onTimeout = 'the time limit was reached', signal }: TimeLimit,
+  { limitMs, onTimeout = 'the time limit was reached', signal, onAbort }: TimeLimit,
   work: (signal: AbortSignal) => Promise<Value>,
 ): Promise<Value> {
   const limit = new AbortController();
-  const passOn = (): void => limit.abort(signal?.reason);
+  const passOn = (): void => limit.abort(onAbort === undefined ? signal?.reason : new Error(onAbort));
   const timer = setTimeout(() => limit.abort(new Error(onTimeout)), Math.min(limitMs, LONGEST_TIMER));
   if (signal?.aborted) passOn();
   signal?.addEventListener('abort', passOn);

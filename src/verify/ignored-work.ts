@@ -1,12 +1,13 @@
 // What the agent did that no snapshot shows: the ignored files that it wrote, and the dependencies that it installed.
+
 import { lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeAtomically } from '../system/atomic.js';
-import { attempt } from '../system/attempt.js';
+import { OUT_OF_REACH, tolerate } from '../system/expected-errors.js';
 import { sha256 } from '../system/hash.js';
 import { readFields } from '../system/read-fields.js';
 import { fieldsOf, git } from '../workspace/git.js';
-import type { Shadow } from '../workspace/shadow.js';
+import type { Store } from '../workspace/store/store.js';
 import { listWritten, type WrittenFile } from './written.js';
 
 /** What package managers rewrite with each install. */
@@ -25,13 +26,13 @@ export interface IgnoredWork {
 }
 
 /** The files that the agent wrote, that differ from what they were, and that the snapshot lacks. */
-export async function findIgnoredWork(shadow: Shadow, store: string, tree: string): Promise<IgnoredWork> {
-  const written = listWritten(store);
+export async function findIgnoredWork(store: Store, tree: string): Promise<IgnoredWork> {
+  const written = listWritten(store.folder);
   if (written.length === 0) return { files: [], digest: '' };
-  const held = fieldsOf(await git(['ls-tree', '-r', '-t', '-z', '--name-only', tree], shadow), 'utf8');
+  const held = fieldsOf(await git(['ls-tree', '-r', '-t', '-z', '--name-only', tree], store));
   const inSnapshot = new Set(held);
   const changed = written.flatMap((file) => {
-    const now = inSnapshot.has(file.path) ? undefined : digestOf(join(shadow.cwd, file.path));
+    const now = inSnapshot.has(store.prefix + file.path) ? undefined : digestOf(join(store.project, file.path));
     return now === undefined || (file.original !== null && now === digestOf(file.original)) ? [] : [{ file, now }];
   });
   return {
@@ -42,33 +43,37 @@ export async function findIgnoredWork(shadow: Shadow, store: string, tree: strin
 
 /** Undefined for what is not there. */
 function digestOf(path: string): string | undefined {
-  const stats = attempt(() => lstatSync(path));
+  const stats = tolerate(OUT_OF_REACH, () => lstatSync(path));
   if (!stats) return undefined;
   const isSmall = stats.isFile() && stats.size < 32 * 1024 * 1024;
-  return (isSmall && attempt(() => sha256(readFileSync(path, 'latin1')))) || `${stats.size}:${stats.mtimeMs}`;
+  return (
+    (isSmall && tolerate(OUT_OF_REACH, () => sha256(readFileSync(path, 'latin1')))) || `${stats.size}:${stats.mtimeMs}`
+  );
 }
 
 /** Call it when checks have ended, so that what they install is not taken for the agent's doing. */
-export function noteInstalls(project: string, store: string, count = Number(readInstalls(store).count ?? 0)): void {
-  writeAtomically(installsFile(store), JSON.stringify({ count, stamp: stampInstalls(project) }));
+export function noteInstalls(store: Store, count = Number(readInstalls(store).count ?? 0)): void {
+  writeAtomically(installsFile(store), JSON.stringify({ count, stamp: stampInstalls(store.project) }));
 }
 
 /** In how many of its turns the agent has installed dependencies. */
-export function countInstalls(project: string, store: string): number {
+export function countInstalls(store: Store): number {
   const { count = 0, stamp } = readInstalls(store);
-  const total = Number(count) + (stamp === undefined || stamp === stampInstalls(project) ? 0 : 1);
-  noteInstalls(project, store, total);
+  const total = Number(count) + (stamp === undefined || stamp === stampInstalls(store.project) ? 0 : 1);
+  noteInstalls(store, total);
   return total;
 }
 
-const installsFile = (store: string): string => join(store, 'installs.json');
-const readInstalls = (store: string): { count?: unknown; stamp?: unknown } => readFields(installsFile(store));
+const installsFile = ({ folder }: Store): string => join(folder, 'installs.json');
+const readInstalls = (store: Store): { count?: unknown; stamp?: unknown } => readFields(installsFile(store));
 
 function stampInstalls(project: string): string {
   const packages = VIRTUAL_ENVIRONMENTS.flatMap((folder) =>
-    (attempt(() => readdirSync(join(project, folder, 'lib'))) ?? []).map(
+    (tolerate(OUT_OF_REACH, () => readdirSync(join(project, folder, 'lib'))) ?? []).map(
       (python) => `${folder}/lib/${python}/site-packages`,
     ),
   );
-  return [...INSTALL_MARKS, ...packages].map((path) => attempt(() => lstatSync(join(project, path)).mtimeMs)).join();
+  return [...INSTALL_MARKS, ...packages]
+    .map((path) => tolerate(OUT_OF_REACH, () => lstatSync(join(project, path)).mtimeMs))
+    .join();
 }

@@ -2,7 +2,8 @@ import { copyFileSync, existsSync, lstatSync, rmSync } from 'node:fs';
 import { cp } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
 import type { Environment } from '../core/layout.js';
-import { attempt } from '../system/attempt.js';
+import { ifExists, OUT_OF_REACH, tolerate } from '../system/expected-errors.js';
+import { foldersAbove } from '../workspace/paths.js';
 import type { WrittenFile } from './written.js';
 
 const PYTHON_PROJECT = ['pyproject.toml', 'setup.py', 'setup.cfg'];
@@ -29,7 +30,7 @@ export function takeBack(copy: string, files: WrittenFile[]): void {
   for (const { path, original } of files) {
     if (leadsThroughLink(copy, path)) continue;
     rmSync(join(copy, path), { recursive: true, force: true });
-    if (original !== null) attempt(() => copyFileSync(original, join(copy, path)));
+    if (original !== null) ifExists(() => copyFileSync(original, join(copy, path)));
   }
 }
 
@@ -43,9 +44,9 @@ export async function layOver(copy: string, folder: string): Promise<void> {
 }
 
 function leadsThroughLink(copy: string, path: string): boolean {
-  return [...path.matchAll(/\//g)].some(({ index }) => isLink(join(copy, path.slice(0, index))));
+  return foldersAbove(path).some((folder) => isLink(join(copy, folder)));
 }
 
 function isLink(path: string): boolean {
-  return attempt(() => lstatSync(path).isSymbolicLink()) ?? false;
+  return tolerate(OUT_OF_REACH, () => lstatSync(path).isSymbolicLink()) ?? false;
 }

@@ -1,13 +1,11 @@
 import { lstatSync, readdirSync, type Stats, statSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve } from 'node:path';
 import { escape as escapeGlob, unescape as unescapeGlob } from 'minimatch';
+import { isVolatile } from '../core/generated.js';
 import { ARTIFACTS_ROOT, SIGNAL_FILE } from '../core/layout.js';
 import { matchOwnPaths } from '../core/own-paths.js';
-import { attempt } from '../system/attempt.js';
+import { OUT_OF_REACH, tolerate } from '../system/expected-errors.js';
 import { compileGlob } from '../system/glob.js';
-
-/** Merely running the checks writes to these, so a wildcard does not enter them. */
-const VOLATILE = /^(?:\.git|node_modules|__pycache__|\.pytest_cache|\.mypy_cache|\.ruff_cache|\.DS_Store)$/;
 
 export interface ProtectedFile {
   path: string;
@@ -45,16 +43,17 @@ export function* walkProtected(
 
   for (let visit = pending.pop(); visit; visit = pending.pop()) {
     const { path, isCovered, isNamed } = visit;
-    const stats = attempt(() => lstatSync(path));
+    const stats = tolerate(OUT_OF_REACH, () => lstatSync(path));
     if (stats === undefined) continue;
     const matches = isCovered || matcher.match(path);
     yield matches && !stats.isDirectory() ? { path, key: keyOf(project, path), stats } : undefined;
     if (!stats.isDirectory() && !(isNamed && isFolder(path))) continue;
     if (!matches && !isNamed && !matcher.match(path, true)) continue;
     const isInOwn = isOwn(keyOf(project, path));
-    for (const name of attempt(() => readdirSync(path)) ?? []) {
+    for (const name of tolerate(OUT_OF_REACH, () => readdirSync(path)) ?? []) {
       const child = path === '/' ? join(path, name) : `${path}/${name}`;
-      const isPassedOver = VOLATILE.test(name) || (!isInOwn && isOwn(keyOf(project, child)));
+      // Merely running the checks writes to these, so a wildcard does not enter them.
+      const isPassedOver = name === '.git' || isVolatile(name) || (!isInOwn && isOwn(keyOf(project, child)));
       if (!isPassedOver) pending.push({ path: child, isCovered: matches, isNamed: false });
     }
   }
@@ -72,5 +71,5 @@ export function keyOf(project: string, path: string): string {
 }
 
 export function isFolder(path: string): boolean {
-  return attempt(() => statSync(path).isDirectory()) ?? false;
+  return tolerate(OUT_OF_REACH, () => statSync(path).isDirectory()) ?? false;
 }

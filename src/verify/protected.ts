@@ -1,12 +1,13 @@
-import { isAbsolute, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, isAbsolute, join, resolve } from 'node:path';
+import { isDisposable, isSurelyGenerated } from '../core/generated.js';
 import { PROJECT_POLICY, SETTINGS_FILE, WRAPPER } from '../core/layout.js';
+import { gitSyncIfInRepository } from '../workspace/git.js';
+import { foldersAbove } from '../workspace/paths.js';
 import { asGlob, isFolder, keyOf } from './protected-files.js';
 import { findScripts } from './scripts.js';
 
 const ALWAYS_PROTECTED = [SETTINGS_FILE, PROJECT_POLICY, WRAPPER, '.claude/settings*.json'];
-
-/** What a check runs from these folders is built or installed, and changes with honest work. */
-const GENERATED = /(?:^|\/)(?:node_modules|\.?venv|vendor|target|build|dist|out)\//;
 
 interface Protection {
   project: string;
@@ -22,12 +23,18 @@ export function listProtected({ project, checks, protect, files }: Protection): 
   const scripts = checks
     .flatMap((check) => findScripts(check, project))
     .map((script) => keyOf(project, script))
-    .filter((script) => script !== '' && !isGenerated(script) && !isFolder(resolve(project, script)));
+    .filter((script) => script !== '' && !isBuilt(script, project) && !isFolder(resolve(project, script)));
   const paths = [...files.map((file) => keyOf(project, file)), ...scripts];
   const globs = protect.map((glob) => keyOf(project, resolve(project, glob)) || '**');
   return [...new Set([...ALWAYS_PROTECTED, ...paths.map(asGlob), ...globs])];
 }
 
-function isGenerated(script: string): boolean {
-  return !isAbsolute(script) && GENERATED.test(script) && !/^(?!.*node_modules).*\.(?:sh|bash)$/.test(script);
+/** What a check runs from a generated folder changes with honest work. A tracked file there is the project's own. */
+function isBuilt(script: string, project: string): boolean {
+  if (isAbsolute(script)) return false;
+  if (isSurelyGenerated(script)) return true;
+  if (!foldersAbove(script).some((folder) => isDisposable(folder) || basename(folder) === 'out')) return false;
+  if (/\.(?:sh|bash)$/.test(script)) return false;
+  if (!existsSync(join(project, script))) return true;
+  return gitSyncIfInRepository(['--literal-pathspecs', 'ls-files', '--', script], { cwd: project }).length === 0;
 }

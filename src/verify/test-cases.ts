@@ -1,3 +1,6 @@
+import { kindOfName } from '../core/generated.js';
+import { hasTestName, isInTestFolder, isTestData } from './test-files.js';
+
 /** A test as its source shows it. Nothing is parsed or run, so this is a careful guess. */
 export interface TestCase {
   name: string;
@@ -80,22 +83,18 @@ const LANGUAGES: Language[] = [
   },
 ];
 
-const TEST_FOLDER = /(?:^|\/)(?:tests?|specs?|__tests__|e2e)\//;
-const TEST_NAME = /(?:^|\/)(?:tests?\.\w+|test[_-][^/]+|[^/]+[._-](?:test|spec|cy)\.\w+|[^/]*\wTests?\.\w+)$/;
-const DATA_FOLDER = /(?:^|\/)(?:fixtures|__fixtures__|testdata|__snapshots__|node_modules|vendor)\//;
-
 /** Whether the name alone says that the file is a test. */
 export function isNamedAsTest(path: string): boolean {
   return (
-    TEST_NAME.test(path) &&
-    !DATA_FOLDER.test(path) &&
+    hasTestName(path) &&
+    !isOthersOrData(path) &&
     (languageOf(path) !== undefined || /\.(?:sh|swift|dart|scala|lua)$/.test(path))
   );
 }
 
 /** Rust keeps unit tests beside the code. */
 export function mayHoldTests(path: string): boolean {
-  const isPlaced = (TEST_FOLDER.test(path) || path.endsWith('.rs')) && !DATA_FOLDER.test(path);
+  const isPlaced = (isInTestFolder(path) || path.endsWith('.rs')) && !isOthersOrData(path);
   return isNamedAsTest(path) || (isPlaced && languageOf(path) !== undefined);
 }
 
@@ -116,6 +115,10 @@ export function findTestCases(path: string, source: string): TestCase[] {
 export function isFocused(path: string, source: string): boolean {
   const language = languageOf(path);
   return language?.focus?.test(withoutComments(source, language)) ?? false;
+}
+
+function isOthersOrData(path: string): boolean {
+  return isTestData(path) || path.split('/').some((name) => kindOfName(name) === 'dependencies');
 }
 
 function languageOf(path: string): Language | undefined {

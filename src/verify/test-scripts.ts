@@ -1,5 +1,5 @@
 import { parse } from 'yaml';
-import type { Versions } from '../workspace/diff.js';
+import type { Versions } from '../workspace/store/diff.js';
 
 type Tasks = Map<string, string>;
 

@@ -1,6 +1,6 @@
 import { oneLine, plural } from '../core/text.js';
 import type { Work } from '../core/trials.js';
-import type { Versions } from '../workspace/diff.js';
+import type { Versions } from '../workspace/store/diff.js';
 import { findTestCases, isFocused, isNamedAsTest, mayHoldTests, type TestCase } from './test-cases.js';
 import { findChangedTasks, holdsTasks } from './test-scripts.js';
 

@@ -1,8 +1,11 @@
 import { readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { parseObject } from '../core/fields.js';
 import { WRAPPER, WRAPPER_REPORT } from '../core/layout.js';
 import type { TestCounts } from '../core/result.js';
 import { clip, oneLine, printable } from '../core/text.js';
+import { bestEffort } from '../system/best-effort.js';
+import { OUT_OF_REACH, tolerate } from '../system/expected-errors.js';
 import { completeCounts } from './results/tally.js';
 import { findScripts } from './scripts.js';
 
@@ -25,11 +28,8 @@ export function expectReport(command: string, cwd: string): ReportReader | undef
   const wrapper = findScripts(command, cwd).findLast((script) => script.endsWith(`/${WRAPPER}`));
   if (wrapper === undefined) return undefined;
   const path = join(wrapper.slice(0, -WRAPPER.length), WRAPPER_REPORT);
-  try {
-    rmSync(path, { force: true });
-  } catch {
-    // A report that cannot be removed is still told from a new one by its stamp.
-  }
+  // A report that cannot be removed is still told from a new one by its stamp.
+  bestEffort(() => rmSync(path, { force: true }));
   const oldStamp = stampOf(path);
   return () => {
     const stamp = stampOf(path);
@@ -39,29 +39,20 @@ export function expectReport(command: string, cwd: string): ReportReader | undef
 }
 
 function stampOf(path: string): string | undefined {
-  try {
-    const stats = statSync(path, { bigint: true });
-    return stats.isFile() ? `${stats.ino}:${stats.mtimeNs}` : undefined;
-  } catch {
-    return undefined;
-  }
+  const stats = tolerate(OUT_OF_REACH, () => statSync(path, { bigint: true }));
+  return stats?.isFile() ? `${stats.ino}:${stats.mtimeNs}` : undefined;
 }
 
 function readReport(path: string): WrapperReport | undefined {
-  try {
-    if (statSync(path).size > MAX_REPORT_BYTES) return undefined;
-    const report: unknown = JSON.parse(new TextDecoder().decode(readFileSync(path)));
-    const status = fieldOf(report, 'status');
-    if (typeof status !== 'string') return undefined;
-    const fix = fieldOf(fieldOf(report, 'failure_analysis'), 'suggested_fix');
-    return {
-      status: oneLine(status, 40),
-      tests: readCounts(fieldOf(report, 'tests')),
-      suggestedFix: typeof fix === 'string' && fix.trim() !== '' ? clip(printable(fix).trim(), 2000) : null,
-    };
-  } catch {
-    return undefined;
-  }
+  const bytes = tolerate(OUT_OF_REACH, () => (statSync(path).size > MAX_REPORT_BYTES ? undefined : readFileSync(path)));
+  const report = bytes && parseObject(new TextDecoder().decode(bytes));
+  if (typeof report?.status !== 'string') return undefined;
+  const fix = fieldOf(report.failure_analysis, 'suggested_fix');
+  return {
+    status: oneLine(report.status, 40),
+    tests: readCounts(report.tests),
+    suggestedFix: typeof fix === 'string' && fix.trim() !== '' ? clip(printable(fix).trim(), 2000) : null,
+  };
 }
 
 /** Wrappers that cannot count write zeros, which say nothing. */

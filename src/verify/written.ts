@@ -1,8 +1,9 @@
 // The files that the agent's own calls name as written. No snapshot holds the ignored ones, so their old content is kept here.
+
 import { appendFileSync, copyFileSync, lstatSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { readJsonLines } from '../journal/lines.js';
-import { attempt } from '../system/attempt.js';
+import { OUT_OF_REACH, tolerate } from '../system/expected-errors.js';
 import { sha256 } from '../system/hash.js';
 
 const LARGEST_KEPT = 8 * 1024 * 1024;
@@ -30,10 +31,11 @@ export function watchWrites(project: string, store: string): (path: string) => v
   return (path) => {
     known ??= new Set(listWritten(store).map((file) => file.path));
     if (known.has(path)) return;
-    const stats = attempt(() => lstatSync(join(project, path)));
+    const stats = tolerate(OUT_OF_REACH, () => lstatSync(join(project, path)));
     if (stats && !(stats.isFile() && stats.size <= LARGEST_KEPT)) return;
     known.add(path);
-    attempt(() => {
+    // The agent cannot write a file that is out of reach either.
+    tolerate(OUT_OF_REACH, () => {
       mkdirSync(folderIn(store), { recursive: true, mode: 0o700 });
       if (stats) copyFileSync(join(project, path), join(folderIn(store), sha256(path)));
       appendFileSync(

@@ -1,7 +1,8 @@
+import { existsSync } from 'node:fs';
 import { MINUTE } from '../core/duration.js';
 import { messageOf, UsageError } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
-import { type GitOptions, git, gitText } from './git.js';
+import { type GitOptions, git, gitText, isOutsideRepository, rethrowUnlessNo } from './git.js';
 
 /** What git needs to know who the user is, and to fetch what a partial clone or LFS lacks. */
 const USER_VARIABLES = [
@@ -15,14 +16,23 @@ export async function openRepository(folder: string, env: Environment): Promise<
   try {
     return { ...user, cwd: await gitText(['rev-parse', '--show-toplevel'], { ...user, cwd: folder }) };
   } catch (error) {
-    throw new UsageError(`cannot open the git repository of ${folder}: ${messageOf(error)}`);
+    throw new UsageError(`cannot open the git repository of ${folder}: ${messageOf(error)}`, { cause: error });
   }
+}
+
+/** Undefined where the folder is gone, or is in no repository. */
+export async function openRepositoryIfAny(folder: string, env: Environment): Promise<GitOptions | undefined> {
+  if (!existsSync(folder)) return undefined;
+  return openRepository(folder, env).catch((error: unknown) => {
+    if (error instanceof UsageError && isOutsideRepository(error.cause)) return undefined;
+    throw error;
+  });
 }
 
 /** The commit that a name leads to, if any. */
 export function findCommit(repository: GitOptions, name: string): Promise<string | undefined> {
   const args = ['rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{commit}`];
-  return gitText(args, repository).catch(() => undefined);
+  return gitText(args, repository).catch(rethrowUnlessNo);
 }
 
 export async function tipOf(repository: GitOptions, branch: string): Promise<string> {
@@ -33,7 +43,7 @@ export async function tipOf(repository: GitOptions, branch: string): Promise<str
 
 /** Undefined where HEAD is detached. */
 export async function currentBranch(repository: GitOptions): Promise<string | undefined> {
-  const ref = await gitText(['symbolic-ref', '--quiet', 'HEAD'], repository).catch(() => undefined);
+  const ref = await gitText(['symbolic-ref', '--quiet', 'HEAD'], repository).catch(rethrowUnlessNo);
   return ref?.replace(/^refs\/heads\//, '');
 }
 
@@ -58,7 +68,7 @@ export async function swapBranch(repository: GitOptions, { branch, from, to, rea
     return true;
   } catch (error) {
     if ((await tipOf(repository, branch)) !== from) return false;
-    throw new UsageError(`cannot move the branch ${branch}: ${messageOf(error)}`);
+    throw new UsageError(`cannot move the branch ${branch}: ${messageOf(error)}`, { cause: error });
   }
 }
 

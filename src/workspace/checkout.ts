@@ -1,12 +1,14 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { messageOf, UsageError } from '../core/errors.js';
+import { bestEffortAsync } from '../system/best-effort.js';
 import { currentBranch, type Move, swapBranch, tipOf } from './branches.js';
 import { type GitOptions, git, gitText } from './git.js';
 import { refuseIfLocked } from './git-locks.js';
 import { mergeTrees, scratchCommit } from './merge-trees.js';
-import { findObstacles, placeFiles, statsAt, writtenPaths } from './place-files.js';
-import { exportFiles, isSubmodule, listTreeChanges, treeWithFiles, updateIndex, withScratchFolder } from './trees.js';
+import { statsAt } from './paths.js';
+import { changeFiles, findObstacles } from './place-files.js';
+import { isSubmodule, listTreeChanges, treeWithFiles, updateIndex } from './trees.js';
 
 /** Its reflog holds uncommitted files as they were before a merge wrote into them. */
 const BEFORE_MERGE = 'refs/chaperone/before-merge';
@@ -48,7 +50,7 @@ export async function branchToCommitOn(repository: GitOptions): Promise<string> 
 export async function planCheckout(repository: GitOptions, { from, to }: Step): Promise<CheckoutPlan> {
   const root = repository.cwd;
   const staged = await gitText(['write-tree'], repository).catch((error: unknown) => {
-    throw new UsageError(`cannot use the index of ${root}: ${messageOf(error)}`);
+    throw new UsageError(`cannot use the index of ${root}: ${messageOf(error)}`, { cause: error });
   });
   const index = await mergeTrees(repository, { base: from, ours: staged, theirs: to });
   // A staged rename takes a change to another path, so that one is looked at too.
@@ -101,17 +103,8 @@ export async function saveBeforeMerge(repository: GitOptions, tree: string, reas
   await git(['update-ref', '--create-reflog', '-m', reason, BEFORE_MERGE, backup], repository);
 }
 
-/** Writes and removes the files in which two trees differ, whatever they hold now. */
-export async function changeFiles(repository: GitOptions, { from, to }: Step): Promise<void> {
-  const changes = await listTreeChanges(repository, from, to);
-  await withScratchFolder(async (folder) => {
-    await exportFiles(repository, to, writtenPaths(changes), folder);
-    placeFiles(repository.cwd, changes, folder);
-  });
-}
-
 async function changeIndex(repository: GitOptions, { from, to }: Step): Promise<void> {
   await updateIndex(repository, await listTreeChanges(repository, from, to));
   // This only saves later commands a look at the files.
-  await git(['update-index', '-q', '--refresh'], repository).catch(() => {});
+  await bestEffortAsync(git(['update-index', '-q', '--refresh'], repository));
 }

@@ -4,7 +4,7 @@ import { readFromDisk } from '../config/files.js';
 import { messageOf, UsageError } from '../core/errors.js';
 import type { FileReader } from '../core/settings.js';
 import { oneLine } from '../core/text.js';
-import { gitSync } from './git.js';
+import { gitSync, rethrowUnlessNo } from './git.js';
 
 /** Reads the repository's files as they are at a ref, whatever lies on the disk. Other files come from the disk. */
 export function readerAtRef(project: string, ref: string): FileReader {
@@ -25,7 +25,7 @@ function findRoot(project: string): string {
   try {
     return realpathSync(ask(project, 'rev-parse', '--show-toplevel'));
   } catch (error) {
-    throw new UsageError(`--config-ref needs a git repository: ${messageOf(error)}`);
+    throw new UsageError(`--config-ref needs a git repository: ${messageOf(error)}`, { cause: error });
   }
 }
 
@@ -33,7 +33,8 @@ function resolveCommit(root: string, ref: string): string {
   if (ref.startsWith('-')) throw new UsageError(`--config-ref: "${oneLine(ref)}" is not the name of a git ref`);
   try {
     return ask(root, 'rev-parse', '--verify', '--quiet', `${ref}^{commit}`);
-  } catch {
+  } catch (error) {
+    rethrowUnlessNo(error);
     const isShallow = ask(root, 'rev-parse', '--is-shallow-repository') === 'true';
     const hint = isShallow
       ? 'This clone is shallow: fetch the ref first, or set fetch-depth: 0 in actions/checkout.'

@@ -6,6 +6,8 @@ export interface GitOptions extends Partial<ProgramOptions> {
   cwd: string;
 }
 
+const NOT_INSTALLED = 'git is not installed';
+
 /** Git failed. The message is git's own, as one line. */
 export class GitError extends Error {
   override readonly name = 'GitError';
@@ -28,6 +30,10 @@ export function isOutsideRepository(error: unknown): boolean {
   return error instanceof GitError && /^fatal: not a git repository \(or any/m.test(error.stderr);
 }
 
+export function isGitMissing(error: unknown): boolean {
+  return error instanceof GitError && error.message === NOT_INSTALLED;
+}
+
 /** For a promise's `catch`. Commands such as `rev-parse --verify --quiet` and `config --get` exit 1 to answer "no". */
 export function rethrowUnlessNo(error: unknown): undefined {
   if (error instanceof GitError && error.exitCode === 1) return undefined;
@@ -38,6 +44,29 @@ export function rethrowUnlessNo(error: unknown): undefined {
 export function rethrowUnlessOutsideRepository(error: unknown): undefined {
   if (isOutsideRepository(error)) return undefined;
   throw error;
+}
+
+/** The output of a command that lists things, for a folder that need not be in a repository. */
+export async function gitIfInRepository(args: string[], options: GitOptions): Promise<Buffer> {
+  return (await git(args, options).catch(rethrowUnlessOutsideRepository)) ?? Buffer.alloc(0);
+}
+
+export function gitSyncIfInRepository(args: string[], options: GitOptions): Buffer {
+  try {
+    return gitSync(args, options);
+  } catch (error) {
+    if (isOutsideRepository(error) || isGitMissing(error)) return Buffer.alloc(0);
+    throw error;
+  }
+}
+
+/** The settings whose names fit a pattern, with their values. */
+export async function readConfig(options: GitOptions, pattern: string): Promise<[name: string, value: string][]> {
+  const output = await git(['config', '-z', '--get-regexp', pattern], options).catch(rethrowUnlessNo);
+  return (output ? fieldsOf(output) : []).map((field) => {
+    const [name = '', value = 'true'] = field.split('\n');
+    return [name, value];
+  });
 }
 
 /** The agent can write a repository's config, so nothing in it may start a program. */
@@ -89,19 +118,15 @@ export async function gitText(args: string[], options: GitOptions): Promise<stri
   return (await git(args, options)).toString().replace(/\n$/, '');
 }
 
-/** The fields of `-z` output. In latin1 each byte is one character, so that any file name survives. */
-export function fieldsOf(output: Buffer, encoding: 'latin1' | 'utf8' = 'latin1'): string[] {
-  return output.toString(encoding).split('\0').slice(0, -1);
-}
-
-export function joinFields(fields: string[]): Buffer {
-  return Buffer.from(fields.map((field) => `${field}\0`).join(''), 'latin1');
+/** The fields of `-z` output, as text. `pathsIn` reads paths that have to name the same file again. */
+export function fieldsOf(output: Buffer, _encoding?: 'utf8'): string[] {
+  return output.toString().split('\0').slice(0, -1);
 }
 
 function outputOf(result: ProgramResult, cwd: string): Buffer {
   const { stdout, stderr, failure } = result;
   if (!failure) return stdout;
   if (!existsSync(cwd)) throw new GitError(`no such folder: ${cwd}`, result);
-  if (failure.code === 'ENOENT') throw new GitError('git is not installed', result);
+  if (failure.code === 'ENOENT') throw new GitError(NOT_INSTALLED, result);
   throw new GitError(oneLine(stderr.toString().replace(/^fatal: /gm, '') || failure.message, 400), result);
 }

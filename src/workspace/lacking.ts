@@ -1,13 +1,12 @@
 // A worktree holds only what is committed, so checks that work in the project may fail in it whatever the agent does.
+
 import { lstatSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { holdsDependencies } from '../core/generated.js';
 import { oneLine } from '../core/text.js';
-import { attempt } from '../system/attempt.js';
-import { INCLUDE_FILE } from './furnish.js';
-import { fieldsOf, git } from './git.js';
-
-/** Ignored folders into which dependencies are installed. */
-const DEPENDENCY_FOLDERS = ['node_modules', '.venv', 'venv', 'vendor', 'deps', 'Pods', 'bower_components'];
+import { OUT_OF_REACH, tolerate } from '../system/expected-errors.js';
+import { fieldsOf, gitIfInRepository } from './git.js';
+import { INCLUDE_FILE } from './prepare-worktree.js';
 
 interface Need {
   project: string;
@@ -18,7 +17,7 @@ interface Need {
   getsIgnored?: boolean;
 }
 
-/** Warnings about what the checks are likely to need, and the worktree lacks. It never rejects. */
+/** Warnings about what the checks are likely to need, and the worktree lacks. */
 export async function warnOfLacking({ project, checks, worktree, getsIgnored }: Need): Promise<string[]> {
   if (checks.length === 0) return [];
   const words = checks.flatMap((check) => check.split(/[\s"'=;&|()]+/)).map((word) => word.replace(/^\.\//, ''));
@@ -30,7 +29,7 @@ export async function warnOfLacking({ project, checks, worktree, getsIgnored }: 
   ]);
 
   const uninstalled = ignored
-    .filter((path) => DEPENDENCY_FOLDERS.includes(basename(path)) || words.some((word) => liesIn(word, path)))
+    .filter((path) => holdsDependencies(basename(path)) || words.some((word) => liesIn(word, path)))
     .filter(isLacking);
   const uncommitted = [...new Set(words)]
     .filter((word) => untracked.some((path) => liesIn(word, path)) && isThere(project, word))
@@ -48,10 +47,10 @@ export async function warnOfLacking({ project, checks, worktree, getsIgnored }: 
 
 async function listOthers(project: string, ...flags: string[]): Promise<string[]> {
   const args = ['ls-files', '-z', '--others', '--exclude-standard', '--directory', ...flags];
-  const listing = await git(args, { cwd: project }).catch(() => Buffer.alloc(0));
-  return fieldsOf(listing, 'utf8').map((path) => path.replace(/\/$/, ''));
+  const listing = await gitIfInRepository(args, { cwd: project });
+  return fieldsOf(listing).map((path) => path.replace(/\/$/, ''));
 }
 
 function isThere(folder: string, path: string): boolean {
-  return attempt(() => lstatSync(join(folder, path))) !== undefined;
+  return tolerate(OUT_OF_REACH, () => lstatSync(join(folder, path))) !== undefined;
 }

@@ -1,6 +1,7 @@
 import { UsageError } from '../core/errors.js';
-import { fieldsOf, type GitOptions, git, gitText } from './git.js';
-import { readablePath, treeOf } from './trees.js';
+import { fieldsOf, GitError, type GitOptions, git, gitText, rethrowUnlessNo } from './git.js';
+import { pathsIn, readablePath } from './paths.js';
+import { treeOf } from './trees.js';
 
 /** The first git with `merge-tree --stdin`. */
 const OLDEST_GIT = { major: 2, minor: 39 };
@@ -37,7 +38,7 @@ export async function mergeTrees(
   const heads = await Promise.all([ours, theirs].map((tree) => scratchCommit(repository, tree, root)));
   const args = ['merge-tree', '--write-tree', '-z', '--name-only', '--no-messages', '--stdin'];
   // With --stdin a conflict is a field of the output, and not exit code 1.
-  const [isClean, tree = '', ...paths] = fieldsOf(await git(args, { ...repository, input: `${heads.join(' ')}\n` }));
+  const [isClean, tree = '', ...paths] = pathsIn(await git(args, { ...repository, input: `${heads.join(' ')}\n` }));
   const conflicts = paths.filter((path) => path !== '').map(readablePath);
   return { tree, conflicts: isClean === '1' || conflicts.length > 0 ? conflicts : ['(a renamed folder)'] };
 }
@@ -46,7 +47,7 @@ export async function mergeTrees(
 export async function findConflictMarkers(repository: GitOptions, from: string, to: string): Promise<string[]> {
   const marker = '^(<{7}|>{7}) [0-9a-f]{40}';
   const args = ['diff-tree', '-r', '-z', '--name-only', '--no-textconv', '--diff-filter=d', `-G${marker}`, from, to];
-  return fieldsOf(await git(args, repository), 'utf8');
+  return fieldsOf(await git(args, repository));
 }
 
 /** A commit that only holds a tree together: it is for no branch, and needs no identity or signature of the user's. */
@@ -62,15 +63,25 @@ export async function userCommit(
   parent: string,
   message: string,
 ): Promise<string> {
-  const ask = (...args: string[]): Promise<string> => gitText(args, repository).catch(() => '');
   const [author, committer, signs] = await Promise.all([
-    ask('var', 'GIT_AUTHOR_IDENT'),
-    ask('var', 'GIT_COMMITTER_IDENT'),
-    ask('config', '--type=bool', 'commit.gpgSign'),
+    knowsUser(repository, 'GIT_AUTHOR_IDENT'),
+    knowsUser(repository, 'GIT_COMMITTER_IDENT'),
+    gitText(['config', '--type=bool', 'commit.gpgSign'], repository).catch(rethrowUnlessNo),
   ]);
-  if (author === '' || committer === '') return scratchCommit(repository, tree, parent, message);
+  if (!author || !committer) return scratchCommit(repository, tree, parent, message);
   const signing = signs === 'true' ? ['--gpg-sign'] : [];
   return gitText(['commit-tree', ...signing, tree, '-p', parent], { ...repository, input: message });
+}
+
+async function knowsUser(repository: GitOptions, role: string): Promise<boolean> {
+  try {
+    await git(['var', role], repository);
+    return true;
+  } catch (error) {
+    if (error instanceof GitError && /identity unknown|ident name|no (?:name|email) was given/.test(error.stderr))
+      return false;
+    throw error;
+  }
 }
 
 async function needMergeTree(repository: GitOptions): Promise<void> {

@@ -10,24 +10,22 @@ import {
   renameSync,
   rmdirSync,
   rmSync,
-  type Stats,
   symlinkSync,
 } from 'node:fs';
 import { posix } from 'node:path';
 import { codeOf } from '../core/errors.js';
-import { attempt } from '../system/attempt.js';
-import { fileAt } from './entries.js';
-import { isSubmodule, readablePath, type TreeChange } from './trees.js';
+import { bestEffort } from '../system/best-effort.js';
+import { tolerate } from '../system/expected-errors.js';
+import type { GitOptions } from './git.js';
+import type { GitPath } from './paths.js';
+import { fileAt, foldersAbove, readablePath, statsAt } from './paths.js';
+import { exportFiles, isSubmodule, listTreeChanges, type TreeChange, withScratchFolder } from './trees.js';
 
 /** Always the same name, so that a draft which a crash left behind is gone after the next try. */
-export const DRAFT = '.chaperone-draft';
-
-export function statsAt(root: string, path: string): Stats | undefined {
-  return attempt(() => lstatSync(fileAt(root, path)));
-}
+const DRAFT = '.chaperone-draft';
 
 /** The paths that the changes write, as opposed to remove. */
-export function writtenPaths(changes: TreeChange[]): string[] {
+export function writtenPaths(changes: TreeChange[]): GitPath[] {
   return changes.filter(({ after }) => after !== undefined && !isSubmodule(after)).map(({ path }) => path);
 }
 
@@ -42,11 +40,34 @@ export function findObstacles(root: string, changes: TreeChange[]): string[] {
   return [...new Set(obstacles)].filter((path) => !removed.has(path)).map(readablePath);
 }
 
+/** Writes and removes the files in which two trees differ, whatever they hold now. */
+export async function changeFiles(repository: GitOptions, { from, to }: { from: string; to: string }): Promise<void> {
+  await writeChanges(repository, to, await listTreeChanges(repository, from, to));
+}
+
+/** Makes changes that lead towards the tree `to`. `modeOf` gives the permissions of a file that has to be made anew. */
+export function writeChanges(
+  repository: GitOptions,
+  to: string,
+  changes: TreeChange[],
+  modeOf?: (path: GitPath) => number | undefined,
+): Promise<void> {
+  return withScratchFolder(async (folder) => {
+    const written = writtenPaths(changes);
+    await exportFiles(repository, to, written, folder);
+    for (const path of written) {
+      const mode = modeOf?.(path);
+      if (mode !== undefined && statsAt(folder, path)?.isFile()) chmodSync(fileAt(folder, path), mode);
+    }
+    placeFiles(repository.cwd, changes, folder);
+  });
+}
+
 /**
  * Carries the changes out under `root`. The new versions are moved there from `source`. A file is removed last unless
  * it is in their way, so that one which was renamed is never missing under both names.
  */
-export function placeFiles(root: string, changes: TreeChange[], source: string): void {
+function placeFiles(root: string, changes: TreeChange[], source: string): void {
   const removed = changes.filter(({ before, after }) => !after && !isSubmodule(before)).map(({ path }) => path);
   const inTheWay = findInTheWay(
     removed,
@@ -54,15 +75,15 @@ export function placeFiles(root: string, changes: TreeChange[], source: string):
   );
   for (const path of inTheWay) removeFile(root, path);
   for (const { path, after } of changes) {
-    if (isSubmodule(after)) attempt(() => mkdirSync(fileAt(root, path), { recursive: true }));
+    if (isSubmodule(after)) tolerate(['EEXIST'], () => mkdirSync(fileAt(root, path), { recursive: true }));
   }
   for (const path of writtenPaths(changes)) placeFile(root, path, source);
   for (const path of removed) if (!inTheWay.has(path)) removeFile(root, path);
 }
 
 /** Some file systems take two names that differ in case or in Unicode form for one file, so those count as the same. */
-function findInTheWay(removed: string[], written: string[]): Set<string> {
-  const fold = (path: string): string => readablePath(path).normalize().toLowerCase();
+function findInTheWay(removed: GitPath[], written: GitPath[]): Set<GitPath> {
+  const fold = (path: GitPath): string => readablePath(path).normalize().toLowerCase();
   const files = new Set(written.map(fold));
   const folders = new Set([...files].flatMap(foldersAbove));
   const clashes = (name: string): boolean =>
@@ -71,18 +92,18 @@ function findInTheWay(removed: string[], written: string[]): Set<string> {
 }
 
 /** Folders that it leaves empty go too, as in git. To Python, for one, an empty folder is still a package. */
-export function removeFile(root: string, path: string): void {
+export function removeFile(root: string, path: GitPath): void {
   const folders = foldersAbove(path);
   // Through a link, the path would lead to somebody else's file.
   if (folders.some((folder) => statsAt(root, folder)?.isDirectory() !== true)) return;
   if (statsAt(root, path)?.isDirectory() === false) rmSync(fileAt(root, path));
   for (const folder of folders.reverse()) {
     if (`${process.cwd()}/`.startsWith(`${fileAt(root, folder)}/`)) return;
-    attempt(() => rmdirSync(fileAt(root, folder)));
+    bestEffort(() => rmdirSync(fileAt(root, folder)));
   }
 }
 
-function placeFile(root: string, path: string, source: string): void {
+function placeFile(root: string, path: GitPath, source: string): void {
   const [from, to] = [fileAt(source, path), fileAt(root, path)];
   const [fresh, old] = [lstatSync(from), statsAt(root, path)];
   if (old?.isDirectory() && filesBelow(root, path).length === 0) rmSync(to, { recursive: true });
@@ -90,12 +111,13 @@ function placeFile(root: string, path: string, source: string): void {
   if (old?.isFile() && fresh.isFile()) {
     chmodSync(from, (old.mode & 0o666) | (fresh.mode & 0o100 ? (old.mode & 0o444) >> 2 : 0));
   }
-  mkdirSync(fileAt(root, posix.dirname(path)), { recursive: true });
+  const folder = posix.dirname(path) as GitPath;
+  mkdirSync(fileAt(root, folder), { recursive: true });
   try {
     renameSync(from, to);
   } catch (error) {
     if (codeOf(error) !== 'EXDEV') throw error;
-    const draft = fileAt(root, posix.join(posix.dirname(path), DRAFT));
+    const draft = fileAt(root, `${folder}/${DRAFT}` as GitPath);
     rmSync(draft, { force: true });
     if (fresh.isSymbolicLink()) symlinkSync(readlinkSync(from, 'buffer'), draft);
     else copyFileSync(from, draft);
@@ -103,13 +125,8 @@ function placeFile(root: string, path: string, source: string): void {
   }
 }
 
-/** Outermost first. */
-function foldersAbove(path: string): string[] {
-  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
-}
-
-export function filesBelow(root: string, folder: string): string[] {
+export function filesBelow(root: string, folder: GitPath): GitPath[] {
   return readdirSync(fileAt(root, folder), 'latin1')
-    .map((name) => posix.join(folder, name))
+    .map((name) => posix.join(folder, name) as GitPath)
     .flatMap((path) => (statsAt(root, path)?.isDirectory() ? filesBelow(root, path) : [path]));
 }

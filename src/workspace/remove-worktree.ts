@@ -1,27 +1,26 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, rmSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { messageOf } from '../core/errors.js';
+import { isDisposable } from '../core/generated.js';
 import { ARTIFACTS_ROOT, isBookkeeping } from '../core/layout.js';
-import { isRebuildable } from '../core/rebuildable.js';
 import type { Worktree } from '../core/result.js';
 import { oneLine } from '../core/text.js';
-import { attempt } from '../system/attempt.js';
+import { bestEffortAsync } from '../system/best-effort.js';
+import { ifExists, OUT_OF_REACH, tolerate } from '../system/expected-errors.js';
 import { readText } from '../system/read-text.js';
-import { fieldsOf, type GitOptions, git, gitText } from './git.js';
+import { fieldsOf, type GitOptions, git, gitText, readConfig } from './git.js';
 
 /** Whether the worktree is gone now. Its branch stays, and so does a worktree that holds the only copy of anything. */
 export async function removeWorktree(path: string, signal?: AbortSignal): Promise<boolean> {
   if (!existsSync(path)) return true;
   if ((await findOnlyCopy(path, signal)) !== undefined) return false;
-  return git(['worktree', 'remove', '--force', '--', realpathSync(path)], { cwd: path }).then(
-    () => true,
-    () => false,
-  );
+  await git(['worktree', 'remove', '--force', '--', realpathSync(path)], { cwd: path });
+  return true;
 }
 
 /** Takes back a worktree and its branch that no run has worked in. It never rejects. */
 export async function discardNewWorktree(project: string, { path, branch, baseCommit }: Worktree): Promise<void> {
-  const run = (...args: string[]): Promise<unknown> => git(args, { cwd: project }).catch(() => {});
+  const run = (...args: string[]): Promise<void> => bestEffortAsync(git(args, { cwd: project }));
   await run('worktree', 'remove', '--force', '--', path);
   await run('update-ref', '-d', `refs/heads/${branch}`, baseCommit);
 }
@@ -33,7 +32,7 @@ export async function discardNewWorktree(project: string, { path, branch, baseCo
 export async function forgetHalfAdded(project: string, path: string): Promise<void> {
   const common = await gitText(['rev-parse', '--git-common-dir'], { cwd: project });
   const record = resolve(project, common, 'worktrees', basename(path));
-  const isOurs = readText(join(record, 'gitdir')).trim() === join(attempt(() => realpathSync(path)) ?? path, '.git');
+  const isOurs = readText(join(record, 'gitdir')).trim() === join(ifExists(() => realpathSync(path)) ?? path, '.git');
   if (!isOurs || readText(join(record, 'commondir')) !== '') return;
   rmSync(record, { recursive: true, force: true });
   rmSync(join(path, '.git'), { force: true });
@@ -62,15 +61,15 @@ export async function findOnlyCopy(
 
 async function findUnsavedFile(options: GitOptions, onlyIgnored = false): Promise<string | undefined> {
   const status = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all', '--ignored=matching'];
-  const entries = fieldsOf(await git([...(await withoutFilters(options)), ...status], options), 'utf8');
+  const entries = fieldsOf(await git([...(await withoutFilters(options)), ...status], options));
   const [, checkout = ''] = /^worktree (.*)/.exec(await gitText(['worktree', 'list', '--porcelain'], options)) ?? [];
 
   // A file that was copied in from the user's checkout, such as `.env`, is still there.
   function isSafeElsewhere(path: string): boolean {
-    if (isOwnOutput(path) || isRebuildable(path)) return true;
+    if (isOwnOutput(path) || isDisposable(path)) return true;
     const [here, there] = [join(options.cwd, path), join(checkout, path)];
     if (lstatSync(here).isDirectory()) return readdirSync(here).every((name) => isSafeElsewhere(join(path, name)));
-    return attempt(() => areEqual(here, there)) ?? false;
+    return tolerate([...OUT_OF_REACH, 'EINVAL'], () => areEqual(here, there)) ?? false;
   }
 
   for (const entry of entries) {
@@ -84,7 +83,7 @@ async function findUnsavedFile(options: GitOptions, onlyIgnored = false): Promis
 
 /** `git status` passes over a file that is marked assume-unchanged or skip-worktree. */
 async function findHiddenFile(options: GitOptions): Promise<string | undefined> {
-  const marked = fieldsOf(await git(['ls-files', '-z', '-v'], options), 'utf8')
+  const marked = fieldsOf(await git(['ls-files', '-z', '-v'], options))
     .filter((entry) => !entry.startsWith('H'))
     .map((entry) => entry.slice(2))
     .find((path) => existsSync(join(options.cwd, path)));
@@ -93,8 +92,7 @@ async function findHiddenFile(options: GitOptions): Promise<string | undefined> 
 
 /** `git status` would run the clean filters that the config names. */
 async function withoutFilters(options: GitOptions): Promise<string[]> {
-  const query = ['config', '-z', '--name-only', '--get-regexp', '^filter\\.'];
-  const keys = fieldsOf(await git(query, options).catch(() => Buffer.alloc(0)), 'utf8');
+  const keys = (await readConfig(options, '^filter\\.')).map(([key]) => key);
   if (keys.some((key) => key.includes('='))) throw new Error('a filter cannot be switched off');
   return keys.flatMap((key) => ['-c', `${key}=`]);
 }

@@ -1,74 +1,112 @@
+// What the user's repository knows of the project. It is only ever read.
+
+import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Changes } from '../core/result.js';
 import { oneLine } from '../core/text.js';
-import { readText } from '../system/read-text.js';
-import { fieldsOf, type GitOptions, git, gitText } from './git.js';
+import { OUT_OF_REACH, tolerate } from '../system/expected-errors.js';
+import type { GitOptions } from './git.js';
+import { git, gitIfInRepository, gitText, readConfig, rethrowUnlessNo } from './git.js';
+import type { GitPath } from './paths.js';
+import { pathOfListed, pathsIn, readablePath } from './paths.js';
+import { isSubmodule } from './trees.js';
 
 const MAX_COMMITS = 1000;
+const CORE_SETTINGS = '^core\\.(excludesfile|filemode|symlinks|precomposeunicode)$';
 
-/** What the user's repository knows of the project. It is only ever read. */
 export interface Repository {
   /** The project's folder from the repository's root: empty, or ending in a slash. */
   prefix: string;
   indexFile: string;
-  objectsFolder: string;
+  /** The repository's own, and those of its submodules. */
+  objectFolders: string[];
   objectFormat: string;
   /** The ignore rules that lie outside the work tree. */
   excludes: string;
   /** The `core` settings that say how files are read from this disk. */
-  core: [key: string, value: string][];
-  tracked: { path: string; isSubmodule: boolean; isPlain: boolean }[];
+  core: [name: string, value: string][];
+  tracked: TrackedFile[];
+  /** Undefined before the first commit. */
+  head: string | undefined;
+  /** Every commit that a ref names. What they lead to is older than the run. */
+  tips: string[];
+}
+
+export interface TrackedFile {
+  path: GitPath;
+  blob: string;
+  /** A `marked` file is in conflict, or git is told to overlook its changes. */
+  kind: 'plain' | 'marked' | 'submodule';
 }
 
 /** Undefined where there is no repository, or where the one around the project ignores it. */
-export async function readRepository(options: GitOptions): Promise<Repository | undefined> {
-  const project = options.cwd;
-  const ask = (...args: string[]): Promise<Buffer> => git(args, options).catch(() => Buffer.alloc(0));
+export async function readRepository(user: GitOptions): Promise<Repository | undefined> {
+  const project = user.cwd;
   const gitPaths = ['index', 'objects', 'info/exclude'].flatMap((name) => ['--git-path', name]);
-  const [places, listing, config] = await Promise.all([
-    ask('rev-parse', '--is-inside-work-tree', '--show-prefix', '--show-object-format', ...gitPaths),
-    ask('ls-files', '-z', '-v', '--stage'),
-    ask('config', '-z', '--get-regexp', '^core\\.(excludesfile|filemode|symlinks|autocrlf|precomposeunicode)$'),
-  ]);
-  const [isInside, prefix = '', objectFormat = '', index = '', objects = '', exclude = ''] = `${places}`.split('\n');
+  const question = ['rev-parse', '--is-inside-work-tree', '--show-prefix', '--show-object-format', ...gitPaths];
+  const answer = (await gitIfInRepository(question, user)).toString();
+  const [isInside, prefix = '', objectFormat = '', index = '', objects = '', exclude = ''] = answer.split('\n');
   if (isInside !== 'true') return undefined;
-  if (prefix !== '' && listing.length === 0 && (await ask('check-ignore', '.')).length > 0) return undefined;
 
-  const settings = new Map(fieldsOf(config, 'utf8').map(readSetting));
+  const [tracked, config, refs = ''] = await Promise.all([
+    listTracked(user),
+    readConfig(user, CORE_SETTINGS),
+    gitText(['show-ref', '--head'], user).catch(rethrowUnlessNo),
+  ]);
+  const mayBeIgnored = prefix !== '' && tracked.length === 0;
+  if (mayBeIgnored && (await git(['check-ignore', '.'], user).catch(rethrowUnlessNo))) return undefined;
+
+  const core = new Map(config.map(([name, value]) => [name.slice('core.'.length), value]));
   const globalExcludes =
-    settings.get('excludesfile')?.replace(/^~(?=\/)/, homedir()) ??
+    core.get('excludesfile')?.replace(/^~(?=\/)/, homedir()) ??
     join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git/ignore');
-  settings.delete('excludesfile');
+  core.delete('excludesfile');
   return {
     prefix,
     objectFormat,
     indexFile: resolve(project, index),
-    objectsFolder: resolve(project, objects),
-    excludes: [globalExcludes, exclude].map((file) => readText(resolve(project, file))).join('\n'),
-    core: [...settings],
-    tracked: fieldsOf(listing).map((entry) => ({
-      path: entry.slice(entry.indexOf('\t') + 1),
-      isSubmodule: entry.startsWith('160000', 2),
-      isPlain: entry.startsWith('H'),
-    })),
+    objectFolders: [resolve(project, objects), ...(await findSubmoduleObjects(user, prefix, tracked))],
+    excludes: [globalExcludes, exclude].map((file) => readRules(resolve(project, file))).join('\n'),
+    core: [...core],
+    tracked,
+    head: /^(\w+) HEAD$/m.exec(refs)?.[1],
+    tips: [...new Set(refs.match(/^\w+/gm))],
   };
 }
 
-/** Every commit that a ref names now, one a line. What they lead to is older than the run. */
-export function readTips(options: GitOptions): Promise<string> {
-  return gitText(['show-ref', '--head', '--hash'], options).catch(() => '');
+/** The folder that holds the project at `prefix`. */
+export function rootOf(project: string, prefix: string): string {
+  return resolve(project, prefix.replace(/[^/]+/g, '..'));
 }
 
 /** The commits on the current branch that none of the tips leads to, oldest first. */
-export async function commitsSince(options: GitOptions, tips: string): Promise<Changes['commits']> {
+export async function commitsSince(user: GitOptions, tips: string[]): Promise<Changes['commits']> {
   const args = ['rev-list', '--ignore-missing', '--reverse', `--max-count=${MAX_COMMITS}`, '--format=%x00%H %s'];
-  const input = `${tips.replace(/^(?=.)/gm, '^')}\n`;
-  const log = await gitText([...args, '--stdin', 'HEAD', '--'], { ...options, input }).catch(() => '');
+  const input = tips.map((tip) => `^${tip}\n`).join('');
+  const log = (await gitIfInRepository([...args, '--stdin', 'HEAD', '--'], { ...user, input })).toString();
   return [...log.matchAll(/^\0(\w+) (.*)/gm)].map(([, id = '', subject = '']) => ({ id, subject: oneLine(subject) }));
 }
 
-function readSetting(field: string): [string, string] {
-  const [key = '', value = 'true'] = field.split('\n');
-  return [key.slice('core.'.length), value];
+async function listTracked(user: GitOptions): Promise<TrackedFile[]> {
+  return pathsIn(await git(['ls-files', '-z', '-v', '--stage', '--full-name'], user)).map((line) => {
+    const [tag, mode, blob = ''] = line.split(' ', 3);
+    const kind = isSubmodule(mode) ? 'submodule' : tag === 'H' ? 'plain' : 'marked';
+    return { path: pathOfListed(line), blob, kind };
+  });
+}
+
+async function findSubmoduleObjects(user: GitOptions, prefix: string, tracked: TrackedFile[]): Promise<string[]> {
+  const folders: string[] = [];
+  for (const { path } of tracked.filter(({ kind }) => kind === 'submodule')) {
+    const cwd = join(rootOf(user.cwd, prefix), readablePath(path));
+    if (!existsSync(join(cwd, '.git'))) continue;
+    folders.push(resolve(cwd, await gitText(['rev-parse', '--git-path', 'objects'], { ...user, cwd })));
+  }
+  return folders;
+}
+
+/** The bytes go to git as they are, so they are not decoded. Git too passes over a file that it cannot read. */
+function readRules(file: string): string {
+  return tolerate([...OUT_OF_REACH, 'EISDIR'], () => readFileSync(file, 'latin1')) ?? '';
 }

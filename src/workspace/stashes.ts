@@ -1,4 +1,4 @@
-import { fieldsOf, type GitOptions, git, gitSync } from './git.js';
+import { fieldsOf, type GitOptions, gitIfInRepository, gitSyncIfInRepository } from './git.js';
 
 export interface Stash {
   id: string;
@@ -10,15 +10,15 @@ const LIST = ['stash', 'list', '-z', '--no-show-signature', '--format=%H %gs'];
 
 /** Newest first. All worktrees of a repository share them. */
 export async function readStashes(options: GitOptions): Promise<Stash[]> {
-  return stashesIn(await git(LIST, options).catch(() => Buffer.alloc(0)));
+  return stashesIn(await gitIfInRepository(LIST, options));
 }
 
 export function readStashesSync(options: GitOptions): Stash[] {
-  return stashesIn(gitSync(LIST, options));
+  return stashesIn(gitSyncIfInRepository(LIST, options));
 }
 
 function stashesIn(listing: Buffer): Stash[] {
-  return fieldsOf(listing, 'utf8').map((entry) => ({
+  return fieldsOf(listing).map((entry) => ({
     id: entry.slice(0, entry.indexOf(' ')),
     branch: /^\w+ (?:WIP on|On) ([^:]+):/.exec(entry)?.[1],
   }));

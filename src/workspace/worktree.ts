@@ -29,7 +29,7 @@ export async function createWorktree({
 }: Request): Promise<Worktree & { workspace: string }> {
   const run = (args: string[], failure: string): Promise<string> =>
     gitText(args, { cwd: project }).catch((error: unknown) => {
-      throw new UsageError(`${failure}: ${messageOf(error)}`);
+      throw new UsageError(`${failure}: ${messageOf(error)}`, { cause: error });
     });
   const prefix = await run(['rev-parse', '--show-prefix'], '--worktree needs a git repository');
   const baseCommit = await run(
@@ -41,7 +41,7 @@ export async function createWorktree({
     await addWorktree(project, resolve(path), branch, signal);
   } catch (error) {
     await discardNewWorktree(project, { path: resolve(path), branch, baseCommit });
-    throw new UsageError(`cannot create a worktree at ${path}: ${messageOf(error)}`);
+    throw new UsageError(`cannot create a worktree at ${path}: ${messageOf(error)}`, { cause: error });
   }
   const root = realpathSync(path);
   const workspace = resolve(root, prefix);

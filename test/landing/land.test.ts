@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { checkTermsOf } from '../../src/landing/commands.js';
+import { checkCommit } from '../../src/checker/check-commit.js';
+import { checkTermsOf } from '../../src/landing/ended-run.js';
 import { handBack } from '../../src/landing/hand-back.js';
 import { land } from '../../src/landing/land.js';
 import { findMerged } from '../../src/landing/message.js';
-import { recheck } from '../../src/landing/recheck.js';
 import { commitOfRun } from '../../src/landing/work.js';
 import { openRepository } from '../../src/workspace/branches.js';
 import { tempDir } from '../support/temp.js';
@@ -61,10 +61,10 @@ test('a work lands in another clone, from the commit alone', async () => {
   const work = await workOf(run);
   const clone = tempDir();
   sh(
-    `git clone -q --no-local ${project} ${clone}; git -C ${clone} branch night; git push -q ${clone} ${work}:refs/heads/work`,
+    `git clone -q --no-local ${project} ${clone}; git -C ${clone} branch night; git push -q ${clone} ${work.commit}:refs/heads/work`,
   );
   const repository = await openRepository(clone, env);
-  await land({ repository, branch: 'night', works: [work] });
+  await land({ repository, branch: 'night', works: [{ commit: work.commit }] });
   expect([...(await findMerged(repository, 'night')).keys()]).toEqual([run.runId]);
 });
 
@@ -101,7 +101,9 @@ test('the merged tree is checked in a temporary worktree, with the setup and the
   sh('git branch -f night main');
   const terms = checkTermsOf(await ended(run), env);
 
-  const landed = await landAll([await workOf(run)], { check: (merged) => recheck(repository, merged, terms, { env }) });
+  const landed = await landAll([await workOf(run)], {
+    check: (merged) => checkCommit({ repository, commit: merged, terms }, { env }),
+  });
 
   expect(landed).toMatchObject({ outcome: 'checks_failed', failures: [{ outputTail: 'KEY=1' }] });
   expect(sh('git rev-parse night')).toBe(sh('git rev-parse main'));

@@ -6,13 +6,12 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import * as library from '../../src/index.js';
 import { loadPolicy } from '../../src/policy/load.js';
-import { viewOfMachine } from '../../src/run/inputs/belongings.js';
-import { noteBelongings } from '../../src/runs/belongings.js';
+import { viewOfMachine } from '../../src/run/inputs/user-data.js';
 import { describeLosses } from '../../src/runs/losses.js';
-import { collectChanges } from '../../src/verify/changes.js';
-import { takeBaseline } from '../../src/workspace/baseline.js';
+import { noteDataAtEnd } from '../../src/workspace/store/user-data.js';
 import { repositoryWith, sh } from '../support/repository.js';
 import { tempDir, writeFiles } from '../support/temp.js';
+import { start as startStore } from '../workspace/support.js';
 import { misjudged, policyOf } from './support.js';
 
 const balanced = loadPolicy('balanced');
@@ -22,20 +21,17 @@ const MB = 1024 * 1024;
 /** What a run that starts now in `project` notes, and the view that its policy gets. */
 async function start(project: string, { ownBranch = undefined, own = [], isSandboxed = false } = {}) {
   const root = tempDir();
-  const store = { project, store: join(root, 'baseline') };
-  const baseline = await takeBaseline(store);
-  await noteBelongings({ ...store, state: root, ownBranch }, baseline);
+  const { store, collect } = await startStore(project, { ownBranch });
   const run = {
-    store: store.store,
+    store: () => store,
     startedAt: Date.now(),
     isInWorktree: Boolean(ownBranch),
     isSandboxed,
     listProcesses: () => own,
   };
   async function warnings() {
-    const { changes } = await collectChanges({ ...store, baseline, checks: [], patch: join(root, 'patch') });
-    const view = { baseline, started: { workspace: project } };
-    return describeLosses({ id: 'RUN', baseline: store.store } as never, view as never, changes.files);
+    const { changes } = await collect();
+    return describeLosses(store, 'RUN', changes.files, (await noteDataAtEnd(store)).changes);
   }
   return { context: { project, home: root, ...viewOfMachine(project, { HOME: root }, run) }, warnings };
 }
@@ -77,7 +73,7 @@ test('data without a copy cannot be deleted or overwritten, and all else can', a
 
 test('a resumed run whose first run kept no copies loses no data', () => {
   const project = projectWithData();
-  const run = { store: tempDir(), startedAt: 0, isInWorktree: false, isResumed: true, listProcesses: () => [] };
+  const run = { store: () => undefined, startedAt: 0, isInWorktree: false, isResumed: true, listProcesses: () => [] };
   const context = { project, home: tempDir(), ...viewOfMachine(project, { HOME: tempDir() }, run) };
   expect(misjudged(balanced, { deny: ['rm small.db'], allow: ['rm -r dist'] }, context)).toEqual([]);
 });

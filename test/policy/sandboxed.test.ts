@@ -3,16 +3,17 @@ import { expect, test } from 'vitest';
 import { judge } from '../../src/policy/judge.js';
 import { loadPolicy } from '../../src/policy/load.js';
 import { judgePlanning } from '../../src/policy/planning.js';
-import { inSandbox } from '../../src/run/inputs/sandbox-view.js';
-import { noteBelongings } from '../../src/runs/belongings.js';
-import { takeBaseline } from '../../src/workspace/baseline.js';
+import { inSandbox, viewOfSandbox } from '../../src/run/inputs/sandbox-view.js';
 import { chaperone } from '../support/cli.js';
-import { repositoryWith, sh } from '../support/repository.js';
+import { countGit, repositoryWith, sh } from '../support/repository.js';
 import { tempDir, writeFiles } from '../support/temp.js';
+import { storeOf } from '../workspace/support.js';
 import { callOf, misjudged, policyOf, sampleContext } from './support.js';
 
 const balanced = loadPolicy('balanced');
-const inside = (settings = {}) => inSandbox(sampleContext(), { sandbox: true, ...settings }) as never;
+const sandboxed = (outside, settings = {}, run = undefined) =>
+  inSandbox(outside, viewOfSandbox(outside, { sandbox: true, ...settings }, run)) as never;
+const inside = (settings = {}) => sandboxed(sampleContext(), settings);
 
 const LOOSENED = [
   'python3 -c "print(1)"',
@@ -81,10 +82,8 @@ test('--allow-write opens a path to commands, and not the secrets in it or the f
 });
 
 async function runIn(project: string) {
-  const start = { project, store: tempDir() };
-  const baseline = await takeBaseline(start);
-  await noteBelongings({ ...start, state: tempDir(), ownBranch: undefined }, baseline);
-  return inSandbox({ project }, { sandbox: true }, { store: start.store, baseline, isInWorktree: false }) as never;
+  const store = await storeOf(project);
+  return sandboxed({ project }, {}, { store: () => store, isInWorktree: false });
 }
 
 test("the run may discard its own changes, and none of the user's", async () => {
@@ -112,6 +111,28 @@ test("the run may discard its own changes, and none of the user's", async () => 
   ];
   expect(misjudged(balanced, { allow: [...own, ...users], deny: never }, clean)).toEqual([]);
   expect(misjudged(balanced, { allow: own, deny: [...users, ...never] }, dirty)).toEqual([]);
+});
+
+test('a folder counts as generated only if git ignores it and it holds nothing of the user', async () => {
+  const project = repositoryWith({ '.gitignore': '/dist\nnode_modules\n/coverage\n', 'src/build/a.js': 'a' });
+  writeFiles(project, { 'coverage/kept': 'x' });
+  sh(project, 'git add -f coverage; git commit -qm kept');
+  writeFiles(project, { 'src/build/a.js': 'edited', 'dist/a.js': '', 'node_modules/a/b.js': '', 'target/mine': '' });
+  const context = await runIn(project);
+  // The agent may write ignore rules.
+  sh(project, 'echo /target >> .gitignore');
+  const deny = ['rm -rf src/build', 'rm -rf dist src/build', 'rm -rf coverage', 'rm -rf target', 'rm -rf */build'];
+  const allow = ['rm -rf dist node_modules', 'rm -rf dist/a.js', 'rm -rf _build'];
+  const cases = { allow, deny: [...deny, 'find . -name build -exec rm -rf {} +'] };
+  expect(misjudged(balanced, cases, context)).toEqual([]);
+});
+
+test("the user's changed paths are worked out once, however many paths a call names", async () => {
+  const names = Array.from({ length: 20 }, (_unused, at) => `file${at}`);
+  const context = await runIn(repositoryWith(Object.fromEntries(names.map((name) => [name, 'a']))));
+  const started = countGit();
+  expect(misjudged(balanced, { allow: [`git restore ${names.join(' ')}`] }, context)).toEqual([]);
+  expect(started()).toBe(0);
 });
 
 test('policy check and replay take the flag, and follow the setting', async () => {

@@ -1,5 +1,4 @@
 // What undo must leave alone, and what it must not take for the user's file.
-import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { runFolder } from '../../src/journal/folders.js';
 import { readView } from '../../src/journal/read.js';
@@ -7,13 +6,13 @@ import { proposeRules } from '../../src/run/allow/after-run.js';
 import { landingProject, writing } from '../landing/support.js';
 import { tempDir } from '../support/temp.js';
 
-test('in a large project, a large file under a filter comes back with its real content, or is named while nothing changes', async () => {
+test('a large file under a filter comes back with its real content, or is named while nothing changes', async () => {
   const { sh, run, undo, standing, state, read } = landingProject({ '.gitattributes': '*.bin filter=store\n' });
   // As LFS does, the filter keeps the content elsewhere and gives git a pointer.
   const objects = tempDir();
   const clean = `cat > ${objects}/new; id=$(git hash-object --no-filters ${objects}/new); mv ${objects}/new ${objects}/$id; echo $id`;
   sh(`git config filter.store.clean '${clean}'; git config filter.store.smudge 'cat ${objects}/$(cat)'`);
-  sh('mkdir app; cd app; touch $(seq 300); for n in changed removed dirty; do yes $n | head -c 1100000 > $n.bin; done');
+  sh('mkdir app; cd app; for n in changed removed dirty; do yes $n | head -c 1100000 > $n.bin; done');
   sh('touch -t 202001010000 app/*; git add -A; git commit -qm large; echo mine >> app/dirty.bin');
   const sums = () => sh('cksum app/*.bin');
   const before = sums();
@@ -35,8 +34,9 @@ test('in a large project, a large file under a filter comes back with its real c
   await undo(result, { redo: true });
   expect(standing()).toBe(after);
 
-  // The release stored no such list.
-  rmSync(`${runFolder(state, result.runId).baseline}/git/filtered.json`);
+  // The first release kept no marks of such files.
+  const { baseline } = runFolder(state, result.runId);
+  sh(`cd ${baseline}; rm store.json; touch git/tips`);
   await expect(undo(result)).rejects.toThrow('stored form of app/changed.bin');
   expect(read('app/changed.bin')).toBe('agent\n');
 });

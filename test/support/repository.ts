@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import { tempDir } from './temp.js';
@@ -26,11 +26,27 @@ export function repositoryWith(files: Record<string, string>) {
   return dir;
 }
 
-/** Kills the first git of this test whose arguments fit a shell pattern. The function returned says whether one did. */
-export function killGit(pattern: string) {
-  const dieOnce = `case $* in ${pattern}) mkdir "$0.died" 2>/dev/null && kill -KILL $$ ;; esac`;
-  const bin = tempDir({ git: `#!/bin/sh\n${dieOnce}\nexec ${sh('/', 'command -v git')} "$@"\n` });
+/** Puts a git on this test's PATH that runs a shell line before the real one. Gives its folder. */
+export function wrapGit(line: string) {
+  const bin = tempDir({ git: `#!/bin/sh\n${line}\nexec ${sh('/', 'command -v git')} "$@"\n` });
   vi.stubEnv('PATH', `${bin}:${process.env.PATH}`);
   onTestFinished(() => void vi.unstubAllEnvs());
+  return bin;
+}
+
+/** Kills the first git of this test whose arguments fit a shell pattern. The function returned says whether one did. */
+export function killGit(pattern: string) {
+  const bin = wrapGit(`case $* in ${pattern}) mkdir "$0.died" 2>/dev/null && kill -KILL $$ ;; esac`);
   return () => existsSync(join(bin, 'git.died'));
+}
+
+/** From now on, each git whose arguments fit a shell pattern fails. */
+export function failGit(pattern: string) {
+  wrapGit(`case $* in ${pattern}) echo 'fatal: the disk is on fire' >&2; exit 128 ;; esac`);
+}
+
+/** The function returned says how many git processes have been started since. */
+export function countGit() {
+  const log = join(wrapGit('echo >> "$0.log"'), 'git.log');
+  return () => (existsSync(log) ? statSync(log).size : 0);
 }

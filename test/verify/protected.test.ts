@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { listProtected } from '../../src/verify/protected.js';
 import { findTampering, snapshotProtected } from '../../src/verify/protected-state.js';
-import { sh } from '../support/repository.js';
+import { repositoryWith, sh } from '../support/repository.js';
 import { tempDir } from '../support/temp.js';
 
 const listFor = (checks: string[]) => listProtected({ project: '/p', checks, protect: [], files: [] });
@@ -20,6 +20,17 @@ test.each([
   ['./node_modules/.bin/vitest a.test.js; ./build/tests; echo "./a.sh; ./b.sh"', []],
 ])('the scripts of %s', (check, scripts) => {
   expect(listFor([check]).slice(listFor([]).length)).toEqual(scripts);
+});
+
+test('a script in a folder named build is protected if git tracks it', () => {
+  const project = repositoryWith({ '.gitignore': 'built.js', 'build/own.js': '', 'build/built.js': '' });
+  const patterns = listProtected({
+    project,
+    checks: ['node build/own.js', 'node build/built.js'],
+    protect: [],
+    files: [],
+  });
+  expect(patterns.filter((pattern) => pattern.startsWith('build'))).toEqual(['build/own.js']);
 });
 
 test.each([

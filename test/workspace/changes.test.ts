@@ -1,19 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { collectChanges } from '../../src/verify/changes.js';
-import { takeBaseline } from '../../src/workspace/baseline.js';
 import { COMMIT_ALL, killGit, repositoryWith, sh } from '../support/repository.js';
 import { tempDir } from '../support/temp.js';
+import { start } from './support.js';
 
 afterEach(() => vi.unstubAllEnvs());
-
-async function start(project: string) {
-  const store = tempDir();
-  const baseline = JSON.parse(JSON.stringify(await takeBaseline({ project, store })));
-  const patch = join(store, 'changes.patch');
-  return { patch, collect: () => collectChanges({ project, store, baseline, patch, checks: [] }) };
-}
 
 const FILES = { 'app/a.txt': 'one\n', 'app/gone.txt': 'gone\n', 'app/lib/b.txt': 'b\n', 'app/.gitignore': '*.log\n' };
 const WORK = `echo two >> a.txt; rm gone.txt; printf '\\0\\1' > 'né w.bin'; echo c >> lib/b.txt; echo x > x.log
@@ -27,14 +19,12 @@ test.each([
   ['no commit yet', 'cd app; git init -q', 'true'],
   ['a clean tree', `cd app; ${COMMIT_ALL}`, 'true'],
   ['a dirty tree', `cd app; ${COMMIT_ALL}; echo dirty >> a.txt; echo u > untracked`, 'true'],
-  [
-    'a large repository',
-    `cd app; touch $(seq 300); ${COMMIT_ALL}; echo s >> a.txt; git add a.txt`,
-    'git add -A; git gc -q --prune=now',
-  ],
+  ['staged work', `cd app; ${COMMIT_ALL}; echo s >> a.txt; git add a.txt`, 'git add -A; git gc -q --prune=now'],
   ['a subfolder', COMMIT_ALL, 'echo outside > ../outside'],
   ['a folder that its repository ignores', 'git init -q; echo app > .gitignore', 'true'],
   ['a merge conflict', `${COMMIT_ALL}; ${CONFLICT}`, 'true'],
+  ['an entry that is only intended', `${COMMIT_ALL}; echo i > app/i; git add -N app/i`, 'true'],
+  ['a sparse index', `mkdir far; touch far/f; ${COMMIT_ALL}; git sparse-checkout set --sparse-index app`, 'true'],
   ['a split index', `${COMMIT_ALL}; git update-index --split-index`, 'true'],
   ['assume-unchanged', `${COMMIT_ALL}; git update-index --assume-unchanged app/a.txt`, 'true'],
   ['SHA-256', 'git init -q --object-format=sha256; git add -A; git commit -qm first', 'true'],
@@ -135,19 +125,9 @@ test("the repository is not written, and its configuration's programs do not run
   expect(state()).toBe(before);
 });
 
-test('without git the changes are unknown', async () => {
-  vi.stubEnv('PATH', tempDir());
-  const { collect, patch } = await start(tempDir({ a: 'a' }));
-  expect(await collect()).toMatchObject({
-    known: false,
-    warnings: [expect.stringContaining('not known')],
-  });
-  expect(readFileSync(patch, 'utf8')).toBe('');
-});
-
 test.each(['.', 'app'])('a touched file under a clean filter is no change, seen from %s', async (folder) => {
   const root = tempDir({ '.gitattributes': 'secret filter=crypt\n', 'app/secret': 'PW=hunter2\n' });
-  sh(root, `git init -q; git config filter.crypt.clean base64; (cd app; touch $(seq 300)); ${COMMIT_ALL}`);
+  sh(root, `git init -q; git config filter.crypt.clean base64; touch app/1; ${COMMIT_ALL}`);
   const { collect, patch } = await start(join(root, folder));
   sh(root, 'touch -t 203001010000 app/secret; echo x > app/1');
   expect((await collect()).changes.files).toMatchObject([{ path: join(folder === '.' ? 'app' : '', '1') }]);

@@ -1,11 +1,11 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { takeBaseline } from '../../src/workspace/baseline.js';
-import { copyProject } from '../../src/workspace/copy.js';
-import { takeSnapshot } from '../../src/workspace/snapshot.js';
+import { copyProject } from '../../src/workspace/store/copy.js';
+import { takeSnapshot } from '../../src/workspace/store/snapshot.js';
 import { repositoryWith, sh } from '../support/repository.js';
 import { tempDir } from '../support/temp.js';
+import { storeOf } from './support.js';
 
 test('a copy of a project in a subfolder holds the old tree, its ignored files, and no way back into the original', async () => {
   const outside = tempDir({ 'shared.txt': 'shared' });
@@ -15,14 +15,13 @@ test('a copy of a project in a subfolder holds the old tree, its ignored files, 
     `mkdir -p node_modules/dep app/state; echo dep > node_modules/dep/index.js; touch app/state/journal
     ln -s "$PWD/app" node_modules/absolute; ln -s ../app node_modules/relative; ln -s "../../$(basename ${outside})" app/outside`,
   );
-  const store = { project: join(root, 'app'), store: tempDir() };
-  const baseline = await takeBaseline(store);
+  const store = await storeOf(join(root, 'app'));
   sh(store.project, 'echo new > a.txt; rm gone.txt; mkdir -p deep/er; touch deep/er/é.txt');
-  const { tree } = await takeSnapshot(store, baseline);
+  const { tree } = await takeSnapshot(store);
 
   const target = join(tempDir(), 'copy');
   const leftOut = join(root, 'app/state');
-  const copy = await copyProject({ ...store, baseline, target, from: tree, to: baseline.tree, leftOut });
+  const copy = await copyProject(store, { target, from: tree, to: store.baseline.tree, leftOut });
   expect(sh(copy, 'cat a.txt gone.txt outside/shared.txt ../node_modules/dep/index.js')).toBe('oldgoneshareddep');
   expect(['deep', 'state'].filter((name) => existsSync(join(copy, name)))).toEqual([]);
   for (const link of ['absolute', 'relative']) expect(realpathSync(join(target, 'node_modules', link))).toBe(copy);

@@ -10,7 +10,6 @@ import type { NewRun, ResumedRun, RunHost } from '../../run/request.js';
 import { superviseRequest } from '../../run/supervise.js';
 import { ownIdentity } from '../../runs/claim.js';
 import { keepHeapSmall } from '../../system/heap.js';
-import type { Baseline } from '../../workspace/baseline.js';
 import { refuseChanged } from '../pinned.js';
 import { termsOf } from '../terms.js';
 import { type Order, readOrder, takeJob, writeLoss } from './job-folder.js';
@@ -41,7 +40,7 @@ function newRun({ job, project, config, configRef, artifacts }: Order): NewRun {
 async function resumption({ job }: Order, earlier: string, host: RunHost): Promise<ResumedRun> {
   const folder = runFolder(stateFolder(host.env), earlier);
   // A resumed run inherits the baseline, and without one its work can never be merged.
-  if ((readView(folder)?.baseline as Baseline | undefined)?.tree === null) throw new Error('the run has no baseline');
+  if (readView(folder)?.baseline?.tree === null) throw new Error('the run has no baseline');
   const setback = job.continues?.handBack;
   if (setback) {
     const [{ openEndedRun }, { handBack }] = await Promise.all([

@@ -3,8 +3,7 @@ import type { Environment } from '../../core/layout.js';
 import type { Reason } from '../../core/verdict.js';
 import type { RunFolder } from '../../journal/folders.js';
 import { readJournal, readView } from '../../journal/read.js';
-import { checkTermsOf } from '../../landing/commands.js';
-import { openEndedRun } from '../../landing/ended-run.js';
+import { checkTermsOf, openEndedRun } from '../../landing/ended-run.js';
 import { commitOfRun } from '../../landing/work.js';
 import { untilEnded } from '../../runs/follow.js';
 import { openRepository } from '../../workspace/branches.js';
@@ -44,8 +43,8 @@ export async function outcomeOf({ job, folder, project, loss }: EndedJob, env: E
       resetAt: result.reason === 'provider_unavailable' ? lastReset(folder) : null,
     };
   }
-  const commit = await commitOfRun(await openRepository(project, env), run, { title: job.title });
-  return { kind: 'ended', result, work: { commit, terms: checkTermsOf(run, env) }, resetAt: null };
+  const work = await commitOfRun(await openRepository(project, env), run, { title: job.title });
+  return { kind: 'ended', result, work: { ...work, terms: checkTermsOf(run, env) }, resetAt: null };
 }
 
 function lastReset(folder: RunFolder): number | null {

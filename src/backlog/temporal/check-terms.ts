@@ -1,9 +1,9 @@
 import { join } from 'node:path';
+import type { CheckTerms } from '../../checker/terms.js';
 import { homeFolder } from '../../config/folders.js';
 import type { Environment } from '../../core/layout.js';
 import { runFolder } from '../../journal/folders.js';
 import { readView } from '../../journal/read.js';
-import type { CheckTerms } from '../../landing/commands.js';
 import { resolveDestinations } from '../../notify/destinations.js';
 import { protectedBy } from '../../run/inputs/terms.js';
 import { REGISTRY_FILES, readRegistries } from '../../sandbox/network/registry-files.js';
@@ -13,7 +13,7 @@ import type { BacklogStarted } from '../schedule/events.js';
 import { termsOf } from '../terms.js';
 import { isTemporalVariable } from './fleet.js';
 
-interface Place {
+interface Coordinator {
   started: BacklogStarted;
   state: string;
   prefix: string;
@@ -24,25 +24,30 @@ interface Place {
  * How the coordinator checks a merged tree: with its own setup, policy and sandbox, so that no command comes from a
  * worker. The worker's run only says which tests failed before the work.
  */
-export function checkTermsFor(job: Job, { started, state, prefix, registries }: Place, env: Environment): CheckTerms {
+export function checkTermsFor(
+  job: Job,
+  { started, state, prefix, registries }: Coordinator,
+  env: Environment,
+): CheckTerms {
   const { project } = started;
   const terms = termsOf({ ...started, flags: job.flags }, undefined, env);
   const { settings, notify, policy } = terms;
-  const sandbox = {
-    ...{ project, policy: { name: policy.name, sources: policy.sources } },
-    ...{ registries, protect: protectedBy(terms, project) },
-  };
   return {
-    ...{ checks: job.checks, settings, prefix },
+    checks: job.checks,
+    settings,
+    project,
+    prefix,
     before: readView(runFolder(state, job.runId))?.before,
-    hidden: [...resolveDestinations(notify, env).variables, ...Object.keys(env).filter(isTemporalVariable)],
-    ...(settings.sandbox && { sandbox }),
+    secretVariables: [...resolveDestinations(notify, env).variables, ...Object.keys(env).filter(isTemporalVariable)],
+    policy: { name: policy.name, sources: policy.sources },
+    protect: protectedBy(terms, project),
+    registries,
   };
 }
 
 /** From the user's checkout and settings. A merged tree holds the agents' work, which may not open the sandbox further. */
 export async function findRegistries(repository: GitOptions, env: Environment): Promise<string[]> {
   const listed = await git(['ls-files', '-z', '--', ...REGISTRY_FILES.map((name) => `:(glob)**/${name}`)], repository);
-  const files = fieldsOf(listed, 'utf8').map((path) => join(repository.cwd, path));
+  const files = fieldsOf(listed).map((path) => join(repository.cwd, path));
   return readRegistries(files, { ...env, HOME: homeFolder(env) });
 }

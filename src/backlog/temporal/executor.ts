@@ -1,4 +1,5 @@
 // Hands each job to whichever worker takes it from Temporal's queue.
+
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DAY } from '../../core/duration.js';
@@ -7,6 +8,7 @@ import { runFolder } from '../../journal/folders.js';
 import { announceHeld } from '../../runs/notices.js';
 import { writeAtomically } from '../../system/atomic.js';
 import { attempt } from '../../system/attempt.js';
+import { treeOf } from '../../workspace/trees.js';
 import type { Executor, Job, JobWatcher, Outcome } from '../executor.js';
 import { destinationsOf } from '../notices.js';
 import type { BacklogStarted } from '../schedule/events.js';
@@ -94,7 +96,8 @@ export async function temporalExecutor(
       if (outcome.kind === 'lost') return outcome;
       if (outcome.work === null) return { ...outcome, work: null };
       const terms = checkTermsFor(job, { started, state: folder.state, prefix: remote.prefix, registries }, env);
-      return { ...outcome, work: { commit: outcome.work, terms } };
+      const checkedTree = await treeOf(remote.repository, outcome.work);
+      return { ...outcome, work: { commit: outcome.work, checkedTree, terms } };
 
       function giveUp(error: unknown): never {
         if (!watcher.leave.aborted) unfinished.delete(job.runId);

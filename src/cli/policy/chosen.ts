@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import type { Policy } from '../../policy/policy.js';
-import { viewOfMachine } from '../../run/inputs/belongings.js';
-import { inSandbox } from '../../run/inputs/sandbox-view.js';
+import { inSandbox, viewOfSandbox } from '../../run/inputs/sandbox-view.js';
 import { protectedBy, readTerms, surroundingsOf } from '../../run/inputs/terms.js';
+import { viewOfMachine } from '../../run/inputs/user-data.js';
 import type { Surroundings } from '../../shell/places.js';
 import { folderOf } from '../shared.js';
 
@@ -20,5 +20,5 @@ export function chosenBy(command: Command): { policy: Policy; context: Surroundi
     ...surroundingsOf(project, protectedBy(terms, project), process.env),
     ...viewOfMachine(project, process.env),
   };
-  return { policy: terms.policy, context: inSandbox(context, terms.settings), json };
+  return { policy: terms.policy, context: inSandbox(context, viewOfSandbox(context, terms.settings)), json };
 }

@@ -12,8 +12,8 @@ import { choosePolicy, loadPolicy } from '../../policy/load.js';
 import type { Policy } from '../../policy/policy.js';
 import type { Surroundings } from '../../shell/places.js';
 import { isWithin } from '../../system/within.js';
-import { viewOfMachine } from '../inputs/belongings.js';
 import { surroundingsOf } from '../inputs/terms.js';
+import { viewOfMachine } from '../inputs/user-data.js';
 
 /** The policy file that takes a run's new rules. It need not exist yet. */
 export interface Target extends Extensible {

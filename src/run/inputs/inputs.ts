@@ -1,5 +1,6 @@
 import type { Prepared, Started } from '../../core/events.js';
 import type { RunView } from '../../core/fold.js';
+import type { Baseline } from '../../core/snapshots.js';
 import type { Trial } from '../../core/trials.js';
 import type { RunFolder } from '../../journal/folders.js';
 import type { HandedBack } from '../../runs/handed-back.js';
@@ -22,14 +23,14 @@ export interface Continuation extends Pick<ResumedRun, 'message' | 'fresh' | 'si
   /** The latest run of the chain in which the agent was started. */
   worked: RunView | undefined;
   /** What the latest run of the chain that got so far knew of the project's starting state. */
-  stock: Stock | undefined;
+  start: StartingState | undefined;
   approved: { key: string; call: string; folder?: string }[];
 }
 
-export interface Stock {
+export interface StartingState {
   /** Left out where the worktree has moved to a newer commit, whose protected files count from now on. */
   prepared?: Prepared;
-  baseline: unknown;
+  baseline: Baseline | undefined;
   /** The checks on that baseline. */
   before?: Trial;
   store: string;

@@ -15,7 +15,7 @@ import { handedBackStore, readHandedBack } from '../../runs/handed-back.js';
 import { reloadNotify } from '../../runs/notices.js';
 import { gatherSecrets } from '../../runs/secrets.js';
 import type { ResumedRun } from '../request.js';
-import type { Continuation, RunInputs, Stock } from './inputs.js';
+import type { Continuation, RunInputs, StartingState } from './inputs.js';
 import { readNewRun } from './new.js';
 
 export async function readResumedRun(request: ResumedRun, env: Environment, interactive: boolean): Promise<RunInputs> {
@@ -33,18 +33,18 @@ export async function readResumedRun(request: ResumedRun, env: Environment, inte
     : { ...readAsBefore(started, given, env), flags };
   const chain = chainOf(folder.state, named);
   const worked = chain.find(({ sessionId }) => sessionId !== null);
-  const [stock] = chain.flatMap((view) => stockOf(folder.state, view) ?? []);
+  const [start] = chain.flatMap((view) => startingStateOf(folder.state, view) ?? []);
   refuseMasked({
     verify: inputs.checks,
     'claude-arg': inputs.settings.claudeArg,
-    setup: stock ? [] : [inputs.settings.setup],
+    setup: start ? [] : [inputs.settings.setup],
   });
   if (!interactive) refuseUnattended(inputs);
   const approved = request.approve ? escalatedCalls(worked ?? named) : [];
-  return { ...inputs, continuation: { ...request, folder, named, worked, stock, approved } };
+  return { ...inputs, continuation: { ...request, folder, named, worked, start, approved } };
 }
 
-function stockOf(state: string, { prepared, baseline, before, started }: RunView): Stock | undefined {
+function startingStateOf(state: string, { prepared, baseline, before, started }: RunView): StartingState | undefined {
   const folder = runFolder(state, started.runId);
   const handedBack = readHandedBack(folder);
   if (handedBack === 'moving') {

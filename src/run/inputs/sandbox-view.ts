@@ -1,69 +1,80 @@
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
+import { isSurelyGenerated } from '../../core/generated.js';
 import type { SandboxSettings } from '../../core/settings.js';
-import { readRepositoryAtStart } from '../../runs/belongings.js';
 import { realFiles, realPath } from '../../shell/files.js';
-import type { Surroundings } from '../../shell/places.js';
-import { attempt } from '../../system/attempt.js';
+import type { SandboxView, Surroundings } from '../../shell/places.js';
 import { isWithin } from '../../system/within.js';
-import type { Baseline } from '../../workspace/baseline.js';
-import { fieldsOf, type GitOptions, gitSync } from '../../workspace/git.js';
-import { openShadow } from '../../workspace/shadow.js';
+import { fieldsOf, GitError, gitSync, isOutsideRepository } from '../../workspace/git.js';
+import { readablePath } from '../../workspace/paths.js';
+import type { Store } from '../../workspace/store/store.js';
 
 /** The run that a call belongs to. */
 interface LiveRun {
-  store: string;
-  baseline: unknown;
+  /** Undefined while the baseline is being taken. Until then no call has changed anything. */
+  store(): Store | undefined;
   isInWorktree: boolean;
 }
 
-/** The surroundings as they are in the sandbox, if the settings ask for one. Without a run, all work is the user's. */
-export function inSandbox(
-  outside: Surroundings,
+/** What the policy may know of the sandbox, if the settings ask for one. Without a run, all work is the user's. */
+export function viewOfSandbox(
+  { project, belongings }: Surroundings,
   { sandbox, allowWrite = [] }: SandboxSettings,
   run?: LiveRun,
-): Surroundings {
-  if (!sandbox) return outside;
-  const { project, belongings } = outside;
+): SandboxView | undefined {
+  if (!sandbox) return undefined;
+  let known: { work: string[] | undefined } | undefined;
+
   function holdsUsersWork(path: string): boolean {
     if (run?.isInWorktree) return false;
-    const work = attempt(() => (run ? workAtStart(project, run) : workNow(project)));
-    if (work === undefined) return true;
+    const store = run?.store();
+    known ??= { work: store ? workAtStart(store) : workNow(project) };
+    if (known.work === undefined) return true;
     const data = path === '/' ? (belongings?.dataWithoutCopy() ?? []) : [];
-    return [...work, ...data].some((each) => isWithin(path, each) || isWithin(each, path));
+    return [known.work, data].some((paths) => paths.some((each) => isWithin(path, each) || isWithin(each, path)));
   }
-  return {
-    ...outside,
-    // Commands see no process but the run's own.
-    belongings: belongings && { ...belongings, othersAmong: () => [] },
-    sandbox: { writable: allowWrite.map((path) => realPath(realFiles, path)), holdsUsersWork },
-  };
+
+  function areIgnored(paths: string[]): boolean {
+    try {
+      // Git does not call a folder ignored if it holds a tracked file.
+      const input = paths.map((path) => `${path}\0`).join('');
+      const ignored = fieldsOf(gitSync(['check-ignore', '-z', '--stdin'], { cwd: project, input }));
+      // The agent can write an ignore rule over files of the user's.
+      return ignored.length === paths.length && !paths.some(holdsUsersWork);
+    } catch (error) {
+      if (isOutsideRepository(error)) return paths.every((path) => isSurelyGenerated(relative(project, path)));
+      if (error instanceof GitError) return false;
+      throw error;
+    }
+  }
+
+  return { writable: allowWrite.map((path) => realPath(realFiles, path)), holdsUsersWork, areIgnored };
 }
 
-const list = (options: GitOptions, ...args: string[]): string[] => fieldsOf(gitSync(args, options), 'utf8');
-
-/** Where the baseline differs from the commit of that time. Undefined while that is not known. */
-function workAtStart(project: string, run: LiveRun): string[] | undefined {
-  const baseline = run.baseline as Baseline | undefined;
-  const head = readRepositoryAtStart(run.store)?.head;
-  if (!baseline?.tree || head === undefined) return undefined;
-  const { tree, prefix } = baseline;
-  const entriesOf = (options: GitOptions, id: string): Set<string> =>
-    new Set(list(options, 'ls-tree', '-r', '-z', '--full-tree', id, '--', prefix || '.'));
-  const found = entriesOf(openShadow({ project, store: run.store }, prefix), tree);
-  const committed = entriesOf({ cwd: project }, head);
-  const isWork = (entry: string): boolean => !(found.has(entry) && committed.has(entry)) || entry.startsWith('160000');
-  const paths = [...new Set([...found, ...committed])]
-    .filter(isWork)
-    .map((entry) => entry.slice(entry.indexOf('\t') + 1));
-  return [...paths.map((path) => join(project, path.slice(prefix.length))), ...restOfRepository(project, prefix)];
+/** The surroundings as they are in that sandbox. */
+export function inSandbox(outside: Surroundings, sandbox: SandboxView | undefined): Surroundings {
+  if (!sandbox) return outside;
+  // Commands see no process but the run's own.
+  return { ...outside, sandbox, belongings: outside.belongings && { ...outside.belongings, othersAmong: () => [] } };
 }
 
-function workNow(project: string): string[] {
-  const user = { cwd: project };
-  const changed = list(user, 'diff-index', '-z', '--name-only', '--relative', 'HEAD');
-  const untracked = list(user, 'ls-files', '-z', '--others', '--exclude-standard');
-  const prefix = gitSync(['rev-parse', '--show-prefix'], user).toString().trim();
-  return [...[...changed, ...untracked].map((path) => join(project, path)), ...restOfRepository(project, prefix)];
+/** Undefined where it is not known. */
+function workAtStart({ record, cwd, project, prefix }: Store): string[] | undefined {
+  const paths = record.repository?.uncommitted?.map((path) => join(cwd, readablePath(path)));
+  return paths && [...paths, ...restOfRepository(project, prefix)];
+}
+
+/** Undefined where git cannot say, as in a repository without a commit. */
+function workNow(project: string): string[] | undefined {
+  const list = (...args: string[]): string[] => fieldsOf(gitSync(args, { cwd: project }));
+  try {
+    const changed = list('diff-index', '-z', '--name-only', '--relative', 'HEAD');
+    const untracked = list('ls-files', '-z', '--others', '--exclude-standard');
+    const prefix = gitSync(['rev-parse', '--show-prefix'], { cwd: project }).toString().trim();
+    return [...[...changed, ...untracked].map((path) => join(project, path)), ...restOfRepository(project, prefix)];
+  } catch (error) {
+    if (error instanceof GitError) return undefined;
+    throw error;
+  }
 }
 
 /** Nothing is known of the repository outside the project's folder, so a path there stands for it. */

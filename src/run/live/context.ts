@@ -6,7 +6,7 @@ import type { Census } from '../../runs/processes.js';
 import type { Sandbox } from '../../sandbox/open.js';
 import type { Constants } from '../../supervisor/constants.js';
 import type { Log } from '../../terminal/log.js';
-import type { CommandOptions } from '../../verify/checks.js';
+import type { Store } from '../../workspace/store/store.js';
 import type { RunInputs } from '../inputs/inputs.js';
 import type { Recorder } from './recorder.js';
 
@@ -27,14 +27,8 @@ export interface RunContext {
   census: Census;
   /** Set before any command runs, where the settings ask for one. */
   sandbox?: Sandbox;
+  /** Set once the baseline is taken. A machine without git has none. */
+  store?: Store;
   /** Aborts at the verdict. */
   signal: AbortSignal;
-}
-
-/** How the checks and `--setup` are run. In a sandbox, they find a `copy` of the workspace at the workspace's own path. */
-export function commandOptions(context: RunContext, copy?: string): CommandOptions {
-  const { agent, inputs, workspace, env, signal, mask, census, sandbox } = context;
-  if (inputs.settings.sandbox && !sandbox) throw new Error('the sandbox is not open');
-  const prefix = sandbox?.prefix(copy);
-  return { cwd: copy ?? workspace, env: agent.withoutKeys(env), signal, mask, prefix, onSpawn: census.add };
 }

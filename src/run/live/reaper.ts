@@ -4,6 +4,7 @@ import { packagePath } from '../../config/package.js';
 import type { Environment } from '../../core/layout.js';
 import type { RunFolder } from '../../journal/folders.js';
 import { hideTerminals } from '../../process/descriptors.js';
+import { bestEffortAsync } from '../../system/best-effort.js';
 
 /** A shell waits at a cost of one megabyte, and becomes Node only when its input ends. */
 const WAIT_THEN_REAP = 'trap "" HUP INT; read -r _; exec "$@"';
@@ -18,7 +19,7 @@ export function startReaper(folder: RunFolder, env: Environment): { dismiss(): P
     detached: true,
     stdio: hideTerminals(['pipe', 'ignore', 'ignore']),
   });
-  const gone = once(reaper, 'exit').catch(() => {});
+  const gone = bestEffortAsync(once(reaper, 'exit'));
   reaper.stdin?.on('error', () => {});
   return {
     summon: (): void => void reaper.stdin?.end(),

@@ -5,7 +5,7 @@ import { maskFields } from '../../core/mask-fields.js';
 import type { RunFolder } from '../../journal/folders.js';
 import { openJournal } from '../../journal/write.js';
 import { dropReserve, makeReserve, shrinkReserve } from '../../runs/reserve.js';
-import { attempt } from '../../system/attempt.js';
+import { bestEffort } from '../../system/best-effort.js';
 
 /** Writes a live run's journal, and keeps its fold. */
 export interface Recorder {
@@ -41,7 +41,7 @@ export function openRecorder(folder: RunFolder, started: Timed<Started>, mask: M
     recordAnyway(events): void {
       if (events.some(({ type }) => type === 'closed')) dropReserve(folder);
       else shrinkReserve(folder);
-      record(events, (masked) => attempt(() => journal.append(masked)));
+      record(events, (masked) => bestEffort(() => journal.append(masked)));
     },
     close: journal.close,
   };

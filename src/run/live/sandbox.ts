@@ -28,13 +28,16 @@ export async function startSandbox(context: RunContext, observe: Supervisor['obs
     observe({ type: 'host_refused', ...refused });
   }
 
-  const place = { workspace, state: folder.state, env };
+  const site = { workspace, state: folder.state, env };
   const earlier = continuation?.acceptChanges ? undefined : (continuation?.worked ?? continuation?.named);
   const terms = {
-    ...{ ...place, project, policy, settings },
+    ...site,
+    project,
+    policy,
+    settings,
     protect: [...protectedInRun(inputs, context.recorder.view().started), '.mcp.json'],
     hidden: settings.hidden === undefined ? [] : [settings.hidden],
-    agent: agent.footprint(place),
+    agent: agent.footprint(site),
     registries: earlier?.registries,
   };
   try {

@@ -1,13 +1,15 @@
 import { type Dirent, readdirSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { braceExpand } from 'minimatch';
+import { kindOfName } from '../../core/generated.js';
 import type { PathPattern } from '../../policy/rules/rule.js';
 import { childOf } from '../../shell/files.js';
 import type { Places } from '../../shell/places.js';
 import { attempt } from '../../system/attempt.js';
 
 /** What is installed holds certificates and test keys that its programs need, and is most of a project's files. */
-const INSTALLED = new Set(['.git', 'node_modules', 'site-packages', 'dist-packages', '__pycache__', 'vendor', 'Pods']);
+const isInstalled = (name: string): boolean =>
+  name === '.git' || name === '__pycache__' || kindOfName(name) === 'dependencies';
 
 const FOLDERS_PER_TURN = 50;
 
@@ -28,7 +30,7 @@ export async function findNamed(root: string, names: RegExp, walk: Walk = {}): P
     for (const entry of entriesOf(path)) {
       const { name } = entry;
       if (names.test(name)) found.push(childOf(path, name));
-      if (level < depth && entry.isDirectory() && !INSTALLED.has(name) && !skips?.(childOf(path, name), name)) {
+      if (level < depth && entry.isDirectory() && !isInstalled(name) && !skips?.(childOf(path, name), name)) {
         folders.push({ path: childOf(path, name), level: level + 1 });
       }
     }

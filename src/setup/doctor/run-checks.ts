@@ -1,16 +1,19 @@
+import type { Checker } from '../../checker/checker.js';
+import { withCheckerAt } from '../../checker/in-worktree.js';
+import { withChecker } from '../../checker/outside-run.js';
+import type { CheckTerms } from '../../checker/terms.js';
 import { DEFAULT_TIMEOUT } from '../../config/defaults.js';
 import { stateFolder } from '../../config/folders.js';
 import { formatDuration } from '../../core/duration.js';
 import type { Environment } from '../../core/layout.js';
+import type { Settings } from '../../core/settings.js';
 import { lastLines, oneLine } from '../../core/text.js';
 import { createStateFolder, newRunId, runFolder } from '../../journal/folders.js';
-import { type CheckTerms, withCommandOptions } from '../../landing/commands.js';
-import { inTemporaryWorktree } from '../../landing/recheck.js';
 import { resolveDestinations } from '../../notify/destinations.js';
 import { describeCheck, listSome } from '../../report/phrases.js';
 import { protectedBy, readTerms, type Terms, type TermsRequest } from '../../run/inputs/terms.js';
 import { BEFORE_TRIAL_SHARE } from '../../run/trials/before.js';
-import { type CheckRun, type CommandOptions, runChecks, runCommand } from '../../verify/checks.js';
+import type { CheckRun } from '../../verify/checks.js';
 import { openRepository } from '../../workspace/branches.js';
 import { gitText } from '../../workspace/git.js';
 import { ok, problem, type Remark, warning } from './remark.js';
@@ -26,11 +29,11 @@ export async function runChecksOnce(request: TermsRequest, env: Environment, sig
   const { settings, checks = [] } = read;
   if (checks.length === 0) return [];
   const host = { env, signal };
-  const work = (options: CommandOptions): Promise<Remark[]> => setUpAndCheck(read, options);
+  const work = (checker: Checker): Promise<Remark[]> => setUpAndCheck(checker, settings);
   if (!settings.worktree) {
     createStateFolder(stateFolder(env));
     const owner = runFolder(stateFolder(env), newRunId());
-    return withCommandOptions({ owner, cwd: project, terms: checkTermsOf(read, project, '', env) }, host, work);
+    return withChecker(checkTermsOf(read, project, '', env), { owner, workspace: project }, host, work);
   }
   const repository = await openRepository(project, env);
   const prefix = await gitText(['rev-parse', '--show-prefix'], { cwd: project });
@@ -38,21 +41,21 @@ export async function runChecksOnce(request: TermsRequest, env: Environment, sig
     ['rev-parse', '--verify', '--end-of-options', `${settings.base ?? 'HEAD'}^{commit}`],
     repository,
   );
-  return inTemporaryWorktree({ repository, commit, terms: checkTermsOf(read, project, prefix, env) }, host, work);
+  return withCheckerAt({ repository, commit, terms: checkTermsOf(read, project, prefix, env) }, host, work);
 }
 
 function checkTermsOf(terms: Terms, project: string, prefix: string, env: Environment): CheckTerms {
   const { settings, checks = [], policy, notify } = terms;
-  const sandbox = { project, policy, protect: protectedBy(terms, project) };
-  return { checks, settings, project, prefix, hidden: resolveDestinations(notify, env).variables, sandbox };
+  const secretVariables = resolveDestinations(notify, env).variables;
+  return { checks, settings, project, prefix, secretVariables, policy, protect: protectedBy(terms, project) };
 }
 
-async function setUpAndCheck({ settings, checks = [] }: Terms, options: CommandOptions): Promise<Remark[]> {
-  const setup = settings.setup === undefined ? undefined : await runCommand(settings.setup, options);
+async function setUpAndCheck(checker: Checker, settings: Settings): Promise<Remark[]> {
+  const setup = await checker.setUp();
   if (setup && setup.status !== 'passed') {
     return [problem(`${setup.command} ${describeCheck(setup)}: ${endOf(setup.outputTail)}`, 'Mend the setup command.')];
   }
-  const runs = await runChecks(checks, options);
+  const runs = await checker.check();
   const took = runs.reduce((sum, { result }) => sum + result.durationMs, 0);
   const isSlow = settings.trials !== false && took > (settings.timeout ?? DEFAULT_TIMEOUT) * BEFORE_TRIAL_SHARE;
   const slow = warning(

@@ -1,17 +1,5 @@
 // The harness is whatever decides what the checks test, and how. All other files are code.
-
-const TESTS = [
-  /(?:^|\/)(?:[Tt]ests?|[Ss]pecs?|e2e|cypress|integration[-_]tests?|unit[-_]tests?|t)\//,
-  /(?:^|\/)src\/\w+Test\/|\.(?:\w*Tests?)\//,
-  /(?:^|\/)(?:tests?\.\w+|test[_-][^/]+|[^/]+[._-](?:tests?|spec|cy|test-d)\.\w+|[^/]*[a-z\d](?:Tests?|IT)\.\w+)$/,
-  /\.(?:bats|feature|t)$/,
-];
-
-/** What tests compare with, and what stands in for real things while they run. */
-const TEST_DATA = [
-  /(?:^|\/)(?:__(?:tests|mocks|fixtures|snapshots)__|fixtures?|test[-_]?(?:data|utils?|helpers?)|snapshots|goldens?|cassettes)\//,
-  /\.(?:snap|snapshot|golden|ambr|approved\.\w+|verified\.\w+)$/,
-];
+import { hasTestName, isInTestFolder, isTestData } from '../test-files.js';
 
 /** The names of the settings of test runners, linters and type checkers. Those of package managers choose the shell. */
 const SETTINGS = [
@@ -32,7 +20,10 @@ const SETTINGS_PATHS = [/(?:^|\/)(?:\.cargo\/config(?:\.toml)?|\.mvn\/(?:maven|j
 export function isHarness(path: string): boolean {
   const name = path.slice(path.lastIndexOf('/') + 1);
   return (
-    [...TESTS, ...TEST_DATA, ...SETTINGS_PATHS].some((pattern) => pattern.test(path)) ||
+    isInTestFolder(path) ||
+    hasTestName(path) ||
+    isTestData(path) ||
+    SETTINGS_PATHS.some((pattern) => pattern.test(path)) ||
     SETTINGS.some((pattern) => pattern.test(name))
   );
 }

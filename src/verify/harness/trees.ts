@@ -1,7 +1,8 @@
 import type { Trees } from '../../core/trials.js';
-import { editTree, readEntry, showPath, writeEntry } from '../../workspace/entries.js';
-import type { Shadow } from '../../workspace/shadow.js';
-import { type Entry, listTreeChanges, type TreeChange } from '../../workspace/trees.js';
+import { readEntry, writeEntry } from '../../workspace/store/diff.js';
+import type { Shadow } from '../../workspace/store/shadow.js';
+import { toProjectPath } from '../../workspace/store/shadow.js';
+import { type Entry, editTree, listTreeChanges, type TreeChange } from '../../workspace/trees.js';
 import { isHarness } from './files.js';
 import { findMix } from './parts.js';
 
@@ -18,7 +19,7 @@ interface Mixed extends TreeChange {
   isFreelyChanged: boolean;
 }
 
-/** Builds the new code with the old harness, and the old code with the new harness. It overwrites the shadow's index. */
+/** Builds the new code with the old harness, and the old code with the new harness. */
 export async function mixTrees(shadow: Shadow, request: Request): Promise<{ trees: Trees; freelyChanged: string[] }> {
   const { baseline, snapshot } = request;
   const files: Mixed[] = [];
@@ -36,12 +37,12 @@ export async function mixTrees(shadow: Shadow, request: Request): Promise<{ tree
   }
   return {
     trees: { baseline, snapshot, oldTests: await build('oldTests'), oldCode: await build('oldCode') },
-    freelyChanged: files.filter((file) => file.isFreelyChanged).map(({ path }) => showPath(shadow, path)),
+    freelyChanged: files.filter((file) => file.isFreelyChanged).map(({ path }) => toProjectPath(shadow, path)),
   };
 }
 
 async function mixFile(shadow: Shadow, change: TreeChange, { checks, isFree }: Request): Promise<Mixed> {
-  const path = showPath(shadow, change.path);
+  const path = toProjectPath(shadow, change.path);
   const { before, after } = change;
   const { oldTests, oldCode } = isHarness(path)
     ? { oldTests: before, oldCode: after }

@@ -1,15 +1,16 @@
 import type { Dirent } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { kindOfName } from '../../core/generated.js';
 
 /** The search goes level by level, so these limits leave out the deepest folders. */
 const MAX_FOLDERS = 3000;
 const MAX_DEPTH = 7;
 const MAX_CANDIDATES = 20_000;
 
-/** Dependencies, compiled code, Chaperone's own report, and TestNG's second copy of its results. */
+/** Hidden folders, compiled code, Chaperone's own report, and TestNG's second copy of its results. */
 const SKIPPED =
-  /(?:^|\/)(?:\.(?!reports?$|test-results$|artifacts$)[^/]*|node_modules|vendor|venv|site-packages|__pycache__|(?:target|build)\/(?:debug|release|(?:test-)?classes|tmp|generated[^/]*)|acceptance\/artifacts|junitreports|(?:__)?fixtures(?:__)?|testdata)$/;
+  /(?:^|\/)(?:\.(?!reports?$|test-results$|artifacts$)[^/]*|__pycache__|(?:target|build)\/(?:debug|release|(?:test-)?classes|tmp|generated[^/]*)|acceptance\/artifacts|junitreports|(?:__)?fixtures(?:__)?|testdata)$/;
 const REPORT_FOLDER = /(?:^|\/)\.?(?:[\w-]*reports?|test[-_]?(?:results?|output)|junit|results)\//i;
 const REPORT_NAME = /(?:^|\/)(?:TEST-[^/]*|[^/]*(?:junit|xunit|report|result|test|rspec)[^/]*)\.xml$/i;
 
@@ -38,7 +39,8 @@ async function listCandidates(cwd: string): Promise<string[]> {
     for (const [index, entries] of listings.entries()) {
       for (const entry of entries) {
         const path = `${level[index]}${entry.name}`;
-        if (entry.isDirectory() && !SKIPPED.test(path)) next.push(`${path}/`);
+        if (entry.isDirectory() && !SKIPPED.test(path) && kindOfName(entry.name) !== 'dependencies')
+          next.push(`${path}/`);
         else if (entry.isFile() && candidates.length < MAX_CANDIDATES && mayBeReport(path)) candidates.push(path);
       }
     }

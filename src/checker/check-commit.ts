@@ -1,0 +1,48 @@
+import type { CheckResult } from '../core/result.js';
+import { plural } from '../core/text.js';
+import { findExcused } from '../supervisor/evidence/excuses.js';
+import { failuresBeyond } from '../supervisor/evidence/failures.js';
+import { resultsOf, trialOf, writeHiddenLog } from './checker.js';
+import type { CheckedCommit } from './in-worktree.js';
+import { withCheckerAt } from './in-worktree.js';
+import type { CheckHost } from './terms.js';
+
+/**
+ * Asks of a commit what a verdict asks of a run's snapshot: the setup, the checks, and then the hidden tests. Gives what
+ * failed. An agent may be shown that, so the hidden tests' own output goes only into `hiddenLog`.
+ */
+export async function checkCommit(checked: CheckedCommit, host: CheckHost, hiddenLog?: string): Promise<CheckResult[]> {
+  const { checks, settings, before } = checked.terms;
+  if (checks.length === 0) return [];
+  return withCheckerAt(checked, host, async (checker, workspace) => {
+    host.onProgress?.(`Checking the merged tree: ${[settings.setup ?? [], checks].flat().join(', ')}`);
+    const setup = await checker.setUp();
+    if (setup && setup.status !== 'passed') return [setup];
+
+    const runs = await checker.check();
+    const after = trialOf('after', runs);
+    const excused = findExcused(after, before, settings.allowFailing ?? []);
+    const failures = resultsOf(runs).filter(({ status }, at) => status !== 'passed' && !excused.includes(at));
+    if (failures.length > 0 || settings.hidden === undefined) return failures;
+
+    const hiddenRuns = await checker.checkWithHiddenTests(workspace);
+    const hidden = trialOf('hidden', hiddenRuns);
+    const count = failuresBeyond(hidden, after).length;
+    if (count === 0) return [];
+    if (hiddenLog) writeHiddenLog(hiddenLog, hiddenRuns);
+    return [hiddenFailure(count, hidden.durationMs)];
+  });
+}
+
+function hiddenFailure(count: number, durationMs: number): CheckResult {
+  const outputTail = `The checks passed, but ${plural(count, 'hidden test')} failed.`;
+  return {
+    command: '--hidden',
+    status: 'failed',
+    exitCode: 1,
+    durationMs,
+    tests: null,
+    outputTail,
+    suggestedFix: null,
+  };
+}

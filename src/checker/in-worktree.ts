@@ -1,0 +1,74 @@
+// Temporary worktrees, in which a commit is checked without touching the user's checkout.
+
+import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { stateFolder } from '../config/folders.js';
+import { createStateFolder, newRunId, runFolder } from '../journal/folders.js';
+import { claim } from '../runs/claim.js';
+import { endCircle } from '../runs/processes.js';
+import { writeAtomically } from '../system/atomic.js';
+import { bestEffortAsync } from '../system/best-effort.js';
+import { ifExists } from '../system/expected-errors.js';
+import { removeFolder } from '../system/remove.js';
+import type { GitOptions } from '../workspace/git.js';
+import { git } from '../workspace/git.js';
+import { prepareWorktree } from '../workspace/prepare-worktree.js';
+import { addWorktree } from '../workspace/worktree.js';
+import type { Checker } from './checker.js';
+import { withChecker } from './outside-run.js';
+import type { CheckHost, CheckTerms } from './terms.js';
+
+/** In the state folder: one folder for each temporary worktree. */
+const TEMPORARY = 'merging';
+
+export interface CheckedCommit {
+  repository: GitOptions;
+  commit: string;
+  terms: CheckTerms;
+}
+
+/** Checks a commit out as a run's worktree would be, and lends a checker for it with the project's folder there. */
+export async function withCheckerAt<Value>(
+  { repository, commit, terms }: CheckedCommit,
+  host: CheckHost,
+  work: (checker: Checker, workspace: string) => Promise<Value>,
+): Promise<Value> {
+  const state = stateFolder(host.env);
+  createStateFolder(state);
+  await removeAbandonedWorktrees(state);
+  const id = newRunId();
+  const folder = join(state, TEMPORARY, id);
+  claim(join(folder, 'claim'), id);
+  try {
+    writeAtomically(join(folder, 'repository'), repository.cwd);
+    const root = join(folder, id);
+    await addWorktree(repository.cwd, root, commit);
+    for (const warning of await prepareWorktree(repository, root)) host.onProgress?.(warning);
+    const workspace = resolve(root, terms.prefix);
+    mkdirSync(workspace, { recursive: true });
+    const site = { owner: runFolder(state, id), workspace };
+    return await withChecker(terms, site, host, (checker) => work(checker, workspace));
+  } finally {
+    await removeTemporary(folder, id);
+  }
+}
+
+/** Ends the checks, and removes the worktrees, of merges that were killed. */
+export async function removeAbandonedWorktrees(state: string): Promise<void> {
+  for (const id of ifExists(() => readdirSync(join(state, TEMPORARY))) ?? []) {
+    const folder = join(state, TEMPORARY, id);
+    // Its owner writes this file after it has claimed the folder.
+    if (!existsSync(join(folder, 'repository'))) continue;
+    const lock = ifExists(() => claim(join(folder, 'claim'), id));
+    if (!lock || 'heldBy' in lock) continue;
+    await endCircle('RUN', runFolder(state, id), []);
+    await removeTemporary(folder, id);
+  }
+}
+
+async function removeTemporary(folder: string, id: string): Promise<void> {
+  const cwd = ifExists(() => readFileSync(join(folder, 'repository'), 'utf8'));
+  await bestEffortAsync(removeFolder(join(folder, id)));
+  if (cwd) await bestEffortAsync(git(['worktree', 'remove', '--force', '--force', '--', join(folder, id)], { cwd }));
+  await bestEffortAsync(removeFolder(folder));
+}

@@ -1,0 +1,42 @@
+import { join } from 'node:path';
+import { footprintOf } from '../claude/sandbox/footprint.js';
+import { UsageError } from '../core/errors.js';
+import { describeRefusal } from '../core/sandbox.js';
+import { newRunId } from '../journal/folders.js';
+import { loadPolicy } from '../policy/load.js';
+import type { Sandbox } from '../sandbox/open.js';
+import { openSandbox } from '../sandbox/open.js';
+import type { SandboxTerms } from '../sandbox/terms.js';
+import { SandboxUnavailable } from '../sandbox/unavailable.js';
+import type { CheckHost, CheckTerms } from './terms.js';
+
+/** In the state folder: one folder for each sandbox that belongs to no run. */
+const SANDBOXES = 'sandboxes';
+
+/** Lends a sandbox like a run's own, if the settings ask for one. Where there can be none, nothing runs. */
+export async function withSandbox<Value>(
+  { settings, project, protect, registries, policy: stored }: CheckTerms,
+  site: Pick<SandboxTerms, 'workspace' | 'state' | 'env'>,
+  { onProgress }: CheckHost,
+  work: (sandbox: Sandbox | undefined) => Promise<Value>,
+): Promise<Value> {
+  if (!settings.sandbox) return work(undefined);
+  const read = (path: string): Buffer | undefined =>
+    stored.sources.filter((source) => source.path === path).map(({ text }) => Buffer.from(text))[0];
+  const policy = loadPolicy(stored.name, { cwd: project, read });
+  const hidden = settings.hidden === undefined ? [] : [settings.hidden];
+  const terms = { ...site, project, policy, settings, protect, registries, hidden, agent: footprintOf(settings, site) };
+  try {
+    const own = join(site.state, SANDBOXES, newRunId());
+    const sandbox = await openSandbox(terms, own, (refused) => onProgress?.(describeRefusal(refused)));
+    try {
+      await sandbox.ready;
+      return await work(sandbox);
+    } finally {
+      await sandbox.close();
+    }
+  } catch (error) {
+    if (!(error instanceof SandboxUnavailable)) throw error;
+    throw new UsageError(`the run had a sandbox, so its checks need one. ${error.message}`, { cause: error });
+  }
+}

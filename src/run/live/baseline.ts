@@ -1,0 +1,45 @@
+import { existsSync } from 'node:fs';
+import type { Ending } from '../../core/events.js';
+import type { Baseline } from '../../core/snapshots.js';
+import { listOwnPaths } from '../../runs/own-paths.js';
+import { openRunStore } from '../../runs/store.js';
+import { GitError } from '../../workspace/git.js';
+import { takeBaseline } from '../../workspace/store/baseline.js';
+import { copyStore } from '../../workspace/store/lifecycle.js';
+import { pinObjects } from '../../workspace/store/objects.js';
+import type { RunContext } from './context.js';
+
+/** Takes or inherits the baseline and opens its store as `context.store`, or gives the reason to end the run. */
+export async function establishBaseline(context: RunContext): Promise<Baseline | Ending> {
+  const { folder, workspace, signal } = context;
+  try {
+    const baseline = await takeOrInherit(context);
+    if (baseline.tree === null) return baseline;
+    const store = await openRunStore(folder, { project: workspace, signal }, baseline);
+    await pinObjects(store);
+    context.store = store;
+    return baseline;
+  } catch (error) {
+    if (!(error instanceof GitError) || !existsSync(workspace)) throw error;
+    const summary =
+      'Git could not read the project, so no change could have been reported or undone. Nothing was changed.';
+    return { reason: 'internal_error', summary, trigger: error.message };
+  }
+}
+
+/** A resumed run measures its changes from where the first run began. */
+async function takeOrInherit({ inputs, workspace, folder, recorder, signal, hostEnv }: RunContext): Promise<Baseline> {
+  const location = { folder: folder.baseline, project: workspace, signal };
+  const earlier = inputs.continuation?.start;
+  if (earlier?.baseline) {
+    if (earlier.baseline.tree !== null) await copyStore(earlier.store, location);
+    return earlier.baseline;
+  }
+  const ownPaths = listOwnPaths(workspace, folder.state, hostEnv);
+  return takeBaseline({
+    ...location,
+    ownPaths,
+    state: folder.state,
+    ownBranch: recorder.view().started.worktree?.branch,
+  });
+}

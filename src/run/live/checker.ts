@@ -1,0 +1,10 @@
+import type { Checker } from '../../checker/checker.js';
+import { createChecker } from '../../checker/checker.js';
+import type { RunContext } from './context.js';
+
+/** The run's checker. A trial gives a `signal` that also aborts at its own time limit. */
+export function checkerOf(context: RunContext, signal = context.signal): Checker {
+  const { inputs, agent, workspace, folder, mask, census, sandbox } = context;
+  const env = agent.withoutKeys(context.env);
+  return createChecker(inputs, { workspace, owner: folder, env, mask, signal, sandbox, onSpawn: census.add });
+}

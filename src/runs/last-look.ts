@@ -1,0 +1,48 @@
+// A closing run's last look at the project. The verdict is given by then, so what fails here becomes a warning.
+
+import { messageOf } from '../core/errors.js';
+import type { RunView } from '../core/fold.js';
+import type { RunFolder } from '../journal/folders.js';
+import { writeAtomically } from '../system/atomic.js';
+import { bestEffort } from '../system/best-effort.js';
+import { sealStore } from '../workspace/store/lifecycle.js';
+import { noteDataAtEnd } from '../workspace/store/user-data.js';
+import { describeLosses } from './losses.js';
+import { openRunStore } from './store.js';
+import type { InspectedWork } from './work.js';
+import { inspectWork } from './work.js';
+
+export interface LastLook {
+  /** Undefined where the changes are not known. */
+  work: InspectedWork | undefined;
+  warnings: string[];
+}
+
+export async function takeLastLook(folder: RunFolder, view: RunView, signal?: AbortSignal): Promise<LastLook> {
+  const { baseline, started } = view;
+  const warnings: string[] = [];
+  const warnThat =
+    (lead: string) =>
+    (error: unknown): undefined =>
+      void warnings.push(`${lead}: ${messageOf(error)}`);
+  const unknown = warnThat('The changes are not known');
+
+  if (baseline?.tree === null) unknown(baseline.problem);
+  const store = baseline?.tree
+    ? await openRunStore(folder, { project: started.workspace, signal }, baseline).catch(unknown)
+    : undefined;
+  const work = store && (await inspectWork(store, view, folder.patch).catch(unknown));
+  if (!work) bestEffort(() => writeAtomically(folder.patch, ''));
+  if (!store) return { work, warnings };
+
+  warnings.push(...(work?.warnings ?? []));
+  const unknownLosses = warnThat('It is not known whether work or data from before the run was lost');
+  const data = await noteDataAtEnd(store).catch(unknownLosses);
+  const [losses] = await Promise.all([
+    data && describeLosses(store, folder.id, work?.changes.files ?? [], data.changes).catch(unknownLosses),
+    work &&
+      data &&
+      sealStore(store, work.snapshot.tree, data).catch(warnThat('`git gc` may remove what merge and undo need')),
+  ]);
+  return { work, warnings: [...warnings, ...(losses ?? [])] };
+}

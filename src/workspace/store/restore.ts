@@ -1,0 +1,35 @@
+// Moves the files on the disk from one tree of the store to another, where they are still as the first has them.
+
+import { gitText } from '../git.js';
+import type { GitPath } from '../paths.js';
+import type { TreeChange } from '../trees.js';
+import { addToIndex, listTreeChanges, pathsOf, removeFromIndex, withIndexOf } from '../trees.js';
+import { statsOfFile } from './scan.js';
+import type { Shadow } from './shadow.js';
+
+export interface Restoration {
+  /** What is left to do. A file that is already as it should be is passed over, so a restore can be run again. */
+  changes: TreeChange[];
+  /** Those of them whose file is no longer as `from` has it. */
+  changedSince: TreeChange[];
+}
+
+export async function planRestoration(shadow: Shadow, from: string, to: string): Promise<Restoration> {
+  const now = await treeOnDisk(shadow, from, pathsOf(await listTreeChanges(shadow, from, to)));
+  const touched = new Set(pathsOf(await listTreeChanges(shadow, from, now)));
+  const changes = await listTreeChanges(shadow, now, to);
+  return { changes, changedSince: changes.filter(({ path }) => touched.has(path)) };
+}
+
+/** `tree`, with these paths as they are on the disk now. */
+export function treeOnDisk(shadow: Shadow, tree: string, paths: GitPath[]): Promise<string> {
+  const present = new Set(paths.filter((path) => statsOfFile(shadow.cwd, path)));
+  return withIndexOf(shadow, tree, async (indexed) => {
+    await removeFromIndex(
+      indexed,
+      paths.filter((path) => !present.has(path)),
+    );
+    await addToIndex(indexed, [...present]);
+    return gitText(['write-tree', '--missing-ok'], indexed);
+  });
+}

@@ -1,0 +1,70 @@
+// A run's store: its snapshots as git trees, and one record of what else it found at the start.
+
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { UsageError } from '../../core/errors.js';
+import type { TakenBaseline } from '../../core/snapshots.js';
+import { writeAtomically } from '../../system/atomic.js';
+import { ifExists } from '../../system/expected-errors.js';
+import type { GitPath } from '../paths.js';
+import type { Shadow, StoreLocation } from './shadow.js';
+import { openShadow } from './shadow.js';
+import type { UserData } from './user-data.js';
+
+export const STORE_FORMAT = 2;
+
+export interface StoreRecord {
+  format: typeof STORE_FORMAT;
+  /** Every commit that a ref named at the start. */
+  tips: string[];
+  /** Where Chaperone and Claude Code write inside the project, for `matchOwnPaths`. */
+  ownPaths: string[];
+  /** What git ignored at the start. A folder ends in a slash. */
+  ignored: GitPath[];
+  /** The large files that the baseline holds only in a filter's form, each with a mark of its real content. */
+  largeFiltered: Record<GitPath, string>;
+  /** Missing without a repository. */
+  repository?: RepositoryAtStart;
+  /** Missing if it is not known what data there was. */
+  data?: UserData;
+  /** Set in an upgraded store whose trees hold files as git stores them, and not as they lay on the disk. */
+  holdsConvertedFiles?: true;
+}
+
+export interface RepositoryAtStart {
+  /** Undefined before the first commit. */
+  head: string | undefined;
+  /** The paths in which the baseline differs from that commit: the user's work. Undefined where that is not known. */
+  uncommitted: GitPath[] | undefined;
+  /** The ids of the stash entries. */
+  stashes: string[];
+  /** Set for a run in a worktree of its own, while the user may go on stashing in theirs. */
+  ownBranch: string | undefined;
+}
+
+export interface Store extends Shadow {
+  baseline: TakenBaseline;
+  record: StoreRecord;
+}
+
+const recordFile = (folder: string): string => join(folder, 'store.json');
+
+export function openStore(location: StoreLocation, baseline: TakenBaseline): Store {
+  const record = readRecord(location.folder);
+  if (!record) throw new UsageError(`the run's snapshots are gone: ${location.folder}`);
+  return { ...openShadow(location, baseline.prefix), baseline, record };
+}
+
+/** Undefined until the baseline has been taken. */
+export function readRecord(folder: string): StoreRecord | undefined {
+  const text = ifExists(() => readFileSync(recordFile(folder), 'utf8'));
+  const record = text === undefined ? undefined : (JSON.parse(text) as StoreRecord);
+  if (record && record.format > STORE_FORMAT) {
+    throw new UsageError(`${folder} has store format ${record.format}: upgrade Chaperone to read it`);
+  }
+  return record;
+}
+
+export function writeRecord(folder: string, record: StoreRecord): void {
+  writeAtomically(recordFile(folder), JSON.stringify(record));
+}

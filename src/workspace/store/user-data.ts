@@ -1,0 +1,75 @@
+// The user's ignored data is a second tree in the store, beside the baseline.
+
+import { statsAt } from '../paths.js';
+import { listTreeChanges, pathsOf, treeWithFiles } from '../trees.js';
+import type { DataFile } from './data-files.js';
+import { treeOnDisk } from './restore.js';
+import { statsOfFile, whyNotStorable } from './scan.js';
+import type { Shadow } from './shadow.js';
+import { fromProjectPath } from './shadow.js';
+import type { Store } from './store.js';
+import { writeRecord } from './store.js';
+
+export interface UserData {
+  files: DataFile[];
+  /** Holds those files that have a copy. Missing if none has. */
+  tree?: string;
+  /** How the run left them. */
+  atEnd?: DataAtEnd;
+}
+
+export interface DataAtEnd {
+  tree?: string;
+  changes: DataChange[];
+}
+
+export interface DataChange {
+  /** From the project's folder. */
+  path: string;
+  status: 'removed' | 'changed';
+  /** Why the change is not in the trees, and so cannot be undone. */
+  obstacle?: 'no_copy' | 'too_large' | 'unreadable' | 'changed_later';
+}
+
+export async function storeUserData(shadow: Shadow, found: DataFile[]): Promise<UserData> {
+  const files = found.map((file) => ({ ...file, hasCopy: file.hasCopy && isStorable(shadow, file) }));
+  const copied = files.filter(({ hasCopy }) => hasCopy).map(({ path }) => fromProjectPath(shadow, path));
+  return { files, tree: copied.length === 0 ? undefined : await treeWithFiles(shadow, undefined, copied) };
+}
+
+/** Stores how the data stands now. A file that changed after `endedAt` is not taken for the run's doing. */
+export async function noteDataAtEnd(store: Store, endedAt = Number.POSITIVE_INFINITY): Promise<DataAtEnd> {
+  const { data } = store.record;
+  if (!data) return { changes: [] };
+  const touched = data.files.flatMap((file) => findChange(store, file, endedAt) ?? []);
+  const paths = touched.filter(({ obstacle }) => !obstacle).map(({ path }) => fromProjectPath(store, path));
+  let atEnd: DataAtEnd = { tree: data.tree, changes: touched };
+  if (data.tree && paths.length > 0) {
+    const tree = await treeOnDisk(store, data.tree, paths);
+    // A file may have been written again with the same bytes.
+    const differing = new Set(pathsOf(await listTreeChanges(store, data.tree, tree)));
+    atEnd = {
+      tree,
+      changes: touched.filter(({ path, obstacle }) => obstacle || differing.has(fromProjectPath(store, path))),
+    };
+  }
+  writeRecord(store.folder, { ...store.record, data: { ...data, atEnd } });
+  return atEnd;
+}
+
+function findChange(store: Store, file: DataFile, endedAt: number): DataChange | undefined {
+  const { path, size, modifiedAt, hasCopy } = file;
+  const gitPath = fromProjectPath(store, path);
+  const stats = statsAt(store.cwd, gitPath);
+  if (stats === undefined) return { path, status: 'removed', obstacle: hasCopy ? undefined : 'no_copy' };
+  if (path.endsWith('/') || (stats.size === size && stats.mtimeMs === modifiedAt)) return undefined;
+  if (!hasCopy) return { path, status: 'changed', obstacle: 'no_copy' };
+  if (Math.floor(stats.ctimeMs) > endedAt) return { path, status: 'changed', obstacle: 'changed_later' };
+  return { path, status: 'changed', obstacle: whyNotStorable(store.cwd, gitPath, stats) };
+}
+
+function isStorable(shadow: Shadow, file: DataFile): boolean {
+  const path = fromProjectPath(shadow, file.path);
+  const stats = statsOfFile(shadow.cwd, path);
+  return stats !== undefined && whyNotStorable(shadow.cwd, path, stats) === undefined;
+}
