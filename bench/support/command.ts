@@ -23,12 +23,12 @@ export interface Command {
 }
 
 /** Starts the built command in a stage's project. */
-export function startCommand({ project, root, env }: Stage, args: string[], limitMs = 15 * MINUTE): Command {
+export function startCommand({ project, root, env, cli = CLI }: Stage, args: string[], limitMs = 15 * MINUTE): Command {
   const startedAt = Date.now();
   // A fault may have removed the project, and only `run` needs it.
   const cwd = args[0] === 'run' ? project : root;
   // A session of its own: with one stopped member, a shared process group can be sent SIGHUP as a whole.
-  const child = spawn(process.execPath, [CLI, ...args], { cwd, env, detached: true });
+  const child = spawn(process.execPath, [cli, ...args], { cwd, env, detached: true });
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr'] as const) {
     child[name].setEncoding('utf8').on('data', (text: string) => {

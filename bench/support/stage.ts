@@ -25,6 +25,8 @@ export interface StageSetup {
 
 /** A project, a home and a scripted model, for one run. Its programs find the root in `$BENCH_ROOT`. */
 export interface Stage {
+  /** Another build's `dist/cli.js`, to run in place of this one's. */
+  cli?: string;
   root: string;
   project: string;
   state: string;

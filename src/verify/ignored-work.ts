@@ -12,10 +12,15 @@ import { listWritten, type WrittenFile } from './written.js';
 
 /** What package managers rewrite with each install. */
 const INSTALL_MARKS = [
-  ...['.package-lock.json', '.modules.yaml', '.yarn-integrity', '.yarn-state.yml', '.bin'].map(
-    (name) => `node_modules/${name}`,
-  ),
-  ...['.pnp.cjs', 'vendor/autoload.php', 'vendor/bundle', 'deps'],
+  'node_modules/.package-lock.json',
+  'node_modules/.modules.yaml',
+  'node_modules/.yarn-integrity',
+  'node_modules/.yarn-state.yml',
+  'node_modules/.bin',
+  '.pnp.cjs',
+  'vendor/autoload.php',
+  'vendor/bundle',
+  'deps',
 ];
 const VIRTUAL_ENVIRONMENTS = ['.venv', 'venv'];
 

@@ -6,8 +6,16 @@ import { type GitOptions, git, gitText, isOutsideRepository, rethrowUnlessNo } f
 
 /** What git needs to know who the user is, and to fetch what a partial clone or LFS lacks. */
 const USER_VARIABLES = [
-  ...['HOME', 'XDG_CONFIG_HOME', 'EMAIL', 'GIT_ALLOW_PROTOCOL', 'GIT_SSH', 'GIT_SSH_COMMAND'],
-  ...['GIT_AUTHOR_NAME', 'GIT_AUTHOR_EMAIL', 'GIT_COMMITTER_NAME', 'GIT_COMMITTER_EMAIL'],
+  'HOME',
+  'XDG_CONFIG_HOME',
+  'EMAIL',
+  'GIT_ALLOW_PROTOCOL',
+  'GIT_SSH',
+  'GIT_SSH_COMMAND',
+  'GIT_AUTHOR_NAME',
+  'GIT_AUTHOR_EMAIL',
+  'GIT_COMMITTER_NAME',
+  'GIT_COMMITTER_EMAIL',
 ];
 
 /** The user's repository around `folder`. Git runs at the root of that checkout, as the user of `env`. */

@@ -73,11 +73,10 @@ export async function readConfig(options: GitOptions, pattern: string): Promise<
 const INERT = ['-c', 'core.fsmonitor=false', '-c', 'core.hooksPath=/dev/null'];
 
 /** These commands only read, so one that was killed is run again. */
-const QUESTIONS = new Set([
-  ...['rev-parse', 'rev-list', 'log', 'merge-base', 'show-ref', 'for-each-ref', 'symbolic-ref', 'check-ref-format'],
-  ...['status', 'ls-files', 'ls-tree', 'diff-tree', 'diff-files', 'cat-file', 'check-ignore', 'check-attr'],
-  ...['config', 'var', 'stash list', 'worktree list'],
-]);
+const QUESTIONS = new Set(
+  `rev-parse, rev-list, log, merge-base, show-ref, for-each-ref, symbolic-ref, check-ref-format, status, ls-files, ls-tree,
+  diff-tree, diff-files, cat-file, check-ignore, check-attr, config, var, stash list, worktree list`.split(/,\s+/),
+);
 const MOST_TRIES = 3;
 
 function isQuestion(args: string[]): boolean {
