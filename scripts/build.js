@@ -15,6 +15,8 @@ const OPTIONS = {
   platform: 'node',
   target: 'node20',
   external: Object.keys(manifestOf('.').dependencies),
+  // Its main file is UMD, whose require() calls esbuild cannot follow.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   // Bundled CommonJS libraries call require() for Node's own modules.
   banner: {
     js: "import { createRequire as createBundleRequire } from 'node:module'; const require = createBundleRequire(import.meta.url);",

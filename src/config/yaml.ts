@@ -2,7 +2,7 @@ import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, pa
 import type * as z from 'zod';
 import { messageOf, UsageError } from '../core/errors.js';
 import { oneLine } from '../core/text.js';
-import { decodeText } from './files.js';
+import { decodeText } from '../system/decode-text.js';
 import { formatPath, type KeyPath } from './problem.js';
 import { validate } from './validate.js';
 
@@ -31,7 +31,7 @@ export function conform<T>(path: string, file: YamlFile<unknown>, schema: z.ZodT
 /** The plain data, for a file whose schema depends on what it holds. It is null where there are only comments. */
 export function parseYaml(path: string, bytes: Uint8Array): YamlFile<unknown> {
   if (bytes.length > MAX_BYTES) throw new UsageError(`${path}:1: the file is over the limit of 1 MB`);
-  const text = decodeText(bytes);
+  const text = decodeText(path, bytes);
   if (text.trim() === '') throw new UsageError(`${path}:1: the file is empty`);
 
   const lineCounter = new LineCounter();

@@ -3,6 +3,7 @@ import type { Status } from '../core/status.js';
 import { plural } from '../core/text.js';
 import { inertLine } from './inert.js';
 import { describeState } from './status.js';
+import { padToWidth, widthOf } from './width.js';
 
 const TASK_WIDTH = 60;
 
@@ -45,8 +46,8 @@ function describeStaleness({ findings }: Listed): string {
 export function alignColumns(rows: string[][]): string {
   const widths: number[] = [];
   for (const row of rows) {
-    for (const [column, { length }] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, length);
+    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, widthOf(cell));
   }
-  const align = (row: string[]): string => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  ');
+  const align = (row: string[]): string => row.map((cell, column) => padToWidth(cell, widths[column] ?? 0)).join('  ');
   return rows.map((row) => align(row).trimEnd()).join('\n');
 }

@@ -1,4 +1,4 @@
-import { decodeText, readFromDisk } from '../config/files.js';
+import { readFromDisk } from '../config/files.js';
 import { userSettingsFile } from '../config/folders.js';
 import { type DestinationSetting, loadSettings } from '../config/settings.js';
 import { SECOND } from '../core/duration.js';
@@ -12,8 +12,9 @@ import type { RunFolder } from '../journal/folders.js';
 import type { Destination } from '../notify/destinations.js';
 import { postNotice } from '../notify/outbox.js';
 import { describeEvidence, hasEvidence } from '../report/evidence.js';
-import { attempt } from '../system/attempt.js';
+import { decodeText } from '../system/decode-text.js';
 import { sha256 } from '../system/hash.js';
+import { unlessUsageError } from '../system/unless-usage-error.js';
 import { readerAtRef } from '../workspace/git-ref.js';
 
 /** How long an ended run waits for its destinations. The watchdog sends what is left. */
@@ -27,7 +28,8 @@ export interface Audience {
 
 /**
  * Destinations are not stored, as they may hold tokens. A project's file counts only while it is as the run found
- * it: a destination can be a command, and the agent might have written one.
+ * it: a destination can be a command, and the agent might have written one. A file that has become faulty since
+ * gives no destinations.
  */
 export function reloadNotify(
   started: Pick<Started, 'project' | 'config' | 'configRef' | 'settingsFiles'>,
@@ -35,11 +37,11 @@ export function reloadNotify(
 ): DestinationSetting[] {
   const { project, config, configRef, settingsFiles } = started;
   const load = (read: FileReader, file: string | null): DestinationSetting[] | undefined =>
-    attempt(() => loadSettings({ project, env, config: file ?? undefined, read }).notify);
+    unlessUsageError(() => loadSettings({ project, env, config: file ?? undefined, read }).notify);
   const readOwn: FileReader = (path) => (path === userSettingsFile(env) ? readFromDisk(path) : undefined);
   const readUnchanged: FileReader = (path) => {
     const bytes = (configRef === null ? readFromDisk : readerAtRef(project, configRef))(path);
-    const hash = bytes && sha256(decodeText(bytes));
+    const hash = bytes && sha256(decodeText(path, bytes));
     return settingsFiles.some((file) => file.path === path && file.sha256 === hash) ? bytes : readOwn(path);
   };
   return load(readUnchanged, config) ?? load(readOwn, null) ?? [];

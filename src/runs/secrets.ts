@@ -1,11 +1,12 @@
 import { type Dirent, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { decodeText } from '../config/files.js';
+import { parse } from 'dotenv';
 import type { Started } from '../core/events.js';
 import type { Environment } from '../core/layout.js';
 import { createMask, findSecretValues, looksGenerated, type Mask } from '../core/mask.js';
 import { isRebuildable } from '../core/rebuildable.js';
-import { attempt } from '../system/attempt.js';
+import { decodeForeignText } from '../system/decode-text.js';
+import { OUT_OF_REACH, tolerate } from '../system/expected-errors.js';
 import { findRepositoryRoot } from '../system/repository-root.js';
 
 const ENV_FILE = /^\.env(?:rc|\..+)?$|\.env$|^\.dev\.vars$/;
@@ -14,7 +15,8 @@ const LARGEST_FILE = 256 * 1024;
 /** Deep enough for `apps/web/.env`. */
 const DEPTH = 2;
 const MOST_FOLDERS = 300;
-const ASSIGNMENT = /^[ \t]*(?:export[ \t]+)?([\w.-]+)[ \t]*=[ \t]*(?:"((?:\\.|[^"\\])*)"|'([^']*)'|(.*))/gm;
+/** Stands for a `#` while dotenv reads a line. It is a private-use character, which no secret holds. */
+const HASH_STAND_IN = '\ue000';
 
 export interface RunSecrets {
   mask: Mask;
@@ -40,7 +42,8 @@ export function gatherSecrets(
 
 /** The secrets in a project's `.env` files. */
 export function listFileSecrets(project: string): string[] {
-  return findEnvFiles(project).flatMap((file) => attempt(() => readSecrets(file)) ?? []);
+  const secrets = findEnvFiles(project).flatMap((file) => tolerate(OUT_OF_REACH, () => readSecrets(file)) ?? []);
+  return [...new Set(secrets)];
 }
 
 /** In the project, a little below it, and at the root of its repository. */
@@ -50,7 +53,7 @@ function findEnvFiles(project: string): string[] {
   const root = findRepositoryRoot(project);
   if (root !== undefined && root !== project) queue.push({ folder: root, depth: DEPTH });
   for (const { folder, depth } of queue) {
-    for (const entry of attempt(() => readdirSync(folder, { withFileTypes: true })) ?? []) {
+    for (const entry of tolerate(OUT_OF_REACH, () => readdirSync(folder, { withFileTypes: true })) ?? []) {
       const path = (): string => join(folder, entry.name);
       if (ENV_FILE.test(entry.name) && !SAMPLE.test(entry.name)) files.push(path());
       else if (depth < DEPTH && queue.length < MOST_FOLDERS && isSearched(entry)) {
@@ -68,13 +71,23 @@ function isSearched(entry: Dirent): boolean {
 function readSecrets(file: string): string[] {
   const stats = statSync(file);
   if (!stats.isFile() || stats.size > LARGEST_FILE) return [];
-  return [...decodeText(readFileSync(file)).matchAll(ASSIGNMENT)].flatMap(
-    ([, name = '', double, single, bare = '']) => {
-      const written = double ?? single ?? bare.replace(/\s#.*/, '').trim();
-      const read = double?.replace(/\\(["\\$n])/g, (_escape, letter: string) => (letter === 'n' ? '\n' : letter));
-      return [written, read ?? written].flatMap((value) =>
-        looksGenerated(value) ? [value] : findSecretValues({ [name]: value }),
-      );
-    },
+  return assignmentsIn(decodeForeignText(readFileSync(file))).flatMap(([name, value]) =>
+    spellingsOf(value).flatMap((text) => (looksGenerated(text) ? [text] : findSecretValues({ [name]: text }))),
   );
+}
+
+/**
+ * dotenv keeps only the last value of a name, and ends a value at any `#`, where a shell goes on to the next space.
+ * So each line is also read alone, with a `#` inside a word kept.
+ */
+function assignmentsIn(text: string): [name: string, value: string][] {
+  const lines = text.replace(/(?<=[^\s"'`])#/g, HASH_STAND_IN).split('\n');
+  return [text, ...lines]
+    .flatMap((part) => Object.entries(parse(part)))
+    .map(([name, value]) => [name, value.replaceAll(HASH_STAND_IN, '#')]);
+}
+
+/** A value can reach a log as dotenv reads it, as the file spells it, or as a shell unescapes it. */
+function spellingsOf(value: string): string[] {
+  return [...new Set([value, value.replaceAll('\n', '\\n'), value.replace(/\\(["\\$])/g, '$1')])];
 }

@@ -2,6 +2,7 @@ import { appendFileSync, lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { messageOf, UsageError } from '../core/errors.js';
 import { ARTIFACTS_ROOT, PROJECT_POLICY, SETTINGS_FILE, SIGNAL_FILE, WRAPPER } from '../core/layout.js';
+import { readText } from '../system/read-text.js';
 import { type Tasks, viewProject } from '../verify/toolchains/project.js';
 import { findToolchains } from '../verify/toolchains/toolchains.js';
 import { POLICY_TEMPLATE, renderSettings, renderWrapper } from './templates.js';
@@ -23,18 +24,12 @@ export interface Setup {
 
 /** Writes what a project lacks for its first run, and overwrites nothing. */
 export function initProject(project: string, sandboxWorks = false): Setup {
-  const view = viewProject(project);
-  const [toolchain, ...others] = findToolchains(view);
+  const [toolchain, ...others] = findToolchains(viewProject(project));
   const tasks = toolchain?.tasks ?? {};
   try {
     const wrapper = create(project, WRAPPER, renderWrapper(tasks), 0o777);
     const settings = create(project, SETTINGS_FILE, renderSettings(sandboxWorks));
-    const files = [
-      settings,
-      create(project, PROJECT_POLICY, POLICY_TEMPLATE),
-      wrapper,
-      addIgnoreLines(project, view.read('.gitignore')),
-    ];
+    const files = [settings, create(project, PROJECT_POLICY, POLICY_TEMPLATE), wrapper, addIgnoreLines(project)];
     const warnings = [
       ...(tasks.test === undefined ? [`No test command was found. Add yours to the table in ${WRAPPER}.`] : []),
       ...others
@@ -49,7 +44,7 @@ export function initProject(project: string, sandboxWorks = false): Setup {
       warnings: wrapper.action === 'kept' ? [] : warnings,
     };
   } catch (error) {
-    throw new UsageError(`cannot set the project up: ${messageOf(error)}`);
+    throw new UsageError(`cannot set the project up: ${messageOf(error)}`, { cause: error });
   }
 }
 
@@ -61,8 +56,9 @@ function create(project: string, path: string, text: string, mode = 0o666): Setu
   return { path, action: 'created' };
 }
 
-function addIgnoreLines(project: string, text: string): SetupFile {
+function addIgnoreLines(project: string): SetupFile {
   const path = '.gitignore';
+  const text = readText(join(project, path));
   const bare = (line: string): string => line.trim().replace(/^\/|\/\**$/g, '');
   const present = text.split('\n').map(bare);
   const missing = [`${ARTIFACTS_ROOT}/`, SIGNAL_FILE].filter((line) => !present.includes(bare(line)));

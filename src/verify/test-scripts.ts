@@ -1,10 +1,14 @@
-import { parse } from 'yaml';
+import { parseDocument } from 'yaml';
+import { parseObject } from '../core/fields.js';
+import { decodeForeignText } from '../system/decode-text.js';
+import { parseToml, stringsIn } from '../system/toml.js';
 import type { Versions } from '../workspace/diff.js';
 
 type Tasks = Map<string, string>;
 
 interface TaskRunner {
   file: RegExp;
+  /** A file with a syntax error has no tasks. */
   read: (text: string) => Tasks;
   /** Whether a task that a test task names is part of it. A Makefile's are mostly the build, which may change. */
   followsCalls: boolean;
@@ -16,20 +20,24 @@ const FOR_PEOPLE = /[:_-](?:watch|ui|debug)$/;
 /** Options of pytest that weaken it even where there were none before. */
 const LEAVES_OUT = /(?<![\w-])(?:--ignore|--deselect|--co\b|--collect-only|-[km]\b)/;
 
+/** The options of pytest that choose which tests run. */
+const PYTEST_OPTIONS = ['addopts', 'testpaths', 'python_files', 'norecursedirs'];
+
 const TASK_RUNNERS: TaskRunner[] = [
   {
     file: /(?:^|\/)(?:package|composer)\.json$/,
-    read: (text) => tasksIn(readJson(text), 'scripts'),
+    read: (text) => tasksIn(parseObject(text), 'scripts'),
     followsCalls: true,
   },
-  { file: /(?:^|\/)deno\.json$/, read: (text) => tasksIn(readJson(text), 'tasks'), followsCalls: true },
+  { file: /(?:^|\/)deno\.json$/, read: (text) => tasksIn(parseObject(text), 'tasks'), followsCalls: true },
   {
     file: /(?:^|\/)Taskfile\.ya?ml$/i,
-    read: (text) => tasksIn(parse(text, { logLevel: 'error' }), 'tasks'),
+    read: (text) => tasksIn(readTaskfile(text), 'tasks'),
     followsCalls: false,
   },
   { file: /(?:^|\/)(?:(?:GNU)?makefile|\.?justfile)$/i, read: readRecipes, followsCalls: false },
-  { file: /(?:^|\/)(?:pyproject\.toml|(?:pytest|tox)\.ini|setup\.cfg)$/, read: readPytestOptions, followsCalls: false },
+  { file: /(?:^|\/)pyproject\.toml$/, read: readPytestToml, followsCalls: false },
+  { file: /(?:^|\/)(?:(?:pytest|tox)\.ini|setup\.cfg)$/, read: readPytestIni, followsCalls: false },
 ];
 
 export function holdsTasks(path: string): boolean {
@@ -65,16 +73,19 @@ function namesIn(command: string): string[] {
   return (command.replace(/\bnpm:/g, ' ').match(/[\w:.-]+/g) ?? []).filter((word) => word !== 'run');
 }
 
-function readTasks({ read }: TaskRunner, text: string | undefined): Tasks {
-  try {
-    return read(text?.replace(/^\ufeff/, '').replaceAll('\r\n', '\n') ?? '');
-  } catch {
-    return new Map();
-  }
+function readTasks({ read }: TaskRunner, text = ''): Tasks {
+  return read(decodeForeignText(Buffer.from(text)));
 }
 
-function readJson(text: string): unknown {
-  return JSON.parse(text);
+function readTaskfile(text: string): unknown {
+  const document = parseDocument(text, { logLevel: 'error' });
+  try {
+    return document.errors.length === 0 ? JSON.parse(JSON.stringify(document.toJS())) : undefined;
+  } catch (error) {
+    // These come of an alias that has no anchor, multiplies without bound, or contains itself.
+    if (error instanceof ReferenceError || error instanceof TypeError) return undefined;
+    throw error;
+  }
 }
 
 function tasksIn(document: unknown, key: string): Tasks {
@@ -96,8 +107,25 @@ function readRecipes(text: string): Tasks {
   return tasks;
 }
 
-/** Only the options that choose which tests run. */
-function readPytestOptions(text: string): Tasks {
-  const options = text.matchAll(/^(addopts|testpaths|python_files|norecursedirs) *=(.*(?:\n[ \t]+.*)*)/gm);
-  return new Map([...options].map(([, name, value = '']) => [`pytest ${name}`, value.replace(/\s+/g, ' ').trim()]));
+function readPytestToml(text: string): Tasks {
+  const tasks: Tasks = new Map();
+  for (const [key, value] of stringsIn(parseToml(text))) {
+    const [, option = ''] = /^tool\.pytest\.(?:ini_options\.)?(\w+)$/.exec(key) ?? [];
+    const name = `pytest ${option}`;
+    if (PYTEST_OPTIONS.includes(option)) tasks.set(name, singleSpaced(`${tasks.get(name) ?? ''} ${value}`));
+  }
+  return tasks;
+}
+
+function readPytestIni(text: string): Tasks {
+  const options = [...text.matchAll(/^(\w+) *=(.*(?:\n[ \t]+.*)*)/gm)];
+  return new Map(
+    options
+      .filter(([, option = '']) => PYTEST_OPTIONS.includes(option))
+      .map(([, option, value = '']) => [`pytest ${option}`, singleSpaced(value)]),
+  );
+}
+
+function singleSpaced(text: string): string {
+  return text.replace(/\s+/g, ' ').trim();
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { z } from 'zod';
-import { decodeText, readFromDisk } from '../../src/config/files.js';
+import { readFromDisk } from '../../src/config/files.js';
 import { parseYaml, readYaml } from '../../src/config/yaml.js';
 import { tempDir } from '../support/temp.js';
 
@@ -11,13 +11,6 @@ const schema = z.strictObject({
   mode: z.enum(['allow', 'deny']).optional(),
 });
 const read = (text: string) => readYaml('f.yaml', Buffer.from(text), schema);
-
-test.each(['', '\ufeff'])('decodes UTF-8 and both orders of UTF-16 after %j', (mark) => {
-  const text = `${mark}a: 請\r\nb: é\r\n`;
-  for (const bytes of [Buffer.from(text), Buffer.from(text, 'utf16le'), Buffer.from(text, 'utf16le').swap16()]) {
-    expect(decodeText(bytes)).toBe('a: 請\nb: é\n');
-  }
-});
 
 test('letter case changes nothing, through lists, unions and records', () => {
   const file = read('MODE: Deny\nAllow:\n  - Ls\n  - MATCH: A\n    maxcount: 2\ngroups: {Mine: {Match: b}}');

@@ -97,11 +97,17 @@ describe('adding a rule to a file', () => {
     expect(edit('allow: ~\n')).toBe(`allow: [${inline}]\n`);
   });
 
-  test.each(['utf16le', 'latin1'] as const)('keeps the encoding %s', (encoding) => {
-    const text = `${encoding === 'latin1' ? '' : '\ufeff'}# café\nallow:\n  - ls\n`;
-    expect(addAllowRules('p.yaml', Buffer.from(text, encoding), [rule])).toEqual(
-      Buffer.from(`${text}  - exact: frob a\n`, encoding),
-    );
+  test.each([
+    ['UTF-16LE', (text: string) => Buffer.from(text, 'utf16le')],
+    ['UTF-16BE', (text: string) => Buffer.from(text, 'utf16le').swap16()],
+  ])('keeps the encoding %s', (_name, encode) => {
+    const text = '\ufeff# café\nallow:\n  - ls\n';
+    expect(addAllowRules('p.yaml', encode(text), [rule])).toEqual(encode(`${text}  - exact: frob a\n`));
+  });
+
+  test('refuses a file in Windows-1252', () => {
+    const bytes = Buffer.from('# café\nallow:\n  - ls\n', 'latin1');
+    expect(() => addAllowRules('p.yaml', bytes, [rule])).toThrow('p.yaml:1: the file is not valid UTF-8');
   });
 
   test.each(['allow: &both [ls]\nescalate: *both\n', 'deny: &both [ls]\nallow: *both\n', 'allow:\n  tool: a\n'])(

@@ -1,10 +1,8 @@
 // What the readers of JSON lists share. Other tools write these files, so unknown keys are passed over.
+import { findNodeAtLocation, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import * as z from 'zod';
 import { formatPath, type KeyPath } from '../../config/problem.js';
-import { parseYaml } from '../../config/yaml.js';
-import { messageOf } from '../../core/errors.js';
 import { oneLine } from '../../core/text.js';
-import { attempt } from '../../system/attempt.js';
 import { fault } from './item.js';
 
 export interface JsonFile {
@@ -19,14 +17,12 @@ export const anyText = z.string().nullish();
 /** Text, or a list of it. */
 export const anyLines = z.union([z.string(), z.array(z.string())], 'expected text or a list of it').nullish();
 
+// `JSON.parse` reads the values, since a list may have 64 MB. jsonc-parser is asked only for the line of a fault.
+
 export function openJson(path: string, text: string): JsonFile {
   return {
     value: parseJson(path, text),
-    placeOf(keyPath): string {
-      // JSON is YAML, whose reader knows lines.
-      const line = attempt(() => parseYaml(path, Buffer.from(text)).lineOf(keyPath));
-      return line === undefined ? `${path}: at ${formatPath(keyPath)}` : `${path}:${line}`;
-    },
+    placeOf: (keyPath) => `${path}:${lineAt(text, offsetOf(parseTree(text), keyPath))}`,
   };
 }
 
@@ -34,33 +30,26 @@ export function parseJson(path: string, text: string, firstLine = 1): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    const line = firstLine + text.slice(0, offsetOfFault(text)).split('\n').length - 1;
-    throw fault(
-      `${path}:${line}`,
-      `not valid JSON: ${oneLine(messageOf(error).replace(/(, ["'.].*| in JSON at position .*)$/s, ''), 100)}`,
-    );
+    const faults: ParseError[] = [];
+    parseTree(text.trimEnd(), faults, { disallowComments: true });
+    const [first] = faults;
+    if (!first) throw error;
+    // The library's names are like `CommaExpected`.
+    const cause = printParseErrorCode(first.error)
+      .replace(/\B(?=[A-Z])/g, ' ')
+      .toLowerCase();
+    throw fault(`${path}:${firstLine + lineAt(text, first.offset) - 1}`, `not valid JSON: ${cause}`);
   }
 }
 
-/** Not every message of `JSON.parse` has a position. This finds the longest start that could still become JSON. */
-function offsetOfFault(text: string): number {
-  let [sound, faulty] = [0, text.trimEnd().length + 1];
-  while (faulty - sound > 1) {
-    const length = Math.floor((sound + faulty) / 2);
-    if (couldBecomeJson(text.slice(0, length))) sound = length;
-    else faulty = length;
-  }
-  return sound;
+/** Where a key is missing, the nearest value around it stands in. */
+function offsetOf(root: Node | undefined, keyPath: KeyPath): number {
+  if (!root) return 0;
+  return findNodeAtLocation(root, keyPath)?.offset ?? offsetOf(root, keyPath.slice(0, -1));
 }
 
-function couldBecomeJson(start: string): boolean {
-  try {
-    JSON.parse(start);
-    return true;
-  } catch (error) {
-    const position = /at position (\d+)/.exec(messageOf(error))?.[1];
-    return position === undefined ? /end of JSON/.test(messageOf(error)) : Number(position) >= start.length;
-  }
+function lineAt(text: string, offset: number): number {
+  return text.slice(0, offset).split('\n').length;
 }
 
 /** The value at `keyPath`, as the schema reads it. */

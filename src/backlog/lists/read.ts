@@ -1,8 +1,9 @@
 // Reads a list of any format. The format is told by the content, never by the file's name.
-import { decodeText } from '../../config/files.js';
+
 import { isMapping } from '../../config/problem.js';
 import { parseYaml } from '../../config/yaml.js';
 import { parseObject } from '../../core/fields.js';
+import { decodeText } from '../../system/decode-text.js';
 import type { Task } from '../task.js';
 import { readBeads } from './beads.js';
 import { readChecklist } from './checklist.js';
@@ -33,8 +34,7 @@ export interface List extends Omit<ReadList, 'items'> {
 
 /** Any fault is a `UsageError` that reads `file:line: cause`. */
 export function readList(path: string, bytes: Uint8Array, { inOrder, tag }: ListOptions = {}): List {
-  const text = decodeText(bytes);
-  if (text.includes('\0')) throw fault(`${path}:1`, 'the file is not text');
+  const text = decodeText(path, bytes);
   if (text.trim() === '') throw fault(`${path}:1`, 'the list is empty');
   const { items: found, ...list } = readFormat(path, text, tag);
   if (found.length === 0) throw fault(`${path}:1`, 'the list holds no task');

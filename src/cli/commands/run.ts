@@ -1,9 +1,8 @@
-import { createReadStream } from 'node:fs';
-import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { decodeText, isUnicode } from '../../config/files.js';
-import { codeOf, messageOf, UsageError } from '../../core/errors.js';
+import { readNamedInput } from '../../config/files.js';
+import { UsageError } from '../../core/errors.js';
 import { TASK_LIMIT } from '../../run/request.js';
+import { decodeText } from '../../system/decode-text.js';
 import { addLaunchFlags, type LaunchOptions, launch } from '../launch.js';
 import { addSettingsFlags } from '../run-flags.js';
 import { folderOf } from '../shared.js';
@@ -31,26 +30,7 @@ export function define(command: Command): void {
 }
 
 async function readTask(file: string, project: string): Promise<string> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  try {
-    for await (const chunk of file === '-' ? process.stdin : createReadStream(resolve(project, file))) {
-      size += (chunk as Buffer).length;
-      if (size > TASK_LIMIT) throw new Error('it is over the limit of 1 MB');
-      chunks.push(chunk as Buffer);
-    }
-  } catch (error) {
-    throw new UsageError(
-      `cannot read the task from ${file}: ${codeOf(error) === 'ENOENT' ? 'no such file' : messageOf(error)}`,
-    );
-  }
-  const bytes = Buffer.concat(chunks);
-  const task = decodeText(bytes);
-  if (task.includes('\0')) throw new UsageError(`cannot read the task from ${file}: it is not text`);
-  if (!isUnicode(bytes)) {
-    throw new UsageError(
-      `cannot read the task from ${file}: it is in an older encoding, such as Windows-1252. Save it as UTF-8.`,
-    );
-  }
-  return task.trimEnd();
+  const [name, source] = file === '-' ? ['stdin', process.stdin] : [file, file];
+  const bytes = await readNamedInput({ label: `the task from ${name}`, source, folder: project, maxBytes: TASK_LIMIT });
+  return decodeText(name, bytes).trimEnd();
 }

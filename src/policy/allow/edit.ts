@@ -1,33 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isMap, parseDocument } from 'yaml';
-import { decodeText } from '../../config/files.js';
 import { parseYaml } from '../../config/yaml.js';
 import type { NewRule } from '../../core/allow-rule.js';
 import { UsageError } from '../../core/errors.js';
 import { asFields } from '../../core/fields.js';
-import { attempt } from '../../system/attempt.js';
+import { decodeKeepingLineEnds, encodeLike } from '../../system/decode-text.js';
+import { unlessUsageError } from '../../system/unless-usage-error.js';
 import { spliceFor } from './splice.js';
-
-interface Encoding {
-  decode(bytes: Buffer): string;
-  encode(text: string): Buffer;
-}
-
-const named = (name: BufferEncoding): Encoding => ({
-  decode: (bytes) => bytes.toString(name),
-  encode: (text) => Buffer.from(text, name),
-});
-
-/** The last serves for a file with stray bytes of an old code page, since it gives every byte back as it was. */
-const ENCODINGS: Encoding[] = [
-  named('utf8'),
-  named('utf16le'),
-  {
-    decode: (bytes) => Buffer.from(bytes).swap16().toString('utf16le'),
-    encode: (text) => Buffer.from(text, 'utf16le').swap16(),
-  },
-  named('latin1'),
-];
 
 /**
  * A sound policy file with more entries in its `allow` list. Its comments, layout, encoding and line ends stay.
@@ -41,17 +20,12 @@ export function addAllowRules(path: string, bytes: Uint8Array, rules: NewRule[])
   const key = keyNamed(lists, 'allow') ?? keyNamed(lists, 'autoApprove') ?? 'allow';
   lists[key] = [...[lists[key] ?? []].flat(), ...rules.map((rule) => ({ [rule.key]: rule.pattern }))];
 
-  const original = Buffer.from(bytes);
-  for (const { decode, encode } of ENCODINGS) {
-    const edited = attempt(() => {
-      const source = decode(original);
-      const text = encode(source).equals(original) ? insertRules(source, root, key, rules) : undefined;
-      const result = text === undefined ? undefined : encode(text);
-      return result && isDeepStrictEqual(parseYaml(path, result).value, expected) ? result : undefined;
-    });
-    if (edited) return edited;
-  }
-  const shape = /[&*]\w|<</.test(decodeText(bytes)) ? 'a list with no anchor or alias' : 'a list';
+  const source = decodeKeepingLineEnds(path, bytes);
+  const text = insertRules(source, root, key, rules);
+  const edited = text === undefined ? undefined : encodeLike(bytes, text);
+  const readBack = edited && unlessUsageError(() => parseYaml(path, edited).value);
+  if (edited && isDeepStrictEqual(readBack, expected)) return edited;
+  const shape = /[&*]\w|<</.test(source) ? 'a list with no anchor or alias' : 'a list';
   throw new UsageError(`${path}: its \`${key}\` cannot take more rules as it is written. Make it ${shape}.`);
 }
 

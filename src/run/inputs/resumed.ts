@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { decodeText, readFromDisk } from '../../config/files.js';
+import { readFromDisk } from '../../config/files.js';
 import { stateFolder } from '../../config/folders.js';
 import { applyOverrides } from '../../config/settings.js';
 import { UsageError } from '../../core/errors.js';
@@ -14,6 +14,7 @@ import { loadPolicy } from '../../policy/load.js';
 import { handedBackStore, readHandedBack } from '../../runs/handed-back.js';
 import { reloadNotify } from '../../runs/notices.js';
 import { gatherSecrets } from '../../runs/secrets.js';
+import { decodeText } from '../../system/decode-text.js';
 import type { ResumedRun } from '../request.js';
 import type { Continuation, RunInputs, Stock } from './inputs.js';
 import { readNewRun } from './new.js';
@@ -107,7 +108,7 @@ function storedPolicy({ policy, project, workspace }: Started, env: Environment)
     const stored = policy.sources.find((source) => source.path === path)?.text;
     if (stored !== undefined && !stored.includes(MASKED)) return Buffer.from(stored);
     const bytes = readFromDisk(path);
-    if (stored === undefined || (bytes && mask(decodeText(bytes)) === stored)) return bytes;
+    if (stored === undefined || (bytes && mask(decodeText(path, bytes)) === stored)) return bytes;
     throw new UsageError(
       `${path} held a secret, so it was not stored whole. Look at the file, then resume with --accept-changes.`,
     );

@@ -1,7 +1,10 @@
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Environment } from '../../core/layout.js';
-import { attempt } from '../../system/attempt.js';
+import { decodeForeignText } from '../../system/decode-text.js';
+import { OUT_OF_REACH, tolerate } from '../../system/expected-errors.js';
+import { readBytes } from '../../system/read-text.js';
+import { parseToml, stringsIn } from '../../system/toml.js';
 import { expandFolder } from '../files/caches.js';
 import { isLoopback, targetOf } from './addresses.js';
 
@@ -13,7 +16,9 @@ interface Source {
   /** The user's and the machine's own files. */
   user?: string[];
   /** What stands before the address of a registry. Such files hold other addresses too, such as an author's page. */
-  before: RegExp;
+  before?: RegExp;
+  /** In place of `before`, for TOML that people write: the dotted keys that name a registry. */
+  tomlKey?: RegExp;
   /** A lock file says where packages came from once. A port of this machine is opened only for a setting. */
   isLock?: boolean;
 }
@@ -30,19 +35,25 @@ const SOURCES: Source[] = [
   { project: ['Gemfile.lock'], before: /^GEM\r?\n +remote: /, isLock: true },
   { project: ['composer.lock'], before: /"dist": \{[^}]{0,200}?"url": "|"notification-url": "/, isLock: true },
   {
-    project: ['.npmrc', '.yarnrc', '.yarnrc.yml', 'bunfig.toml'],
-    user: ['$npm_config_userconfig', '$HOME/.npmrc', '$HOME/.yarnrc', '$HOME/.yarnrc.yml', '$HOME/.bunfig.toml'],
+    project: ['.npmrc', '.yarnrc', '.yarnrc.yml'],
+    user: ['$npm_config_userconfig', '$HOME/.npmrc', '$HOME/.yarnrc', '$HOME/.yarnrc.yml'],
     before: /registry(?:Server)?[ =:"']{1,5}/,
   },
   {
-    project: ['requirements.txt', 'pip.conf', 'uv.toml', 'pyproject.toml', 'Pipfile'],
+    project: ['bunfig.toml'],
+    user: ['$HOME/.bunfig.toml'],
+    tomlKey: /^install\.(?:registry|scopes\.[^.]+)(?:\.url)?$/,
+  },
+  { project: ['requirements.txt', 'pip.conf'], before: /(?:index-url|find-links|^-i)[ ="'[]{1,5}/ },
+  {
+    project: ['uv.toml', 'pyproject.toml', 'Pipfile'],
     user: ['$XDG_CONFIG_HOME/uv/uv.toml'],
-    before: /(?:index-url|find-links|^-i)[ ="'[]{1,5}|(?:index|source)\]\][^[]{0,200}?url ?= ?["']/,
+    tomlKey: /(?:index-url|find-links|(?:index|source)\.url)$/,
   },
   {
     project: ['config.toml'],
     user: ['$CARGO_HOME/config.toml', '$CARGO_HOME/config'],
-    before: /(?:registry|index) ?= ?["'](?:sparse\+)?/,
+    tomlKey: /(?:^|\.)(?:registry|index)$/,
   },
   {
     project: ['pom.xml', 'settings.xml'],
@@ -70,10 +81,12 @@ export const REGISTRY_FILES = SOURCES.flatMap(({ project }) => project);
 
 /** The registries that the project's `files` and the user's settings name, each as `host:port`. */
 export function readRegistries(files: string[], env: Environment): string[] {
-  const named = SOURCES.flatMap(({ project, user = [], before, isLock }) => {
+  const named = SOURCES.flatMap(({ project, user = [], before, tomlKey, isLock }) => {
     const own = user.flatMap((template) => expandFolder(template, env) ?? []);
     const texts = [...files.filter((path) => project.includes(basename(path))), ...own].map(readSettings);
-    const found = texts.flatMap((text) => registriesIn(text, before));
+    const found = texts.flatMap((text) =>
+      tomlKey ? registriesInToml(text, tomlKey) : registriesIn(withoutComments(text), before),
+    );
     const domains = isLock ? texts.flatMap((text) => CARGO_INDEX.exec(text)?.[1] ?? []) : [];
     const isLocal = (registry: string): boolean => isLoopback(registry.replace(/:\d+$/, ''));
     return [
@@ -93,8 +106,15 @@ export function registriesIn(text: string, before: RegExp = /(?:)/): string[] {
   return [...origins].flatMap((origin) => targetOf(origin) ?? []).map(({ host, port }) => `${host}:${port}`);
 }
 
+function registriesInToml(text: string, key: RegExp): string[] {
+  return stringsIn(parseToml(text)).flatMap(([name, value]) => (key.test(name) ? registriesIn(value) : []));
+}
+
+function withoutComments(text: string): string {
+  return text.replace(/^[ \t]*[#;].*$/gm, '');
+}
+
 function readSettings(path: string): string {
-  const stats = attempt(() => statSync(path));
-  const text = stats?.isFile() && stats.size <= LARGEST_FILE ? attempt(() => readFileSync(path, 'utf8')) : '';
-  return (text ?? '').replace(/^[ \t]*[#;].*$/gm, '');
+  const stats = tolerate(OUT_OF_REACH, () => statSync(path));
+  return stats?.isFile() && stats.size <= LARGEST_FILE ? decodeForeignText(readBytes(path)) : '';
 }

@@ -1,6 +1,8 @@
 // Files that hold both code and harness, such as package.json with its dependencies and its scripts.
 import { isDeepStrictEqual } from 'node:util';
-import { type Fields, parseObject } from '../../core/fields.js';
+import { asFields, type Fields, parseObject } from '../../core/fields.js';
+import { decodeForeignText } from '../../system/decode-text.js';
+import { formatToml, parseToml } from '../../system/toml.js';
 import { findChangedTasks } from '../test-scripts.js';
 
 interface Versions {
@@ -27,13 +29,30 @@ const PACKAGE_KEYS = [
   'prettier',
   'wireit',
 ];
-const PYTHON_TOOLS = /^\[+(?:tool[.:])?(?:pytest|mypy|ruff|flake8|pylint|pyright|coverage|tox|poe|hatch\.envs)\b/;
+const PYTHON_TOOLS = ['pytest', 'mypy', 'ruff', 'flake8', 'pylint', 'pyright', 'coverage', 'tox', 'poe', 'hatch.envs'];
+const PYTHON_SECTION = new RegExp(String.raw`^\[(?:tool:)?(?:${PYTHON_TOOLS.join('|')})\b`);
+
+interface Format {
+  /** Undefined for text with a syntax error. */
+  parse(text: string): Fields | undefined;
+  print(document: Fields): string;
+}
+
+const JSON_FORMAT: Format = { parse: parseObject, print: (document) => `${JSON.stringify(document, null, 2)}\n` };
+const TOML_FORMAT: Format = { parse: parseToml, print: formatToml };
 
 const MIXES: [file: RegExp, mix: Mix][] = [
-  [/(?:^|\/)(?:package|composer)\.json$/, mixKeys(PACKAGE_KEYS)],
-  [/(?:^|\/)deno\.json$/, mixKeys(['tasks', 'test', 'lint'])],
-  [/(?:^|\/)(?:pyproject\.toml|setup\.cfg)$/, mixBlocks(sections(PYTHON_TOOLS))],
-  [/(?:^|\/)Cargo\.toml$/, mixBlocks(sections(/^\[(?:\[test\]|(?:workspace\.)?lints\b)/))],
+  [/(?:^|\/)(?:package|composer)\.json$/, mixKeys(JSON_FORMAT, PACKAGE_KEYS)],
+  [/(?:^|\/)deno\.json$/, mixKeys(JSON_FORMAT, ['tasks', 'test', 'lint'])],
+  [
+    /(?:^|\/)pyproject\.toml$/,
+    mixKeys(
+      TOML_FORMAT,
+      PYTHON_TOOLS.map((tool) => `tool.${tool}`),
+    ),
+  ],
+  [/(?:^|\/)setup\.cfg$/, mixBlocks(sections(PYTHON_SECTION))],
+  [/(?:^|\/)Cargo\.toml$/, mixKeys(TOML_FORMAT, ['test', 'lints', 'workspace.lints'])],
   [/\.rs$/, mixBlocks((text) => text.match(/^#\[cfg\(test\)\]\r?\n(?:#.*\n)*mod \w+ \{\r?\n[\s\S]*?^\}.*\n?/gm) ?? [])],
   [/(?:^|\/)(?:(?:GNU)?makefile|\.?justfile|Taskfile\.ya?ml)$/i, mixTasks],
   [/(?:^|\/)vite\.config\.\w+$/, wholeIfChanged(/\btest\s*:[\s\S]*/g)],
@@ -51,15 +70,27 @@ export function findMix(path: string): Mix | undefined {
   return MIXES.find(([file]) => file.test(path))?.[1];
 }
 
-function mixKeys(keys: string[]): Mix {
-  const pick = (fields: Fields, isHarness: boolean): Fields =>
-    Object.fromEntries(Object.entries(fields).filter(([key]) => keys.includes(key) === isHarness));
+/** For harness that stands under certain keys, which may be dotted. */
+function mixKeys({ parse, print }: Format, keys: string[]): Mix {
   return ({ code, harness }) => {
-    const [ofCode, ofHarness] = [parseObject(code), parseObject(harness)];
-    if (!ofCode || !ofHarness || isDeepStrictEqual(pick(ofCode, true), pick(ofHarness, true))) return code;
-    if (isDeepStrictEqual(pick(ofCode, false), pick(ofHarness, false))) return harness;
-    return `${JSON.stringify({ ...pick(ofCode, false), ...pick(ofHarness, true) }, null, 2)}\n`;
+    const [ofCode, ofHarness] = [code, harness].map((text) => parse(decodeForeignText(Buffer.from(text))));
+    if (!ofCode || !ofHarness) return code;
+    const mixed = keys.reduce((document, key) => withValueOf(ofHarness, document, key.split('.')), ofCode);
+    // A parser's tables may have no prototype, and would then differ from their copies. Clones all have one.
+    const equalsMixed = (other: Fields): boolean => isDeepStrictEqual(structuredClone(mixed), structuredClone(other));
+    if (equalsMixed(ofCode)) return code;
+    return equalsMixed(ofHarness) ? harness : print(mixed);
   };
+}
+
+/** A copy of `target` that has what `source` has at this path. A table that this leaves empty goes. */
+function withValueOf(source: Fields, target: Fields, [key = '', ...rest]: string[]): Fields {
+  const { [key]: own, ...others } = target;
+  if (rest.length === 0) return source[key] === undefined ? others : { ...target, [key]: source[key] };
+  const [from, into] = [asFields(source[key]), asFields(own)];
+  const table = withValueOf(from, into, rest);
+  if (Object.keys(table).length > 0) return { ...target, [key]: table };
+  return Object.keys(into).length > 0 ? others : target;
 }
 
 function sections(heading: RegExp): (text: string) => string[] {

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { decodeForeignText } from '../../system/decode-text.js';
 
 export const TASKS = ['smoke', 'test', 'lint', 'typecheck', 'format', 'build', 'e2e', 'integration'] as const;
 
@@ -28,7 +29,7 @@ export function viewProject(project: string): ProjectView {
     read: (...paths) =>
       paths
         .filter((path) => statOf(path)?.isFile())
-        .map((path) => readFileSync(join(project, path), 'utf8').replace(/^\uFEFF/, ''))
+        .map((path) => decodeForeignText(readFileSync(join(project, path))))
         .join('\n'),
     list: (folder) => (statOf(folder)?.isDirectory() ? readdirSync(join(project, folder)) : []),
   };

@@ -1,4 +1,6 @@
 import { messageOf, UsageError } from '../../core/errors.js';
+import { asFields } from '../../core/fields.js';
+import { parseToml } from '../../system/toml.js';
 import { type ProjectView, TASKS, type Task, type Tasks, type Toolchain } from './project.js';
 
 /** What projects call each task in package.json or a Makefile, likeliest first. */
@@ -131,10 +133,11 @@ function parseManifest(text: string): { scripts?: object | null; packageManager?
 function describePython(project: ProjectView): Toolchain {
   const { has, read } = project;
   const manifests = read(...PYTHON_FILES);
+  const tools = asFields(parseToml(read('pyproject.toml'))?.tool);
   const venv = ['.venv', 'venv'].find((folder) => has(`${folder}/bin/python`));
   let [name, python] = ['Python', venv === undefined ? 'python3' : `${venv}/bin/python`];
-  if (has('uv.lock') || manifests.includes('[tool.uv')) [name, python] = ['uv', 'uv run python'];
-  else if (has('poetry.lock') || manifests.includes('[tool.poetry')) [name, python] = ['Poetry', 'poetry run python'];
+  if (has('uv.lock') || 'uv' in tools) [name, python] = ['uv', 'uv run python'];
+  else if (has('poetry.lock') || 'poetry' in tools) [name, python] = ['Poetry', 'poetry run python'];
 
   const tasks: Tasks = { test: `${python} ${choosePythonRunner(project, manifests)}` };
   if (/\bflake8\b/.test(manifests)) tasks.lint = `${python} -m flake8`;
