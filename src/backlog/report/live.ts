@@ -2,6 +2,7 @@ import pc from 'picocolors';
 import type { BacklogResult, BacklogTask, BacklogTaskState } from '../../core/backlog.js';
 import { formatDuration, SECOND } from '../../core/duration.js';
 import { inertLine } from '../../report/inert.js';
+import { widthOf as columnsOf, padToWidth } from '../../report/width.js';
 import { describeCounts, MARKS, outcomeOf } from './phrases.js';
 import { COLORS } from './text.js';
 
@@ -24,7 +25,7 @@ export function renderLive(result: BacklogResult, { columns, rows, color }: Scre
   );
   const shown = open.filter((task) => kept.has(task));
   const widthOf = (text: (task: BacklogTask) => string, most: number): number =>
-    Math.min(most, Math.max(1, ...shown.map((task) => text(task).length)));
+    Math.min(most, Math.max(1, ...shown.map((task) => columnsOf(text(task)))));
   const idWidth = widthOf(({ id }) => id, 16);
   const titleWidth = widthOf(({ title }) => title, Math.max(10, Math.floor((columns - idWidth - 22) * 0.5)));
 
@@ -33,7 +34,7 @@ export function renderLive(result: BacklogResult, { columns, rows, color }: Scre
     const figures = `${time.padStart(6)} ${(task.costUsd === null ? '' : dollars(task.costUsd)).padStart(6)}`;
     const name = `${cell(task.id, idWidth)}  ${cell(task.title, titleWidth)}`;
     const paint = colors[COLORS[task.pending.length > 0 ? 'escalated' : task.state]];
-    const room = Math.max(8, columns - name.length - figures.length - 6);
+    const room = Math.max(8, columns - columnsOf(name) - figures.length - 6);
     return `${paint(MARKS[task.state])} ${name} ${colors.dim(figures)}  ${paint(inertLine(outcomeOf(task), room))}`;
   }
 
@@ -51,7 +52,7 @@ export function renderLive(result: BacklogResult, { columns, rows, color }: Scre
 }
 
 function cell(text: string, width: number): string {
-  return inertLine(text, width).padEnd(width);
+  return padToWidth(inertLine(text, width), width);
 }
 
 function dollars(amount: number): string {

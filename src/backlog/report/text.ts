@@ -3,6 +3,7 @@ import type { BacklogResult, BacklogTask, BacklogTaskState } from '../../core/ba
 import { lastLines } from '../../core/text.js';
 import { inert, inertLine } from '../../report/inert.js';
 import { listSome } from '../../report/phrases.js';
+import { padToWidth, widthOf } from '../../report/width.js';
 import { startOrder } from '../lists/order.js';
 import type { List } from '../lists/read.js';
 import { groupsOf, headlineOf, listActions, listFigures, MARKS, outcomeOf } from './phrases.js';
@@ -61,10 +62,10 @@ export function renderBacklogText(
 /** For `--dry-run`. */
 export function renderList({ format, tasks, warnings }: List): string {
   const open = startOrder(tasks).filter(({ done }) => !done);
-  const width = Math.max(0, ...open.map(({ id }) => id.length));
+  const width = Math.max(0, ...open.map(({ id }) => widthOf(id)));
   const rows = open.map(
     ({ id, title, needs }) =>
-      `  ${inertLine(id).padEnd(width)}  ${inertLine(title, 100)}${needs.length > 0 ? `  (needs ${inertLine(needs.join(', '))})` : ''}`,
+      `  ${padToWidth(inertLine(id), width)}  ${inertLine(title, 100)}${needs.length > 0 ? `  (needs ${inertLine(needs.join(', '))})` : ''}`,
   );
   const done = tasks.length - open.length;
   return [
