@@ -11,50 +11,57 @@ inputs:
     description: A file that holds the task.
   backlog:
     description: A file with a list of tasks, to be merged one by one into a new local branch.
-  verify:
-    description: The checks, one command a line. By default those of the project's settings.
-  policy:
-    description: A preset's name or the path of a policy file.
   config-ref:
     description: >-
       The branch, tag or full commit id from which the policy and the settings are read.
       By default a pull request's base. Empty reads them from the checkout.
     default: ${{ github.event.pull_request.base.sha }}
+  # From here to "end of the inputs", `npm run schemas` writes this from src/config/table.ts.
+  verify:
+    description: A check that must pass. Give one a line. By default as in the project's settings.
+  policy:
+    description: A preset (strict, balanced, trusting) or a policy file. By default as in the project's settings.
   strict:
-    description: Whether a run that changes nothing, or whose evidence has a doubt, is denied its PASS.
+    description: Give no PASS if nothing changed, or if the evidence has a doubt. Give true or false.
     default: "true"
   may-change:
-    description: Globs of the tests that the task is meant to change or remove, one a line.
+    description: Tests that the task is meant to change or remove. Give one a line. By default as in the project's settings.
   require-proof:
-    description: true withholds PASS unless a test fails without the change. By default as in the project's settings.
+    description: Give no PASS unless a test fails without the change. Give true or false. By default as in the
+      project's settings.
   allow-failing:
-    description: Names of tests that may go on failing if they failed before, one a line. * stands for any text.
+    description: Names of tests that may go on failing if they failed before; * is any text. Give one a line. By
+      default as in the project's settings.
   hidden:
-    description: A folder of more tests, outside the project, which the agent cannot read.
+    description: A folder of more tests, outside the project, which the agent cannot read. By default as in the
+      project's settings.
   review:
-    description: true has a second conversation read the change before PASS. By default as in the project's settings.
+    description: Have a second conversation read the change before PASS. Give true or false. By default as in the
+      project's settings.
   review-model:
-    description: The model that reviews.
+    description: The model that reviews. By default as in the project's settings.
   timeout:
-    description: The limit for the whole run, such as 20m. Keep it below the job's own.
-  max-cost:
-    description: The limit in US dollars.
+    description: The time limit for the whole run, checks included. By default as in the project's settings.
   model:
-    description: The model to use.
+    description: The model that the agent uses. By default as in the project's settings.
+  max-cost:
+    description: End the run at this cost, in US dollars. By default as in the project's settings.
   sandbox:
-    description: >-
-      Whether commands and checks run in the sandbox, true or false. By default as the project's settings say.
-      The job has to install bubblewrap.
+    description: Run commands, checks and setup in the sandbox, which needs Linux and bubblewrap. Give true or
+      false. By default as in the project's settings.
   allow-host:
-    description: Hosts, or *.domain, that the sandbox may reach, one a line.
+    description: A host or *.domain that the sandbox may reach. Give one a line. By default as in the project's settings.
   allow-port:
-    description: Ports on localhost that it may reach, one a line.
+    description: A port on localhost that the sandbox may reach. Give one a line. By default as in the project's settings.
   allow-write:
-    description: More paths that it may write, one a line.
+    description: One more path that the sandbox may write. Give one a line. By default as in the project's settings.
   allow-read:
-    description: Secret files that it may read, one a line.
+    description: A secret file or folder that the sandbox may read. Give one a line. By default as in the
+      project's settings.
   allow-env:
-    description: Secret-looking variables that it may see, one a line.
+    description: A secret-looking variable that the sandbox may see. Give one a line. By default as in the
+      project's settings.
+  # end of the inputs
   claude:
     description: The path of Claude Code. By default the version that Chaperone is tested with.
   args:
@@ -119,25 +126,27 @@ runs:
         INPUT_TASK: ${{ inputs.task }}
         INPUT_TASK_FILE: ${{ inputs.task-file }}
         INPUT_BACKLOG: ${{ inputs.backlog }}
-        INPUT_VERIFY: ${{ inputs.verify }}
-        INPUT_POLICY: ${{ inputs.policy }}
         INPUT_CONFIG_REF: ${{ steps.trusted.outputs.commit }}
-        INPUT_STRICT: ${{ inputs.strict }}
-        INPUT_MAY_CHANGE: ${{ inputs.may-change }}
-        INPUT_REQUIRE_PROOF: ${{ inputs.require-proof }}
-        INPUT_ALLOW_FAILING: ${{ inputs.allow-failing }}
-        INPUT_HIDDEN: ${{ inputs.hidden }}
-        INPUT_REVIEW: ${{ inputs.review }}
-        INPUT_REVIEW_MODEL: ${{ inputs.review-model }}
-        INPUT_TIMEOUT: ${{ inputs.timeout }}
-        INPUT_MAX_COST: ${{ inputs.max-cost }}
-        INPUT_MODEL: ${{ inputs.model }}
-        INPUT_SANDBOX: ${{ inputs.sandbox }}
-        INPUT_ALLOW_HOST: ${{ inputs.allow-host }}
-        INPUT_ALLOW_PORT: ${{ inputs.allow-port }}
-        INPUT_ALLOW_WRITE: ${{ inputs.allow-write }}
-        INPUT_ALLOW_READ: ${{ inputs.allow-read }}
-        INPUT_ALLOW_ENV: ${{ inputs.allow-env }}
+        # From here to "end of the variables", `npm run schemas` writes this too.
+        INPUT_LINES_VERIFY: ${{ inputs.verify }}
+        INPUT_VALUE_POLICY: ${{ inputs.policy }}
+        INPUT_SWITCH_STRICT: ${{ inputs.strict }}
+        INPUT_LINES_MAY_CHANGE: ${{ inputs.may-change }}
+        INPUT_SWITCH_REQUIRE_PROOF: ${{ inputs.require-proof }}
+        INPUT_LINES_ALLOW_FAILING: ${{ inputs.allow-failing }}
+        INPUT_VALUE_HIDDEN: ${{ inputs.hidden }}
+        INPUT_SWITCH_REVIEW: ${{ inputs.review }}
+        INPUT_VALUE_REVIEW_MODEL: ${{ inputs.review-model }}
+        INPUT_VALUE_TIMEOUT: ${{ inputs.timeout }}
+        INPUT_VALUE_MODEL: ${{ inputs.model }}
+        INPUT_VALUE_MAX_COST: ${{ inputs.max-cost }}
+        INPUT_SWITCH_SANDBOX: ${{ inputs.sandbox }}
+        INPUT_LINES_ALLOW_HOST: ${{ inputs.allow-host }}
+        INPUT_LINES_ALLOW_PORT: ${{ inputs.allow-port }}
+        INPUT_LINES_ALLOW_WRITE: ${{ inputs.allow-write }}
+        INPUT_LINES_ALLOW_READ: ${{ inputs.allow-read }}
+        INPUT_LINES_ALLOW_ENV: ${{ inputs.allow-env }}
+        # end of the variables
         INPUT_CLAUDE: ${{ inputs.claude }}
         INPUT_ARGS: ${{ inputs.args }}
       # With exec, the signal of a cancelled job reaches Chaperone, which then writes its verdict.

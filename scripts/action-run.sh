@@ -26,26 +26,19 @@ add_switch() {
   esac
 }
 
-add_switch strict "${INPUT_STRICT:-empty}"
-add_switch require-proof "$INPUT_REQUIRE_PROOF"
-add_switch review "$INPUT_REVIEW"
-add_switch sandbox "$INPUT_SANDBOX"
+# A setting arrives as INPUT_<KIND>_<NAME>, so this script needs no list of them.
+for variable in "${!INPUT_SWITCH_@}" "${!INPUT_VALUE_@}" "${!INPUT_LINES_@}"; do
+  name=$(LC_ALL=C tr '[:upper:]_' '[:lower:]-' <<<"${variable#INPUT_*_}")
+  case $variable in
+    # An empty strict is refused, so that an unset variable of a workflow cannot turn it off.
+    INPUT_SWITCH_STRICT) add_switch "$name" "${!variable:-empty}" ;;
+    INPUT_SWITCH_*) add_switch "$name" "${!variable}" ;;
+    INPUT_VALUE_*) add "--$name=" "${!variable}" ;;
+    INPUT_LINES_*) add_each_line "--$name=" "${!variable}" ;;
+  esac
+done
 add --file= "$INPUT_TASK_FILE"
-add --policy= "$INPUT_POLICY"
 add --config-ref= "$INPUT_CONFIG_REF"
-add --timeout= "$INPUT_TIMEOUT"
-add --max-cost= "$INPUT_MAX_COST"
-add --model= "$INPUT_MODEL"
-add --hidden= "$INPUT_HIDDEN"
-add --review-model= "$INPUT_REVIEW_MODEL"
-add_each_line --may-change= "$INPUT_MAY_CHANGE"
-add_each_line --allow-failing= "$INPUT_ALLOW_FAILING"
-add_each_line --verify= "$INPUT_VERIFY"
-add_each_line --allow-host= "$INPUT_ALLOW_HOST"
-add_each_line --allow-port= "$INPUT_ALLOW_PORT"
-add_each_line --allow-write= "$INPUT_ALLOW_WRITE"
-add_each_line --allow-read= "$INPUT_ALLOW_READ"
-add_each_line --allow-env= "$INPUT_ALLOW_ENV"
 add_each_line '' "$INPUT_ARGS"
 if [[ -n $INPUT_BACKLOG && -n $INPUT_TASK$INPUT_TASK_FILE ]]; then
   echo "::error title=Chaperone::Give a task or a backlog, not both."

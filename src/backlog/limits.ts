@@ -1,9 +1,28 @@
+import type { Table } from '../config/setting.js';
 import { UsageError } from '../core/errors.js';
 import type { Limits } from './schedule/events.js';
 
 export type LimitsInput = { [Key in keyof Limits]?: number };
 
 export const DEFAULT_LIMITS: Limits = { jobs: 2, attempts: 1, mergeBatch: 1, maxTotalCost: null };
+
+/** The flags, the help and the MCP arguments of a backlog's limits are made from these rows. */
+export const LIMITS: Table<LimitsInput> = {
+  jobs: { type: 'countFrom1', placeholder: 'n', help: 'tasks under way at a time', default: DEFAULT_LIMITS.jobs },
+  attempts: {
+    type: 'countFrom1',
+    placeholder: 'n',
+    help: 'how often a task may start afresh, the first time included',
+    default: DEFAULT_LIMITS.attempts,
+  },
+  maxTotalCost: { type: 'amount', placeholder: 'usd', help: 'the budget for all the tasks together, in US dollars' },
+  mergeBatch: {
+    type: 'countFrom1',
+    placeholder: 'n',
+    help: 'check up to this many passing tasks together',
+    default: DEFAULT_LIMITS.mergeBatch,
+  },
+};
 
 const COUNT_LIMIT = 10_000;
 

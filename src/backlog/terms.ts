@@ -2,8 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileSchema } from '../config/schema.js';
-import { readYaml } from '../config/yaml.js';
+import { flagsOfMode } from '../config/defaults.js';
 import { UsageError } from '../core/errors.js';
 import { type Environment, WRAPPER } from '../core/layout.js';
 import { createMask } from '../core/mask.js';
@@ -27,17 +26,14 @@ interface Settled extends Pick<BacklogStarted, 'flags' | 'settingsFiles' | 'pinn
 
 /** Tries every task's settings now, so that none fails on them in the night. Gives the flags with a backlog's defaults. */
 export async function settleTerms(source: Source, tasks: Task[], env: Environment): Promise<Settled> {
-  const { settings, settingsSources, checks } = termsOf(source, undefined, env);
+  const { settings, settingsSources, checks, chosen } = termsOf(source, undefined, env);
   const { base, worktree, artifacts, ...given } = JSON.parse(JSON.stringify(source.flags)) as SettingsInput;
-  const files = settingsSources.map(({ path, text }) => readYaml(path, Buffer.from(text), fileSchema(env)).value);
-  const isUnset = (key: 'strict' | 'onEscalate'): boolean => files.every((file) => (file?.[key] ?? null) === null);
   const obstacle = settings.sandbox === false ? undefined : await findObstacle(env, source.project);
   if (obstacle && settings.sandbox)
     throw new UsageError(`the sandbox does not work here: ${obstacle.cause} ${obstacle.cure}`);
   const flags: SettingsInput = {
+    ...flagsOfMode('backlog', chosen),
     sandbox: settings.sandbox ?? obstacle === undefined,
-    ...(isUnset('strict') && { strict: true }),
-    ...(isUnset('onEscalate') && { onEscalate: 'defer' }),
     // Fixed now, so that a job can be described without reading a file.
     ...(checks && { verify: checks }),
     maxCost: settings.maxCost,

@@ -8,6 +8,8 @@ import { homeFolder, userSettingsFile } from './folders.js';
 import type { DestinationSetting } from './notify.js';
 import { formatPath, type KeyPath } from './problem.js';
 import { fileSchema, type Layer, overridesSchema } from './schema.js';
+import { dashed, rowsOf, type ValueType } from './setting.js';
+import { SETTINGS, type SettingKey } from './table.js';
 import { validate } from './validate.js';
 import { readYaml } from './yaml.js';
 
@@ -27,6 +29,8 @@ export interface LoadedSettings {
   /** Apart from the settings, which are stored. */
   notify: DestinationSetting[];
   sources: SourceFile[];
+  /** The keys that a file or an override has set. The others have their defaults. */
+  chosen: SettingKey[];
 }
 
 /** The overrides, over the project's file, over the user's file, over the defaults. */
@@ -38,18 +42,22 @@ export function loadSettings({
   overrides,
 }: SettingsRequest): LoadedSettings {
   const projectFile = config === undefined ? join(project, SETTINGS_FILE) : resolvePath(config, project, env);
-  const loaded: LoadedSettings = { settings: defaultSettings(), notify: [], sources: [] };
+  const layers: Layer[] = [];
+  const sources: SourceFile[] = [];
+  let notify: DestinationSetting[] = [];
   for (const path of new Set([userSettingsFile(env), projectFile])) {
     const bytes = read(path);
     if (!bytes && config !== undefined && path === projectFile) throw new UsageError(`no such settings file: ${path}`);
     if (!bytes) continue;
     const { value, text } = readYaml(path, bytes, fileSchema(env));
-    const { notify, ...layer } = value ?? {};
-    loaded.settings = merge(loaded.settings, resolvePaths(layer, dirname(path), env));
-    loaded.notify = notify ?? loaded.notify;
-    loaded.sources.push({ path, text });
+    const { notify: destinations, ...layer } = value ?? {};
+    layers.push(resolvePaths(layer, dirname(path), env));
+    sources.push({ path, text });
+    notify = destinations ?? notify;
   }
-  return overrides ? { ...loaded, settings: applyOverrides(loaded.settings, overrides, project, env) } : loaded;
+  if (overrides) layers.push(readOverrides(overrides, project, env));
+  const chosen = rowsOf(SETTINGS).flatMap(([key]) => (layers.some((layer) => isGiven(layer[key])) ? [key] : []));
+  return { settings: layers.reduce(merge, defaultSettings()), notify, sources, chosen };
 }
 
 export function applyOverrides(
@@ -58,15 +66,22 @@ export function applyOverrides(
   project: string,
   env: Environment = {},
 ): Settings {
+  return merge(settings, readOverrides(overrides, project, env));
+}
+
+function readOverrides(overrides: SettingsInput, project: string, env: Environment): Layer {
   const layer = validate({ ...overrides }, overridesSchema(), (path, cause) => {
     throw new UsageError(`${flagOf(path)}: ${cause}`);
   });
-  return merge(settings, resolvePaths(layer, project, env));
+  return resolvePaths(layer, project, env);
 }
 
 function flagOf(path: KeyPath): string {
-  if (typeof path[1] === 'string') return formatPath(path);
-  return `--${String(path[0]).replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+  return typeof path[1] === 'string' ? formatPath(path) : `--${dashed(String(path[0]))}`;
+}
+
+function isGiven(value: unknown): boolean {
+  return value !== undefined && value !== null;
 }
 
 function merge(settings: Settings, { guardian, watchdog, ...rest }: Layer): Settings {
@@ -78,22 +93,24 @@ function merge(settings: Settings, { guardian, watchdog, ...rest }: Layer): Sett
 }
 
 function overlay<T extends object>(base: T, layer: { [Key in keyof T]?: T[Key] | null } | null | undefined): T {
-  const given = Object.entries(layer ?? {}).filter(([, value]) => value !== undefined && value !== null);
+  const given = Object.entries(layer ?? {}).filter(([, value]) => isGiven(value));
   return { ...base, ...Object.fromEntries(given) };
 }
 
 function resolvePaths(layer: Layer, folder: string, env: Environment): Layer {
-  const { policy, claude, artifacts, hidden } = layer;
-  return {
-    ...layer,
-    policy:
-      policy && (PRESETS.includes(policy.toLowerCase()) ? policy.toLowerCase() : resolvePath(policy, folder, env)),
-    claude: claude?.includes('/') ? resolvePath(claude, folder, env) : claude,
-    allowWrite: layer.allowWrite?.map((path) => resolvePath(path, folder, env)),
-    allowRead: layer.allowRead?.map((path) => resolvePath(path, folder, env)),
-    hidden: hidden && resolvePath(hidden, folder, env),
-    artifacts: artifacts && resolvePath(artifacts, folder, env),
+  const asPath = (text: string): string => resolvePath(text, folder, env);
+  const resolvers: Partial<Record<ValueType, (text: string) => string>> = {
+    path: asPath,
+    paths: asPath,
+    policy: (text) => (PRESETS.includes(text.toLowerCase()) ? text.toLowerCase() : asPath(text)),
+    program: (text) => (text.includes('/') ? asPath(text) : text),
   };
+  const resolved = rowsOf(SETTINGS).flatMap(([key, { type }]) => {
+    const [value, resolver] = [layer[key], resolvers[type]];
+    if (!resolver || !value) return [];
+    return [[key, Array.isArray(value) ? value.map(String).map(resolver) : resolver(String(value))]];
+  });
+  return { ...layer, ...Object.fromEntries(resolved) };
 }
 
 function resolvePath(path: string, folder: string, env: Environment): string {

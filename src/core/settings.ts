@@ -41,12 +41,10 @@ export interface SandboxSettings {
   allowEnv?: string[];
 }
 
-/** A list may be given as its only item. */
-type SandboxInput = {
-  [Key in keyof SandboxSettings]: SandboxSettings[Key] | Extract<SandboxSettings[Key], unknown[]>[number];
-};
-
-/** What governs one run, with every default filled in. Times are in milliseconds. It is stored in the journal. */
+/**
+ * What governs one run, with every default filled in. Times are in milliseconds. It is stored in the journal.
+ * Each field has a row in `config/table.ts`.
+ */
 export interface Settings extends SandboxSettings {
   /** A preset's name or a path. */
   policy?: string;
@@ -64,10 +62,10 @@ export interface Settings extends SandboxSettings {
   review?: boolean;
   reviewModel?: string;
   fixRounds: number;
-  /** Left out, the policy's own number applies, or else 3. */
+  /** Left out, the policy's own number applies, or else the default. */
   maxDenials?: number;
   onEscalate: 'stop' | 'wait' | 'defer';
-  /** Left out, it is 40 minutes, or none for an interactive run. */
+  /** Left out, the default applies, or no limit in an interactive run. */
   timeout?: number;
   stallTimeout: number;
   restarts: number;
@@ -102,32 +100,14 @@ export type DurationInput = string | number;
 
 type GuardianTime = 'quietAfter' | 'failureWindow' | 'resourceWindow' | 'backgroundWait' | 'backoff' | 'modelCooldown';
 
+/** A list may be given as its only item. */
+type Input<Values> = { [Key in keyof Values]?: Values[Key] | Extract<Values[Key], unknown[]>[number] };
+
 /** Settings as `chaperone.yaml` holds them. What is left out or undefined stays as it was. */
 export interface SettingsInput
-  extends SandboxInput,
-    Partial<
-      Omit<
-        Settings,
-        | keyof SandboxSettings
-        | 'verify'
-        | 'protect'
-        | 'mayChange'
-        | 'allowFailing'
-        | 'fallbackModel'
-        | 'claudeArg'
-        | 'timeout'
-        | 'stallTimeout'
-        | 'guardian'
-        | 'watchdog'
-      >
-    > {
+  extends Input<Omit<Settings, 'verify' | 'timeout' | 'stallTimeout' | 'guardian' | 'watchdog'>> {
   /** `false` or an empty list chooses to have no checks. */
   verify?: string | string[] | false;
-  protect?: string | string[];
-  mayChange?: string | string[];
-  allowFailing?: string | string[];
-  fallbackModel?: string | string[];
-  claudeArg?: string | string[];
   timeout?: DurationInput;
   stallTimeout?: DurationInput;
   guardian?: { [Key in keyof GuardianSettings]?: Key extends GuardianTime ? DurationInput : number };

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { createBacklog } from '../backlog/create.js';
 import { coordinateDetached } from '../backlog/detach.js';
+import { LIMITS } from '../backlog/limits.js';
 import { type ListFile, readListFile } from '../backlog/lists/file.js';
 import { readList } from '../backlog/lists/read.js';
 import { findBacklog, readBacklogResult } from '../backlog/query.js';
@@ -8,6 +9,7 @@ import { describeCounts, groupsOf } from '../backlog/report/phrases.js';
 import { stopBacklog, waitForBacklog } from '../backlog/steer.js';
 import { type BacklogFolder, readBacklog } from '../backlog/store.js';
 import { stateFolder } from '../config/folders.js';
+import { describeSetting } from '../config/setting.js';
 import { type BacklogResult, TASK_STATES } from '../core/backlog.js';
 import { SECOND } from '../core/duration.js';
 import { UsageError } from '../core/errors.js';
@@ -62,9 +64,9 @@ export const BACKLOG_TOOLS: Record<string, Tool> = {
       file: text
         .optional()
         .describe("A list in the project: a checklist, spec-kit's tasks.md, prd.json, Task Master or beads."),
-      jobs: z.int().min(1).max(MOST_JOBS).optional().describe('Tasks under way at a time. Default: 2.'),
+      jobs: z.int().min(1).max(MOST_JOBS).optional().describe(describeSetting(LIMITS.jobs)),
       inOrder: z.boolean().optional().describe('Each task needs the one before it.'),
-      maxTotalCost: z.number().positive().optional().describe('The budget for all the tasks, in US dollars.'),
+      maxTotalCost: z.number().positive().optional().describe(describeSetting(LIMITS.maxTotalCost)),
     }),
     outputSchema: backlogSchema,
     annotations: ACTS,
@@ -134,7 +136,10 @@ function digestOf(result: BacklogResult): z.infer<typeof backlogSchema> {
     .flatMap(({ tasks }) => tasks)
     .slice(0, TASKS_SHOWN);
   return {
-    ...{ backlogId, state, branch, nextStep },
+    backlogId,
+    state,
+    branch,
+    nextStep,
     summary: `${describeCounts(result)}.${holdUp === null ? '' : ` ${holdUp}`}`,
     costUsd: usage.costUsd,
     warnings: warnings.slice(0, 5),

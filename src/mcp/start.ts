@@ -1,9 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DEFAULT_TIMEOUT } from '../config/defaults.js';
 import { stateFolder } from '../config/folders.js';
-import { formatDuration, parseDuration, SECOND } from '../core/duration.js';
+import { SECOND } from '../core/duration.js';
 import { UsageError } from '../core/errors.js';
-import type { SettingsInput } from '../core/settings.js';
 import { oneLine } from '../core/text.js';
 import { type RunFolder, runFolder } from '../journal/folders.js';
 import { listSome } from '../report/phrases.js';
@@ -14,27 +12,20 @@ import { steerRun } from '../runs/steer.js';
 import { attempt } from '../system/attempt.js';
 import { commitOf, findReplaced } from './originals.js';
 import type { ServerTerms } from './terms.js';
+import { grantWishes } from './wishes.js';
 
 const POLL_MS = 50;
 
 /** The caller is not kept for longer than this by a slow `--setup`. */
 const PATIENCE = 5 * SECOND;
 
-/** All that a caller may choose. None of it can loosen the terms. */
-export interface Wishes {
-  task: string;
-  worktree?: boolean;
-  protect?: string[];
-  timeout?: string;
-  model?: string;
-}
-
 /** Starts a detached run on the server's terms. */
-export async function startRun(terms: ServerTerms, wishes: Wishes): Promise<RunFolder> {
+export async function startRun(terms: ServerTerms, task: string, wishes: Record<string, unknown>): Promise<RunFolder> {
   const { request, env } = terms;
-  const flags = flagsFor(terms, wishes);
-  refuseReplaced(terms, flags.worktree ? attempt(() => commitOf(request.project, 'HEAD')) : undefined);
-  const { runId } = await startDetached({ ...request, flags, task: wishes.task }, env);
+  const flags = { ...request.flags, ...grantWishes(terms.settings, wishes) };
+  const hasWorktree = flags.worktree ?? terms.settings.worktree;
+  refuseReplaced(terms, hasWorktree ? attempt(() => commitOf(request.project, 'HEAD')) : undefined);
+  const { runId } = await startDetached({ ...request, flags, task }, env);
   const folder = runFolder(stateFolder(env), runId);
   await Promise.race([vetOnceReady(terms, folder), sleep(PATIENCE, undefined, { ref: false })]);
   return folder;
@@ -45,31 +36,6 @@ export async function resumeRun(terms: ServerTerms, request: Omit<ResumedRun, 'f
   refuseReplaced(terms, undefined);
   const { protect: _protect, ...flags } = terms.request.flags;
   return (await startDetached({ ...request, flags }, terms.env)).runId;
-}
-
-function flagsFor(
-  { request, settings }: ServerTerms,
-  { worktree, protect = [], timeout, model }: Wishes,
-): SettingsInput {
-  if (worktree === false && (settings.worktree || settings.base))
-    throw new UsageError('this server gives every run a worktree');
-  if (model !== undefined && settings.model !== undefined && model !== settings.model) {
-    throw new UsageError(`this server's runs use the model ${settings.model}`);
-  }
-  return {
-    ...request.flags,
-    worktree: worktree ?? settings.worktree,
-    protect: [...settings.protect, ...protect],
-    ...(model !== undefined && { model }),
-    ...(timeout !== undefined && { timeout: shorten(settings.timeout ?? DEFAULT_TIMEOUT, timeout) }),
-  };
-}
-
-function shorten(limit: number, wish: string): number {
-  const timeout = parseDuration(wish);
-  if (timeout === undefined) throw new UsageError(`timeout: expected a duration such as 10m, got "${oneLine(wish)}"`);
-  if (timeout > limit) throw new UsageError(`timeout: this server allows at most ${formatDuration(limit)}`);
-  return timeout;
 }
 
 /** A run reads its files for itself, and later, so they are compared again once it has taken stock of them. */

@@ -1,9 +1,8 @@
 import { checkClaudeArguments } from '../claude/command-line.js';
+import { flagsOfMode } from '../config/defaults.js';
 import { userSettingsFile } from '../config/folders.js';
-import { fileSchema } from '../config/schema.js';
-import { readYaml } from '../config/yaml.js';
 import type { Environment } from '../core/layout.js';
-import type { Settings, SourceFile } from '../core/settings.js';
+import type { Settings } from '../core/settings.js';
 import type { Policy } from '../policy/policy.js';
 import { protectedBy, readTerms } from '../run/inputs/terms.js';
 import type { NewRun } from '../run/request.js';
@@ -34,7 +33,7 @@ export function settleTerms(given: ServerTerms['request'] & { allowMerge?: boole
   checkClaudeArguments(settings.claudeArg);
   // A branch can be moved, and a commit cannot.
   const configRef = given.configRef === undefined ? undefined : commitOf(project, given.configRef);
-  const strict = settings.strict || (given.flags.strict === undefined && !setsStrict(terms.settingsSources, env));
+  const strict = flagsOfMode('mcp', terms.chosen).strict ?? settings.strict;
   const protect = protectedBy(terms, project);
   // The next run would also obey the setup script, and a user's settings file that is not there yet.
   const setup = settings.setup === undefined ? [] : [settings.setup];
@@ -49,11 +48,4 @@ export function settleTerms(given: ServerTerms['request'] & { allowMerge?: boole
     protect,
     originals: rememberOriginals(project, [...protect, ...more], checks),
   };
-}
-
-function setsStrict(sources: SourceFile[], env: Environment): boolean {
-  return sources.some(({ path, text }) => {
-    const { value } = readYaml(path, Buffer.from(text), fileSchema(env));
-    return typeof value?.strict === 'boolean';
-  });
 }

@@ -8,6 +8,7 @@ import { digestSchema, headlineOf, headlineSchema } from './digest.js';
 import { findOwnRun, listOwnRuns, readOwnRun, refuseInsideRun, steerOwnRun } from './runs.js';
 import { startRun } from './start.js';
 import { ACTS, DEFAULT_WAIT_SECONDS, defineTool, digest, READS, runId, type Tool, text } from './tool.js';
+import { WISHES_SHAPE } from './wishes.js';
 
 export const TOOLS: Record<string, Tool> = {
   start_run: defineTool({
@@ -17,23 +18,13 @@ export const TOOLS: Record<string, Tool> = {
       'Returns a runId at once; follow it with wait_run. The run outlives this conversation. The policy and the checks are fixed.',
     inputSchema: z.strictObject({
       task: text.describe('The goal, the files and what done means. The agent sees nothing of this conversation.'),
-      worktree: z
-        .boolean()
-        .optional()
-        .describe('Work on a new branch from HEAD, without uncommitted changes. Needed for runs side by side.'),
-      protect: z.array(text).optional().describe('Globs of more files that the agent must leave as they are.'),
-      timeout: text.optional().describe("Such as 10m. It can only shorten the server's limit."),
-      model: z
-        .string()
-        .regex(/^\w\S*$/)
-        .optional()
-        .describe('The model, unless the server has fixed one.'),
+      ...WISHES_SHAPE,
     }),
     outputSchema: digestSchema,
     annotations: ACTS,
-    async call(terms, wishes) {
+    async call(terms, { task, ...wishes }) {
       refuseInsideRun(terms);
-      return digest(terms, await readOwnRun(terms, (await startRun(terms, wishes)).id));
+      return digest(terms, await readOwnRun(terms, (await startRun(terms, task, wishes)).id));
     },
   }),
 

@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { packagePath } from '../config/package.js';
+import { describeDefault } from '../config/setting.js';
+import { SETTINGS } from '../config/table.js';
 import { PROJECT_POLICY, WRAPPER } from '../core/layout.js';
 import { TASKS, type Tasks } from '../verify/toolchains/project.js';
 
@@ -21,8 +23,8 @@ ${sandbox ? '' : '# '}sandbox: true
 # allowPort: [5432]     # a service of yours on localhost
 # allowRead: [.env]     # a secret that the tests need
 
-# timeout: 40m          # the whole run, checks included
-# fixRounds: 3          # times that failing checks go back to the agent
+# timeout: ${describeDefault(SETTINGS.timeout)}          # the whole run, checks included
+# fixRounds: ${describeDefault(SETTINGS.fixRounds)}          # times that failing checks go back to the agent
 # requireProof: true    # no PASS unless a test fails without the change
 # protect: [tests/**]   # more files that the agent must leave alone
 `;

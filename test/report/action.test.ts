@@ -50,13 +50,13 @@ test('every input arrives as the text that it is', async () => {
     'run',
     `--claude=${text}`,
     '--no-strict',
-    `--file=${text}`,
-    `--policy=${text}`,
-    '--timeout=5m',
     '--max-cost=2',
     `--model=${text}`,
+    `--policy=${text}`,
+    '--timeout=5m',
     '--verify=npm test',
     `--verify=${text}`,
+    `--file=${text}`,
     '--fix-rounds=5',
     '--protect=a b/**',
     '--',
@@ -73,14 +73,15 @@ test('the sandbox and what is opened in it are inputs', async () => {
     'allow-env': 'KEY',
   };
   const { args } = await callOf({ sandbox: 'true', ...opened });
-  expect(args.slice(3)).toEqual([
+  expect(args.slice(2)).toEqual([
     '--sandbox',
+    '--strict',
+    '--allow-env=KEY',
     '--allow-host=a.test',
     '--allow-host=*.b.test',
     '--allow-port=5432',
-    '--allow-write=a b',
     '--allow-read=.env',
-    '--allow-env=KEY',
+    '--allow-write=a b',
   ]);
 });
 
@@ -108,6 +109,7 @@ test.each(['main', 'origin/main'])("%s means origin's branch, and a full clone s
 
 test.each([
   [{ strict: 'yes' }, 'strict must be true or false'],
+  [{ strict: '' }, 'strict must be true or false'],
   [{ sandbox: 'on' }, 'sandbox must be true or false'],
   [{ 'config-ref': 'no-such-branch' }, 'config-ref could not be fetched'],
   [{ 'config-ref': 'main:other' }, 'config-ref could not be fetched'],

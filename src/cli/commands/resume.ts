@@ -16,7 +16,7 @@ export function define(command: Command): void {
     .option('--simplify', 'ask for the smallest useful part')
     .option('--approve', 'let the escalated call run once')
     .option('--accept-changes', 'take the protected files as they now are');
-  const readFlags = addSettingsFlags(command, ['--worktree', '--base']);
+  const readFlags = addSettingsFlags(command, { except: ['worktree', 'base'] });
   addLaunchFlags(command).action(async (name: string | undefined, options: Options) => {
     const folder = namedRun(command, name);
     const view = await lookAt(folder, process.env);

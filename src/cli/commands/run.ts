@@ -4,7 +4,7 @@ import { UsageError } from '../../core/errors.js';
 import { TASK_LIMIT } from '../../run/request.js';
 import { decodeText } from '../../system/decode-text.js';
 import { addLaunchFlags, type LaunchOptions, launch } from '../launch.js';
-import { addSettingsFlags } from '../run-flags.js';
+import { addConfigFlags, addSettingsFlags } from '../run-flags.js';
 import { folderOf } from '../shared.js';
 
 interface Options extends LaunchOptions {
@@ -16,10 +16,8 @@ interface Options extends LaunchOptions {
 export function define(command: Command): void {
   command
     .argument('[task...]', 'what the agent is to do; put -- before a task that starts with a dash')
-    .option('-f, --file <file>', 'read the task from a file, or from standard input with -')
-    .option('--config <file>', 'settings to read in place of chaperone.yaml')
-    .option('--config-ref <ref>', 'take the policy and settings from this git ref');
-  const readFlags = addSettingsFlags(command);
+    .option('-f, --file <file>', 'read the task from a file, or from standard input with -');
+  const readFlags = addSettingsFlags(addConfigFlags(command));
   addLaunchFlags(command).action(async (words: string[], options: Options) => {
     const { file, config, configRef } = options;
     const project = folderOf(command);

@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
+import { LIMITS } from '../../backlog/limits.js';
 import { fleetOf } from '../../backlog/temporal/fleet.js';
+import type { SettingKey } from '../../config/table.js';
 import { refuseInsideRun } from '../../landing/only-a-person.js';
 import { inertLine } from '../../report/inert.js';
-import { rewordFlags } from '../backlog/shared.js';
-import { addSettingsFlags, number } from '../run-flags.js';
+import { addConfigFlags, addSettingsFlags, optionFor } from '../run-flags.js';
 import { folderOf } from '../shared.js';
 
 interface Options {
@@ -15,19 +16,16 @@ interface Options {
 }
 
 /** The coordinator decides these. */
-const NOT_OURS = ['--verify', '--no-verify', '--worktree', '--base', '--artifacts'];
+const NOT_OURS: SettingKey[] = ['verify', 'worktree', 'base', 'artifacts'];
 
 const say = (line: string): void => void process.stderr.write(`${inertLine(line, 1000)}\n`);
 
 export function define(command: Command): void {
   command
     .requiredOption('--temporal <address>', 'the Temporal server, as HOST:PORT')
-    .option('--remote <name>', 'the git remote over which code travels (origin)')
-    .option('--jobs <n>', 'runs at a time on this machine (2)', number)
-    .option('--config <file>', 'settings to read in place of chaperone.yaml')
-    .option('--config-ref <ref>', 'take the policy and settings from this git ref');
-  const readFlags = addSettingsFlags(command, NOT_OURS);
-  rewordFlags(command);
+    .option('--remote <name>', 'the git remote over which code travels (default: origin)')
+    .addOption(optionFor('jobs', { ...LIMITS.jobs, help: 'runs at a time on this machine' }));
+  const readFlags = addSettingsFlags(addConfigFlags(command), { mode: 'backlog', except: NOT_OURS });
   command.action(async ({ jobs, config, configRef, ...options }: Options) => {
     const { env } = process;
     refuseInsideRun('worker', env);

@@ -77,12 +77,10 @@ function argumentAt({ registeredArguments }: Command, index: number): Argument |
   return registeredArguments[index] ?? registeredArguments.find(({ variadic }) => variadic);
 }
 
-/** A flag names its values as choices, as `<key|subscription>`, or in a description such as "stop, wait or defer (stop)". */
-function valuesOf({ argChoices, long, flags, description }: Option): string[] {
+/** A flag names its values as choices, or as in `<key|subscription>`. */
+function valuesOf({ argChoices, long, flags }: Option): string[] {
   if (long === '--policy') return PRESETS;
-  const inFlags = /<([\w-]+(?:\|[\w-]+)+)>/.exec(flags)?.[1]?.split('|');
-  const inWords = /^([\w-]+(?:, [\w-]+)*,? or [\w-]+)(?: \(|$)/.exec(description)?.[1]?.split(/,? or |, /);
-  return argChoices ?? inFlags ?? inWords ?? [];
+  return argChoices ?? /<([\w-]+(?:\|[\w-]+)+)>/.exec(flags)?.[1]?.split('|') ?? [];
 }
 
 function plain(values: string[]): Candidate[] {

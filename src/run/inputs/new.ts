@@ -13,7 +13,7 @@ export async function readNewRun(request: NewRun, env: Environment, interactive:
 
   const read =
     configRef === null ? undefined : (await import('../../workspace/git-ref.js')).readerAtRef(project, configRef);
-  const { settingsSources, checks, ...terms } = readTerms(request, env, read);
+  const { settingsSources, checks, chosen, ...terms } = readTerms(request, env, read);
   if (checks === undefined && !interactive) {
     const unused = describeUnusedFiles(request, terms.settings.policy).map((text) => `\n${text}`);
     const { proposeVerifyFlag } = await import('../../verify/toolchains/test-command.js');

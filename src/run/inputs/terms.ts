@@ -1,5 +1,6 @@
 import { homeFolder, stateFolder } from '../../config/folders.js';
 import { type DestinationSetting, loadSettings } from '../../config/settings.js';
+import type { SettingKey } from '../../config/table.js';
 import type { Environment } from '../../core/layout.js';
 import type { FileReader, Settings, SettingsInput, SourceFile } from '../../core/settings.js';
 import { choosePolicy } from '../../policy/load.js';
@@ -24,6 +25,8 @@ export interface Terms {
   /** Apart from the settings, which are stored: a destination may hold a token. */
   notify: DestinationSetting[];
   settingsSources: SourceFile[];
+  /** The keys that a file or a flag has set. */
+  chosen: SettingKey[];
   policy: Policy;
   /** Undefined where none are named and the project has no wrapper. Empty where the user chose to have none. */
   checks: string[] | undefined;
@@ -31,11 +34,18 @@ export interface Terms {
 
 /** `read` can serve the files from a git ref. A fault in a file or a flag is a `UsageError`. */
 export function readTerms({ project, flags, config }: TermsRequest, env: Environment, read?: FileReader): Terms {
-  const { settings, notify, sources } = loadSettings({ project, env, config, read, overrides: flags });
+  const { settings, notify, sources, chosen } = loadSettings({ project, env, config, read, overrides: flags });
   // One that is too large is refused here, before anything starts.
   for (const glob of settings.protect) compileGlob(glob);
   const policy = choosePolicy(settings.policy, project, read);
-  return { settings, notify, settingsSources: sources, policy, checks: resolveChecks(settings.verify, project) };
+  return {
+    settings,
+    notify,
+    settingsSources: sources,
+    chosen,
+    policy,
+    checks: resolveChecks(settings.verify, project),
+  };
 }
 
 /** Globs of the files that decide the terms or that the checks run, which the agent may not change. */
@@ -45,7 +55,7 @@ export function protectedBy(
     policy,
     checks = [],
     settingsSources,
-  }: Omit<Terms, 'notify' | 'settingsSources'> & { settingsSources: { path: string }[] },
+  }: Pick<Terms, 'settings' | 'policy' | 'checks'> & { settingsSources: { path: string }[] },
   workspace: string,
 ): string[] {
   const files = [...policy.sources, ...settingsSources].map(({ path }) => path);
