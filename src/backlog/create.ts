@@ -10,18 +10,20 @@ import type { SettingsInput } from '../core/settings.js';
 import { oneLine } from '../core/text.js';
 import { createStateFolder, newRunId } from '../journal/folders.js';
 import { refuseInsideRun } from '../landing/only-a-person.js';
+import type { ResolvedTerms } from '../run/inputs/resolved-terms.js';
 import { ownIdentity } from '../runs/claim.js';
 import { checkoutOf, findCommit, openRepository } from '../workspace/branches.js';
-import { type GitOptions, git, gitText } from '../workspace/git.js';
+import { type GitOptions, git, gitText, rethrowUnlessNo } from '../workspace/git.js';
+import { hashFiles } from './changed-files.js';
 import { appendEvents } from './journal.js';
 import { DEFAULT_LIMITS, type LimitsInput, withLimits } from './limits.js';
 import type { ListFile } from './lists/file.js';
 import { type ListOptions, readList } from './lists/read.js';
-import { BACKLOG_FORMAT } from './schedule/events.js';
-import { type BacklogFolder, backlogFolder } from './store.js';
+import { BACKLOG_FORMAT, type BacklogStarted, type Stamped } from './schedule/events.js';
+import { backlogFolder } from './store.js';
 import { chooseFleet, type FleetInput } from './temporal/fleet.js';
 import { refuseUnready, warnOfIgnored } from './temporal/ready.js';
-import { settleTerms } from './terms.js';
+import { type OpenedBacklog, settleTerms } from './terms.js';
 
 export interface NewBacklog extends LimitsInput, ListOptions, FleetInput {
   /** The project's real path. */
@@ -31,37 +33,48 @@ export interface NewBacklog extends LimitsInput, ListOptions, FleetInput {
   flags: SettingsInput;
   config?: string;
   configRef?: string;
+  /** Given, no settings file is read. */
+  terms?: ResolvedTerms;
 }
 
 /** Makes the branch and the journal. `coordinate` does the work. */
-export async function createBacklog(request: NewBacklog, env: Environment): Promise<BacklogFolder> {
+export async function createBacklog(request: NewBacklog, env: Environment): Promise<OpenedBacklog> {
   refuseInsideRun('backlog run', env);
   const { project, list, config, configRef } = request;
   const limits = withLimits(DEFAULT_LIMITS, request);
   const { introduction, tasks, warnings } = readList(list.name, list.bytes, request);
-  const terms = await settleTerms(request, tasks, env);
+  const { terms, common, flags, warnings: aboutTerms } = await settleTerms(request, tasks, env);
   const repository = await openRepository(project, env);
   const folder = backlogFolder(stateFolder(env), newRunId());
   const branch = request.into ?? `chaperone/backlog-${folder.id}`;
-  const { baseCommit, isNew } = await findStart(repository, branch, terms.base);
+  const { baseCommit, isNew } = await findStart(repository, branch, common.settings.base);
   const fleet = chooseFleet(request, env);
   if (fleet) {
     await refuseUnready(fleet, project, env);
     warnings.unshift(...warnOfIgnored(request.flags, tasks));
   }
   const mask = createMask(env);
-  const started = {
-    ...({ type: 'started', at: Date.now(), format: BACKLOG_FORMAT, version: readManifest().version } as const),
-    ...{ backlogId: folder.id, project, list: list.name, branch, baseCommit, limits, fleet, config, configRef },
+  const started: Stamped<BacklogStarted> = {
+    type: 'started',
+    at: Date.now(),
+    format: BACKLOG_FORMAT,
+    version: readManifest().version,
+    backlogId: folder.id,
+    project,
+    list: list.name,
+    branch,
+    baseCommit,
+    limits,
+    fleet,
+    config,
+    configRef,
     introduction: mask(introduction),
     tasks: tasks.map((task) => ({ ...task, title: mask(task.title), text: mask(task.text) })),
-    flags: terms.flags,
-    pinned: terms.pinned,
+    flags,
+    pinned: hashFiles(terms),
     reports: request.flags.artifacts && resolve(project, request.flags.artifacts),
-    settingsFiles: terms.settingsFiles,
-    warnings: [...warnings, ...terms.warnings, ...(await warnOfUncommitted(repository, list.name))]
-      .slice(0, 50)
-      .map(mask),
+    settingsFiles: common.settingsFiles,
+    warnings: [...warnings, ...aboutTerms, ...(await warnOfUncommitted(repository, list.name))].slice(0, 50).map(mask),
     coordinator: ownIdentity(),
   };
   try {
@@ -71,9 +84,9 @@ export async function createBacklog(request: NewBacklog, env: Environment): Prom
     appendEvents(folder, [started]);
   } catch (error) {
     rmSync(folder.dir, { recursive: true, force: true });
-    throw new UsageError(`cannot start the backlog on ${branch}: ${messageOf(error)}`);
+    throw new UsageError(`cannot start the backlog on ${branch}: ${messageOf(error)}`, { cause: error });
   }
-  return folder;
+  return { ...folder, terms };
 }
 
 async function findStart(
@@ -81,8 +94,8 @@ async function findStart(
   branch: string,
   base: string | undefined,
 ): Promise<{ baseCommit: string; isNew: boolean }> {
-  const checked = await gitText(['check-ref-format', '--branch', branch], repository).catch(() => undefined);
-  if (checked !== branch) throw new UsageError(`--into: "${oneLine(branch)}" cannot be the name of a branch`);
+  if (!(await isBranchName(repository, branch)))
+    throw new UsageError(`--into: "${oneLine(branch)}" cannot be the name of a branch`);
   await refuseCheckedOut(repository, branch);
   const tip = await findCommit(repository, `refs/heads/${branch}`);
   const baseCommit = tip ?? (await findCommit(repository, base ?? 'HEAD'));
@@ -90,6 +103,12 @@ async function findStart(
   throw new UsageError(
     base === undefined ? 'a backlog needs a first commit' : `--base: "${oneLine(base)}" names no commit`,
   );
+}
+
+async function isBranchName(repository: GitOptions, name: string): Promise<boolean> {
+  // `check-ref-format --branch` knows these two as well, but its refusal has the exit code of any other failure.
+  if (name.startsWith('-') || name === 'HEAD') return false;
+  return (await git(['check-ref-format', `refs/heads/${name}`], repository).catch(rethrowUnlessNo)) !== undefined;
 }
 
 export async function refuseCheckedOut(repository: GitOptions, branch: string): Promise<void> {
@@ -103,9 +122,7 @@ export async function refuseCheckedOut(repository: GitOptions, branch: string): 
 async function warnOfUncommitted(repository: GitOptions, list: string): Promise<string[]> {
   // Without the flag, `git status` refreshes the user's index.
   const args = ['--no-optional-locks', 'status', '--porcelain', '--untracked-files=no', '--no-renames'];
-  const changed = (await gitText(args, repository).catch(() => ''))
-    .split('\n')
-    .filter((line) => line && !line.endsWith(list));
+  const changed = (await gitText(args, repository)).split('\n').filter((line) => line && !line.endsWith(list));
   return changed.length === 0
     ? []
     : ['The checkout has uncommitted changes. The tasks start from a commit, and do not see them.'];

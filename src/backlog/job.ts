@@ -21,8 +21,15 @@ export function jobOf(state: BacklogState, taskId: string, base: string): Job {
   const checks = [flags.verify || []].flat();
   const limits = [flags.maxCost, runs.at(-1)?.maxCost].flatMap((limit) => limit ?? []);
   return {
-    ...{ backlogId: started.backlogId, taskId, number: runs.length, runId: runs.at(-1)?.runId ?? '' },
-    ...{ title: task.title, prompt: promptOf(state, entry), base, checks, continues },
+    backlogId: started.backlogId,
+    taskId,
+    number: runs.length,
+    runId: runs.at(-1)?.runId ?? '',
+    title: task.title,
+    prompt: promptOf(state, entry),
+    base,
+    checks,
+    continues,
     flags,
     maxCost: limits.length > 0 ? Math.min(...limits) : null,
   };
@@ -52,7 +59,9 @@ export function digestOf(result: Result): RunDigest {
   const outputs = failedChecks(result).map((check) => describeFailure(check, result));
   const deferred = denials.filter(({ decision }) => decision === 'escalate').map(({ call }) => clip(call, 500));
   return {
-    ...{ reason, summary, nextStep },
+    reason,
+    summary,
+    nextStep,
     evidence: describeEvidence(result.evidence),
     detail:
       verdict === 'PASS' ? '' : (verdict === 'FAIL' && outputs.slice(0, 2).join('\n')) || clip(trigger ?? '', 2000),

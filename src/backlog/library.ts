@@ -28,6 +28,6 @@ export async function runList({
   refuseInsideRun('backlog run', process.env);
   const { jobs, attempts, mergeBatch, maxTotalCost, into, inOrder, tag, config, configRef, ...flags } = options;
   const project = realFolder(cwd);
-  const folder = await createBacklog({ ...options, project, flags, list: await readListFile(file, project) }, env);
-  return coordinate(folder, { env, signal, onEvent: ({ type }) => type === 'took_over' && onStart?.(folder.id) });
+  const backlog = await createBacklog({ ...options, project, flags, list: await readListFile(file, project) }, env);
+  return coordinate(backlog, { env, signal, onEvent: ({ type }) => type === 'took_over' && onStart?.(backlog.id) });
 }

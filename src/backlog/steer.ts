@@ -6,7 +6,9 @@ import type { Environment } from '../core/layout.js';
 import { oneLine } from '../core/text.js';
 import { refuseInsideRun } from '../landing/only-a-person.js';
 import { ownIdentity } from '../runs/claim.js';
+import { unlessUsageError } from '../system/unless-usage-error.js';
 import { openRepository, tipOf } from '../workspace/branches.js';
+import { hashFiles, listChangedFiles } from './changed-files.js';
 import { claimBacklog, coordinate } from './coordinate.js';
 import { refuseCheckedOut } from './create.js';
 import { findFinishedByHand } from './finished-by-hand.js';
@@ -18,7 +20,7 @@ import { type BacklogState, taskOf } from './schedule/state.js';
 import { itemAt } from './schedule/table.js';
 import { type BacklogFolder, followBacklog, readBacklog } from './store.js';
 import { refuseUnready } from './temporal/ready.js';
-import { tryTerms } from './terms.js';
+import { type OpenedBacklog, readBacklogTerms } from './terms.js';
 
 const POLL_MS = 100;
 
@@ -27,8 +29,17 @@ export interface Reopening extends LimitsInput {
   retry?: string[];
 }
 
-/** Makes a backlog that has ended, or was abandoned, ready for `coordinate`. */
-export async function reopenBacklog(folder: BacklogFolder, request: Reopening, env: Environment): Promise<void> {
+export interface ReopenedBacklog extends OpenedBacklog {
+  /** The settings and policy files whose changes are now accepted. */
+  changedFiles: string[];
+}
+
+/** Makes a backlog that has ended, or was abandoned, ready for `coordinate`. Its terms are read anew. */
+export async function reopenBacklog(
+  folder: BacklogFolder,
+  request: Reopening,
+  env: Environment,
+): Promise<ReopenedBacklog> {
   refuseInsideRun('backlog resume', env);
   const lock = claimBacklog(folder);
   try {
@@ -36,7 +47,8 @@ export async function reopenBacklog(folder: BacklogFolder, request: Reopening, e
     const retry = [...new Set(request.retry)];
     for (const id of retry) refuseRetry(state, id);
     const limits = withLimits(state.limits, request);
-    const pinned = tryTerms(state.started, state.started.tasks, env);
+    const terms = readBacklogTerms(state.started, state.started.tasks, env);
+    const pinned = hashFiles(terms);
     const repository = await openRepository(state.started.project, env);
     await tipOf(repository, state.started.branch);
     await refuseCheckedOut(repository, state.started.branch);
@@ -48,6 +60,7 @@ export async function reopenBacklog(folder: BacklogFolder, request: Reopening, e
       { type: 'reopened', at, coordinator: ownIdentity(), retry, limits, pinned },
       ...adopted.map((run) => ({ type: 'adopted' as const, at, ...run })),
     ]);
+    return { ...folder, terms, changedFiles: listChangedFiles(state.pinned, pinned) };
   } finally {
     lock.release();
   }
@@ -69,7 +82,10 @@ export async function stopBacklog(folder: BacklogFolder, env: Environment): Prom
   }
   writeFileSync(folder.stopRequest, '');
   const state = await followUntil(folder, () => false);
-  return state.endedAt === null ? coordinate(folder, { env }) : describeBacklog(state);
+  if (state.endedAt !== null) return describeBacklog(state);
+  // No run starts from here on, so a faulty settings file must not stand in the way.
+  const terms = unlessUsageError(() => readBacklogTerms(state.started, state.started.tasks, env)) ?? {};
+  return coordinate({ ...folder, terms }, { env });
 }
 
 /** Returns once the backlog has ended or is abandoned, a call waits for an answer, or `limit` has passed. */

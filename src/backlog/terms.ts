@@ -1,5 +1,4 @@
-// The settings that a backlog gives its runs.
-
+// The terms that a backlog gives its runs. They are read when a person starts or resumes it, and at no other time.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { flagsOfMode } from '../config/defaults.js';
@@ -7,45 +6,62 @@ import { UsageError } from '../core/errors.js';
 import { type Environment, WRAPPER } from '../core/layout.js';
 import { createMask } from '../core/mask.js';
 import type { SettingsInput } from '../core/settings.js';
-import { readTerms, type Terms } from '../run/inputs/terms.js';
+import { asData, type ResolvedTerms, withFlags } from '../run/inputs/resolved-terms.js';
+import { readTerms } from '../run/inputs/terms.js';
 import { findObstacle } from '../sandbox/obstacle.js';
-import { sha256 } from '../system/hash.js';
 import { INCLUDE_FILE } from '../workspace/furnish.js';
 import { readerAtRef } from '../workspace/git-ref.js';
 import { warnOfLacking } from '../workspace/lacking.js';
-import { pin } from './pinned.js';
 import type { BacklogStarted } from './schedule/events.js';
+import type { BacklogFolder } from './store.js';
 import type { Task } from './task.js';
 
 type Source = Pick<BacklogStarted, 'project' | 'flags' | 'config' | 'configRef'>;
 
-interface Settled extends Pick<BacklogStarted, 'flags' | 'settingsFiles' | 'pinned' | 'warnings'> {
-  /** Where a new branch starts. */
-  base: string | undefined;
+/** By the policy that a job's flags name, or '' where they name none. The other flags apply over these. */
+export type BacklogTerms = Record<string, ResolvedTerms>;
+
+/** A backlog that is ready for its coordinator. */
+export interface OpenedBacklog extends BacklogFolder {
+  terms: BacklogTerms;
 }
 
-/** Tries every task's settings now, so that none fails on them in the night. Gives the flags with a backlog's defaults. */
-export async function settleTerms(source: Source, tasks: Task[], env: Environment): Promise<Settled> {
-  const { settings, settingsSources, checks, chosen } = termsOf(source, undefined, env);
+interface Settled extends Pick<BacklogStarted, 'flags' | 'warnings'> {
+  terms: BacklogTerms;
+  /** Those of a task that has no settings of its own. */
+  common: ResolvedTerms;
+}
+
+/**
+ * Tries every task's settings now, so that none fails on them in the night. Gives the flags with a backlog's defaults.
+ * An MCP server passes the terms that it read at its start.
+ */
+export async function settleTerms(
+  source: Source & { terms?: ResolvedTerms },
+  tasks: Task[],
+  env: Environment,
+): Promise<Settled> {
+  const common = source.terms ?? readFiles(source, env);
+  const { settings, checks, chosen } = common;
   const { base, worktree, artifacts, ...given } = JSON.parse(JSON.stringify(source.flags)) as SettingsInput;
-  const obstacle = settings.sandbox === false ? undefined : await findObstacle(env, source.project);
-  if (obstacle && settings.sandbox)
+  const defaults = flagsOfMode('backlog', chosen);
+  const wantsSandbox = settings.sandbox ?? defaults.sandbox === true;
+  const obstacle = wantsSandbox ? await findObstacle(env, source.project) : undefined;
+  if (obstacle && settings.sandbox) {
     throw new UsageError(`the sandbox does not work here: ${obstacle.cause} ${obstacle.cure}`);
+  }
   const flags: SettingsInput = {
-    ...flagsOfMode('backlog', chosen),
-    sandbox: settings.sandbox ?? obstacle === undefined,
-    // Fixed now, so that a job can be described without reading a file.
+    ...defaults,
+    sandbox: wantsSandbox && obstacle === undefined,
+    // These are stored, so that they stay the same when the backlog is resumed.
     ...(checks && { verify: checks }),
     maxCost: settings.maxCost,
     ...given,
   };
-  const pinned = tryTerms({ ...source, flags }, tasks, env);
-  const settingsFiles = settingsSources.map(({ path, text }) => ({ path, sha256: sha256(text) }));
   return {
     flags,
-    settingsFiles,
-    pinned,
-    base: settings.base,
+    common,
+    terms: readBacklogTerms({ ...source, flags }, tasks, env, common),
     warnings: [
       ...(obstacle ? [`The tasks run without the sandbox. ${obstacle.cause} ${obstacle.cure}`] : []),
       // Each run would say so too, but only after the person has left.
@@ -58,37 +74,51 @@ export async function settleTerms(source: Source, tasks: Task[], env: Environmen
   };
 }
 
-/** Gives what the terms were read from, for each policy that the tasks name. */
-export function tryTerms(source: Source, tasks: Task[], env: Environment): BacklogStarted['pinned'] {
+/** A task that could not run on these terms is a `UsageError`. */
+export function readBacklogTerms(
+  source: Source,
+  tasks: Task[],
+  env: Environment,
+  common: ResolvedTerms = readFiles(source, env),
+): BacklogTerms {
+  const terms = new Map([[source.flags.policy ?? '', common]]);
   const unlike = new Map(tasks.filter(({ done }) => !done).map((task) => [JSON.stringify(task.settings), task]));
-  return Object.fromEntries(
-    [...unlike.values()].map((task) => [flagsOf(source, task).policy ?? '', pin(usableTerms(source, task, env))]),
-  );
+  for (const task of unlike.values()) {
+    const request = { ...source, flags: flagsOf(source, task) };
+    const key = request.flags.policy ?? '';
+    const ofPolicy = terms.get(key) ?? { ...common, policy: readFiles(request, env).policy };
+    terms.set(key, ofPolicy);
+    refuseUnusable(task, request.flags, withFlags(ofPolicy, request, env), env);
+  }
+  return Object.fromEntries(terms);
 }
 
-function usableTerms(source: Source, task: Task, env: Environment): Terms {
-  const terms = termsOf(source, task, env);
-  const { checks, settings } = terms;
-  if (checks === undefined) {
-    throw new UsageError(
-      `no checks, so nothing could show that task ${task.id} is done. Give --verify "npm test", run \`chaperone init\` to write ${WRAPPER}, or choose --no-verify.`,
-    );
-  }
-  const stored = JSON.stringify([flagsOf(source, task), settings.setup]);
-  if (createMask(env)(stored) !== stored) {
-    throw new UsageError(
-      'a check or another setting holds a secret, and a backlog stores its settings. Have the command read it from a variable.',
-    );
-  }
-  return terms;
+/** The terms over which a job with these flags runs. */
+export function termsFor(terms: BacklogTerms, { policy = '' }: SettingsInput): ResolvedTerms {
+  const found = terms[policy];
+  if (!found) throw new UsageError("the backlog's settings could not be read. Mend them, and resume it.");
+  return found;
 }
 
 export function flagsOf({ flags }: Source, task: Task | undefined): SettingsInput {
   return { ...flags, ...task?.settings };
 }
 
-export function termsOf(source: Source, task: Task | undefined, env: Environment): Terms {
-  const { project, config, configRef } = source;
+function readFiles({ project, flags, config, configRef }: Source, env: Environment): ResolvedTerms {
   const read = configRef === undefined ? undefined : readerAtRef(project, configRef);
-  return readTerms({ project, config, flags: flagsOf(source, task) }, env, read);
+  return asData(readTerms({ project, flags, config }, env, read));
+}
+
+function refuseUnusable(task: Task, flags: SettingsInput, { checks, settings }: ResolvedTerms, env: Environment): void {
+  if (checks === undefined) {
+    throw new UsageError(
+      `no checks, so nothing could show that task ${task.id} is done. Give --verify "npm test", run \`chaperone init\` to write ${WRAPPER}, or choose --no-verify.`,
+    );
+  }
+  const stored = JSON.stringify([flags, settings.setup]);
+  if (createMask(env)(stored) !== stored) {
+    throw new UsageError(
+      'a check or another setting holds a secret, and a backlog stores its settings. Have the command read it from a variable.',
+    );
+  }
 }

@@ -6,12 +6,17 @@ import { identify, processTable } from '../process/processes.js';
 import { isInsideRun, readSightings } from '../runs/processes.js';
 
 /**
- * Throws if this process belongs to a run. The policy refuses such a command before it starts; this also stops one
+ * Throws if this process belongs to a run. `action` is a command, or a tool of the MCP server.
+ * The policy refuses such a command before it starts; this also stops one
  * that a script or a test starts. A process can clear its environment, so its ancestors are looked at too.
  */
-export function refuseInsideRun(command: string, env: Environment): void {
+export function refuseInsideRun(action: string | { tool: string }, env: Environment): void {
   if (!isInsideRun(env) && !descendsFromRun(env)) return;
-  throw new UsageError(`only a person may run \`chaperone ${command}\`, and this process belongs to a supervised run`);
+  throw new UsageError(
+    typeof action === 'string'
+      ? `only a person may run \`chaperone ${action}\`, and this process belongs to a supervised run`
+      : `this server was started inside a supervised run, so it refuses ${action.tool}`,
+  );
 }
 
 function descendsFromRun(env: Environment): boolean {

@@ -8,7 +8,7 @@ import { type Merge, mergeRun } from '../landing/merge.js';
 import { describeChanges, listSome } from '../report/phrases.js';
 import type { ResumedRun } from '../run/request.js';
 import { digestSchema } from './digest.js';
-import { findOwnRun, readOwnRun, refuseInsideRun } from './runs.js';
+import { findOwnRun, readOwnRun } from './runs.js';
 import { resumeRun } from './start.js';
 import type { ServerTerms } from './terms.js';
 import { ACTS, defineTool, digest, READS, runId, type Tool, text } from './tool.js';
@@ -28,7 +28,6 @@ const AFTER_MERGE: Record<Merge['outcome'], string> = {
 
 /** A run that a person started may be on looser terms than the caller is given. */
 async function openOnServerTerms(terms: ServerTerms, name: string): Promise<EndedRun> {
-  refuseInsideRun(terms);
   const run = await openEndedRun(findOwnRun(terms, name), terms.env);
   const { interactive, policy, checks } = run.view.started;
   if (!interactive && policy.name === terms.policy.name && checks.join('\0') === terms.checks.join('\0')) return run;

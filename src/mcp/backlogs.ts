@@ -14,9 +14,7 @@ import { type BacklogResult, TASK_STATES } from '../core/backlog.js';
 import { SECOND } from '../core/duration.js';
 import { UsageError } from '../core/errors.js';
 import { clip, oneLine } from '../core/text.js';
-import { attempt } from '../system/attempt.js';
-import { commitOf } from './originals.js';
-import { refuseInsideRun } from './runs.js';
+import { headOf } from './originals.js';
 import { refuseReplaced } from './start.js';
 import type { ServerTerms } from './terms.js';
 import { ACTS, DEFAULT_WAIT_SECONDS, defineTool, READS, type Tool, text } from './tool.js';
@@ -71,16 +69,12 @@ export const BACKLOG_TOOLS: Record<string, Tool> = {
     outputSchema: backlogSchema,
     annotations: ACTS,
     async call(terms, { list: given, file, ...limits }) {
-      refuseInsideRun(terms);
       const { request, env } = terms;
       const list = await listOf(given, file, request.project);
       if (readList(list.name, list.bytes).tasks.some(({ settings }) => settings)) {
         throw new UsageError("the list gives a task settings of its own, and this server's are fixed");
       }
-      refuseReplaced(
-        terms,
-        attempt(() => commitOf(request.project, 'HEAD')),
-      );
+      refuseReplaced(terms, headOf(request.project));
       const folder = await createBacklog({ ...request, ...limits, list }, env);
       await coordinateDetached(folder, env);
       return digestOf(readBacklogResult(folder));
@@ -109,7 +103,6 @@ export const BACKLOG_TOOLS: Record<string, Tool> = {
     outputSchema: backlogSchema,
     annotations: { ...ACTS, idempotentHint: true, openWorldHint: false },
     async call(terms, { backlogId }) {
-      refuseInsideRun(terms);
       const folder = findOwn(terms, backlogId);
       return digestOf(
         readBacklog(folder).endedAt === null ? await stopBacklog(folder, terms.env) : readBacklogResult(folder),

@@ -1,15 +1,17 @@
+// A run gets its settings and policy from the server, but it executes the checks' scripts and tasks from the disk.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { LOCAL_SETTINGS } from '../claude/user-settings.js';
 import { readFromDisk } from '../config/files.js';
+import { UsageError } from '../core/errors.js';
+import { asFields } from '../core/fields.js';
 import type { FileReader } from '../core/settings.js';
-import { attempt } from '../system/attempt.js';
 import { compileGlob } from '../system/glob.js';
 import { readFields } from '../system/read-fields.js';
 import { findTampering, snapshotProtected } from '../verify/protected-state.js';
 import { findChangedTasks, holdsTasks } from '../verify/test-scripts.js';
-import { fieldsOf, gitSync } from '../workspace/git.js';
+import { fieldsOf, GitError, gitSync, isOutsideRepository, rethrowUnlessNo } from '../workspace/git.js';
 import { readerAtRef } from '../workspace/git-ref.js';
 
 /** The files that decide what a run may do and whether it passes, as they were when the server started. */
@@ -30,6 +32,16 @@ export function commitOf(project: string, ref: string): string {
     .trim();
 }
 
+/** Undefined without git, outside a repository, and before the first commit. */
+export function headOf(project: string): string | undefined {
+  try {
+    return commitOf(project, 'HEAD');
+  } catch (error) {
+    const lacksGit = error instanceof GitError && asFields(error.cause).code === 'ENOENT';
+    return lacksGit || isOutsideRepository(error) ? undefined : rethrowUnlessNo(error);
+  }
+}
+
 export function rememberOriginals(project: string, patterns: string[], checks: string[]): Originals {
   const taskFiles = readdirSync(project).filter(holdsTasks);
   return {
@@ -39,7 +51,7 @@ export function rememberOriginals(project: string, patterns: string[], checks: s
     fingerprints: snapshotProtected(project, patterns),
     taskFiles: new Map(taskFiles.map((path) => [path, textOf(readFromDisk, project, path)])),
     localSettings: readLocalSettings(project),
-    head: attempt(() => commitOf(project, 'HEAD')),
+    head: headOf(project),
   };
 }
 
@@ -92,7 +104,13 @@ function readLocalSettings(project: string): unknown {
   return { hooks, env };
 }
 
+/** Where a folder or a stray link stands in a file's place, the complaint is the text, so that it differs from any file. */
 function textOf(read: FileReader, project: string, path: string): string | undefined {
-  const bytes = attempt(() => read(join(project, path)));
-  return bytes && Buffer.from(bytes).toString();
+  try {
+    const bytes = read(join(project, path));
+    return bytes && Buffer.from(bytes).toString();
+  } catch (error) {
+    if (error instanceof UsageError) return error.message;
+    throw error;
+  }
 }

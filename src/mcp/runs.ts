@@ -8,7 +8,6 @@ import type { RunFolder } from '../journal/folders.js';
 import { readOverview } from '../journal/overview.js';
 import { lookAt, markCollected, untilEnded } from '../runs/follow.js';
 import { closeIfLost } from '../runs/lost.js';
-import { isInsideRun } from '../runs/processes.js';
 import { isLost, listProjectRuns, matchProjectRuns } from '../runs/query.js';
 import { steerRun } from '../runs/steer.js';
 import type { ServerTerms } from './terms.js';
@@ -42,7 +41,6 @@ export async function readOwnRun(terms: ServerTerms, name: string): Promise<RunV
 
 /** Carries out a command, and gives the run as it stands after it. */
 export async function steerOwnRun(terms: ServerTerms, name: string, control: Control): Promise<RunView> {
-  refuseInsideRun(terms);
   const folder = findOwnRun(terms, name);
   const view = await lookAt(folder, terms.env);
   if (view.ending && control.action !== 'stop') {
@@ -55,13 +53,6 @@ export async function steerOwnRun(terms: ServerTerms, name: string, control: Con
   }
   if (control.action === 'stop') await untilEnded(folder, terms.env);
   return readOwnRun(terms, folder.id);
-}
-
-/** A supervised agent that is given this server could approve its own calls. */
-export function refuseInsideRun({ env }: ServerTerms): void {
-  if (isInsideRun(env)) {
-    throw new UsageError('this server was started inside a supervised run, so it neither starts nor steers runs');
-  }
 }
 
 /** The run itself sees to it that only a held call is answered, and it never holds a denied one. */

@@ -1,6 +1,7 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { readManifest } from '../config/package.js';
+import { refuseInsideRun } from '../landing/only-a-person.js';
 import { AFTER_VERDICT_TOOLS, MERGE_TOOLS } from './after-verdict.js';
 import { BACKLOG_TOOLS } from './backlogs.js';
 import type { ServerTerms } from './terms.js';
@@ -25,6 +26,8 @@ export function createServer(terms: ServerTerms, left: AbortSignal = new AbortCo
       outputSchema: outputSchema.meta(NO_DIALECT),
     };
     server.registerTool(name, description, async (input, { signal }) => {
+      // A supervised agent that is given this server could otherwise approve its own calls.
+      if (!about.annotations.readOnlyHint) refuseInsideRun({ tool: name }, terms.env);
       const text = JSON.stringify(await call(terms, input, AbortSignal.any([signal, left])));
       return { structuredContent: JSON.parse(text), content: [{ type: 'text', text }] };
     });

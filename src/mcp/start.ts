@@ -9,8 +9,7 @@ import { startDetached } from '../run/detach/start.js';
 import type { ResumedRun } from '../run/request.js';
 import { followRun } from '../runs/follow.js';
 import { steerRun } from '../runs/steer.js';
-import { attempt } from '../system/attempt.js';
-import { commitOf, findReplaced } from './originals.js';
+import { findReplaced, headOf } from './originals.js';
 import type { ServerTerms } from './terms.js';
 import { grantWishes } from './wishes.js';
 
@@ -24,7 +23,7 @@ export async function startRun(terms: ServerTerms, task: string, wishes: Record<
   const { request, env } = terms;
   const flags = { ...request.flags, ...grantWishes(terms.settings, wishes) };
   const hasWorktree = flags.worktree ?? terms.settings.worktree;
-  refuseReplaced(terms, hasWorktree ? attempt(() => commitOf(request.project, 'HEAD')) : undefined);
+  refuseReplaced(terms, hasWorktree ? headOf(request.project) : undefined);
   const { runId } = await startDetached({ ...request, flags, task }, env);
   const folder = runFolder(stateFolder(env), runId);
   await Promise.race([vetOnceReady(terms, folder), sleep(PATIENCE, undefined, { ref: false })]);
@@ -35,10 +34,10 @@ export async function startRun(terms: ServerTerms, task: string, wishes: Record<
 export async function resumeRun(terms: ServerTerms, request: Omit<ResumedRun, 'flags'>): Promise<string> {
   refuseReplaced(terms, undefined);
   const { protect: _protect, ...flags } = terms.request.flags;
-  return (await startDetached({ ...request, flags }, terms.env)).runId;
+  return (await startDetached({ ...request, flags, notify: terms.request.terms.notify }, terms.env)).runId;
 }
 
-/** A run reads its files for itself, and later, so they are compared again once it has taken stock of them. */
+/** A script could be replaced while the run starts, so the files are compared again once the run has noted them. */
 async function vetOnceReady(terms: ServerTerms, folder: RunFolder): Promise<void> {
   const look = followRun(folder, terms.env);
   let view = await look();

@@ -1,9 +1,10 @@
 import { checkClaudeArguments } from '../claude/command-line.js';
 import { flagsOfMode } from '../config/defaults.js';
-import { userSettingsFile } from '../config/folders.js';
+import { applyOverrides } from '../config/settings.js';
 import type { Environment } from '../core/layout.js';
 import type { Settings } from '../core/settings.js';
 import type { Policy } from '../policy/policy.js';
+import { asData, type ResolvedTerms } from '../run/inputs/resolved-terms.js';
 import { protectedBy, readTerms } from '../run/inputs/terms.js';
 import type { NewRun } from '../run/request.js';
 import { listProtected } from '../verify/protected.js';
@@ -13,7 +14,7 @@ import { commitOf, type Originals, rememberOriginals } from './originals.js';
 /** What the person who started the server chose. Every run is on these terms, whatever its caller wants. */
 export interface ServerTerms {
   /** A request for a run, but for its task. */
-  request: Omit<NewRun, 'task'>;
+  request: Omit<NewRun, 'task'> & { terms: ResolvedTerms };
   env: Environment;
   settings: Settings;
   policy: Policy;
@@ -25,7 +26,10 @@ export interface ServerTerms {
 }
 
 /** Reads the settings and the policy, once. A fault in them is a `UsageError`. */
-export function settleTerms(given: ServerTerms['request'] & { allowMerge?: boolean }, env: Environment): ServerTerms {
+export function settleTerms(
+  given: Omit<NewRun, 'task' | 'terms'> & { allowMerge?: boolean },
+  env: Environment,
+): ServerTerms {
   const { project, config } = given;
   const read = given.configRef === undefined ? undefined : readerAtRef(project, given.configRef);
   const terms = readTerms(given, env, read);
@@ -33,19 +37,20 @@ export function settleTerms(given: ServerTerms['request'] & { allowMerge?: boole
   checkClaudeArguments(settings.claudeArg);
   // A branch can be moved, and a commit cannot.
   const configRef = given.configRef === undefined ? undefined : commitOf(project, given.configRef);
-  const strict = flagsOfMode('mcp', terms.chosen).strict ?? settings.strict;
+  const defaults = flagsOfMode('mcp', terms.chosen);
+  // A run that the server resumes has stored settings, which only a flag overrules.
+  const flags = { ...given.flags, ...defaults, strict: defaults.strict ?? settings.strict };
   const protect = protectedBy(terms, project);
-  // The next run would also obey the setup script, and a user's settings file that is not there yet.
-  const setup = settings.setup === undefined ? [] : [settings.setup];
-  const more = listProtected({ project, checks: setup, protect: [], files: [userSettingsFile(env)] });
+  // The next run would also execute the setup script.
+  const setup = listProtected({ project, checks: [settings.setup ?? []].flat(), protect: [], files: [] });
   return {
-    request: { project, config, configRef, flags: { ...given.flags, strict } },
+    request: { project, config, configRef, flags, terms: asData(terms) },
     env,
-    settings: { ...settings, strict },
+    settings: applyOverrides(settings, defaults, project, env),
     policy,
     checks,
     allowMerge: given.allowMerge === true,
     protect,
-    originals: rememberOriginals(project, [...protect, ...more], checks),
+    originals: rememberOriginals(project, [...protect, ...setup], checks),
   };
 }

@@ -5,7 +5,7 @@ import type { RunView } from '../core/fold.js';
 import { judge } from '../policy/judge.js';
 import { waitForRuns } from '../runs/follow.js';
 import { digestSchema, headlineOf, headlineSchema } from './digest.js';
-import { findOwnRun, listOwnRuns, readOwnRun, refuseInsideRun, steerOwnRun } from './runs.js';
+import { findOwnRun, listOwnRuns, readOwnRun, steerOwnRun } from './runs.js';
 import { startRun } from './start.js';
 import { ACTS, DEFAULT_WAIT_SECONDS, defineTool, digest, READS, runId, type Tool, text } from './tool.js';
 import { WISHES_SHAPE } from './wishes.js';
@@ -23,7 +23,6 @@ export const TOOLS: Record<string, Tool> = {
     outputSchema: digestSchema,
     annotations: ACTS,
     async call(terms, { task, ...wishes }) {
-      refuseInsideRun(terms);
       return digest(terms, await readOwnRun(terms, (await startRun(terms, task, wishes)).id));
     },
   }),

@@ -4,6 +4,7 @@ import type { RunView } from '../core/fold.js';
 import type { Environment } from '../core/layout.js';
 import type { SettingsInput } from '../core/settings.js';
 import type { Console } from '../terminal/console.js';
+import type { ResolvedTerms } from './inputs/resolved-terms.js';
 import type { TermsRequest } from './inputs/terms.js';
 
 export const TASK_LIMIT = 1024 * 1024;
@@ -12,6 +13,8 @@ export interface NewRun extends TermsRequest {
   task: string;
   /** A git ref to take the settings and the policy from. */
   configRef?: string;
+  /** Given, the flags apply over these, and no settings or policy file is read. */
+  terms?: ResolvedTerms;
 }
 
 export interface ResumedRun {
@@ -24,6 +27,8 @@ export interface ResumedRun {
   simplify?: boolean;
   approve?: boolean;
   acceptChanges?: boolean;
+  /** A journal holds no destinations. Unless they are given, they are read from the files again. */
+  notify?: ResolvedTerms['notify'];
 }
 
 /** What to run. Plain data, so that it can be handed to a detached process. */

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { commitOf, findReplaced } from '../../src/mcp/originals.js';
 import { settleTerms } from '../../src/mcp/terms.js';
+import { readNewRun } from '../../src/run/inputs/new.js';
 import { bareEnvironment } from '../support/cli.js';
 import { tempDir, writeFiles } from '../support/temp.js';
 
@@ -59,11 +60,14 @@ test.each([
   expect(findReplaced(originals, commitOf(project, 'edited'))).toEqual([`${path} (as committed)`]);
 });
 
-test("a user's settings file that appears later is noticed", () => {
-  const { env, settle } = repository();
-  const { originals } = settle();
+test("a run gets the server's settings and policy, whatever the files hold by then", async () => {
+  const { project, env, settle } = repository();
+  const { request, policy } = settle();
   writeFiles(env.HOME, { '.config/chaperone/config.yaml': 'screenOnly: true\n' });
-  expect(findReplaced(originals)).toEqual([`${env.HOME}/.config/chaperone/config.yaml`]);
+  writeFiles(project, { 'chaperone.yaml': 'verify: "true"\n', 'base.yaml': 'extends: trusting\n' });
+  const inputs = await readNewRun(JSON.parse(JSON.stringify({ ...request, task: 'Do it' })), env, false);
+  expect(inputs).toMatchObject({ checks: ['sh check.sh', 'npm test'], settings: { screenOnly: false, strict: true } });
+  expect(inputs.policy).toEqual(policy);
 });
 
 test('ordinary work, a saved permission and committing the originals are no change', () => {

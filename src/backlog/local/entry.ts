@@ -1,19 +1,20 @@
 // The process of one job. It supervises the run, and outlives its coordinator.
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { stateFolder } from '../../config/folders.js';
-import { messageOf } from '../../core/errors.js';
+import { messageOf, UsageError } from '../../core/errors.js';
 import { createMask } from '../../core/mask.js';
 import { runFolder } from '../../journal/folders.js';
 import { readView } from '../../journal/read.js';
 import { interruptSignal } from '../../process/interrupts.js';
+import { serveStarter } from '../../run/detach/process.js';
 import type { NewRun, ResumedRun, RunHost } from '../../run/request.js';
 import { superviseRequest } from '../../run/supervise.js';
 import { ownIdentity } from '../../runs/claim.js';
 import { keepHeapSmall } from '../../system/heap.js';
 import type { Baseline } from '../../workspace/baseline.js';
-import { refuseChanged } from '../pinned.js';
-import { termsOf } from '../terms.js';
-import { type Order, readOrder, takeJob, writeLoss } from './job-folder.js';
+import { GitError } from '../../workspace/git.js';
+import { type Order, takeJob, writeLoss } from './job-folder.js';
 
 async function runJob(order: Order, signal: AbortSignal): Promise<void> {
   const { runId, continues } = order.job;
@@ -23,25 +24,24 @@ async function runJob(order: Order, signal: AbortSignal): Promise<void> {
       await superviseRequest(await resumption(order, continues.runId, host), host);
       return;
     } catch (error) {
-      // Where the earlier run cannot go on, as when its worktree is gone, the attempt starts again.
-      if (signal.aborted || existsSync(runFolder(stateFolder(host.env), runId).dir)) throw error;
+      // Where the earlier run cannot go on, as when its worktree is gone or broken, the attempt starts again.
+      const hasBegun = existsSync(runFolder(stateFolder(host.env), runId).dir);
+      if (signal.aborted || hasBegun || !(error instanceof UsageError || error instanceof GitError)) throw error;
     }
   }
-  const request = newRun(order);
-  const pinned = order.pinned?.[request.flags.policy ?? ''];
-  if (pinned) refuseChanged(termsOf(request, undefined, host.env), pinned);
-  await superviseRequest(request, host);
+  await superviseRequest(newRun(order), host);
 }
 
-function newRun({ job, project, config, configRef, artifacts }: Order): NewRun {
+function newRun({ job, project, config, configRef, terms, artifacts }: Order): NewRun {
   const flags = { ...job.flags, verify: job.checks, base: job.base, maxCost: job.maxCost ?? undefined, artifacts };
-  return { task: job.prompt, project, config, configRef, flags };
+  return { task: job.prompt, project, config, configRef, terms, flags };
 }
 
-async function resumption({ job }: Order, earlier: string, host: RunHost): Promise<ResumedRun> {
+async function resumption({ job, terms }: Order, earlier: string, host: RunHost): Promise<ResumedRun> {
   const folder = runFolder(stateFolder(host.env), earlier);
   // A resumed run inherits the baseline, and without one its work can never be merged.
-  if ((readView(folder)?.baseline as Baseline | undefined)?.tree === null) throw new Error('the run has no baseline');
+  if ((readView(folder)?.baseline as Baseline | undefined)?.tree === null)
+    throw new UsageError('the run has no baseline');
   const setback = job.continues?.handBack;
   if (setback) {
     const [{ openEndedRun }, { handBack }] = await Promise.all([
@@ -51,15 +51,16 @@ async function resumption({ job }: Order, earlier: string, host: RunHost): Promi
     const run = await openEndedRun(folder, host.env);
     await handBack(run, { tip: job.base, failures: setback.failures }, host);
   }
-  return { resume: earlier, flags: { maxCost: job.maxCost ?? undefined } };
+  return { resume: earlier, flags: { maxCost: job.maxCost ?? undefined }, notify: terms.notify };
 }
 
 keepHeapSmall();
-const [dir = ''] = process.argv.slice(2);
-const signal = interruptSignal();
-signal.addEventListener('abort', () => writeLoss(dir, 'Its run was interrupted.'));
-if (takeJob(dir, ownIdentity())) {
-  await runJob(readOrder(dir), signal).catch((error: unknown) =>
-    writeLoss(dir, createMask(process.env)(messageOf(error))),
-  );
-}
+serveStarter<Order, null>(async (order, reply) => {
+  const dir = join(order.artifacts, order.job.runId);
+  const signal = interruptSignal();
+  signal.addEventListener('abort', () => writeLoss(dir, 'Its run was interrupted.'));
+  const isOurs = takeJob(dir, ownIdentity());
+  reply(null);
+  if (!isOurs) return;
+  await runJob(order, signal).catch((error: unknown) => writeLoss(dir, createMask(process.env)(messageOf(error))));
+});

@@ -1,28 +1,28 @@
 // Runs each job as a process of this machine. It needs no server.
-import { spawn } from 'node:child_process';
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { packagePath } from '../../config/package.js';
+import { messageOf } from '../../core/errors.js';
 import type { RunView } from '../../core/fold.js';
 import type { Environment } from '../../core/layout.js';
 import type { ProcessIdentity } from '../../core/process.js';
 import { runFolder } from '../../journal/folders.js';
 import { followView } from '../../journal/read.js';
 import { isAlive } from '../../process/processes.js';
-import { attempt } from '../../system/attempt.js';
+import { spawnDetached } from '../../run/detach/process.js';
+import { tolerate } from '../../system/expected-errors.js';
 import type { Executor, JobWatcher } from '../executor.js';
 import type { Progress } from '../schedule/events.js';
-import type { BacklogFolder } from '../store.js';
-import { type JobPlace, NOBODY, ownerOf, readLoss, takeJob, writeOrder } from './job-folder.js';
+import { type OpenedBacklog, termsFor } from '../terms.js';
+import { type JobPlace, NOBODY, type Order, ownerOf, readLoss, takeJob, writeLoss } from './job-folder.js';
 import { outcomeOf } from './outcome.js';
 import { removeMergedWorktrees } from './worktrees.js';
 
 const POLL_MS = 100;
 
 export function localExecutor(
-  { state, runs }: Pick<BacklogFolder, 'state' | 'runs'>,
-  { project, config, configRef, pinned }: JobPlace,
+  { state, runs, terms }: Pick<OpenedBacklog, 'state' | 'runs' | 'terms'>,
+  { project, config, configRef }: JobPlace,
   env: Environment,
 ): Executor {
   return {
@@ -31,8 +31,11 @@ export function localExecutor(
       const folder = runFolder(state, job.runId);
       mkdirSync(dir, { recursive: true, mode: 0o700 });
       if (!ownerOf(dir) && !existsSync(folder.journal) && !watcher.stop.aborted) {
-        writeOrder(dir, { job, project, config, configRef, pinned, artifacts: runs });
-        await startProcess(dir, { ...env, CHAPERONE_HOME: state });
+        const order: Order = { job, project, config, configRef, terms: termsFor(terms, job.flags), artifacts: runs };
+        // The process replies once the job has an owner.
+        await spawnDetached('job', order, { ...env, CHAPERONE_HOME: state }).catch((error: unknown) =>
+          writeLoss(dir, messageOf(error)),
+        );
       }
       takeJob(dir, NOBODY);
       await follow(ownerOf(dir) ?? NOBODY, followView(folder), watcher);
@@ -42,24 +45,6 @@ export function localExecutor(
   };
 }
 
-/** Returns once the job has an owner, or the process has died. */
-async function startProcess(dir: string, env: Environment): Promise<void> {
-  const child = spawn(process.execPath, [packagePath('dist/job.js'), dir], {
-    cwd: '/',
-    env,
-    detached: true,
-    stdio: 'ignore',
-  });
-  let isGone = false;
-  for (const event of ['exit', 'error']) {
-    child.on(event, () => {
-      isGone = true;
-    });
-  }
-  child.unref();
-  while (!isGone && !ownerOf(dir)) await sleep(POLL_MS);
-}
-
 async function follow(
   owner: ProcessIdentity,
   read: () => RunView | undefined,
@@ -67,7 +52,7 @@ async function follow(
 ): Promise<void> {
   let isTold = false;
   while (isAlive(owner)) {
-    if (stop.aborted && !isTold) attempt(() => process.kill(owner.pid, 'SIGTERM'));
+    if (stop.aborted && !isTold) tolerate(['ESRCH'], () => process.kill(owner.pid, 'SIGTERM'));
     isTold = stop.aborted;
     const view = read();
     if (view) onProgress(progressOf(view));

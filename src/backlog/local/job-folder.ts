@@ -1,38 +1,31 @@
-// How a coordinator and a job's process speak: through files, which outlast either of them.
+// What a job's process leaves for its coordinator: files, which outlast either of them.
 import { readFileSync, readlinkSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf } from '../../core/errors.js';
 import type { ProcessIdentity } from '../../core/process.js';
+import type { ResolvedTerms } from '../../run/inputs/resolved-terms.js';
 import { writeAtomically } from '../../system/atomic.js';
-import { attempt } from '../../system/attempt.js';
+import { bestEffort } from '../../system/best-effort.js';
+import { ifExists } from '../../system/expected-errors.js';
 import type { Job } from '../executor.js';
-import type { BacklogStarted } from '../schedule/events.js';
 
 /** Where a machine runs its jobs. */
 export interface JobPlace {
   project: string;
   config?: string;
   configRef?: string;
-  /** Given, no run starts on settings or a policy other than these. */
-  pinned?: BacklogStarted['pinned'];
 }
 
+/** All that a job's process is told. */
 export interface Order extends JobPlace {
   job: Job;
-  /** The folder under which the run writes its reports. */
+  terms: ResolvedTerms;
+  /** The folder under which the run writes its reports. The job's own folder lies in it. */
   artifacts: string;
 }
 
 /** Owns a job that was given up before any process had it. */
 export const NOBODY: ProcessIdentity = { pid: 1, startTime: 'never' };
-
-export function writeOrder(dir: string, order: Order): void {
-  writeAtomically(join(dir, 'order.json'), JSON.stringify(order));
-}
-
-export function readOrder(dir: string): Order {
-  return JSON.parse(readFileSync(join(dir, 'order.json'), 'utf8')) as Order;
-}
 
 /** A job has one owner, for good, so it runs once however often it is started. False if it has one already. */
 export function takeJob(dir: string, owner: ProcessIdentity): boolean {
@@ -46,14 +39,15 @@ export function takeJob(dir: string, owner: ProcessIdentity): boolean {
 }
 
 export function ownerOf(dir: string): ProcessIdentity | undefined {
-  return attempt(() => JSON.parse(readlinkSync(join(dir, 'owner'))) as ProcessIdentity);
+  const link = ifExists(() => readlinkSync(join(dir, 'owner')));
+  return link === undefined ? undefined : (JSON.parse(link) as ProcessIdentity);
 }
 
-/** Why the job came to no verdict of its own. */
+/** Notes why the job came to no verdict of its own. Without the note, as on a full disk, it still counts as lost. */
 export function writeLoss(dir: string, why: string): void {
-  attempt(() => writeAtomically(join(dir, 'lost'), why));
+  bestEffort(() => writeAtomically(join(dir, 'lost'), why));
 }
 
 export function readLoss(dir: string): string | undefined {
-  return attempt(() => readFileSync(join(dir, 'lost'), 'utf8'));
+  return ifExists(() => readFileSync(join(dir, 'lost'), 'utf8'));
 }

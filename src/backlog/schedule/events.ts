@@ -4,7 +4,6 @@ import type { ProcessIdentity } from '../../core/process.js';
 import type { CheckResult, Usage } from '../../core/result.js';
 import type { SettingsInput } from '../../core/settings.js';
 import type { Reason } from '../../core/verdict.js';
-import type { Pinned } from '../pinned.js';
 import type { Task } from '../task.js';
 import type { Fleet } from '../temporal/fleet.js';
 
@@ -18,6 +17,9 @@ export interface Limits {
   mergeBatch: number;
   maxTotalCost: number | null;
 }
+
+/** The hash of each settings and policy file by its path, for each policy that a task's flags name. */
+export type FileHashes = Record<string, Record<string, string>>;
 
 export interface BacklogStarted {
   type: 'started';
@@ -41,8 +43,8 @@ export interface BacklogStarted {
   config?: string;
   configRef?: string;
   settingsFiles: { path: string; sha256: string }[];
-  /** What the terms were read from, by the policy that a task's flags name. */
-  pinned: Record<string, Pinned>;
+  /** What the terms were read from. */
+  pinned: FileHashes;
   warnings: string[];
   coordinator: ProcessIdentity;
 }
@@ -107,7 +109,7 @@ export type BacklogEvent =
       coordinator: ProcessIdentity;
       retry: string[];
       limits: Limits;
-      pinned: BacklogStarted['pinned'];
+      pinned: FileHashes;
     }
   /** A run that a person started counts as the task's newest job. */
   | { type: 'adopted'; task: string; runId: string }

@@ -2,7 +2,8 @@ import { coordinate } from '../../backlog/coordinate.js';
 import { coordinateDetached } from '../../backlog/detach.js';
 import { publishBacklogToGithub } from '../../backlog/report/publish.js';
 import { exitCodeOf } from '../../backlog/result.js';
-import { type BacklogFolder, readBacklog } from '../../backlog/store.js';
+import { readBacklog } from '../../backlog/store.js';
+import type { OpenedBacklog } from '../../backlog/terms.js';
 import type { BacklogResult } from '../../core/backlog.js';
 import type { Environment } from '../../core/layout.js';
 import { interruptSignal } from '../../process/interrupts.js';
@@ -10,13 +11,13 @@ import { inertLine } from '../../report/inert.js';
 import { keepHeapSmall } from '../../system/heap.js';
 import { printJson, printLine } from '../shared.js';
 import { showBacklog } from './progress.js';
-import { printBacklog } from './shared.js';
+import { printBacklog, warnOfChangedFiles } from './shared.js';
 
 const say = (line: string): void => void process.stderr.write(`${line}\n`);
 
 /** Has a new or reopened backlog coordinated in the way that the flags ask, and prints what comes of it. */
 export async function launchBacklog(
-  folder: BacklogFolder,
+  folder: OpenedBacklog,
   { detach, json }: { detach?: boolean; json?: boolean },
   env: Environment = process.env,
 ): Promise<BacklogResult | undefined> {
@@ -36,6 +37,7 @@ export async function launchBacklog(
   );
   for (const line of publishBacklogToGithub(result, reports ?? folder.dir, env)) say(line);
   printBacklog(result, json);
+  warnOfChangedFiles(folder, result, env);
   process.exitCode = exitCodeOf(result);
   return result;
 }

@@ -9,7 +9,7 @@ import { waitForBacklog } from '../../backlog/steer.js';
 import type { BacklogResult } from '../../core/backlog.js';
 import { EXIT_CODES } from '../../core/verdict.js';
 import { durationArgument, formatOption, jsonText, printLine, useColor } from '../shared.js';
-import { BACKLOG_ARGUMENT, namedBacklog, printBacklog } from './shared.js';
+import { BACKLOG_ARGUMENT, namedBacklog, printBacklog, warnOfChangedFiles } from './shared.js';
 
 const FORMATS = {
   text: (result: BacklogResult): string => renderBacklogText(result, { color: useColor(process.stdout) }),
@@ -25,9 +25,12 @@ export function defineReading(backlog: Command): void {
     .description('say where a backlog stands')
     .argument(...BACKLOG_ARGUMENT)
     .option('--json', 'print it as JSON')
-    .action((name: string | undefined, { json }: { json?: boolean }, command: Command) =>
-      printBacklog(readBacklogResult(namedBacklog(command, name)), json),
-    );
+    .action((name: string | undefined, { json }: { json?: boolean }, command: Command) => {
+      const folder = namedBacklog(command, name);
+      const result = readBacklogResult(folder);
+      printBacklog(result, json);
+      warnOfChangedFiles(folder, result, process.env);
+    });
 
   backlog
     .command('report')
@@ -54,8 +57,10 @@ export function defineReading(backlog: Command): void {
     .option('--for <duration>', 'give up waiting after this long, with exit code 5', durationArgument)
     .option('--json', 'print the result as JSON')
     .action(async (name: string | undefined, options: { for?: number; json?: boolean }, command: Command) => {
-      const result = await waitForBacklog(namedBacklog(command, name), options.for);
+      const folder = namedBacklog(command, name);
+      const result = await waitForBacklog(folder, options.for);
       printBacklog(result, options.json);
+      warnOfChangedFiles(folder, result, process.env);
       process.exitCode = exitCodeOf(result);
     });
 }

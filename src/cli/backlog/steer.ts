@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { type Reopening, reopenBacklog, stopBacklog } from '../../backlog/steer.js';
 import { launchBacklog } from './launch.js';
-import { addLimitFlags, BACKLOG_ARGUMENT, namedBacklog, printBacklog } from './shared.js';
+import { addLimitFlags, BACKLOG_ARGUMENT, namedBacklog, printBacklog, warnOfChange } from './shared.js';
 
 export function defineSteering(backlog: Command): void {
   backlog
@@ -23,9 +23,9 @@ export function defineSteering(backlog: Command): void {
     )
     .action(
       async (name: string | undefined, options: Reopening & { detach?: boolean; json?: boolean }, command: Command) => {
-        const folder = namedBacklog(command, name);
-        await reopenBacklog(folder, options, process.env);
-        await launchBacklog(folder, options);
+        const backlog = await reopenBacklog(namedBacklog(command, name), options, process.env);
+        for (const path of backlog.changedFiles) warnOfChange(path, 'New runs get the file as it is now.');
+        await launchBacklog(backlog, options);
       },
     );
 }

@@ -1,9 +1,9 @@
 import { UsageError } from '../../core/errors.js';
 import { type Environment, WRAPPER } from '../../core/layout.js';
-import { sha256 } from '../../system/hash.js';
 import { type NewRun, TASK_LIMIT } from '../request.js';
 import type { RunInputs } from './inputs.js';
-import { readTerms } from './terms.js';
+import { asData, policyOf, type ResolvedTerms, withFlags } from './resolved-terms.js';
+import { readTerms, type Terms } from './terms.js';
 import { describeUnusedFiles } from './unused-files.js';
 
 export async function readNewRun(request: NewRun, env: Environment, interactive: boolean): Promise<RunInputs> {
@@ -11,16 +11,22 @@ export async function readNewRun(request: NewRun, env: Environment, interactive:
   if (task.trim() === '' && !interactive) throw new UsageError('no task. Give one in quotes, or with -f FILE.');
   if (Buffer.byteLength(task) > TASK_LIMIT) throw new UsageError('the task is over the limit of 1 MB');
 
-  const read =
-    configRef === null ? undefined : (await import('../../workspace/git-ref.js')).readerAtRef(project, configRef);
-  const { settingsSources, checks, chosen, ...terms } = readTerms(request, env, read);
+  const { settings, notify, settingsFiles, policy, checks } = await termsOf(request, env);
   if (checks === undefined && !interactive) {
-    const unused = describeUnusedFiles(request, terms.settings.policy).map((text) => `\n${text}`);
+    const unused = describeUnusedFiles(request, settings.policy).map((text) => `\n${text}`);
     const { proposeVerifyFlag } = await import('../../verify/toolchains/test-command.js');
     throw new UsageError(
       `no checks, so nothing could show that the task is done. Give ${proposeVerifyFlag(project)}, run \`chaperone init\` to write ${WRAPPER}, or choose --no-verify.${unused.join('')}`,
     );
   }
-  const settingsFiles = settingsSources.map(({ path, text }) => ({ path, sha256: sha256(text) }));
-  return { ...terms, task, project, flags, config, configRef, settingsFiles, checks: checks ?? [] };
+  return { task, project, flags, config, configRef, settings, notify, settingsFiles, policy, checks: checks ?? [] };
+}
+
+async function termsOf(request: NewRun, env: Environment): Promise<ResolvedTerms & Pick<Terms, 'policy'>> {
+  const { project, configRef, terms: given } = request;
+  if (given) return { ...withFlags(given, request, env), policy: policyOf(given) };
+  const read =
+    configRef === undefined ? undefined : (await import('../../workspace/git-ref.js')).readerAtRef(project, configRef);
+  const terms = readTerms(request, env, read);
+  return { ...asData(terms), policy: terms.policy };
 }

@@ -31,7 +31,7 @@ export async function readResumedRun(request: ResumedRun, env: Environment, inte
   const flags = { ...started.flags, ...given };
   const inputs = request.acceptChanges
     ? await readAnew(started, flags, env, interactive)
-    : { ...readAsBefore(started, given, env), flags };
+    : { ...readAsBefore(started, given, env), flags, notify: request.notify ?? reloadNotify(started, env) };
   const chain = chainOf(folder.state, named);
   const worked = chain.find(({ sessionId }) => sessionId !== null);
   const [stock] = chain.flatMap((view) => stockOf(folder.state, view) ?? []);
@@ -84,7 +84,11 @@ function readAnew(
   );
 }
 
-function readAsBefore(started: Started, given: Started['flags'], env: Environment): Omit<RunInputs, 'flags'> {
+function readAsBefore(
+  started: Started,
+  given: Started['flags'],
+  env: Environment,
+): Omit<RunInputs, 'flags' | 'notify'> {
   const { task, project, config, configRef, settingsFiles } = started;
   const settings = applyOverrides(started.settings, given, project, env);
   const name = given.policy === undefined ? started.policy.name : (settings.policy ?? started.policy.name);
@@ -95,7 +99,6 @@ function readAsBefore(started: Started, given: Started['flags'], env: Environmen
     configRef,
     settingsFiles,
     settings,
-    notify: reloadNotify(started, env),
     policy: loadPolicy(name, { cwd: project, read: storedPolicy(started, env) }),
     checks: settings.verify ?? started.checks,
   };

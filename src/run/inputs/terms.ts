@@ -55,7 +55,7 @@ export function protectedBy(
     policy,
     checks = [],
     settingsSources,
-  }: Pick<Terms, 'settings' | 'policy' | 'checks'> & { settingsSources: { path: string }[] },
+  }: Pick<Terms, 'settings' | 'checks'> & { policy: Pick<Policy, 'sources'>; settingsSources: { path: string }[] },
   workspace: string,
 ): string[] {
   const files = [...policy.sources, ...settingsSources].map(({ path }) => path);

@@ -1,0 +1,65 @@
+// The one way to start a process that outlives its starter. It gets one request and sends one reply, on descriptor 3.
+import { spawn } from 'node:child_process';
+import { Socket } from 'node:net';
+import { stateFolder } from '../../config/folders.js';
+import { packagePath } from '../../config/package.js';
+import { messageOf, UsageError } from '../../core/errors.js';
+import type { Environment } from '../../core/layout.js';
+import { onMessages, sendMessage } from '../../runs/control/messages.js';
+
+/** The entry points in `dist/`, with what a message calls each. */
+const PROGRAMS = {
+  detached: 'the detached run',
+  coordinator: "the backlog's coordinator",
+  job: "the task's process",
+};
+
+type Answer<Reply> = { reply: Reply } | { error: string; isUsage: boolean };
+
+/** Resolves with the process's reply, while it goes on. The request is never on a disk, so it may hold tokens. */
+export function spawnDetached<Reply>(
+  program: keyof typeof PROGRAMS,
+  request: object,
+  env: Environment,
+): Promise<Reply> {
+  // The shell exits at once, so the process is not even a descendant of a caller whose tree gets killed.
+  const shell = spawn('/bin/sh', ['-c', '"$@" &', 'sh', process.execPath, packagePath('dist', `${program}.js`)], {
+    cwd: '/',
+    env: { ...env, CHAPERONE_HOME: stateFolder(env) },
+    detached: true,
+    stdio: ['ignore', 'ignore', 'ignore', 'pipe'],
+  });
+  return new Promise((resolve, reject) => {
+    shell.on('error', reject);
+    const channel = shell.stdio[3] as Socket;
+    const died = (cause?: unknown): void => reject(new Error(`${PROGRAMS[program]} died as it started`, { cause }));
+    channel.on('error', died).on('close', () => died());
+    onMessages(channel, (message) => {
+      const answer = message as Answer<Reply>;
+      if ('reply' in answer) resolve(answer.reply);
+      else reject(new (answer.isUsage ? UsageError : Error)(answer.error));
+      channel.destroy();
+    });
+    sendMessage(channel, request);
+  });
+}
+
+/** The other side, for an entry point. If `work` fails before it has replied, the starter gets that error. */
+export function serveStarter<Request, Reply>(
+  work: (request: Request, reply: (value: Reply) => void) => Promise<unknown>,
+): void {
+  // The work goes on if the starter has gone.
+  const starter = new Socket({ fd: 3 }).on('error', () => {});
+
+  function answer(message: Answer<Reply>): void {
+    if (starter.writableEnded) return;
+    sendMessage(starter, message);
+    starter.end(() => starter.destroy());
+  }
+
+  onMessages(starter, (request) => {
+    work(request as Request, (reply) => answer({ reply })).catch((error: unknown) =>
+      answer({ error: messageOf(error), isUsage: error instanceof UsageError }),
+    );
+  });
+}
