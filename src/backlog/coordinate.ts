@@ -19,6 +19,7 @@ import type { Stamped } from './schedule/events.js';
 import type { BacklogState } from './schedule/state.js';
 import { type Observation, step } from './schedule/step.js';
 import { type BacklogFolder, readBacklog } from './store.js';
+import type { OpenedBacklog } from './terms.js';
 
 const TICK_MS = 200;
 
@@ -33,7 +34,7 @@ export interface BacklogHost {
 }
 
 /** Takes a new, reopened or abandoned backlog to its end. */
-export async function coordinate(folder: BacklogFolder, host: BacklogHost): Promise<BacklogResult> {
+export async function coordinate(folder: OpenedBacklog, host: BacklogHost): Promise<BacklogResult> {
   const lock = claimBacklog(folder);
   try {
     const stored = readBacklog(folder);
@@ -53,12 +54,8 @@ export async function coordinate(folder: BacklogFolder, host: BacklogHost): Prom
   }
 }
 
-async function openExecutor(
-  folder: BacklogFolder,
-  { started, pinned }: BacklogState,
-  env: Environment,
-): Promise<Executor> {
-  if (!started.fleet) return localExecutor(folder, { ...started, pinned }, env);
+async function openExecutor(folder: OpenedBacklog, { started }: BacklogState, env: Environment): Promise<Executor> {
+  if (!started.fleet) return localExecutor(folder, started, env);
   const { temporalExecutor } = await import('./temporal/executor.js');
   return temporalExecutor(folder, started, started.fleet, env);
 }

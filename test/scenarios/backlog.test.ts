@@ -121,14 +121,17 @@ test('a stop, a billing fault and the budget each pause a task, which goes on wi
   expect(place.sh(`git show ${result.branch}:one`)).toMatch(/^1\n/);
 });
 
-test('a deferred call waits for a person, and a change to the settings pauses the rest', {
+test('a deferred call waits for a person, and a change to the settings reaches no later task', {
   timeout: LIMIT,
 }, async () => {
   const loosen = () => {
     writeFileSync(join(place.project, 'chaperone.yaml'), 'policy: trusting');
     return bash('echo 1 > one');
   };
-  const place = await night('- [ ] Deploy\n- [ ] Add two\n', { 1: [loosen, bash('terraform apply'), DONE] });
+  const place = await night('- [ ] Deploy\n- [ ] Add two\n', {
+    1: [loosen, bash('terraform apply'), DONE],
+    2: [bash('echo 2 > two'), bash('terraform apply'), DONE],
+  });
   const result = await runBacklog({
     file: 'TODO.md',
     cwd: place.project,
@@ -138,8 +141,7 @@ test('a deferred call waits for a person, and a change to the settings pauses th
     verify: 'true',
     sandbox: false,
   });
-  expect(result).toMatchObject({ state: 'paused', holdUp: expect.stringContaining('chaperone.yaml has changed') });
-  expect(result.tasks).toMatchObject([{ deferred: ['terraform apply'] }, { state: 'waiting', runs: [] }]);
+  expect(result.tasks).toMatchObject([{ deferred: ['terraform apply'] }, { deferred: ['terraform apply'] }]);
   expect(place.ran()).toEqual([]);
   expect(await readBacklog(undefined, { cwd: place.project, env: place.env })).toEqual(result);
 });

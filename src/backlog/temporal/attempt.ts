@@ -11,6 +11,7 @@ import { paragraphs } from '../../run/prompts.js';
 import type { Job, JobWatcher, Outcome } from '../executor.js';
 import { localExecutor } from '../local/executor.js';
 import type { JobPlace } from '../local/job-folder.js';
+import type { BacklogTerms } from '../terms.js';
 import { type Assignment, lost, type RemoteOutcome, type Reply, type WorkerAddress } from './messages.js';
 import { adoptJob } from './orphans.js';
 import { type Remote, refsOf } from './remote.js';
@@ -23,6 +24,7 @@ export interface Workplace {
   place: JobPlace;
   remote: Remote;
   flags: SettingsInput;
+  terms: BacklogTerms;
   state: string;
   /** A folder for each job that is under way. */
   jobs: string;
@@ -35,7 +37,7 @@ export async function runAttempt(
   workplace: Workplace,
   { secrets, ...watcher }: JobWatcher & { secrets: string[] },
 ): Promise<Reply> {
-  const { worker, place, remote, state, jobs, env } = workplace;
+  const { worker, place, remote, state, jobs, terms, env } = workplace;
   const { runId, base, prefix, continues } = assignment;
   if (prefix !== remote.prefix)
     throw new Error(
@@ -48,7 +50,10 @@ export async function runAttempt(
   if (continues?.handBack) await remote.get(refs.earlier, continues.handBack.work);
   try {
     adoptJob(join(jobs, runId));
-    const local = await localExecutor({ state, runs: jobs }, place, env).run(jobFrom(assignment, workplace), watcher);
+    const local = await localExecutor({ state, runs: jobs, terms }, place, env).run(
+      jobFrom(assignment, workplace),
+      watcher,
+    );
     const work = local.kind === 'ended' ? local.work?.commit : undefined;
     const isClean = work !== undefined && !(await addsSecret(remote.repository, work, secrets));
     const files = readRunFiles(runFolder(state, runId), (bytes) => hideSecrets(bytes, secrets));

@@ -5,16 +5,18 @@ import { runFolder } from '../../journal/folders.js';
 import { readView } from '../../journal/read.js';
 import type { CheckTerms } from '../../landing/commands.js';
 import { resolveDestinations } from '../../notify/destinations.js';
+import { withFlags } from '../../run/inputs/resolved-terms.js';
 import { protectedBy } from '../../run/inputs/terms.js';
 import { REGISTRY_FILES, readRegistries } from '../../sandbox/network/registry-files.js';
 import { fieldsOf, type GitOptions, git } from '../../workspace/git.js';
 import type { Job } from '../executor.js';
 import type { BacklogStarted } from '../schedule/events.js';
-import { termsOf } from '../terms.js';
+import { type BacklogTerms, termsFor } from '../terms.js';
 import { isTemporalVariable } from './fleet.js';
 
 interface Place {
   started: BacklogStarted;
+  terms: BacklogTerms;
   state: string;
   prefix: string;
   registries: string[];
@@ -24,13 +26,14 @@ interface Place {
  * How the coordinator checks a merged tree: with its own setup, policy and sandbox, so that no command comes from a
  * worker. The worker's run only says which tests failed before the work.
  */
-export function checkTermsFor(job: Job, { started, state, prefix, registries }: Place, env: Environment): CheckTerms {
+export function checkTermsFor(job: Job, place: Place, env: Environment): CheckTerms {
+  const { started, state, prefix, registries } = place;
   const { project } = started;
-  const terms = termsOf({ ...started, flags: job.flags }, undefined, env);
+  const terms = withFlags(termsFor(place.terms, job.flags), { project, flags: job.flags }, env);
   const { settings, notify, policy } = terms;
   const sandbox = {
     ...{ project, policy: { name: policy.name, sources: policy.sources } },
-    ...{ registries, protect: protectedBy(terms, project) },
+    ...{ registries, protect: protectedBy({ ...terms, settingsSources: terms.settingsFiles }, project) },
   };
   return {
     ...{ checks: job.checks, settings, prefix },

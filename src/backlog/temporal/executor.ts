@@ -10,7 +10,7 @@ import { attempt } from '../../system/attempt.js';
 import type { Executor, Job, JobWatcher, Outcome } from '../executor.js';
 import { destinationsOf } from '../notices.js';
 import type { BacklogStarted } from '../schedule/events.js';
-import type { BacklogFolder } from '../store.js';
+import type { OpenedBacklog } from '../terms.js';
 import { checkTermsFor, findRegistries } from './check-terms.js';
 import type { Fleet } from './fleet.js';
 import { followActivity } from './follow.js';
@@ -25,7 +25,7 @@ import { openServer } from './server.js';
 type Receipt = Pick<Reply, 'outcome'> & Partial<Pick<Reply, 'worker'>>;
 
 export async function temporalExecutor(
-  folder: BacklogFolder,
+  folder: OpenedBacklog,
   started: BacklogStarted,
   fleet: Fleet,
   env: Environment,
@@ -93,7 +93,11 @@ export async function temporalExecutor(
       tidying = tidying.then(() => remote.remove(...Object.values(refsOf(job)))).catch(() => {});
       if (outcome.kind === 'lost') return outcome;
       if (outcome.work === null) return { ...outcome, work: null };
-      const terms = checkTermsFor(job, { started, state: folder.state, prefix: remote.prefix, registries }, env);
+      const terms = checkTermsFor(
+        job,
+        { started, terms: folder.terms, state: folder.state, prefix: remote.prefix, registries },
+        env,
+      );
       return { ...outcome, work: { commit: outcome.work, terms } };
 
       function giveUp(error: unknown): never {

@@ -11,7 +11,7 @@ import { createStateFolder } from '../../journal/folders.js';
 import { sha256 } from '../../system/hash.js';
 import { DEFAULT_LIMITS, withLimits } from '../limits.js';
 import type { JobPlace } from '../local/job-folder.js';
-import { settleTerms, termsOf } from '../terms.js';
+import { settleTerms } from '../terms.js';
 import { releaseRun, steerJob, takeJob, type WorkerHost } from './activities.js';
 import type { Workplace } from './attempt.js';
 import { type Fleet, HEARTBEAT_INTERVAL, isTemporalVariable } from './fleet.js';
@@ -89,7 +89,8 @@ async function openWorkplace({ fleet, place, flags }: WorkerRequest, { env, say 
     ...{ place, state, jobs: join(state, 'worker') },
     worker: { name, queue: `${fleet.taskQueue}@${name}` },
     remote: await openRemote(place.project, fleet.remote, env),
-    flags: { ...settled.flags, maxCost: termsOf(source, undefined, env).settings.maxCost },
+    flags: settled.flags,
+    terms: settled.terms,
     env: omit(env, isTemporalVariable),
   };
 }
