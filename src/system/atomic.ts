@@ -3,15 +3,19 @@ import { copyFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 
 /** A reader sees the old file or the whole new one. */
 export function writeAtomically(path: string, content: string): void {
-  replace(path, (draft) => writeFileSync(draft, content, { flag: 'wx' }));
+  replaceAtomically(path, (draft) => writeFileSync(draft, content, { flag: 'wx' }));
 }
 
 export function copyAtomically(source: string, path: string): void {
-  replace(path, (draft) => copyFileSync(source, draft));
+  replaceAtomically(path, (draft) => copyFileSync(source, draft));
 }
 
-function replace(path: string, write: (draft: string) => void): void {
-  const draft = `${path}.${randomBytes(4).toString('hex')}.tmp`;
+/** `write` makes the draft, which then takes the file's place. If it throws, the file stays as it was. */
+export function replaceAtomically(
+  path: string,
+  write: (draft: string) => void,
+  draft = `${path}.${randomBytes(4).toString('hex')}.tmp`,
+): void {
   try {
     write(draft);
     renameSync(draft, path);
