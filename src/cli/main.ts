@@ -25,11 +25,18 @@ async function main(args: string[]): Promise<void> {
 
 function exitCodeFor(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT_CODES.usage;
-  const isExpected = error instanceof UsageError || codeOf(error) !== undefined;
-  const text = !isExpected && error instanceof Error ? (error.stack ?? error.message) : messageOf(error);
-  process.stderr.write(`chaperone: ${printable(text)}\n`);
+  process.stderr.write(`chaperone: ${printable(describeError(error))}\n`);
   return error instanceof UsageError ? EXIT_CODES.usage : EXIT_CODES.ESCALATE;
 }
+
+/** The message of a user's mistake or of a system call stands alone. Any other says what kind of error it is. */
+function describeError(error: unknown): string {
+  if (error instanceof UsageError || codeOf(error) !== undefined) return messageOf(error);
+  return `unexpected error: ${String(error).replace(/^Error: /, '')}`;
+}
+
+// Node would print a stack trace and exit 1, which means FAIL. A live run is closed by its reaper.
+process.on('uncaughtException', (error) => process.exit(exitCodeFor(error)));
 
 // A reader that went away must not end a run.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});

@@ -1,6 +1,6 @@
 import { StringDecoder } from 'node:string_decoder';
 import { UsageError } from '../core/errors.js';
-import { attempt } from '../system/attempt.js';
+import { bestEffort } from '../system/best-effort.js';
 import type { Console } from '../terminal/console.js';
 
 /** Switches off whatever a program may have left on, had it no chance to itself. */
@@ -48,7 +48,8 @@ export function joinTerminal(console: Console): () => void {
     stdout.off('resize', onResize);
     // Leaving the alternate screen when not on it would move the cursor.
     stdout.write(`${isAlternate ? ALTERNATE_SCREEN.off : ''}${RESTORE}\r\n\x1b[J`);
-    attempt(() => stdin.off('data', onInput).setRawMode(false).pause());
+    // The terminal may have hung up.
+    bestEffort(() => stdin.off('data', onInput).setRawMode(false).pause());
   }
   process.on('exit', leave);
   return leave;

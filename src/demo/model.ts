@@ -53,7 +53,10 @@ export async function startScriptedModel(script: Step[]): Promise<ScriptedModel>
     return typeof step === 'function' ? step(request) : step;
   }
 
-  const server = createServer((incoming, response) => void serve(incoming, response).catch(() => response.destroy()));
+  // The client sees a failure as a broken connection, as it would with the real API.
+  const server = createServer((incoming, response) => {
+    serve(incoming, response).catch((error: Error) => response.destroy(error));
+  });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
+import { UsageError } from '../../core/errors.js';
 import { resultOf } from '../../core/fold-result.js';
 import type { RunFolder } from '../../journal/folders.js';
 import { interruptSignal } from '../../process/interrupts.js';
@@ -59,7 +60,7 @@ async function stayWith(folder: RunFolder): Promise<void> {
         shown?.view.close();
         const view = held
           ? showHeld(folder, held, { depart, look: () => setAside.add(held.callId) })
-          : await showAgent(folder, depart).catch(() => undefined);
+          : await showAgent(folder, depart).catch(rethrowUnlessEnded);
         if (!view) return;
         shown = { callId: held?.callId, view };
       }
@@ -68,4 +69,10 @@ async function stayWith(folder: RunFolder): Promise<void> {
   } finally {
     shown?.view.close();
   }
+}
+
+/** Connecting to a run that has just ended is a `UsageError`. */
+function rethrowUnlessEnded(error: unknown): undefined {
+  if (error instanceof UsageError) return undefined;
+  throw error;
 }

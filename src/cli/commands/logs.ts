@@ -1,11 +1,11 @@
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
-import { codeOf } from '../../core/errors.js';
 import type { RunFolder } from '../../journal/folders.js';
 import { readJsonLines, readLines } from '../../journal/lines.js';
 import { inert } from '../../report/inert.js';
 import { followRun } from '../../runs/follow.js';
+import { rethrowUnless } from '../../system/expected-errors.js';
 import { namedRun, RUN_ARGUMENT } from '../named-run.js';
 import { jsonText } from '../shared.js';
 
@@ -18,9 +18,7 @@ export function define(command: Command): void {
     .option('--json', "print the journal's events instead, one a line")
     .action(async (name: string | undefined, options: { follow?: boolean; json?: boolean }) => {
       const folder = namedRun(command, name);
-      await pipeline(read(folder, options), process.stdout, { end: false }).catch((error: unknown) => {
-        if (codeOf(error) !== 'EPIPE') throw error;
-      });
+      await pipeline(read(folder, options), process.stdout, { end: false }).catch(rethrowUnless(['EPIPE']));
     });
 }
 

@@ -1,6 +1,6 @@
 import { distinctRules, type NewRule } from '../../core/allow-rule.js';
 import type { Call } from '../../core/call.js';
-import { messageOf } from '../../core/errors.js';
+import { UsageError } from '../../core/errors.js';
 import { MASKED } from '../../core/mask.js';
 import type { Surroundings } from '../../shell/places.js';
 import { judge, judgeWith } from '../judge.js';
@@ -46,7 +46,8 @@ export function offerFor(call: Call, { policy, withRules }: Extensible, context:
     const again = judge(offer.rules.length > 0 ? withRules(offer.rules) : policy, call, context);
     return again.decision === 'allow' ? offer : noOffer(`No narrow rule can overrule this: ${again.rule}.`);
   } catch (error) {
-    return noOffer(messageOf(error));
+    if (error instanceof UsageError) return noOffer(error.message);
+    throw error;
   }
 }
 

@@ -1,7 +1,7 @@
 import { realpathSync, statSync } from 'node:fs';
 import { UsageError } from '../../core/errors.js';
 import type { Settings } from '../../core/settings.js';
-import { attempt } from '../../system/attempt.js';
+import { OUT_OF_REACH, tolerate } from '../../system/expected-errors.js';
 import { compileGlob } from '../../system/glob.js';
 import { isWithin } from '../../system/within.js';
 import type { RunInputs } from './inputs.js';
@@ -38,7 +38,8 @@ export function checkEvidenceSettings(
 }
 
 function checkHiddenFolder(hidden: string, project: string): void {
-  if (!attempt(() => statSync(hidden).isDirectory())) throw new UsageError(`--hidden: no such folder: ${hidden}`);
+  if (!tolerate(OUT_OF_REACH, () => statSync(hidden).isDirectory()))
+    throw new UsageError(`--hidden: no such folder: ${hidden}`);
   const real = realpathSync(hidden);
   if (isWithin(project, real) || isWithin(real, project)) {
     throw new UsageError(
