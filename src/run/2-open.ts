@@ -8,7 +8,7 @@ import { DAY } from '../core/duration.js';
 import { messageOf, UsageError } from '../core/errors.js';
 import { JOURNAL_FORMAT, type Started, type Timed } from '../core/events.js';
 import { createStateFolder, newRunId, type RunFolder, runFolder } from '../journal/folders.js';
-import { clearArtifacts } from '../runs/artifacts.js';
+import { clearArtifacts } from '../runs/artifacts-folder.js';
 import { ownIdentity } from '../runs/claim.js';
 import { closeIfLost } from '../runs/lost.js';
 import { occupy } from '../runs/occupy.js';
