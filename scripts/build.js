@@ -52,9 +52,13 @@ const { metafile } = await build({
   },
   outdir: 'dist',
   splitting: true,
+  external: [...OPTIONS.external, './run-only.js'],
   define,
   metafile: true,
 });
+
+// Without splitting, the code behind an import() is in the file too, but runs only when it is imported.
+await build({ ...OPTIONS, entryPoints: ['src/cli/run-only.ts'], outdir: 'dist', define });
 
 // Each folder in src/browser is one page's script and style, which the page holds inline.
 const pageNames = readdirSync('src/browser').filter((name) => !name.includes('.'));

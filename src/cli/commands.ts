@@ -1,19 +1,12 @@
-import type { Command } from 'commander';
-
-interface CommandEntry {
-  name: string;
-  group: string;
-  summary: string;
-  load: () => Promise<{ define: (command: Command) => void }>;
-}
+import { type CommandEntry, RUN_COMMAND } from './command-entry.js';
 
 function group(title: string, rows: [string, string, CommandEntry['load']][]): CommandEntry[] {
   return rows.map(([name, summary, load]) => ({ name, group: title, summary, load }));
 }
 
 export const COMMANDS: CommandEntry[] = [
-  ...group('Start:', [
-    ['run', 'supervise one task', () => import('./commands/run.js')],
+  RUN_COMMAND,
+  ...group(RUN_COMMAND.group, [
     ['backlog', 'work through a list of tasks, into one tested branch', () => import('./commands/backlog.js')],
     ['demo', 'watch a whole run on a scripted model: no key, no cost', () => import('./commands/demo.js')],
     ['init', 'set this project up', () => import('./commands/init.js')],

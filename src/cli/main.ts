@@ -1,56 +1,11 @@
 #!/usr/bin/env node
-import { Command, CommanderError } from 'commander';
-import { readManifest } from '../config/package.js';
-import { codeOf, messageOf, UsageError } from '../core/errors.js';
-import { printable } from '../core/text.js';
-import { EXIT_CODES } from '../core/verdict.js';
-import { COMMANDS } from './commands.js';
-
-async function main(args: string[]): Promise<void> {
-  const program = new Command('chaperone')
-    .description('Leave Claude Code alone with a task, and trust what comes back.')
-    .version(readManifest().version)
-    .option('-C <dir>', 'work as if started in this folder')
-    .configureHelp({ showGlobalOptions: true })
-    .configureOutput({ outputError: (text, write) => write(printable(text).replace(/^error:/, 'chaperone:')) })
-    .exitOverride();
-
-  // Only a command that may be meant is loaded, so that each starts as fast as if it were alone.
-  for (const { name, group, summary, load } of COMMANDS) {
-    const command = program.command(name).description(summary).helpGroup(group);
-    if (args.includes(name)) (await load()).define(command);
-  }
-  await program.parseAsync(args, { from: 'user' });
+// `run` has a bundle of its own. From the chunks that all commands share, it would load over a hundred files before
+// the agent could start.
+if (process.argv[2] === 'run') {
+  await import('./run-only.js');
+} else {
+  const [{ startProgram }, { COMMANDS }] = await Promise.all([import('./program.js'), import('./commands.js')]);
+  startProgram(COMMANDS);
 }
 
-function exitCodeFor(error: unknown): number {
-  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT_CODES.usage;
-  process.stderr.write(`chaperone: ${printable(describeError(error))}\n`);
-  return error instanceof UsageError ? EXIT_CODES.usage : EXIT_CODES.ESCALATE;
-}
-
-/** The message of a user's mistake or of a system call stands alone. Any other says what kind of error it is. */
-function describeError(error: unknown): string {
-  if (error instanceof UsageError || codeOf(error) !== undefined) return messageOf(error);
-  return `unexpected error: ${String(error).replace(/^Error: /, '')}`;
-}
-
-// Node would print a stack trace and exit 1, which means FAIL. A live run is closed by its reaper.
-process.on('uncaughtException', (error) => process.exit(exitCodeFor(error)));
-
-// A reader that went away must not end a run.
-for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
-
-// With a promise that never settles, Node would exit 0, which means PASS.
-let isOver = false;
-process.on('exit', () => {
-  if (!isOver) process.exitCode = EXIT_CODES.ESCALATE;
-});
-
-main(process.argv.slice(2))
-  .catch((error: unknown) => {
-    process.exitCode = exitCodeFor(error);
-  })
-  .finally(() => {
-    isOver = true;
-  });
+export {};

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Environment } from '../core/layout.js';
 import type { GuardianSettings, WatchdogSettings } from '../core/settings.js';
 import { type DestinationSetting, destinationSchema } from './notify.js';
+import { isMapping } from './problem.js';
 import { hostPattern, portNumber, variableName } from './sandbox.js';
 import { describeSetting, rowsOf, type Setting, type ValueType } from './setting.js';
 import { type FlagSettings, GUARDIAN, SETTINGS, WATCHDOG_STAGES } from './table.js';
@@ -46,41 +47,61 @@ function optional<T>(schema: z.ZodType<T>, description: string): z.ZodType<T | n
   return schema.nullish().describe(description);
 }
 
-function shapeOf(table: Record<string, Setting>, time: Duration): Record<string, z.ZodType> {
+/** For each key, the function that builds its schema. */
+type Builders = Record<string, () => z.ZodType>;
+
+function buildersOf(table: Record<string, Setting>, time: Duration): Builders {
   return Object.fromEntries(
-    rowsOf(table).map(([key, row]) => [key, optional(SCHEMAS[row.type](row, time), describeSetting(row))]),
+    rowsOf(table).map(([key, row]) => [key, () => optional(SCHEMAS[row.type](row, time), describeSetting(row))]),
   );
 }
 
-type LayerShape = { [Key in keyof Layer]-?: z.ZodType<Layer[Key]> };
-
-/** The compiler has matched each row's type with its field, so the schemas give what `Layer` says. */
-export function layerShape(time: Duration, stageTime: Duration): LayerShape {
-  const stages = z.strictObject(shapeOf(WATCHDOG_STAGES, stageTime));
-  const watchdog = z.strictObject({
-    stages: optional(stages, 'How long each stage may take before the watchdog reports it.'),
-  });
+function layerBuilders(time: Duration, stageTime: Duration): Builders {
+  const stages = (): z.ZodType => z.strictObject(build(buildersOf(WATCHDOG_STAGES, stageTime)));
   return {
-    ...shapeOf(SETTINGS, time),
-    guardian: optional(z.strictObject(shapeOf(GUARDIAN, time)), 'Thresholds of the detectors.'),
-    watchdog: optional(watchdog, 'Limits that `chaperone watchdog` applies.'),
-  } as LayerShape;
+    ...buildersOf(SETTINGS, time),
+    guardian: () => optional(z.strictObject(build(buildersOf(GUARDIAN, time))), 'Thresholds of the detectors.'),
+    watchdog: () =>
+      optional(
+        z.strictObject({ stages: optional(stages(), 'How long each stage may take before the watchdog reports it.') }),
+        'Limits that `chaperone watchdog` applies.',
+      ),
+  };
 }
 
-/** Flags, and the library's options. */
-export function overridesSchema(): z.ZodType<Layer> {
+/**
+ * Building every key's schema would take a tenth of a run's start, so only those that `data` has are built. With an
+ * unknown key all are, since its message suggests the nearest.
+ */
+function build(builders: Builders, data?: unknown): Record<string, z.ZodType> {
+  const needsAll = !isMapping(data) || Object.keys(data).some((key) => !Object.hasOwn(builders, key));
+  const needed = Object.entries(builders).filter(([key]) => needsAll || key in data);
+  return Object.fromEntries(needed.map(([key, builder]) => [key, builder()]));
+}
+
+// The compiler has matched each row's type with its field, so the schemas below give what `Layer` says.
+
+/** The keys of a settings file, for the tasks of a list. */
+export function layerShape(): Record<keyof Layer, z.ZodType> {
+  return build(layerBuilders(duration(), duration())) as Record<keyof Layer, z.ZodType>;
+}
+
+/** For these flags, or options of the library. */
+export function overridesSchema(data: unknown): z.ZodType<Layer> {
   const time = duration({ milliseconds: true });
-  return z.strictObject(layerShape(time, time));
+  return z.strictObject(build(layerBuilders(time, time), data));
 }
 
-/** A file that holds only comments is null. */
-export function fileSchema(env: Environment): z.ZodType<(Layer & { notify?: DestinationSetting[] | null }) | null> {
-  return z
-    .strictObject({
-      ...layerShape(duration(), duration({ expand: (text) => expandVariables(text, env) })),
-      notify: optional(listOf(destinationSchema()), 'Where notices go. ${NAME} reads the environment.'),
-    })
-    .nullable();
+/** For a file with this data, or by default for any. A file that holds only comments is null. */
+export function fileSchema(
+  env: Environment,
+  data?: unknown,
+): z.ZodType<(Layer & { notify?: DestinationSetting[] | null }) | null> {
+  const builders: Builders = {
+    ...layerBuilders(duration(), duration({ expand: (text) => expandVariables(text, env) })),
+    notify: () => optional(listOf(destinationSchema()), 'Where notices go. ${NAME} reads the environment.'),
+  };
+  return z.strictObject(build(builders, data)).nullable();
 }
 
 /** For editors. */

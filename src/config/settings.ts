@@ -11,7 +11,7 @@ import { fileSchema, type Layer, overridesSchema } from './schema.js';
 import { dashed, rowsOf, type ValueType } from './setting.js';
 import { SETTINGS, type SettingKey } from './table.js';
 import { validate } from './validate.js';
-import { readYaml } from './yaml.js';
+import { conform, parseYaml } from './yaml.js';
 
 export type { DestinationSetting } from './notify.js';
 
@@ -49,7 +49,8 @@ export function loadSettings({
     const bytes = read(path);
     if (!bytes && config !== undefined && path === projectFile) throw new UsageError(`no such settings file: ${path}`);
     if (!bytes) continue;
-    const { value, text } = readYaml(path, bytes, fileSchema(env));
+    const parsed = parseYaml(path, bytes);
+    const { value, text } = conform(path, parsed, fileSchema(env, parsed.value));
     const { notify: destinations, ...layer } = value ?? {};
     layers.push(resolvePaths(layer, dirname(path), env));
     sources.push({ path, text });
@@ -70,7 +71,7 @@ export function applyOverrides(
 }
 
 function readOverrides(overrides: SettingsInput, project: string, env: Environment): Layer {
-  const layer = validate({ ...overrides }, overridesSchema(), (path, cause) => {
+  const layer = validate({ ...overrides }, overridesSchema(overrides), (path, cause) => {
     throw new UsageError(`${flagOf(path)}: ${cause}`);
   });
   return resolvePaths(layer, project, env);

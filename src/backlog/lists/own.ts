@@ -1,7 +1,7 @@
 // Chaperone's own format. It is the only one that can set checks or settings.
 import * as z from 'zod';
 import { layerShape } from '../../config/schema.js';
-import { duration, listOf, nonBlank, textOrNumber } from '../../config/values.js';
+import { listOf, nonBlank, textOrNumber } from '../../config/values.js';
 import { conform, type YamlFile } from '../../config/yaml.js';
 import type { SettingsInput } from '../../core/settings.js';
 import { type Item, type ReadList, titleOf } from './item.js';
@@ -16,7 +16,7 @@ interface OwnTask {
 
 function listSchema(): z.ZodType<{ introduction?: string | null; tasks: (string | OwnTask)[] }> {
   // The backlog chooses these three.
-  const { worktree, base, artifacts, ...settings } = layerShape(duration(), duration());
+  const { worktree, base, artifacts, ...settings } = layerShape();
   const task = z.strictObject({
     id: textOrNumber().nullish().describe('What `needs` and `--retry` call it. Default: its position, from 1.'),
     title: nonBlank().nullish().describe("The subject of its commit. Default: the task's first line."),
