@@ -26,7 +26,7 @@ export function compilePath(text: string): PathPattern {
   const base = segments.slice(0, magic < 0 ? undefined : magic).join('/');
   const matchers: (Matcher | undefined)[] = [];
   const matches = (relative: string, ignoreCase: boolean): boolean => {
-    const matcher = matchers[Number(ignoreCase)] ?? matcherOf(rest, ignoreCase);
+    const matcher = matchers[Number(ignoreCase)] ?? matcherOf(ignoreCase ? rest.normalize() : rest, ignoreCase);
     matchers[Number(ignoreCase)] = matcher;
     return matcher(relative);
   };
@@ -71,13 +71,16 @@ function resolveBase(places: Places, absolute: string): string[] {
   return bases;
 }
 
-/** A rule that refuses ignores letter case, as the disk of a Mac does. */
+/** A rule that refuses ignores letter case, and whether `ä` is one character or two, as the disk of a Mac does. */
 export function matchesPath(pattern: PathPattern, path: string, places: Places, refuses: boolean): boolean {
-  return basesOf(pattern, places, path).some(
-    (base) =>
-      (refuses ? isWithin(base.toLowerCase(), path.toLowerCase()) : isWithin(base, path)) &&
-      pattern.matches(path.slice(childOf(base, '').length), refuses),
-  );
+  const file = refuses ? path.normalize() : path;
+  return basesOf(pattern, places, path).some((found) => {
+    const base = refuses ? found.normalize() : found;
+    return (
+      (refuses ? isWithin(base.toLowerCase(), file.toLowerCase()) : isWithin(base, file)) &&
+      pattern.matches(file.slice(childOf(base, '').length), refuses)
+    );
+  });
 }
 
 /** Whether something that the pattern names lies below a folder, or among what a glob from `find` stands for. */
