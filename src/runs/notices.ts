@@ -2,6 +2,7 @@ import { readFromDisk } from '../config/files.js';
 import { userSettingsFile } from '../config/folders.js';
 import { type DestinationSetting, loadSettings } from '../config/settings.js';
 import { SECOND } from '../core/duration.js';
+import { UsageError } from '../core/errors.js';
 import type { HeldCall, Started, Timed } from '../core/events.js';
 import type { Environment } from '../core/layout.js';
 import type { Notice } from '../core/notice.js';
@@ -14,7 +15,7 @@ import { postNotice } from '../notify/outbox.js';
 import { describeEvidence, hasEvidence } from '../report/evidence.js';
 import { decodeText } from '../system/decode-text.js';
 import { sha256 } from '../system/hash.js';
-import { unlessUsageError } from '../system/unless-usage-error.js';
+import { GitError } from '../workspace/git.js';
 import { readerAtRef } from '../workspace/git-ref.js';
 
 /** How long an ended run waits for its destinations. The watchdog sends what is left. */
@@ -28,16 +29,22 @@ export interface Audience {
 
 /**
  * Destinations are not stored, as they may hold tokens. A project's file counts only while it is as the run found
- * it: a destination can be a command, and the agent might have written one. A file that has become faulty since
- * gives no destinations.
+ * it: a destination can be a command, and the agent might have written one. A file that is faulty by now, or that
+ * git can no longer read, gives no destinations, so that a lost run can still be closed.
  */
 export function reloadNotify(
   started: Pick<Started, 'project' | 'config' | 'configRef' | 'settingsFiles'>,
   env: Environment,
 ): DestinationSetting[] {
   const { project, config, configRef, settingsFiles } = started;
-  const load = (read: FileReader, file: string | null): DestinationSetting[] | undefined =>
-    unlessUsageError(() => loadSettings({ project, env, config: file ?? undefined, read }).notify);
+  function load(read: FileReader, file: string | null): DestinationSetting[] | undefined {
+    try {
+      return loadSettings({ project, env, config: file ?? undefined, read }).notify;
+    } catch (error) {
+      if (error instanceof UsageError || error instanceof GitError) return undefined;
+      throw error;
+    }
+  }
   const readOwn: FileReader = (path) => (path === userSettingsFile(env) ? readFromDisk(path) : undefined);
   const readUnchanged: FileReader = (path) => {
     const bytes = (configRef === null ? readFromDisk : readerAtRef(project, configRef))(path);
