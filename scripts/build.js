@@ -15,6 +15,8 @@ const OPTIONS = {
   platform: 'node',
   target: 'node20',
   external: Object.keys(manifestOf('.').dependencies),
+  // Its main file is UMD, whose require() calls esbuild cannot follow.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   // Bundled CommonJS libraries call require() for Node's own modules.
   banner: {
     js: "import { createRequire as createBundleRequire } from 'node:module'; const require = createBundleRequire(import.meta.url);",
@@ -50,9 +52,13 @@ const { metafile } = await build({
   },
   outdir: 'dist',
   splitting: true,
+  external: [...OPTIONS.external, './run-only.js'],
   define,
   metafile: true,
 });
+
+// Without splitting, the code behind an import() is in the file too, but runs only when it is imported.
+await build({ ...OPTIONS, entryPoints: ['src/cli/run-only.ts'], outdir: 'dist', define });
 
 // Each folder in src/browser is one page's script and style, which the page holds inline.
 const pageNames = readdirSync('src/browser').filter((name) => !name.includes('.'));

@@ -1,49 +1,11 @@
 #!/usr/bin/env node
-import { Command, CommanderError } from 'commander';
-import { readManifest } from '../config/package.js';
-import { codeOf, messageOf, UsageError } from '../core/errors.js';
-import { printable } from '../core/text.js';
-import { EXIT_CODES } from '../core/verdict.js';
-import { COMMANDS } from './commands.js';
-
-async function main(args: string[]): Promise<void> {
-  const program = new Command('chaperone')
-    .description('Leave Claude Code alone with a task, and trust what comes back.')
-    .version(readManifest().version)
-    .option('-C <dir>', 'work as if started in this folder')
-    .configureHelp({ showGlobalOptions: true })
-    .configureOutput({ outputError: (text, write) => write(printable(text).replace(/^error:/, 'chaperone:')) })
-    .exitOverride();
-
-  // Only a command that may be meant is loaded, so that each starts as fast as if it were alone.
-  for (const { name, group, summary, load } of COMMANDS) {
-    const command = program.command(name).description(summary).helpGroup(group);
-    if (args.includes(name)) (await load()).define(command);
-  }
-  await program.parseAsync(args, { from: 'user' });
+// `run` has a bundle of its own. From the chunks that all commands share, it would load over a hundred files before
+// the agent could start.
+if (process.argv[2] === 'run') {
+  await import('./run-only.js');
+} else {
+  const [{ startProgram }, { COMMANDS }] = await Promise.all([import('./program.js'), import('./commands.js')]);
+  startProgram(COMMANDS);
 }
 
-function exitCodeFor(error: unknown): number {
-  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT_CODES.usage;
-  const isExpected = error instanceof UsageError || codeOf(error) !== undefined;
-  const text = !isExpected && error instanceof Error ? (error.stack ?? error.message) : messageOf(error);
-  process.stderr.write(`chaperone: ${printable(text)}\n`);
-  return error instanceof UsageError ? EXIT_CODES.usage : EXIT_CODES.ESCALATE;
-}
-
-// A reader that went away must not end a run.
-for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
-
-// With a promise that never settles, Node would exit 0, which means PASS.
-let isOver = false;
-process.on('exit', () => {
-  if (!isOver) process.exitCode = EXIT_CODES.ESCALATE;
-});
-
-main(process.argv.slice(2))
-  .catch((error: unknown) => {
-    process.exitCode = exitCodeFor(error);
-  })
-  .finally(() => {
-    isOver = true;
-  });
+export {};

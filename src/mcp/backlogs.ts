@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { createBacklog } from '../backlog/create.js';
 import { coordinateDetached } from '../backlog/detach.js';
+import { LIMITS } from '../backlog/limits.js';
 import { type ListFile, readListFile } from '../backlog/lists/file.js';
 import { readList } from '../backlog/lists/read.js';
 import { findBacklog, readBacklogResult } from '../backlog/query.js';
@@ -8,13 +9,12 @@ import { describeCounts, groupsOf } from '../backlog/report/phrases.js';
 import { stopBacklog, waitForBacklog } from '../backlog/steer.js';
 import { type BacklogFolder, readBacklog } from '../backlog/store.js';
 import { stateFolder } from '../config/folders.js';
+import { describeSetting } from '../config/setting.js';
 import { type BacklogResult, TASK_STATES } from '../core/backlog.js';
 import { SECOND } from '../core/duration.js';
 import { UsageError } from '../core/errors.js';
 import { clip, oneLine } from '../core/text.js';
-import { attempt } from '../system/attempt.js';
-import { commitOf } from './originals.js';
-import { refuseInsideRun } from './runs.js';
+import { headOf } from './originals.js';
 import { refuseReplaced } from './start.js';
 import type { ServerTerms } from './terms.js';
 import { ACTS, DEFAULT_WAIT_SECONDS, defineTool, READS, type Tool, text } from './tool.js';
@@ -62,23 +62,19 @@ export const BACKLOG_TOOLS: Record<string, Tool> = {
       file: text
         .optional()
         .describe("A list in the project: a checklist, spec-kit's tasks.md, prd.json, Task Master or beads."),
-      jobs: z.int().min(1).max(MOST_JOBS).optional().describe('Tasks under way at a time. Default: 2.'),
+      jobs: z.int().min(1).max(MOST_JOBS).optional().describe(describeSetting(LIMITS.jobs)),
       inOrder: z.boolean().optional().describe('Each task needs the one before it.'),
-      maxTotalCost: z.number().positive().optional().describe('The budget for all the tasks, in US dollars.'),
+      maxTotalCost: z.number().positive().optional().describe(describeSetting(LIMITS.maxTotalCost)),
     }),
     outputSchema: backlogSchema,
     annotations: ACTS,
     async call(terms, { list: given, file, ...limits }) {
-      refuseInsideRun(terms);
       const { request, env } = terms;
       const list = await listOf(given, file, request.project);
       if (readList(list.name, list.bytes).tasks.some(({ settings }) => settings)) {
         throw new UsageError("the list gives a task settings of its own, and this server's are fixed");
       }
-      refuseReplaced(
-        terms,
-        attempt(() => commitOf(request.project, 'HEAD')),
-      );
+      refuseReplaced(terms, headOf(request.project));
       const folder = await createBacklog({ ...request, ...limits, list }, env);
       await coordinateDetached(folder, env);
       return digestOf(readBacklogResult(folder));
@@ -107,7 +103,6 @@ export const BACKLOG_TOOLS: Record<string, Tool> = {
     outputSchema: backlogSchema,
     annotations: { ...ACTS, idempotentHint: true, openWorldHint: false },
     async call(terms, { backlogId }) {
-      refuseInsideRun(terms);
       const folder = findOwn(terms, backlogId);
       return digestOf(
         readBacklog(folder).endedAt === null ? await stopBacklog(folder, terms.env) : readBacklogResult(folder),
@@ -134,7 +129,10 @@ function digestOf(result: BacklogResult): z.infer<typeof backlogSchema> {
     .flatMap(({ tasks }) => tasks)
     .slice(0, TASKS_SHOWN);
   return {
-    ...{ backlogId, state, branch, nextStep },
+    backlogId,
+    state,
+    branch,
+    nextStep,
     summary: `${describeCounts(result)}.${holdUp === null ? '' : ` ${holdUp}`}`,
     costUsd: usage.costUsd,
     warnings: warnings.slice(0, 5),

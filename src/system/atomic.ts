@@ -3,15 +3,18 @@ import { copyFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 
 /** A reader sees the old file or the whole new one. */
 export function writeAtomically(path: string, content: string): void {
-  replace(path, (draft) => writeFileSync(draft, content, { flag: 'wx' }));
+  replaceAtomically(path, (draft) => writeFileSync(draft, content, { flag: 'wx' }));
 }
 
 export function copyAtomically(source: string, path: string): void {
-  replace(path, (draft) => copyFileSync(source, draft));
+  replaceAtomically(path, (draft) => copyFileSync(source, draft));
 }
 
-/** For a file that another program writes. */
-export async function replaceAtomically<Value>(path: string, write: (draft: string) => Promise<Value>): Promise<Value> {
+/** The same as `replaceAtomically`, for a draft that another program writes. */
+export async function replaceWhenWritten<Value>(
+  path: string,
+  write: (draft: string) => Promise<Value>,
+): Promise<Value> {
   const draft = draftOf(path);
   try {
     const value = await write(draft);
@@ -26,8 +29,8 @@ function draftOf(path: string): string {
   return `${path}.${randomBytes(4).toString('hex')}.tmp`;
 }
 
-function replace(path: string, write: (draft: string) => void): void {
-  const draft = draftOf(path);
+/** `write` makes the draft, which then takes the file's place. If it throws, the file stays as it was. */
+export function replaceAtomically(path: string, write: (draft: string) => void, draft = draftOf(path)): void {
   try {
     write(draft);
     renameSync(draft, path);

@@ -5,16 +5,18 @@ import type { Environment } from '../../core/layout.js';
 import { runFolder } from '../../journal/folders.js';
 import { readView } from '../../journal/read.js';
 import { resolveDestinations } from '../../notify/destinations.js';
+import { withFlags } from '../../run/inputs/resolved-terms.js';
 import { protectedBy } from '../../run/inputs/terms.js';
 import { REGISTRY_FILES, readRegistries } from '../../sandbox/network/registry-files.js';
 import { fieldsOf, type GitOptions, git } from '../../workspace/git.js';
 import type { Job } from '../executor.js';
 import type { BacklogStarted } from '../schedule/events.js';
-import { termsOf } from '../terms.js';
+import { type BacklogTerms, termsFor } from '../terms.js';
 import { isTemporalVariable } from './fleet.js';
 
 interface Coordinator {
   started: BacklogStarted;
+  terms: BacklogTerms;
   state: string;
   prefix: string;
   registries: string[];
@@ -24,13 +26,10 @@ interface Coordinator {
  * How the coordinator checks a merged tree: with its own setup, policy and sandbox, so that no command comes from a
  * worker. The worker's run only says which tests failed before the work.
  */
-export function checkTermsFor(
-  job: Job,
-  { started, state, prefix, registries }: Coordinator,
-  env: Environment,
-): CheckTerms {
+export function checkTermsFor(job: Job, coordinator: Coordinator, env: Environment): CheckTerms {
+  const { started, state, prefix, registries } = coordinator;
   const { project } = started;
-  const terms = termsOf({ ...started, flags: job.flags }, undefined, env);
+  const terms = withFlags(termsFor(coordinator.terms, job.flags), { project, flags: job.flags }, env);
   const { settings, notify, policy } = terms;
   return {
     checks: job.checks,
@@ -40,7 +39,7 @@ export function checkTermsFor(
     before: readView(runFolder(state, job.runId))?.before,
     secretVariables: [...resolveDestinations(notify, env).variables, ...Object.keys(env).filter(isTemporalVariable)],
     policy: { name: policy.name, sources: policy.sources },
-    protect: protectedBy(terms, project),
+    protect: protectedBy({ ...terms, settingsSources: terms.settingsFiles }, project),
     registries,
   };
 }

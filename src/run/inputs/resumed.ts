@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { decodeText, readFromDisk } from '../../config/files.js';
+import { readFromDisk } from '../../config/files.js';
 import { stateFolder } from '../../config/folders.js';
 import { applyOverrides } from '../../config/settings.js';
 import { UsageError } from '../../core/errors.js';
@@ -14,6 +14,7 @@ import { loadPolicy } from '../../policy/load.js';
 import { handedBackStore, readHandedBack } from '../../runs/handed-back.js';
 import { reloadNotify } from '../../runs/notices.js';
 import { gatherSecrets } from '../../runs/secrets.js';
+import { decodeText } from '../../system/decode-text.js';
 import type { ResumedRun } from '../request.js';
 import type { Continuation, RunInputs, StartingState } from './inputs.js';
 import { readNewRun } from './new.js';
@@ -30,7 +31,7 @@ export async function readResumedRun(request: ResumedRun, env: Environment, inte
   const flags = { ...started.flags, ...given };
   const inputs = request.acceptChanges
     ? await readAnew(started, flags, env, interactive)
-    : { ...readAsBefore(started, given, env), flags };
+    : { ...readAsBefore(started, given, env), flags, notify: request.notify ?? reloadNotify(started, env) };
   const chain = chainOf(folder.state, named);
   const worked = chain.find(({ sessionId }) => sessionId !== null);
   const [start] = chain.flatMap((view) => startingStateOf(folder.state, view) ?? []);
@@ -83,7 +84,11 @@ function readAnew(
   );
 }
 
-function readAsBefore(started: Started, given: Started['flags'], env: Environment): Omit<RunInputs, 'flags'> {
+function readAsBefore(
+  started: Started,
+  given: Started['flags'],
+  env: Environment,
+): Omit<RunInputs, 'flags' | 'notify'> {
   const { task, project, config, configRef, settingsFiles } = started;
   const settings = applyOverrides(started.settings, given, project, env);
   const name = given.policy === undefined ? started.policy.name : (settings.policy ?? started.policy.name);
@@ -94,7 +99,6 @@ function readAsBefore(started: Started, given: Started['flags'], env: Environmen
     configRef,
     settingsFiles,
     settings,
-    notify: reloadNotify(started, env),
     policy: loadPolicy(name, { cwd: project, read: storedPolicy(started, env) }),
     checks: settings.verify ?? started.checks,
   };
@@ -107,7 +111,7 @@ function storedPolicy({ policy, project, workspace }: Started, env: Environment)
     const stored = policy.sources.find((source) => source.path === path)?.text;
     if (stored !== undefined && !stored.includes(MASKED)) return Buffer.from(stored);
     const bytes = readFromDisk(path);
-    if (stored === undefined || (bytes && mask(decodeText(bytes)) === stored)) return bytes;
+    if (stored === undefined || (bytes && mask(decodeText(path, bytes)) === stored)) return bytes;
     throw new UsageError(
       `${path} held a secret, so it was not stored whole. Look at the file, then resume with --accept-changes.`,
     );

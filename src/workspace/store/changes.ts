@@ -1,5 +1,5 @@
 import type { Changes, FileChange } from '../../core/result.js';
-import { replaceAtomically } from '../../system/atomic.js';
+import { replaceWhenWritten } from '../../system/atomic.js';
 import { commitsSince } from '../repository.js';
 import type { Difference } from './diff.js';
 import { listDifferences } from './diff.js';
@@ -20,7 +20,7 @@ export async function compare(store: Store, tree: string, patch: string): Promis
   const [commits, differences, warnings] = await Promise.all([
     commitsSince(userOf(store), store.record.tips),
     listDifferences(store, store.baseline.tree, tree),
-    replaceAtomically(patch, (draft) => writePatch(store, tree, draft)),
+    replaceWhenWritten(patch, (draft) => writePatch(store, tree, draft)),
   ]);
   const files = differences.map(({ change }) => change);
   const paths = files.map(({ path }) => path);
