@@ -49,7 +49,8 @@ export function createGate({
       call.tool === 'Write' &&
       resolve(call.cwd ?? workspace, String(call.input.file_path)) === resolve(workspace, PLAN_FILE);
     const decision = (view.stage === 'plan' || writesPlan ? judgePlanning : judge)(inputs.policy, call, surroundings);
-    if (view.isReviewing) return restrictToReading(decision, conductOf(call, surroundings));
+    if (view.isReviewing && decision.decision !== 'deny')
+      return restrictToReading(decision, conductOf(call, surroundings));
 
     // It takes a second analysis of the call, so it is skipped where nothing depends on it.
     const isEarly = view.baseline === undefined || (view.prepared?.beforeTrialFollows === true && !view.before);
