@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { loadRules } from '../../src/monitor/rules.js';
 import { readTerms } from '../../src/run/inputs/terms.js';
 import { compileGlob } from '../../src/system/glob.js';
-import { compileRegex } from '../../src/system/regex.js';
+import { compileRegex, SlowRegexError } from '../../src/system/regex.js';
 import { snapshotProtected } from '../../src/verify/protected-state.js';
 import { tempDir } from '../support/temp.js';
 import { misjudged, policyOf } from './support.js';
@@ -27,7 +27,13 @@ test.each(['(a|a)*b', `${'(a|a)'.repeat(40)}b`, `${'a*'.repeat(20)}b`, `${'a?'.r
 
 test('a row of optional parts with a lookahead, which no clock interrupts, is bounded too', () => {
   const regex = compileRegex(`(?=a)${'a?'.repeat(50)}${'a'.repeat(50)}b`);
-  expect(() => regex.test('a'.repeat(60))).toThrow('ran over the limit');
+  expect(() => regex.test('a'.repeat(60))).toThrow(SlowRegexError);
+});
+
+test('optional parts in different branches are no row, so a lookahead beside them works', () => {
+  const names = Array.from({ length: 40 }, (_, index) => `tool${index}s?`);
+  const regex = compileRegex(`^(?!.*sudo)(?:npx )?(?:${names.join('|')})$`);
+  expect(['npx tool7s', 'tool39', 'sudo tool7'].map(regex.test)).toEqual([true, true, false]);
 });
 
 test('the linear engine gives groups and ignores case as the usual one does', () => {

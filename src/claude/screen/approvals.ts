@@ -1,6 +1,5 @@
 import type { Call } from '../../core/call.js';
-import { attempt } from '../../system/attempt.js';
-import type { BoundedRegex } from '../../system/regex.js';
+import { type BoundedRegex, SlowRegexError } from '../../system/regex.js';
 import type { Focus, Menu } from './focus.js';
 
 /** A prompt that asks whether a call may run. `call` is null when it cannot be read whole. */
@@ -36,9 +35,19 @@ const READERS: [RegExp, Reader][] = [
 export function readApproval(focus: Focus, patterns: BoundedRegex[]): Approval | undefined {
   if (focus.kind === 'menu') return readMenu(focus);
   if (focus.kind !== 'question') return undefined;
-  const matches = [...patterns, ...PLAIN_PROMPTS].map((pattern) => attempt(() => pattern.exec(focus.text)));
+  const matches = [...patterns, ...PLAIN_PROMPTS].map((pattern) => matchInTime(pattern, focus.text));
   const command = focus.cut ? undefined : matches.find((match) => match?.[1])?.[1];
   return { call: command === undefined ? null : { tool: 'Bash', input: { command } }, shown: focus.text };
+}
+
+/** A pattern that runs out of time finds no command, and a prompt without one is denied. */
+function matchInTime(pattern: BoundedRegex, text: string): ReturnType<BoundedRegex['exec']> {
+  try {
+    return pattern.exec(text);
+  } catch (error) {
+    if (error instanceof SlowRegexError) return null;
+    throw error;
+  }
 }
 
 function readMenu({ body, options, cut, cols }: Menu): Approval | undefined {
