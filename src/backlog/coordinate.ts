@@ -1,10 +1,10 @@
 // A live backlog: observation, step, journal, effects.
 import { existsSync, rmSync } from 'node:fs';
-import { UsageError } from '../core/errors.js';
+import { messageOf, UsageError } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
 import { removeAbandonedRechecks } from '../landing/recheck.js';
 import { claim, ownIdentity } from '../runs/claim.js';
-import { attempt } from '../system/attempt.js';
+import { bestEffort } from '../system/best-effort.js';
 import { openRepository } from '../workspace/branches.js';
 import type { GitOptions } from '../workspace/git.js';
 import { openEffects } from './effects.js';
@@ -44,12 +44,22 @@ export async function coordinate(folder: BacklogFolder, host: BacklogHost): Prom
     const state = await runToEnd({ folder, stored, repository, executor }, host).finally(() => executor.close?.());
     rmSync(folder.stopRequest, { force: true });
     lock.release();
-    const result = resultOfBacklog(state, { now: Date.now(), isAbandoned: false });
-    attempt(() => writeBacklogReports(result, started.reports ?? folder.dir));
+    const ended = resultOfBacklog(state, { now: Date.now(), isAbandoned: false });
+    const result = { ...ended, warnings: [...ended.warnings, ...publish(ended, started.reports ?? folder.dir)] };
     await announceEnd(folder, state, result, host.env);
     return result;
   } finally {
     lock.release();
+  }
+}
+
+/** Gives a warning if the reports could not be written. The backlog's result is in its journal all the same. */
+function publish(result: BacklogResult, folder: string): string[] {
+  try {
+    writeBacklogReports(result, folder);
+    return [];
+  } catch (error) {
+    return [`The reports could not be written to ${folder}: ${messageOf(error)}`];
   }
 }
 
@@ -96,7 +106,7 @@ async function runToEnd({ folder, stored, repository, executor }: Opened, host: 
         appendEvents(folder, next.events);
         state = next.state;
         // A watcher's mistake is not the backlog's.
-        for (const event of next.events) attempt(() => host.onEvent?.(event, state));
+        for (const event of next.events) bestEffort(() => host.onEvent?.(event, state));
         for (const effect of next.effects) perform(effect, state);
         if (state.endedAt !== null) resolve(state);
       } catch (error) {

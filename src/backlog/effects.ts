@@ -6,6 +6,7 @@ import { messageOf } from '../core/errors.js';
 import { NO_USAGE } from '../core/fold.js';
 import type { Environment } from '../core/layout.js';
 import { oneLine } from '../core/text.js';
+import { bestEffortAsync } from '../system/best-effort.js';
 import { tipOf } from '../workspace/branches.js';
 import type { GitOptions } from '../workspace/git.js';
 import type { Executor, Outcome } from './executor.js';
@@ -94,9 +95,7 @@ export function openEffects({
     works.delete(task);
     const ask = (): Promise<void> => executor.release({ taskId: task, runIds, mergedInto: rangeOf(state.started) });
     // A worktree that stays is no reason to hold the backlog up: `chaperone clean` removes it.
-    await ask()
-      .catch(ask)
-      .catch(() => {});
+    await bestEffortAsync(ask().catch(ask));
     return { type: 'released', task };
   }
 

@@ -5,6 +5,7 @@ import { type Destination, resolveDestinations } from '../notify/destinations.js
 import { postNotice } from '../notify/outbox.js';
 import { listSome } from '../report/phrases.js';
 import { NOTICE_PATIENCE, reloadNotify } from '../runs/notices.js';
+import { withTimeLimit } from '../system/time-limit.js';
 import { headlineOf } from './report/phrases.js';
 import { type BacklogResult, exitCodeOf } from './result.js';
 import type { BacklogStarted } from './schedule/events.js';
@@ -41,6 +42,7 @@ export async function announceEnd(
     project: result.project,
     at: new Date().toISOString(),
   };
-  const signal = AbortSignal.timeout(NOTICE_PATIENCE);
-  await postNotice({ destinations, env, outbox: folder.outbox, key: `ended-${state.endedAt}`, notice, signal });
+  await withTimeLimit({ limitMs: NOTICE_PATIENCE }, (signal) =>
+    postNotice({ destinations, env, outbox: folder.outbox, key: `ended-${state.endedAt}`, notice, signal }),
+  );
 }

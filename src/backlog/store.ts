@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { UsageError } from '../core/errors.js';
 import { readJsonLines } from '../journal/lines.js';
-import { attempt } from '../system/attempt.js';
+import { ifExists } from '../system/expected-errors.js';
 import { BACKLOG_FORMAT, type Stamped } from './schedule/events.js';
 import { foldEvent, startState } from './schedule/fold.js';
 import type { BacklogState } from './schedule/state.js';
@@ -35,7 +35,7 @@ export function backlogFolder(state: string, id: string): BacklogFolder {
 }
 
 export function listBacklogFolders(state: string): BacklogFolder[] {
-  return (attempt(() => readdirSync(join(state, 'backlogs'))) ?? []).map((id) => backlogFolder(state, id));
+  return (ifExists(() => readdirSync(join(state, 'backlogs'))) ?? []).map((id) => backlogFolder(state, id));
 }
 
 /** Each call reads only what the journal has gained since the last. Undefined while it has no first line. */

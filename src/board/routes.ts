@@ -5,6 +5,7 @@ import { UsageError } from '../core/errors.js';
 import { parseObject } from '../core/fields.js';
 import { TASK_LIMIT } from '../run/request.js';
 import { lookAt, markCollected } from '../runs/follow.js';
+import { MISSING, rethrowUnless } from '../system/expected-errors.js';
 import { isSameKey, type Keys } from './access.js';
 import { act } from './actions.js';
 import { createSurveyor, findListed, type Scope } from './survey.js';
@@ -47,7 +48,7 @@ export function createRoutes(scope: Scope, keys: Keys): (request: IncomingMessag
   async function report(id: string): Promise<Reply> {
     const { folder } = findListed(await survey(), id);
     markCollected(folder, await lookAt(folder, scope.env));
-    const body = await readFile(folder.page, 'utf8').catch(() => undefined);
+    const body = await readFile(folder.page, 'utf8').catch(rethrowUnless(MISSING));
     if (body === undefined) return refusal(404, `The page of this run is missing. Try \`chaperone report ${id}\`.`);
     return { status: 200, type: 'text/html', body, headers: { 'content-security-policy': REPORT_POLICY } };
   }

@@ -36,7 +36,9 @@ export async function openBoard(scope: Scope, port = 0): Promise<Board> {
 
   const server = createServer(answer);
   await once(server.listen(port, '127.0.0.1'), 'listening').catch((error: unknown) => {
-    throw new UsageError(`cannot listen on port ${port} (${codeOf(error)}). Leave --port out to get a free one.`);
+    throw new UsageError(`cannot listen on port ${port} (${codeOf(error)}). Leave --port out to get a free one.`, {
+      cause: error,
+    });
   });
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/${keys.token}/`,

@@ -4,7 +4,7 @@ import { SECOND } from '../core/duration.js';
 import type { Environment } from '../core/layout.js';
 import type { Overview } from '../journal/overview.js';
 import { findStandings, listCheckouts, type Standing } from '../landing/standing.js';
-import { attempt } from '../system/attempt.js';
+import { ifExists } from '../system/expected-errors.js';
 import { gitText } from '../workspace/git.js';
 
 /** A branch can move without a line in the log of HEAD, so git is asked this often in any case. */
@@ -21,7 +21,7 @@ export function trackStandings({ folder, env }: { folder: string; env: Environme
     const log = logs.get(project) ?? findHeadLog(project, env);
     logs.set(project, log);
     const path = await log;
-    return attempt(() => statSync(path).mtimeMs);
+    return ifExists(() => statSync(path).mtimeMs);
   }
 
   return async (runs) => {

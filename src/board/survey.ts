@@ -4,7 +4,7 @@ import { describeBacklog } from '../backlog/query.js';
 import { followBacklog, listBacklogFolders } from '../backlog/store.js';
 import { stateFolder } from '../config/folders.js';
 import type { BacklogResult } from '../core/backlog.js';
-import { UsageError } from '../core/errors.js';
+import { messageOf, UsageError } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
 import { statusOf } from '../core/status.js';
 import { listRunFolders, type RunFolder, runFolder } from '../journal/folders.js';
@@ -14,7 +14,7 @@ import type { Standing } from '../landing/standing.js';
 import { workerOf } from '../runs/elsewhere.js';
 import { closeIfLost } from '../runs/lost.js';
 import { isLost, runsOf } from '../runs/query.js';
-import { attempt } from '../system/attempt.js';
+import { bestEffortAsync } from '../system/best-effort.js';
 import { trackStandings } from './standings.js';
 
 /** What a board covers: the project at or above `folder`, or all projects. */
@@ -49,7 +49,11 @@ export interface Survey {
   runs: ListedRun[];
   backlogs: BacklogResult[];
   remoteCalls: RemoteCall[];
+  /** One for each run or backlog that cannot be read. */
+  warnings: string[];
 }
+
+type Warn = (text: string) => void;
 
 export function findListed({ runs }: Survey, id: string): ListedRun {
   const run = runs.find(({ folder }) => folder.id === id);
@@ -63,7 +67,9 @@ export function createSurveyor(scope: Scope): () => Promise<Survey> {
   const readBacklogs = followBacklogs(scope);
   const readStandings = trackStandings(scope);
   return async () => {
-    const [runs, backlogs] = [readRuns(), readBacklogs()];
+    const warnings: string[] = [];
+    const warn: Warn = (text) => warnings.push(text);
+    const [runs, backlogs] = [readRuns(warn), readBacklogs(warn)];
     const owners = new Map(
       backlogs.flatMap(({ backlogId, tasks }) => tasks.flatMap((task) => task.runs.map((id) => [id, backlogId]))),
     );
@@ -80,7 +86,7 @@ export function createSurveyor(scope: Scope): () => Promise<Survey> {
         backlogId: owners.get(id),
       };
     });
-    return { runs: listed, backlogs, remoteCalls: listRemoteCalls(backlogs, stateFolder(scope.env)) };
+    return { runs: listed, backlogs, remoteCalls: listRemoteCalls(backlogs, stateFolder(scope.env)), warnings };
   };
 }
 
@@ -100,20 +106,20 @@ function listRemoteCalls(backlogs: BacklogResult[], state: string): RemoteCall[]
     .filter(({ folder }) => workerOf(folder) !== undefined);
 }
 
-function followRuns({ folder: project, all, env }: Scope): () => StoredRun[] {
+function followRuns({ folder: project, all, env }: Scope): (warn: Warn) => StoredRun[] {
   const readers = new Map<string, () => Overview | undefined>();
   const lost = new Set<string>();
-  return () => {
+  return (warn) => {
     const runs = listRunFolders(stateFolder(env)).flatMap((folder) => {
       const read = readers.get(folder.id) ?? followOverview(folder);
       readers.set(folder.id, read);
-      const overview = attempt(read);
+      const overview = readOrWarn(`Run ${folder.id}`, read, warn);
       return overview ? [{ folder, overview }] : [];
     });
     const chosen = all ? runs : runsOf(runs, project);
     for (const { folder } of chosen.filter(({ folder, overview }) => isLost(overview) && !lost.has(folder.id))) {
       lost.add(folder.id);
-      closeIfLost(folder, env).catch(() => {});
+      void bestEffortAsync(closeIfLost(folder, env));
     }
     return chosen.sort((a, b) => Date.parse(b.overview.status.startedAt) - Date.parse(a.overview.status.startedAt));
   };
@@ -132,16 +138,25 @@ function followOverview(folder: RunFolder): () => Overview | undefined {
   };
 }
 
-function followBacklogs({ folder: project, all, env }: Scope): () => BacklogResult[] {
+function followBacklogs({ folder: project, all, env }: Scope): (warn: Warn) => BacklogResult[] {
   const readers = new Map<string, ReturnType<typeof followBacklog>>();
-  return () =>
+  return (warn) =>
     listBacklogFolders(stateFolder(env))
       .flatMap((folder) => {
         const read = readers.get(folder.id) ?? followBacklog(folder);
         readers.set(folder.id, read);
-        return attempt(read) ?? [];
+        return readOrWarn(`Backlog ${folder.id}`, read, warn) ?? [];
       })
       .filter(({ started }) => all || `${project}${sep}`.startsWith(`${started.project}${sep}`))
       .sort((a, b) => b.started.at - a.started.at)
       .map(describeBacklog);
+}
+
+function readOrWarn<Value>(name: string, read: () => Value, warn: Warn): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    warn(`${name} cannot be read: ${messageOf(error)}`);
+    return undefined;
+  }
 }

@@ -1,10 +1,11 @@
 import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { codeOf, UsageError } from '../core/errors.js';
+import { UsageError } from '../core/errors.js';
 import { asFields, asList } from '../core/fields.js';
 import type { Environment } from '../core/layout.js';
 import { omit } from '../core/layout.js';
 import type { Settings } from '../core/settings.js';
+import { tolerate } from '../system/expected-errors.js';
 import { sha256 } from '../system/hash.js';
 import { usesCloud } from './environment.js';
 import { configFolder } from './settings/files.js';
@@ -95,17 +96,9 @@ function seedPrivateConfig(original: string, stateFolder: string): string {
   const folder = privateConfigFolder(original, stateFolder);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const onboarded = JSON.stringify({ hasCompletedOnboarding: true });
-  unlessThere(() => writeFileSync(join(folder, '.claude.json'), onboarded, { flag: 'wx', mode: 0o600 }));
+  tolerate(['EEXIST'], () => writeFileSync(join(folder, '.claude.json'), onboarded, { flag: 'wx', mode: 0o600 }));
   for (const name of SHARED_ENTRIES.filter((entry) => existsSync(join(original, entry)))) {
-    unlessThere(() => symlinkSync(join(original, name), join(folder, name)));
+    tolerate(['EEXIST'], () => symlinkSync(join(original, name), join(folder, name)));
   }
   return folder;
-}
-
-function unlessThere(create: () => void): void {
-  try {
-    create();
-  } catch (error) {
-    if (codeOf(error) !== 'EEXIST') throw error;
-  }
 }

@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Fields } from '../core/fields.js';
 import type { Environment } from '../core/layout.js';
+import { bestEffort } from '../system/best-effort.js';
 import { readFields } from '../system/read-fields.js';
 import { localSettingsPaths } from './settings/files.js';
 
@@ -27,10 +28,7 @@ function rememberFile(path: string): () => void {
     if (!existsSync(path) || !isDeepStrictEqual(otherFields(), before)) return;
     if (original) writeFileSync(path, original);
     else rmSync(path);
-    try {
-      if (!hadFolder) rmdirSync(dirname(path));
-    } catch {
-      // Something else has been put there since.
-    }
+    // The folder stays if something else has been put there since.
+    if (!hadFolder) bestEffort(() => rmdirSync(dirname(path)));
   };
 }

@@ -37,18 +37,22 @@ export function isLocked(error: unknown): boolean {
 /** SQLite's errors in the user's terms. Others are returned as they are. */
 export function explainError(error: unknown, path: string, timeout: number): unknown {
   if (isLocked(error)) {
-    return new UsageError(`${path} is locked: another process has held it for over ${formatDuration(timeout)}`);
+    return new UsageError(`${path} is locked: another process has held it for over ${formatDuration(timeout)}`, {
+      cause: error,
+    });
   }
-  if (codeOf(error) === 'SQLITE_NOTADB') return new UsageError(`${path} is not a SQLite database`);
-  return codeOf(error)?.startsWith('SQLITE_') ? new UsageError(`${path}: ${messageOf(error)}`) : error;
+  if (codeOf(error) === 'SQLITE_NOTADB') return new UsageError(`${path} is not a SQLite database`, { cause: error });
+  return codeOf(error)?.startsWith('SQLITE_')
+    ? new UsageError(`${path}: ${messageOf(error)}`, { cause: error })
+    : error;
 }
 
 function open(path: string, mode: 'ro' | 'rw', timeout: number): Connection {
   try {
     // Neither mode creates a file.
     return new Database(`${pathToFileURL(path).href}?mode=${mode}`, { timeout });
-  } catch {
-    throw new UsageError(`${path} cannot be opened; check its permissions`);
+  } catch (error) {
+    throw new UsageError(`${path} cannot be opened; check its permissions`, { cause: error });
   }
 }
 

@@ -1,6 +1,7 @@
 import { formatDuration } from '../core/duration.js';
 import { codeOf } from '../core/errors.js';
 import { oneLine } from '../core/text.js';
+import { rethrowUnless } from '../system/expected-errors.js';
 import type { Agent } from './database.js';
 import { PLACEHOLDER, type PLACEHOLDERS } from './rules.js';
 import type { Alarm } from './tally.js';
@@ -27,6 +28,8 @@ function isAlive(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {
-    return codeOf(error) === 'EPERM';
+    if (codeOf(error) === 'EPERM') return true;
+    // The second code is for a number that is too large to be a pid.
+    return rethrowUnless(['ESRCH', 'ERR_INVALID_ARG_TYPE'])(error) ?? false;
   }
 }

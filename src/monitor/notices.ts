@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stateFolder } from '../config/folders.js';
 import { loadSettings } from '../config/settings.js';
@@ -8,6 +8,7 @@ import type { Notice } from '../core/notice.js';
 import { shellQuote } from '../core/text.js';
 import { resolveDestinations } from '../notify/destinations.js';
 import { type DeliveryReport, flushOutbox, hasUndelivered } from '../notify/outbox.js';
+import { writeAtomically } from '../system/atomic.js';
 import { sha256 } from '../system/hash.js';
 import type { ReportedAlarm } from './monitor.js';
 
@@ -39,9 +40,7 @@ export function prepareOutbox(database: string, monitor: string, origin: Origin,
   const id = sha256(`${database}\0${monitor}`).slice(0, 16);
   const outbox = join(stateFolder(env), 'monitor', id);
   mkdirSync(outbox, { recursive: true, mode: 0o700 });
-  const draft = join(outbox, `${ORIGIN_FILE}.${process.pid}`);
-  writeFileSync(draft, JSON.stringify(origin));
-  renameSync(draft, join(outbox, ORIGIN_FILE));
+  writeAtomically(join(outbox, ORIGIN_FILE), JSON.stringify(origin));
   return outbox;
 }
 

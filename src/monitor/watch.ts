@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DAY } from '../core/duration.js';
 import { messageOf } from '../core/errors.js';
+import { ABORTED, rethrowUnless } from '../system/expected-errors.js';
 import { BUSY_TIMEOUT, connect, explainError, isLocked } from './connection.js';
 import { type PipelineDatabase, pipelineDatabase } from './database.js';
 import { createMonitor, type Pass } from './monitor.js';
@@ -46,7 +47,7 @@ export function watchPipeline(options: WatchOptions): Promise<void> {
           if (every === undefined || !isLocked(error)) throw error;
           warn(error);
         }
-        await sleep(Math.min(every, DAY), undefined, { signal }).catch(() => {});
+        await sleep(Math.min(every, DAY), undefined, { signal }).catch(rethrowUnless(ABORTED));
       }
     } finally {
       await notifier.finish();

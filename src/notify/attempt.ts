@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { formatDuration, SECOND } from '../core/duration.js';
 import { codeOf } from '../core/errors.js';
+import { ABORTED, rethrowUnless } from '../system/expected-errors.js';
+import { withTimeLimit } from '../system/time-limit.js';
 import type { Attempt, Fault, Sender } from './sender.js';
 
 const TIME_LIMIT = 5 * SECOND;
@@ -13,25 +15,20 @@ type Request = Omit<Attempt, 'signal'> & { signal?: AbortSignal };
 export async function attemptDelivery(send: Sender, request: Request): Promise<Fault | undefined> {
   const fault = await attemptOnce(send, request);
   if (fault?.retryAfter === undefined || fault.retryAfter > SHORT_WAIT) return fault;
-  const hasWaited = await sleep(fault.retryAfter, true, { signal: request.signal }).catch(() => false);
+  const hasWaited = await sleep(fault.retryAfter, true, { signal: request.signal }).catch(rethrowUnless(ABORTED));
   return hasWaited ? attemptOnce(send, request) : fault;
 }
 
-async function attemptOnce(send: Sender, request: Request): Promise<Fault | undefined> {
-  const controller = new AbortController();
-  const abort = (): void => controller.abort();
-  const timer = setTimeout(abort, TIME_LIMIT);
-  request.signal?.addEventListener('abort', abort);
-  try {
-    request.signal?.throwIfAborted();
-    return await send({ ...request, signal: controller.signal });
-  } catch (error) {
-    if (request.signal?.aborted) return { error: 'no answer yet', unreachable: true };
-    if (controller.signal.aborted) return { error: `no answer in ${formatDuration(TIME_LIMIT)}`, unreachable: true };
-    // Only the code, since the message may hold the address.
-    return { error: codeOf(error) ?? 'could not be reached', unreachable: true };
-  } finally {
-    clearTimeout(timer);
-    request.signal?.removeEventListener('abort', abort);
-  }
+function attemptOnce(send: Sender, request: Request): Promise<Fault | undefined> {
+  return withTimeLimit({ limitMs: TIME_LIMIT, signal: request.signal }, async (signal) => {
+    try {
+      signal.throwIfAborted();
+      return await send({ ...request, signal });
+    } catch (error) {
+      if (request.signal?.aborted) return { error: 'no answer yet', unreachable: true };
+      if (signal.aborted) return { error: `no answer in ${formatDuration(TIME_LIMIT)}`, unreachable: true };
+      // Only the code, since the message may hold the address.
+      return { error: codeOf(error) ?? 'could not be reached', unreachable: true };
+    }
+  });
 }

@@ -4,6 +4,7 @@ import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { clip, oneLine, printable } from '../core/text.js';
 import { hideTerminals } from '../process/descriptors.js';
+import { tolerate } from '../system/expected-errors.js';
 import { jsonPayload } from './message.js';
 import type { Sender } from './sender.js';
 
@@ -28,7 +29,8 @@ export function commandSender([program = '', ...args]: string[]): Sender {
       const [code, killedBy] = await once(child, 'exit', { signal });
       return code === 0 ? undefined : { error: killedBy ? `ended by ${killedBy}` : `exit code ${code}` };
     } catch (error) {
-      if (child.pid !== undefined) process.kill(-child.pid, 'SIGKILL');
+      const { pid } = child;
+      if (pid !== undefined) tolerate(['ESRCH'], () => process.kill(-pid, 'SIGKILL'));
       throw error;
     }
   };

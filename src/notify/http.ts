@@ -38,8 +38,9 @@ async function readStart(response: IncomingMessage): Promise<string> {
       text += chunk;
       if (text.length > MAX_REPLY_LENGTH) break;
     }
-  } catch {
+  } catch (error) {
     // The status and the headers count even where the body breaks off.
+    if (response.complete) throw error;
   }
   return text;
 }

@@ -13,7 +13,9 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { codeOf } from '../core/errors.js';
+import { parseObject } from '../core/fields.js';
 import type { Notice } from '../core/notice.js';
+import { ifExists } from '../system/expected-errors.js';
 import { sha256 } from '../system/hash.js';
 
 const NOTICE_FOLDER = /^[0-9a-f]{32}$/;
@@ -50,12 +52,10 @@ export function storeNotice(outbox: string, noticeId: string, notice: Notice, de
   }
 }
 
+/** Undefined if its file is gone or damaged. */
 export function readNotice(delivery: Delivery): Notice | undefined {
-  try {
-    return JSON.parse(readFileSync(join(dirname(delivery.path), 'notice.json'), 'utf8')) as Notice;
-  } catch {
-    return undefined;
-  }
+  const path = join(dirname(delivery.path), 'notice.json');
+  return ifExists(() => parseObject(readFileSync(path, 'utf8')) as Notice | undefined);
 }
 
 export function listWaiting(outbox: string): Delivery[] {
@@ -93,10 +93,6 @@ export function heldUntil(outbox: string, destinationId: string): number {
 }
 
 function list(folder: string): string[] {
-  try {
-    // Most runs have no outbox, and an exception costs more than a look.
-    return existsSync(folder) ? readdirSync(folder) : [];
-  } catch {
-    return [];
-  }
+  // Most runs have no outbox, and an exception costs more than a look.
+  return existsSync(folder) ? (ifExists(() => readdirSync(folder)) ?? []) : [];
 }

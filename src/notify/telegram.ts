@@ -1,4 +1,5 @@
 import { SECOND } from '../core/duration.js';
+import { asFields, asText, parseObject } from '../core/fields.js';
 import { postJson } from './http.js';
 import { plainText } from './message.js';
 import type { Fault, Sender } from './sender.js';
@@ -17,14 +18,7 @@ export function telegramSender(token: string, chatId: string, apiUrl = 'https://
 }
 
 function explain(reply: string): Partial<Fault> {
-  try {
-    const { description, parameters } = JSON.parse(reply) as {
-      description?: string;
-      parameters?: { retry_after?: unknown };
-    };
-    const seconds = parameters?.retry_after;
-    return { error: description, retryAfter: typeof seconds === 'number' ? seconds * SECOND : undefined };
-  } catch {
-    return {};
-  }
+  const { description, parameters } = parseObject(reply) ?? {};
+  const seconds = asFields(parameters).retry_after;
+  return { error: asText(description), retryAfter: typeof seconds === 'number' ? seconds * SECOND : undefined };
 }

@@ -4,7 +4,6 @@ import type { Decision } from '../core/decision.js';
 import { isOnPath } from '../shell/identify.js';
 import { placesOf, type Surroundings } from '../shell/places.js';
 import { setOf } from '../shell/program.js';
-import { attempt } from '../system/attempt.js';
 import { isWithin } from '../system/within.js';
 import { type Part, partsOf } from './parts.js';
 
@@ -22,9 +21,10 @@ export interface Conduct {
   written: string[];
 }
 
+/** For a call that was not denied. It throws where the call cannot be read. */
 export function conductOf(call: Call, surroundings: Surroundings): Conduct {
   const places = placesOf(surroundings);
-  const parts = attempt(() => partsOf(call, places));
+  const parts = partsOf(call, places);
   if (!parts) return { onlyReads: IDLE_TOOLS.has(call.tool), written: [] };
   const paths = parts.flatMap((part) =>
     part.type === 'access' && part.access.mode === 'write' ? [part.access.path] : [],

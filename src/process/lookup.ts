@@ -1,11 +1,11 @@
 // Finds processes as `pkill`, `killall` and `lsof` would.
 
-import { readdirSync, readlinkSync } from 'node:fs';
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { basename } from 'node:path';
 import { SECOND } from '../core/duration.js';
-import { attempt } from '../system/attempt.js';
-import { readText } from '../system/read-text.js';
+import { tolerate } from '../system/expected-errors.js';
 import { processTable } from './processes.js';
+import { GONE_OR_FOREIGN } from './procfs.js';
 import { runProgramSync } from './program.js';
 
 export interface NamedProcess {
@@ -42,8 +42,8 @@ export function findOnPort(port: number, listeners: boolean, pids: number[]): nu
   }
   const sockets = new Set(['tcp', 'tcp6', 'udp', 'udp6'].flatMap((table) => socketsOn(table, port, listeners)));
   const holdsOne = (pid: number): boolean =>
-    (attempt(() => readdirSync(`/proc/${pid}/fd`)) ?? []).some((descriptor) =>
-      sockets.has(attempt(() => readlinkSync(`/proc/${pid}/fd/${descriptor}`)) ?? ''),
+    (tolerate(GONE_OR_FOREIGN, () => readdirSync(`/proc/${pid}/fd`)) ?? []).some((descriptor) =>
+      sockets.has(tolerate(GONE_OR_FOREIGN, () => readlinkSync(`/proc/${pid}/fd/${descriptor}`)) ?? ''),
     );
   return sockets.size === 0 ? [] : pids.filter(holdsOne);
 }
@@ -60,12 +60,12 @@ function socketsOn(table: string, port: number, listeners: boolean): string[] {
 }
 
 function readProc(path: string): string {
-  return readText(`/proc/${path}`);
+  return tolerate(GONE_OR_FOREIGN, () => readFileSync(`/proc/${path}`, 'utf8')) ?? '';
 }
 
 /** `lsof` exits 1 when it finds nothing, so only a program that did not finish is a failure. */
 function run(program: string, args: string[]): string {
   const { stdout, failure } = runProgramSync(program, args, { env: { LC_ALL: 'C' }, timeout: 5 * SECOND });
-  if (failure && failure.exitCode === undefined) throw new Error(failure.message);
+  if (failure && failure.exitCode === undefined) throw new Error(failure.message, { cause: failure });
   return stdout.toString();
 }

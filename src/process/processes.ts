@@ -1,7 +1,7 @@
 import { uptime } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ProcessIdentity } from '../core/process.js';
-import { attempt } from '../system/attempt.js';
+import { tolerate } from '../system/expected-errors.js';
 import type { ProcessEntry, ProcessTable } from './process-table.js';
 import { procfsTable } from './procfs.js';
 import { psTable } from './ps.js';
@@ -12,6 +12,9 @@ interface Search {
   /** Pass earlier findings too: a process that has cleared its environment and left its parent has no other tie. */
   roots: ProcessIdentity[];
 }
+
+/** The process has just ended, or has become another user's. */
+export const CANNOT_SIGNAL = ['ESRCH', 'EPERM'];
 
 const POLL_MS = 15;
 const KILL_WAIT_MS = 2000;
@@ -84,7 +87,7 @@ export async function endProcesses(options: Search & { graceMs?: number }): Prom
 }
 
 function send(target: ProcessIdentity, signals: NodeJS.Signals[]): void {
-  for (const signal of signals) if (isAlive(target)) attempt(() => process.kill(target.pid, signal));
+  for (const signal of signals) if (isAlive(target)) tolerate(CANNOT_SIGNAL, () => process.kill(target.pid, signal));
 }
 
 function toIdentity({ pid, startTime }: ProcessEntry): ProcessIdentity {

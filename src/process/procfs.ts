@@ -1,9 +1,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { attempt } from '../system/attempt.js';
+import { tolerate } from '../system/expected-errors.js';
 import type { ProcessEntry, ProcessTable } from './process-table.js';
 
 /** Linux reports times in this unit whatever the kernel's own clock rate is. */
 const TICKS_PER_SECOND = 100;
+
+/** What /proc answers for a process that has just ended, or that is another user's. */
+export const GONE_OR_FOREIGN = ['ENOENT', 'ESRCH', 'EACCES', 'EPERM'];
 
 export const procfsTable: ProcessTable = {
   list: (pids = listPids()) => pids.flatMap(readEntry),
@@ -46,5 +49,5 @@ function readMemoryBytes(pid: number): number {
 }
 
 function readProc(pid: number, name: string): string {
-  return attempt(() => readFileSync(`/proc/${pid}/${name}`, 'latin1')) ?? '';
+  return tolerate(GONE_OR_FOREIGN, () => readFileSync(`/proc/${pid}/${name}`, 'latin1')) ?? '';
 }

@@ -1,6 +1,6 @@
 import { statfsSync } from 'node:fs';
 import type { ProcessIdentity, ResourceSample } from '../core/process.js';
-import { attempt } from '../system/attempt.js';
+import { OUT_OF_REACH, tolerate } from '../system/expected-errors.js';
 import { readLimits } from './limits.js';
 import type { ProcessEntry } from './process-table.js';
 import { processTable } from './processes.js';
@@ -39,7 +39,7 @@ function sumCpu(entries: ProcessEntry[]): number {
 
 function findFullestDisk(folders: string[]): Disk {
   return folders
-    .flatMap((folder) => attempt(() => statfsSync(folder)) ?? [])
+    .flatMap((folder) => tolerate([...OUT_OF_REACH, 'ENOSYS'], () => statfsSync(folder)) ?? [])
     .filter(({ blocks }) => blocks > 0)
     .map(({ bavail, blocks, bsize }) => ({ diskFreeBytes: bavail * bsize, diskTotalBytes: blocks * bsize }))
     .reduce((fullest, disk) => (disk.diskFreeBytes < fullest.diskFreeBytes ? disk : fullest), UNKNOWN_DISK);

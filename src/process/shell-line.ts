@@ -3,7 +3,9 @@ import { existsSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { messageOf } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
+import { tolerate } from '../system/expected-errors.js';
 import { hideTerminals } from './descriptors.js';
+import { CANNOT_SIGNAL } from './processes.js';
 
 export interface ShellOptions {
   cwd: string;
@@ -80,9 +82,5 @@ function spawnShell(command: string, options: ShellOptions): Promise<number | nu
 }
 
 function killGroup(pid: number): void {
-  try {
-    process.kill(-pid, 'SIGKILL');
-  } catch {
-    // It has ended already.
-  }
+  tolerate(CANNOT_SIGNAL, () => process.kill(-pid, 'SIGKILL'));
 }

@@ -4,6 +4,7 @@ import { messageOf } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
 import type { Result } from '../core/result.js';
 import { clip, lastLines } from '../core/text.js';
+import { bestEffort } from '../system/best-effort.js';
 import { describeEvidence, describeFailures, hasEvidence } from './evidence.js';
 import { inert } from './inert.js';
 import { renderMarkdown } from './markdown.js';
@@ -20,11 +21,9 @@ export function publishToGithub(result: Result, env: Environment, write: (line: 
     ...appendToStep(env.GITHUB_OUTPUT, 'outputs', () => formatOutputs(outputsOf(result))),
     ...appendToStep(env.GITHUB_STEP_SUMMARY, 'summary', () => `\n${renderMarkdown(result)}`),
   ];
-  try {
-    for (const line of listAnnotations(result, [...troubles, ...result.warnings])) write(line);
-  } catch {
-    // The log is closed, so there is nowhere left to say so.
-  }
+  const annotations = listAnnotations(result, [...troubles, ...result.warnings]);
+  // If the log is closed, there is nowhere left to say so.
+  for (const line of annotations) bestEffort(() => write(line));
 }
 
 /** Returns a warning if it could not. */

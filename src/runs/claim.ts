@@ -1,9 +1,11 @@
 import { lstatSync, mkdirSync, readdirSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf } from '../core/errors.js';
+import { parseObject } from '../core/fields.js';
 import type { ProcessIdentity } from '../core/process.js';
 import { identify, isAlive } from '../process/processes.js';
-import { attempt } from '../system/attempt.js';
+import { bestEffort } from '../system/best-effort.js';
+import { MISSING, tolerate } from '../system/expected-errors.js';
 import { sha256 } from '../system/hash.js';
 
 interface Holder extends ProcessIdentity {
@@ -26,7 +28,7 @@ export function claim(folder: string, name: string): { release(): void; tookOver
   mkdirSync(folder, { recursive: true });
   for (;;) {
     const top = Math.max(0, ...readdirSync(folder).map(Number).filter(Number.isInteger));
-    const holder = attempt(() => JSON.parse(readlinkSync(join(folder, String(top)))) as Holder);
+    const holder = readHolder(join(folder, String(top)));
     // It was released a moment ago, so another starter may be taking that very number.
     if (!holder && top > 0 && !lstatSync(join(folder, String(top)), { throwIfNoEntry: false })) continue;
     if (holder && isAlive(holder)) return { heldBy: holder.name };
@@ -35,7 +37,7 @@ export function claim(folder: string, name: string): { release(): void; tookOver
       symlinkSync(JSON.stringify({ ...ownIdentity(), name }), path);
       let isHeld = true;
       const release = (): void => {
-        if (isHeld) attempt(() => rmSync(path));
+        if (isHeld) bestEffort(() => rmSync(path));
         isHeld = false;
       };
       return { release, tookOverFrom: holder?.name };
@@ -43,4 +45,9 @@ export function claim(folder: string, name: string): { release(): void; tookOver
       if (codeOf(error) !== 'EEXIST') throw error;
     }
   }
+}
+
+/** Undefined if no claim is at the path, or if what is there is no link to a holder. */
+function readHolder(path: string): Holder | undefined {
+  return tolerate([...MISSING, 'EINVAL'], () => parseObject(readlinkSync(path)) as Holder | undefined);
 }

@@ -2,7 +2,7 @@ import { existsSync, realpathSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { SECOND } from '../core/duration.js';
 import { writeAtomically } from '../system/atomic.js';
-import { attempt } from '../system/attempt.js';
+import { bestEffort } from '../system/best-effort.js';
 import { sha256 } from '../system/hash.js';
 import { isWithin } from '../system/within.js';
 import { mountsFor, type Place } from './files/mounts.js';
@@ -70,7 +70,8 @@ export function createEntrances({ own, workspace, pass, trustedPath, enter, bash
       inside = { survey, variables };
       for (const folder of written.keys()) writeConfinement(folder);
       timer = setInterval(() => {
-        for (const folder of written.keys()) if (existsSync(folder)) attempt(() => writeConfinement(folder));
+        // If a refresh fails, the last confinement stays in force until the next one.
+        for (const folder of written.keys()) if (existsSync(folder)) bestEffort(() => writeConfinement(folder));
       }, REFRESH).unref();
     },
     close: () => clearInterval(timer),

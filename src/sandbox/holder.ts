@@ -3,10 +3,10 @@ import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import { messageOf } from '../core/errors.js';
 import { parseObject } from '../core/fields.js';
 import { hideTerminals } from '../process/descriptors.js';
 import { runProgram } from '../process/program.js';
+import { rethrowUnlessSystemError } from '../system/expected-errors.js';
 import type { Tools } from './tools.js';
 import { explainRefusal } from './unavailable.js';
 
@@ -40,7 +40,8 @@ export async function startHolder(tools: Tools): Promise<Holder> {
     detached: true,
     stdio: hideTerminals(['pipe', 'pipe', 'pipe', 'pipe']),
   });
-  const ended = once(child, 'close').catch(() => {});
+  // A holder that did not start has ended too. `waitUntilUp` reports why.
+  const ended = once(child, 'close').catch(rethrowUnlessSystemError);
   const descriptors: number[] = [];
   child.stdin?.on('error', () => {});
 
@@ -65,7 +66,7 @@ export async function startHolder(tools: Tools): Promise<Holder> {
     return { pid, enter, enterNetwork: [...nsenter, ...flags.slice(0, 2)], ended, close };
   } catch (error) {
     await close();
-    throw explainRefusal(messageOf(error));
+    throw explainRefusal(error);
   }
 }
 
@@ -82,5 +83,5 @@ async function waitUntilUp(child: ChildProcess): Promise<number> {
 async function tryToEnter([nsenter = '', ...args]: string[], { bash }: Tools): Promise<void> {
   const line = [...args, '--ro-bind', '/', '/', bash, '--norc', '-c', ':'];
   const { failure, stderr } = await runProgram(nsenter, line, { env: {} });
-  if (failure) throw new Error(stderr.toString() || failure.message);
+  if (failure) throw new Error(stderr.toString() || failure.message, { cause: failure });
 }

@@ -1,6 +1,8 @@
 import { mkdirSync, mkdtempSync, readlinkSync, realpathSync, rmdirSync, symlinkSync } from 'node:fs';
+import { readlink } from 'node:fs/promises';
 import { join } from 'node:path';
-import { attempt } from '../system/attempt.js';
+import { bestEffort, bestEffortAsync } from '../system/best-effort.js';
+import { NOT_WRITABLE, tolerate } from '../system/expected-errors.js';
 import { removeFolder } from '../system/remove.js';
 
 // What a sandbox makes outside its own folder is linked from there, so that it is found after the supervisor's death.
@@ -17,7 +19,7 @@ export function createSandboxFolders(own: string): string {
 
 /** Only a folder that exists can be made read-only. If this one is absent, an empty one stands in until the end. */
 export function holdPlace(own: string, folder: string): void {
-  attempt(() => {
+  tolerate([...NOT_WRITABLE, 'EEXIST'], () => {
     mkdirSync(folder);
     symlinkSync(folder, join(own, PLACEHOLDER_LINK));
   });
@@ -25,8 +27,7 @@ export function holdPlace(own: string, folder: string): void {
 
 /** Call it once the sandbox's processes are gone. It never rejects. */
 export async function removeSandboxFolders(own: string): Promise<void> {
-  attempt(() => rmdirSync(readlinkSync(join(own, PLACEHOLDER_LINK))));
-  for (const folder of [attempt(() => readlinkSync(join(own, TEMP_LINK))), own]) {
-    if (folder !== undefined) await removeFolder(folder).catch(() => {});
-  }
+  bestEffort(() => rmdirSync(readlinkSync(join(own, PLACEHOLDER_LINK))));
+  await bestEffortAsync(readlink(join(own, TEMP_LINK)).then(removeFolder));
+  await bestEffortAsync(removeFolder(own));
 }

@@ -7,6 +7,7 @@ import type { Confinement } from '../core/sandbox.js';
 import { oneLine } from '../core/text.js';
 import { runProgram } from '../process/program.js';
 import { escapeGlob } from '../shell/globs.js';
+import { bestEffortAsync } from '../system/best-effort.js';
 import { isWithin } from '../system/within.js';
 import { createEntrances } from './entrances.js';
 import { CACHE_SIGNS } from './files/caches.js';
@@ -51,13 +52,18 @@ export async function openSandbox(
   const { workspace, env } = terms;
   const path = trustedPath(env, workspace);
   const tools = findTools(path);
-  const [holder, checkout] = await Promise.all([startHolder(tools), findCheckout(workspace)]);
+  const starting = startHolder(tools);
+  const finding = findCheckout(workspace).catch(async (error: unknown) => {
+    await bestEffortAsync(starting.then((started) => started.close()));
+    throw notSetUp(error);
+  });
+  const [holder, checkout] = await Promise.all([starting, finding]);
   const closing = new AbortController();
   const pass = `: ${randomUUID()};`;
   const entrances = createEntrances({ own, workspace, pass, trustedPath: path, enter: holder.enter, bash: tools.bash });
   let listeners: Listeners | undefined;
 
-  async function furnish(temp: string): Promise<string[]> {
+  async function prepareInside(temp: string): Promise<string[]> {
     const survey = await surveyFiles(terms, { own, temp, checkout }, MANIFESTS);
     const files = survey.files.filter((file) => MANIFESTS.includes(basename(file)));
     const registries = terms.registries ?? readRegistries(files, { ...env, HOME: homeFolder(env) });
@@ -70,7 +76,7 @@ export async function openSandbox(
   async function close(ready?: Promise<unknown>): Promise<void> {
     closing.abort();
     await holder.close();
-    await ready?.catch(() => {});
+    await bestEffortAsync(ready);
     entrances.close();
     listeners?.close();
     await removeSandboxFolders(own);
@@ -78,8 +84,9 @@ export async function openSandbox(
 
   try {
     const temp = createSandboxFolders(own);
-    const ready = furnish(temp).catch((error) => Promise.reject(notSetUp(error)));
-    ready.catch(() => {});
+    const ready = prepareInside(temp).catch((error) => Promise.reject(notSetUp(error)));
+    // The caller awaits this later, and until then a failure must not count as unhandled.
+    void bestEffortAsync(ready);
     return {
       ...{ pid: holder.pid, ended: holder.ended, bash: tools.bash, prefix: entrances.prefix, temp, pass, ready },
       watched: ['.mcp.json', ...(checkout ? [globOf(join(checkout.commonFolder, 'commondir'), workspace)] : [])],
@@ -97,7 +104,7 @@ async function tryEmptyLine(entrance: string, cwd: string, triesLeft = 3): Promi
   const { failure, stderr } = await runProgram(entrance, [':'], { cwd, env: {} });
   if (!failure) return;
   if (triesLeft > 1) return tryEmptyLine(entrance, cwd, triesLeft - 1);
-  throw new Error(stderr.toString() || failure.message);
+  throw new Error(stderr.toString() || failure.message, { cause: failure });
 }
 
 function globOf(path: string, workspace: string): string {
@@ -105,8 +112,11 @@ function globOf(path: string, workspace: string): string {
 }
 
 function notSetUp(error: unknown): SandboxUnavailable {
-  return new SandboxUnavailable({
-    cause: `The sandbox could not be set up: ${oneLine(messageOf(error), 300)}.`,
-    cure: 'Mend what that names, or use --no-sandbox.',
-  });
+  return new SandboxUnavailable(
+    {
+      cause: `The sandbox could not be set up: ${oneLine(messageOf(error), 300)}.`,
+      cure: 'Mend what that names, or use --no-sandbox.',
+    },
+    { cause: error },
+  );
 }

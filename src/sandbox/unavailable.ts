@@ -1,3 +1,4 @@
+import { messageOf } from '../core/errors.js';
 import { oneLine } from '../core/text.js';
 import { readText } from '../system/read-text.js';
 import { findProgram, type Tools } from './tools.js';
@@ -9,8 +10,11 @@ export interface Obstacle {
 }
 
 export class SandboxUnavailable extends Error {
-  constructor(readonly obstacle: Obstacle) {
-    super(`${obstacle.cause} ${obstacle.cure}`);
+  constructor(
+    readonly obstacle: Obstacle,
+    options?: ErrorOptions,
+  ) {
+    super(`${obstacle.cause} ${obstacle.cure}`, options);
   }
 }
 
@@ -64,11 +68,15 @@ export function findTools(folders: string[], platform: string = process.platform
   return { bwrap: find('bwrap'), nsenter: find('nsenter'), bash: find('bash') };
 }
 
-/** For a start of bubblewrap that failed with this output. */
-export function explainRefusal(output: string, read: (file: string) => string = readText): SandboxUnavailable {
+/** For a start of bubblewrap that failed with this error. */
+export function explainRefusal(error: unknown, read: (file: string) => string = readText): SandboxUnavailable {
   const known = REFUSALS.find(({ file, shows }) => shows.test(read(file)));
-  return new SandboxUnavailable({
-    cause: `${known?.cause ?? 'The sandbox could not start.'} It failed with "${oneLine(output, 300)}".`,
-    cure: known?.cure ?? 'Make `bwrap --unshare-all --dev-bind / / --proc /proc true` work here, or use --no-sandbox.',
-  });
+  return new SandboxUnavailable(
+    {
+      cause: `${known?.cause ?? 'The sandbox could not start.'} It failed with "${oneLine(messageOf(error), 300)}".`,
+      cure:
+        known?.cure ?? 'Make `bwrap --unshare-all --dev-bind / / --proc /proc true` work here, or use --no-sandbox.',
+    },
+    { cause: error },
+  );
 }

@@ -1,5 +1,6 @@
 import { lstatSync, readdirSync, readlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { OUT_OF_REACH, tolerate } from '../system/expected-errors.js';
 
 type Entry = 'file' | 'folder' | { linkTo: string };
 
@@ -10,23 +11,17 @@ export interface FileView {
   list(folder: string): string[];
 }
 
+/** A process may end, or a link be replaced, between two looks. After any other error the call is denied. */
+const NOTHING_TO_SEE = [...OUT_OF_REACH, 'ESRCH', 'EINVAL'];
+
 export const realFiles: FileView = {
-  entry(path) {
-    try {
+  entry: (path) =>
+    tolerate(NOTHING_TO_SEE, () => {
       const stats = lstatSync(path, { throwIfNoEntry: false });
       if (stats?.isSymbolicLink()) return { linkTo: readlinkSync(path) };
       return stats && (stats.isDirectory() ? 'folder' : 'file');
-    } catch {
-      return undefined;
-    }
-  },
-  list(folder) {
-    try {
-      return readdirSync(folder);
-    } catch {
-      return [];
-    }
-  },
+    }),
+  list: (folder) => tolerate(NOTHING_TO_SEE, () => readdirSync(folder)) ?? [],
 };
 
 export const noFiles: FileView = { entry: () => undefined, list: () => [] };

@@ -1,11 +1,11 @@
 import { accessSync, constants, statSync } from 'node:fs';
+import { OUT_OF_REACH, tolerate } from './expected-errors.js';
 
 /** A file that this user may run. */
 export function isProgram(path: string): boolean {
-  try {
+  const stats = tolerate(OUT_OF_REACH, () => {
     accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
+    return statSync(path);
+  });
+  return stats?.isFile() === true;
 }

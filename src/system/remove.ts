@@ -1,13 +1,15 @@
 import { chmodSync, readdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { attempt } from './attempt.js';
+import { bestEffort } from './best-effort.js';
+import { rethrowUnlessSystemError } from './expected-errors.js';
 
 /** Removes a folder even where a program has left read-only folders in it, as Go's module cache does. */
 export async function removeFolder(folder: string): Promise<void> {
   const options = { recursive: true, force: true, maxRetries: 3 };
-  await rm(folder, options).catch(() => {
-    attempt(() => makeWritable(folder));
+  await rm(folder, options).catch((error: unknown) => {
+    rethrowUnlessSystemError(error);
+    bestEffort(() => makeWritable(folder));
     return rm(folder, options);
   });
 }

@@ -1,5 +1,6 @@
 import { closeSync, openSync, writeFileSync } from 'node:fs';
-import { attempt } from '../system/attempt.js';
+import { bestEffort } from '../system/best-effort.js';
+import { rethrowUnlessSystemError, tolerateSystemErrors } from '../system/expected-errors.js';
 
 export const FILE_LIMIT_BYTES = 256 * 1024 * 1024;
 
@@ -10,17 +11,17 @@ interface CappedFile {
 }
 
 /**
- * A private file that ends at its limit, with a notice, or at its first error, and never throws.
+ * A private file that ends at its limit, with a notice, or at the first error of the disk.
  * Writes are synchronous, so a slow disk cannot make them pile up in memory.
  */
 export function openCappedFile(path: string, limitBytes: number, describeCut: () => string): CappedFile {
-  let fd = attempt(() => openSync(path, 'w', 0o600));
+  let fd = tolerateSystemErrors(() => openSync(path, 'w', 0o600));
   let size = 0;
 
   function close(): void {
     const open = fd;
     fd = undefined;
-    if (open !== undefined) attempt(() => closeSync(open));
+    if (open !== undefined) bestEffort(() => closeSync(open));
   }
 
   function append(text: string): void {
@@ -29,8 +30,9 @@ export function openCappedFile(path: string, limitBytes: number, describeCut: ()
     try {
       writeFileSync(fd, size > limitBytes ? describeCut() : text);
       if (size > limitBytes) close();
-    } catch {
+    } catch (error) {
       close();
+      rethrowUnlessSystemError(error);
     }
   }
 

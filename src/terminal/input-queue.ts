@@ -1,4 +1,6 @@
 import { writeSync } from 'node:fs';
+import { codeOf } from '../core/errors.js';
+import { rethrowUnlessSystemError } from '../system/expected-errors.js';
 
 const LONGEST_RETRY_MS = 100;
 
@@ -25,7 +27,9 @@ export function createInputQueue(fd: number): InputQueue {
         retryMs = 1;
       }
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code === 'EAGAIN') retry = setTimeout(flush, retryMs);
+      rethrowUnlessSystemError(error);
+      // Any other code means that the program has closed its terminal.
+      if (codeOf(error) === 'EAGAIN') retry = setTimeout(flush, retryMs);
       else queue.length = 0;
       retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS);
     }

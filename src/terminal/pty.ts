@@ -6,7 +6,8 @@ import { StringDecoder } from 'node:string_decoder';
 import { type IPty, spawn } from 'node-pty';
 import type { Environment } from '../core/layout.js';
 import { masterDescriptors } from '../process/descriptors.js';
-import { attempt } from '../system/attempt.js';
+import { bestEffort } from '../system/best-effort.js';
+import { OUT_OF_REACH, tolerate } from '../system/expected-errors.js';
 import { isProgram } from '../system/program.js';
 import { createInputQueue } from './input-queue.js';
 
@@ -73,7 +74,7 @@ export function spawnPty(options: PtyOptions, onData: (data: string) => void): P
     pid: pty.pid,
     write: input.write,
     resize(newCols, newRows): void {
-      if (!socket.destroyed) attempt(() => pty.resize(newCols, newRows));
+      if (!socket.destroyed) bestEffort(() => pty.resize(newCols, newRows));
     },
     pause: () => pty.pause(),
     resume: () => pty.resume(),
@@ -84,7 +85,8 @@ export function spawnPty(options: PtyOptions, onData: (data: string) => void): P
 function drain(fd: number, receive: (bytes: Buffer) => void): void {
   const buffer = Buffer.allocUnsafe(64 * 1024);
   for (let total = 0; total < MOST_DRAINED_BYTES; ) {
-    const count = attempt(() => readSync(fd, buffer));
+    // EAGAIN means that nothing is left, and EIO that the other side is closed.
+    const count = tolerate(['EAGAIN', 'EIO', 'EBADF'], () => readSync(fd, buffer));
     if (!count) return;
     receive(buffer.subarray(0, count));
     total += count;
@@ -99,7 +101,8 @@ function describeExit(exitCode: number, signal: number | undefined): Exit {
 
 /** node-pty reports these mistakes only as exit code 1. */
 function assertRunnable({ file, cwd, env }: PtyOptions): void {
-  if (!attempt(() => statSync(cwd).isDirectory())) throw new Error(`Cannot start ${file}: ${cwd} is not a folder.`);
+  if (!tolerate(OUT_OF_REACH, () => statSync(cwd).isDirectory()))
+    throw new Error(`Cannot start ${file}: ${cwd} is not a folder.`);
   const isPath = file.includes('/');
   const folders = isPath ? [''] : (env.PATH ?? '/usr/bin:/bin').split(delimiter);
   if (folders.some((folder) => isProgram(resolve(cwd, folder, file)))) return;

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
+import { ABORTED, rethrowUnless } from '../system/expected-errors.js';
 import { makePass, type Pass } from './pass.js';
 
 /** Node takes a longer timer for one of a millisecond. */
@@ -18,7 +19,7 @@ export async function* watch(env: Environment, every: number, signal: AbortSigna
     }));
     yield newsOf(pass, previous);
     previous = pass;
-    await sleep(Math.min(every, LONGEST_TIMER), undefined, { signal }).catch(() => {});
+    await sleep(Math.min(every, LONGEST_TIMER), undefined, { signal }).catch(rethrowUnless(ABORTED));
   }
 }
 

@@ -6,6 +6,7 @@ import { openBoard } from '../../src/board/server.js';
 import { openState } from '../release/state.js';
 import { AWKWARD } from '../report/support.js';
 import { event, held, runStore } from '../support/journals.js';
+import { writeFiles } from '../support/temp.js';
 import { serveBoard } from './support.js';
 
 async function open(all = false) {
@@ -125,4 +126,12 @@ test('the command leaves its token in no file, and ends on a signal', async () =
   expect([busy.exitCode, busy.stderr]).toEqual([2, expect.stringContaining('EADDRINUSE')]);
   board.kill('SIGINT');
   expect(await board).toMatchObject({ exitCode: 0, stderr: '' });
+});
+
+test('a run that cannot be read is named, and hides no other', async () => {
+  const { state, runs, read } = await open();
+  writeFiles(state, { 'runs/newer/journal.jsonl': '{"type":"started","at":1,"format":999}\n' });
+  const page = await read();
+  expect(page).toMatch(/Run newer cannot be read: .*upgrade Chaperone/i);
+  expect(page).toContain(runs.passed);
 });

@@ -7,7 +7,8 @@ import type { Environment } from '../../core/layout.js';
 import { createMask, maskValue } from '../../core/mask.js';
 import { clip, oneLine } from '../../core/text.js';
 import { runFolder } from '../../journal/folders.js';
-import { steerRun } from '../../runs/steer.js';
+import { sendControl } from '../../runs/steer.js';
+import { bestEffortAsync } from '../../system/best-effort.js';
 import { removeMergedWorktrees } from '../local/worktrees.js';
 import type { Progress } from '../schedule/events.js';
 import { runAttempt, type Workplace } from './attempt.js';
@@ -72,18 +73,16 @@ export async function steerJob(
 ): Promise<string | null> {
   const { runId, control } = read(steeringSchema, input);
   if (!existsSync(join(jobs, runId))) return 'the run has ended';
-  return steerRun(runFolder(state, runId), control).then(
-    () => null,
-    (error: unknown) => createMask(env)(messageOf(error).replace(/^cannot \w+ run \w+: /, '')),
-  );
+  const problem = await sendControl(runFolder(state, runId), control).catch(messageOf);
+  return problem === undefined ? null : createMask(env)(problem);
 }
 
 /** The work's own commit stands for the branch, which is not in this repository. */
 export async function releaseRun(input: unknown, { state, env }: Workplace): Promise<void> {
   const { runId, work } = read(releaseSchema, input);
   // A worktree that stays does no harm: `chaperone clean` removes it.
-  await removeMergedWorktrees({ taskId: '', runIds: [runId], mergedInto: `${work}^..${work}` }, state, env).catch(
-    () => {},
+  await bestEffortAsync(
+    removeMergedWorktrees({ taskId: '', runIds: [runId], mergedInto: `${work}^..${work}` }, state, env),
   );
 }
 

@@ -2,11 +2,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DAY } from '../../core/duration.js';
+import { parseObject } from '../../core/fields.js';
 import type { Environment } from '../../core/layout.js';
 import { runFolder } from '../../journal/folders.js';
 import { announceHeld } from '../../runs/notices.js';
 import { writeAtomically } from '../../system/atomic.js';
-import { attempt } from '../../system/attempt.js';
+import { bestEffortAsync } from '../../system/best-effort.js';
+import { ifExists, rethrowUnlessSystemError } from '../../system/expected-errors.js';
 import type { Executor, Job, JobWatcher, Outcome } from '../executor.js';
 import { destinationsOf } from '../notices.js';
 import type { BacklogStarted } from '../schedule/events.js';
@@ -42,7 +44,7 @@ export async function temporalExecutor(
 
   const receiptPath = (runId: string): string => join(folder.runs, runId, 'receipt.json');
   const readReceipt = (runId: string): Receipt | undefined =>
-    attempt(() => JSON.parse(readFileSync(receiptPath(runId), 'utf8')) as Receipt);
+    ifExists(() => parseObject(readFileSync(receiptPath(runId), 'utf8')) as Receipt | undefined);
 
   async function delegate(job: Job, watcher: JobWatcher): Promise<Receipt> {
     const { flags, ...shared } = job;
@@ -55,13 +57,13 @@ export async function temporalExecutor(
     async function onHeartbeat({ worker, progress }: Heartbeat): Promise<void> {
       if (!progress) return;
       // Without a relay the job still goes on, and can be answered on its worker.
-      relay ??= openRelay(run, worker, server).catch(() => undefined);
+      relay ??= openRelay(run, worker, server).catch(rethrowUnlessSystemError);
       if (!(await relay)) return;
       for (const held of progress.held.filter(({ callId }) => !announced.has(callId))) {
         announced.add(held.callId);
         const audience = { folder: run, destinations: destinationsOf(started, env), env };
         const about = { runId: job.runId, project, task: job.title };
-        announceHeld(audience, about, { ...held, at: Date.now() }, watcher.leave).catch(() => {});
+        void bestEffortAsync(announceHeld(audience, about, { ...held, at: Date.now() }, watcher.leave));
       }
     }
 
@@ -90,7 +92,7 @@ export async function temporalExecutor(
       const { outcome } = readReceipt(job.runId) ?? (await delegate(job, watcher).catch(giveUp));
       unfinished.delete(job.runId);
       // What a failed removal leaves is removed at the end.
-      tidying = tidying.then(() => remote.remove(...Object.values(refsOf(job)))).catch(() => {});
+      tidying = tidying.then(() => bestEffortAsync(remote.remove(...Object.values(refsOf(job)))));
       if (outcome.kind === 'lost') return outcome;
       if (outcome.work === null) return { ...outcome, work: null };
       const terms = checkTermsFor(job, { started, state: folder.state, prefix: remote.prefix, registries }, env);
@@ -119,7 +121,7 @@ export async function temporalExecutor(
 
     async close(): Promise<void> {
       await tidying;
-      if (unfinished.size === 0) await remote.remove(backlogRefs(folder.id)).catch(() => {});
+      if (unfinished.size === 0) await bestEffortAsync(remote.remove(backlogRefs(folder.id)));
       await server.connection.close();
     },
   };

@@ -87,9 +87,11 @@ export async function followActivity(job: Assignment, followed: Followed, watche
       return { kind: 'replied', payload: await server.connection.withAbortSignal(done.signal, () => handle.result()) };
     } catch (error) {
       if (isError(error, 'ActivityExecutionFailedError')) {
-        await look().catch(() => {});
+        // A last look may still tell which worker had the job, and what it cost.
+        await look().catch(rethrowUnlessFromServer);
         return lose(describeFailure(error, worker, fleet));
       }
+      rethrowUnlessFromServer(error);
       await sleep(HEARTBEAT_INTERVAL, undefined, { ref: false });
       result = undefined;
       return undefined;
@@ -105,7 +107,8 @@ export async function followActivity(job: Assignment, followed: Followed, watche
     isStarted = true;
     if (stop.aborted && !isCancelled) {
       // An activity that has just ended cannot be cancelled, and its result is still to be read.
-      isCancelled = await server.ask(() => handle.cancel('stopped').then(() => true)).catch(() => false);
+      isCancelled =
+        (await server.ask(() => handle.cancel('stopped').then(() => true)).catch(rethrowUnlessFromServer)) ?? false;
     }
     result ??= awaitResult();
     return undefined;
@@ -114,7 +117,8 @@ export async function followActivity(job: Assignment, followed: Followed, watche
   try {
     for (;;) {
       const ending = await advance().catch((error: unknown) => {
-        if (!isOutage(error)) throw isError(error, 'ServiceError') ? new Error(`Temporal: ${causeOf(error)}`) : error;
+        if (!isError(error, 'ServiceError')) throw error;
+        if (!isOutage(error)) throw new Error(`Temporal: ${causeOf(error)}`, { cause: error });
         if (stop.aborted) return lose('It was stopped while the Temporal server was away. Its worker may finish it.');
         show('waiting for the server', `The Temporal server at ${fleet.address} does not answer. The backlog waits.`);
         return undefined;
@@ -133,8 +137,14 @@ export async function followActivity(job: Assignment, followed: Followed, watche
 /** gRPC's codes for cancelled, unknown, deadline exceeded, resource exhausted, internal and unavailable. */
 const PASSING_FAULTS: unknown[] = [1, 2, 4, 8, 13, 14];
 
-function isOutage(error: unknown): boolean {
-  return isError(error, 'ServiceError') && PASSING_FAULTS.includes((error.cause as { code?: number })?.code);
+function isOutage(error: Error): boolean {
+  return PASSING_FAULTS.includes((error.cause as { code?: number })?.code);
+}
+
+/** For a call that the server may refuse or not answer, where the next look shows what is wrong. */
+function rethrowUnlessFromServer(error: unknown): undefined {
+  if (isError(error, 'ServiceError') || isError(error, 'ActivityNotFoundError')) return undefined;
+  throw error;
 }
 
 function describeNoWorker({ address, taskQueue }: Fleet): string {

@@ -7,7 +7,7 @@ import { createMask } from '../../core/mask.js';
 import { oneLine } from '../../core/text.js';
 import { newRunId } from '../../journal/folders.js';
 import { findCommit, openRepository } from '../../workspace/branches.js';
-import { type GitOptions, gitText } from '../../workspace/git.js';
+import { GitError, type GitOptions, gitText } from '../../workspace/git.js';
 
 const TRIES = 3;
 const CREDENTIALS = /^GIT_(?:ASKPASS|SSL_\w+|SSH_VARIANT|PROXY_\w+)$/;
@@ -56,7 +56,8 @@ export async function openRemote(project: string, name: string, env: Environment
       try {
         return await gitText([...args, '--', name, ...refs], repository);
       } catch (error) {
-        // Git's words may hold the remote's address, and that a password.
+        if (!(error instanceof GitError)) throw error;
+        // Git's words may hold a password in the remote's address, so they are masked and are not kept as the cause.
         if (tried === TRIES) throw new UsageError(`cannot ${what} the git remote ${name}: ${mask(messageOf(error))}`);
         await sleep((tried * SECOND) / 4);
       }
@@ -103,6 +104,9 @@ export async function refuseUnwritable(remote: Remote): Promise<void> {
     await remote.put({ [ref]: commit });
     await remote.remove(ref);
   } catch (error) {
-    throw new UsageError(`${messageOf(error)}\nThis clone must be allowed to push and delete refs/chaperone/*.`);
+    if (!(error instanceof UsageError)) throw error;
+    throw new UsageError(`${messageOf(error)}\nThis clone must be allowed to push and delete refs/chaperone/*.`, {
+      cause: error,
+    });
   }
 }

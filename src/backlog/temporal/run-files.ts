@@ -9,7 +9,7 @@ import { readView } from '../../journal/read.js';
 import { artifactsIn, publishStored } from '../../runs/artifacts.js';
 import { markElsewhere } from '../../runs/elsewhere.js';
 import { writeAtomically } from '../../system/atomic.js';
-import { attempt } from '../../system/attempt.js';
+import { ifExists } from '../../system/expected-errors.js';
 import type { Reply } from './messages.js';
 
 /** In the order of their worth. */
@@ -18,7 +18,7 @@ const LARGEST_FILE = 32 * 1024 * 1024;
 
 /** In latin1 each byte is one character, so that a patch of any encoding survives. */
 export function readRunFiles(folder: RunFolder, hide: (text: string) => string): Reply['files'] {
-  const fitting = FILES.filter((name) => attempt(() => statSync(folder[name]).size <= LARGEST_FILE));
+  const fitting = FILES.filter((name) => ifExists(() => statSync(folder[name]).size <= LARGEST_FILE));
   return Object.fromEntries(fitting.map((name) => [name, hide(readFileSync(folder[name], 'latin1'))]));
 }
 

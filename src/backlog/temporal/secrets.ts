@@ -2,7 +2,7 @@
 import type { Environment } from '../../core/layout.js';
 import { findSecretValues, MASKED } from '../../core/mask.js';
 import { listFileSecrets } from '../../runs/secrets.js';
-import { type GitOptions, git } from '../../workspace/git.js';
+import { type GitOptions, git, rethrowUnlessNo } from '../../workspace/git.js';
 
 /** The values themselves, longest first. A token's mere shape is not enough here: test data has such shapes. */
 export function listSecrets(project: string, env: Environment): string[] {
@@ -27,7 +27,7 @@ export async function addsSecret(repository: GitOptions, commit: string, secrets
       ...repository,
       input: secret,
     });
-    const isInParent = await search.then(() => true).catch(() => false);
+    const isInParent = await search.then(() => true, rethrowUnlessNo);
     if (!isInParent) return true;
   }
   return false;

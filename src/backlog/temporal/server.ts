@@ -39,11 +39,17 @@ export async function refuseUnreachable(fleet: Fleet, env: Environment): Promise
     const { code } = error as { code?: number };
     const server = `the Temporal server at ${address}`;
     if (code === GRPC.notFound)
-      throw new UsageError(`${server} has no namespace "${oneLine(namespace)}". Set TEMPORAL_NAMESPACE.`);
+      throw new UsageError(`${server} has no namespace "${oneLine(namespace)}". Set TEMPORAL_NAMESPACE.`, {
+        cause: error,
+      });
     if (code === GRPC.permissionDenied || code === GRPC.unauthenticated)
-      throw new UsageError(`${server} refuses this client. Check TEMPORAL_API_KEY and TEMPORAL_NAMESPACE.`);
-    const cause = code === GRPC.deadlineExceeded ? 'it does not answer' : causeOf(error);
-    throw new UsageError(`cannot reach ${server}: ${cause}. Check that it runs, and the TEMPORAL_TLS variables.`);
+      throw new UsageError(`${server} refuses this client. Check TEMPORAL_API_KEY and TEMPORAL_NAMESPACE.`, {
+        cause: error,
+      });
+    const why = code === GRPC.deadlineExceeded ? 'it does not answer' : causeOf(error);
+    throw new UsageError(`cannot reach ${server}: ${why}. Check that it runs, and the TEMPORAL_TLS variables.`, {
+      cause: error,
+    });
   } finally {
     await connection.close();
   }
@@ -70,7 +76,7 @@ function readPem(name: string, env: Environment): Buffer | undefined {
   try {
     return path ? readFileSync(path) : undefined;
   } catch (error) {
-    throw new UsageError(`TEMPORAL_TLS_${name}_PATH: ${messageOf(error)}`);
+    throw new UsageError(`TEMPORAL_TLS_${name}_PATH: ${messageOf(error)}`, { cause: error });
   }
 }
 

@@ -22,7 +22,10 @@ interface Options {
 }
 
 /** What needs a person, then what is under way, the backlogs, and the runs that have ended. */
-export function viewOverview({ runs, backlogs, remoteCalls }: Survey, { scope, links, showsAll }: Options): View {
+export function viewOverview(
+  { runs, backlogs, remoteCalls, warnings }: Survey,
+  { scope, links, showsAll }: Options,
+): View {
   const options = { links, withProject: scope.all };
   const isLive = ({ overview }: ListedRun): boolean => overview.status.state !== 'ended';
   const calling = runs.filter(needsPerson);
@@ -64,6 +67,7 @@ ${renderList('needs', 'Needs you', needs)}
 ${renderList('live', 'Under way', rowsOf(live))}
 ${shownBacklogs.map((backlog) => renderBacklog(backlog, runs, links, SHOWN.tasks))}
 ${renderList('ended', 'Ended', rowsOf(some(ended)))}
+${warnings.map((text) => markup`<p class="note">${text}</p>`)}
 ${leftOut > 0 && markup`<p id="more" class="note"><a href="${links.home}?all">Show ${leftOut} more</a></p>`}
 ${runs.length + backlogs.length === 0 && markup`<p id="empty" class="card">No runs yet. Start one with <code>chaperone run</code>, and it shows here.</p>`}`,
   };

@@ -28,7 +28,9 @@ function addCopyButton(command: Element): void {
     try {
       await navigator.clipboard.writeText(command.textContent);
       button.textContent = 'Copied';
-    } catch {
+    } catch (error) {
+      // The browser may refuse, and a page that is not served securely has no clipboard.
+      if (navigator.clipboard && !(error instanceof DOMException)) throw error;
       button.textContent = 'Selected: now copy it';
     }
   });

@@ -82,10 +82,14 @@ function readOutputs(skipped: number): Output[] {
   const text = new TextDecoder().decode(Uint8Array.from(atob(encoded), (byte) => byte.charCodeAt(0)));
   return text.split('\n').flatMap((line): Output[] => {
     try {
-      const [time, kind, data] = JSON.parse(line) as Output;
+      const event: unknown = JSON.parse(line);
+      // The first line is the recording's header.
+      if (!Array.isArray(event)) return [];
+      const [time, kind, data] = event as Output;
       return time >= skipped && typeof data === 'string' ? [[time - skipped, kind, data]] : [];
-    } catch {
-      return [];
+    } catch (error) {
+      if (error instanceof SyntaxError) return [];
+      throw error;
     }
   });
 }

@@ -1,6 +1,5 @@
 // The user's own hooks and `ask` rules, which have a say in a call beside Chaperone.
 import { asFields, asList, asText, type Fields } from '../../core/fields.js';
-import { attempt } from '../../system/attempt.js';
 import { type UserSettings, valueAt } from '../settings/read.js';
 import { callOf } from './payloads.js';
 
@@ -53,5 +52,10 @@ function hasWords(subject: string, pattern: string): boolean {
 /** A matcher is a list of names or a regular expression. One that cannot be read, such as `*`, matches. */
 function matches(matcher: string, tool: string): boolean {
   if (/^[\w|, -]+$/.test(matcher)) return matcher.split(/[|, ]+/).includes(tool);
-  return attempt(() => new RegExp(matcher).test(tool)) ?? true;
+  try {
+    return new RegExp(matcher).test(tool);
+  } catch (error) {
+    if (error instanceof SyntaxError) return true;
+    throw error;
+  }
 }

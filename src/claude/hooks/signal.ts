@@ -1,7 +1,7 @@
 import { unlinkSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { SIGNAL_FILE } from '../../core/layout.js';
-import { attempt } from '../../system/attempt.js';
+import { NOT_WRITABLE, tolerate, tolerateSystemErrors } from '../../system/expected-errors.js';
 
 /**
  * The signal file only ever means "look now", so it does no harm whoever touches it. A watch can miss a change or
@@ -13,7 +13,8 @@ export function watchSignal(workspace: string, onSignal: () => void): { consume(
   }
 
   removeSignalFile(workspace);
-  const watcher = attempt(() => watch(workspace, (_change, name) => name === SIGNAL_FILE && consume()));
+  // The system may have no watches left. The file is then found by polling.
+  const watcher = tolerateSystemErrors(() => watch(workspace, (_change, name) => name === SIGNAL_FILE && consume()));
   watcher?.on('error', () => {});
   return {
     consume,
@@ -26,10 +27,10 @@ export function watchSignal(workspace: string, onSignal: () => void): { consume(
 
 /** True if it was there. */
 export function removeSignalFile(workspace: string): boolean {
-  try {
+  // The agent may have put a folder there.
+  const wasRemoved = tolerate([...NOT_WRITABLE, 'EISDIR', 'EBUSY'], () => {
     unlinkSync(join(workspace, SIGNAL_FILE));
     return true;
-  } catch {
-    return false;
-  }
+  });
+  return wasRemoved ?? false;
 }

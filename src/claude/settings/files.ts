@@ -4,7 +4,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { homeFolder } from '../../config/folders.js';
 import type { Fields } from '../../core/fields.js';
 import type { Environment } from '../../core/layout.js';
-import { attempt } from '../../system/attempt.js';
+import { OUT_OF_REACH, tolerate } from '../../system/expected-errors.js';
 import { readFields } from '../../system/read-fields.js';
 
 export const LOCAL_SETTINGS = '.claude/settings.local.json';
@@ -55,7 +55,9 @@ export function localSettingsPaths(folder: string, env: Environment): string[] {
 /** The drop-in files are applied after the main file, in the order of their names. */
 function managedPaths(folder: string): string[] {
   const dropIns = join(folder, 'managed-settings.d');
-  const names = (attempt(() => readdirSync(dropIns)) ?? []).filter((name) => /^[^.].*\.json$/.test(name));
+  const names = (tolerate(OUT_OF_REACH, () => readdirSync(dropIns)) ?? []).filter((name) =>
+    /^[^.].*\.json$/.test(name),
+  );
   return [join(folder, 'managed-settings.json'), ...names.sort().map((name) => join(dropIns, name))].reverse();
 }
 
@@ -70,7 +72,7 @@ function findMainCheckout(folder: string): string | undefined {
   const entry = join(folder, '.git');
   if (!existsSync(entry)) return dirname(folder) === folder ? undefined : findMainCheckout(dirname(folder));
   if (statSync(entry).isDirectory()) return folder;
-  const shared = attempt(() => {
+  const shared = tolerate(OUT_OF_REACH, () => {
     const own = resolve(folder, readFileSync(entry, 'utf8').replace('gitdir:', '').trim());
     return resolve(own, readFileSync(join(own, 'commondir'), 'utf8').trim());
   });

@@ -34,7 +34,9 @@ function calendarIn(timeZone: string | undefined): Intl.DateTimeFormat | undefin
       hour: 'numeric',
       minute: '2-digit',
     });
-  } catch {
-    return undefined;
+  } catch (error) {
+    // The time zone is not known.
+    if (error instanceof RangeError) return undefined;
+    throw error;
   }
 }

@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { asAmount, asFields, asList, asText, type Fields } from '../../core/fields.js';
@@ -6,6 +6,7 @@ import { NO_USAGE } from '../../core/fold.js';
 import { recentMap } from '../../core/recent-map.js';
 import type { Usage } from '../../core/result.js';
 import { type LineCursor, readJsonLines } from '../../journal/lines.js';
+import { ifExists } from '../../system/expected-errors.js';
 import { parseLimitReset } from './limit-reset.js';
 
 const TOKEN_FIELDS = {
@@ -128,11 +129,8 @@ export function createTranscript(since: number): Transcript {
 
 function subagentFiles(main: string): string[] {
   const folder = join(main.replace(/\.jsonl$/, ''), 'subagents');
-  try {
-    if (!statSync(folder, { throwIfNoEntry: false })) return [];
-    const names = readdirSync(folder, { recursive: true, encoding: 'utf8' });
-    return names.filter((name) => name.endsWith('.jsonl')).map((name) => join(folder, name));
-  } catch {
-    return [];
-  }
+  // Most sessions have no subagents, and an exception costs more than a look.
+  if (!existsSync(folder)) return [];
+  const names = ifExists(() => readdirSync(folder, { recursive: true, encoding: 'utf8' })) ?? [];
+  return names.filter((name) => name.endsWith('.jsonl')).map((name) => join(folder, name));
 }

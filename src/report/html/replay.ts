@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { formatDuration } from '../../core/duration.js';
 import { parseObject } from '../../core/fields.js';
 import type { Result } from '../../core/result.js';
+import { OUT_OF_REACH, tolerate } from '../../system/expected-errors.js';
 import { type Markup, markup } from '../markup.js';
 import { readExcerpt, sizeOf } from './excerpt.js';
 
@@ -25,11 +26,10 @@ export interface Replay {
 export function readPlayer(): { script: string; style: string } | undefined {
   const { resolve } = createRequire(import.meta.url);
   const read = (name: string): string => readFileSync(resolve(`asciinema-player/dist/bundle/${name}`), 'utf8');
-  try {
-    return { script: read('asciinema-player.min.js'), style: read('asciinema-player.css') };
-  } catch {
-    return undefined;
-  }
+  return tolerate([...OUT_OF_REACH, 'MODULE_NOT_FOUND'], () => ({
+    script: read('asciinema-player.min.js'),
+    style: read('asciinema-player.css'),
+  }));
 }
 
 export function readReplay(path: string): Replay | undefined {

@@ -2,7 +2,6 @@ import type { JournalEvent } from '../../core/events.js';
 import type { Result } from '../../core/result.js';
 import { clip, oneLine, plural, showControls } from '../../core/text.js';
 import { readJsonLines } from '../../journal/lines.js';
-import { attempt } from '../../system/attempt.js';
 import { type Markup, markup } from '../markup.js';
 import { trackCalls } from './calls.js';
 import { describeEvent, type Entry } from './entries.js';
@@ -52,7 +51,7 @@ function readMoments(result: Result, journal: string, size: number): Moment[] {
     if (typeof line.at !== 'number') continue;
     const event = line as unknown as JournalEvent;
     if (event.type === 'verdict') endedAt ??= event.at;
-    const entry = attempt(() => describeCall(event) ?? describeEvent(event));
+    const entry = unlessMalformed(() => describeCall(event) ?? describeEvent(event));
     if (typeof entry?.text === 'string') moments.push({ at: event.at, entry });
   }
   const entry: Entry = { tone: verdict === 'PASS' ? 'good' : 'bad', label: verdict, text: summary };
@@ -86,4 +85,14 @@ function shorten(text: string): string {
 function formatClock(milliseconds: number): string {
   const seconds = Math.max(0, Math.floor(milliseconds / 1000));
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
+}
+
+/** A damaged journal may hold an event that lacks its fields. The timeline leaves that one out. */
+function unlessMalformed<Value>(describe: () => Value): Value | undefined {
+  try {
+    return describe();
+  } catch (error) {
+    if (error instanceof TypeError) return undefined;
+    throw error;
+  }
 }

@@ -11,7 +11,7 @@ import { readView } from '../../journal/read.js';
 import type { Policy } from '../../policy/policy.js';
 import { isLost } from '../../runs/query.js';
 import { findTampered, fingerprintProtected } from '../../runs/tampering.js';
-import { attempt } from '../../system/attempt.js';
+import { OUT_OF_REACH, tolerate } from '../../system/expected-errors.js';
 import { listProtected } from '../../verify/protected.js';
 import type { Target } from './target.js';
 import { replacePolicyFile } from './write.js';
@@ -70,6 +70,6 @@ export async function writeRules(
 }
 
 function isSameFile(one: string, other: string): boolean {
-  const real = (path: string): string => attempt(() => realpathSync(path)) ?? path;
+  const real = (path: string): string => tolerate(OUT_OF_REACH, () => realpathSync(path)) ?? path;
   return real(one) === real(other);
 }

@@ -1,7 +1,8 @@
 import { mkdtempSync, readlinkSync, rmdirSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { RunFolder } from '../../journal/folders.js';
-import { attempt } from '../../system/attempt.js';
+import { bestEffort } from '../../system/best-effort.js';
+import { MISSING, tolerate } from '../../system/expected-errors.js';
 
 /** macOS takes 104 bytes for a socket's path. */
 const LONGEST_PATH = 100;
@@ -17,11 +18,12 @@ export function reserveControlSocket(folder: RunFolder): string {
 }
 
 export function controlSocketOf(folder: RunFolder): string {
-  return attempt(() => readlinkSync(usualPath(folder))) ?? usualPath(folder);
+  // A socket that lies at the usual path is no link, which gives EINVAL.
+  return tolerate([...MISSING, 'EINVAL'], () => readlinkSync(usualPath(folder))) ?? usualPath(folder);
 }
 
 export function removeControlSocket(folder: RunFolder): void {
   const path = controlSocketOf(folder);
-  for (const file of [path, usualPath(folder)]) attempt(() => rmSync(file));
-  if (path !== usualPath(folder)) attempt(() => rmdirSync(dirname(path)));
+  for (const file of [path, usualPath(folder)]) bestEffort(() => rmSync(file));
+  if (path !== usualPath(folder)) bestEffort(() => rmdirSync(dirname(path)));
 }

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import type { Environment } from '../../core/layout.js';
-import { attempt } from '../../system/attempt.js';
+import { bestEffort } from '../../system/best-effort.js';
 import { findProgram, foldersOnPath } from '../tools.js';
 
 interface Caches {
@@ -72,7 +72,7 @@ export function prepareCaches(names: Set<string>, env: Environment): string[] {
   const used = CACHES.filter(({ signs }) => signs.some((sign) => names.has(sign)));
   const needed = used.length > 0 ? used : CACHES.filter(({ program }) => findProgram(program, foldersOnPath(env)));
   const foldersOf = ({ folders }: Caches): string[] => folders.flatMap((folder) => expandFolder(folder, env) ?? []);
-  for (const folder of needed.flatMap(foldersOf)) attempt(() => mkdirSync(folder, { recursive: true }));
+  for (const folder of needed.flatMap(foldersOf)) bestEffort(() => mkdirSync(folder, { recursive: true }));
   return CACHES.flatMap(foldersOf).filter(existsSync);
 }
 

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { childOf } from '../../shell/files.js';
-import { attempt } from '../../system/attempt.js';
+import { OUT_OF_REACH, tolerate } from '../../system/expected-errors.js';
 import { sha256 } from '../../system/hash.js';
 import { readText } from '../../system/read-text.js';
 import { isWithin } from '../../system/within.js';
@@ -28,7 +28,7 @@ export async function coverSecrets(secrets: string[], checkout: Checkout | undef
   const outside = secrets
     .filter((path) => !inside.includes(path))
     .map((path): Place => {
-      const lines = path.endsWith('/.npmrc') ? attempt(() => readFileSync(path, 'utf8').split('\n')) : undefined;
+      const lines = path.endsWith('/.npmrc') ? contentOf(path)?.toString().split('\n') : undefined;
       const standIn = lines && writeStandIn(path, lines.filter((line) => !NPM_SIGN_IN.test(line)).join('\n'));
       return { path, access: 'none', standIn };
     });
@@ -56,7 +56,7 @@ async function coverInCheckout(secrets: string[], checkout: Checkout, writeStand
   const untracked = secrets.flatMap(untrackedAt);
   const places = untracked.map((path): Place => ({ path, access: 'none' }));
   for (const [path, id] of tracked) {
-    const content = attempt(() => readFileSync(path));
+    const content = contentOf(path);
     if (content === undefined || blobId(content, id.length) === id) continue;
     places.push({
       path,
@@ -81,4 +81,9 @@ function blobId(content: Buffer, digits: number): string {
     .update(`blob ${content.length}\0`)
     .update(content)
     .digest('hex');
+}
+
+/** Undefined where the path holds no file that a command could read. */
+function contentOf(path: string): Buffer | undefined {
+  return tolerate([...OUT_OF_REACH, 'EISDIR'], () => readFileSync(path));
 }

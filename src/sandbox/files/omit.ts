@@ -2,7 +2,7 @@
 // replaced during a run is hidden in another way: its folder is shown without it.
 import { readlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { attempt } from '../../system/attempt.js';
+import { OUT_OF_REACH, tolerate } from '../../system/expected-errors.js';
 import type { Place } from './mounts.js';
 import { entriesOf } from './search.js';
 
@@ -13,7 +13,8 @@ export function omitFiles(files: string[]): Place[] {
     const entries = entriesOf(folder)
       .filter((entry) => !names.some((name) => entry.name.startsWith(name)))
       .map(({ name }) => join(folder, name))
-      .map((path) => ({ path, linksTo: attempt(() => readlinkSync(path)) }));
+      // An entry that is no link gives EINVAL.
+      .map((path) => ({ path, linksTo: tolerate([...OUT_OF_REACH, 'EINVAL'], () => readlinkSync(path)) }));
     return { path: folder, access: 'read', entries };
   });
 }

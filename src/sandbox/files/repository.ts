@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { attempt } from '../../system/attempt.js';
-import { gitText } from '../../workspace/git.js';
+import { NOT_WRITABLE, tolerate } from '../../system/expected-errors.js';
+import { findRepositoryRoot } from '../../system/repository-root.js';
+import { gitText, rethrowUnlessNo, rethrowUnlessOutsideRepository } from '../../workspace/git.js';
 import type { Place } from './mounts.js';
 import { entriesOf } from './search.js';
 
@@ -16,20 +17,25 @@ export interface Checkout {
 /** From these, git outside the sandbox learns which programs to run. */
 const STEERING = ['config', 'config.worktree', 'hooks', 'commondir', 'gitdir'];
 
+/** It rejects if git cannot read the repository, since its hooks and config would then go unguarded. */
 export async function findCheckout(workspace: string): Promise<Checkout | undefined> {
+  // A project outside any repository does not need git to be installed.
+  if (findRepositoryRoot(workspace) === undefined) return undefined;
   const args = ['rev-parse', '--show-toplevel', '--git-dir', '--git-common-dir'];
-  const [root, gitFolder, commonFolder] = (await gitText(args, { cwd: workspace }).catch(() => '')).split('\n');
+  const answer = await gitText(args, { cwd: workspace }).catch(rethrowUnlessOutsideRepository);
+  const [root, gitFolder, commonFolder] = answer?.split('\n') ?? [];
   if (!root || !gitFolder || !commonFolder) return undefined;
   const real = (path: string): string => realpathSync(resolve(workspace, path));
   // A repository around the project that ignores it is another project's.
   const isIgnored =
-    root !== workspace && (await gitText(['check-ignore', '.'], { cwd: workspace }).catch(() => '')) !== '';
+    root !== workspace &&
+    (await gitText(['check-ignore', '.'], { cwd: workspace }).catch(rethrowUnlessNo)) !== undefined;
   return isIgnored ? undefined : { root, gitFolder: real(gitFolder), commonFolder: real(commonFolder) };
 }
 
 /** Commands may commit. They may not change what git runs, or the state of another checkout. */
 export function repositoryPlaces({ root, gitFolder, commonFolder }: Checkout): Place[] {
-  attempt(() => mkdirSync(join(commonFolder, 'hooks')));
+  tolerate([...NOT_WRITABLE, 'EEXIST'], () => mkdirSync(join(commonFolder, 'hooks')));
   const isLinked = gitFolder !== commonFolder;
   const ofOthers = ['worktrees', ...(isLinked ? ['HEAD', 'index'] : [])].map((name) => join(commonFolder, name));
   const steering = [...new Set([commonFolder, gitFolder])]
@@ -55,7 +61,7 @@ function submodulesIn(folder: string): string[] {
 /** The file of ignore rules that belongs to this clone alone. Git makes an empty one in most clones. */
 export function ensureExcludeFile({ commonFolder }: Checkout): string {
   const path = join(commonFolder, 'info/exclude');
-  attempt(() => {
+  tolerate([...NOT_WRITABLE, 'EEXIST'], () => {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, '', { flag: 'wx' });
   });

@@ -4,7 +4,7 @@ import { braceExpand } from 'minimatch';
 import type { PathPattern } from '../../policy/rules/rule.js';
 import { childOf } from '../../shell/files.js';
 import type { Places } from '../../shell/places.js';
-import { attempt } from '../../system/attempt.js';
+import { OUT_OF_REACH, tolerate } from '../../system/expected-errors.js';
 
 /** What is installed holds certificates and test keys that its programs need, and is most of a project's files. */
 const INSTALLED = new Set(['.git', 'node_modules', 'site-packages', 'dist-packages', '__pycache__', 'vendor', 'Pods']);
@@ -37,7 +37,7 @@ export async function findNamed(root: string, names: RegExp, walk: Walk = {}): P
 }
 
 export function entriesOf(folder: string): Dirent[] {
-  return attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+  return tolerate(OUT_OF_REACH, () => readdirSync(folder, { withFileTypes: true })) ?? [];
 }
 
 /** A pattern, as a search: where it starts, and what is left to match below that. */

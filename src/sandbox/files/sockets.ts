@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { attempt } from '../../system/attempt.js';
+import { OUT_OF_REACH, tolerate } from '../../system/expected-errors.js';
 import { readText } from '../../system/read-text.js';
 import { isWithin } from '../../system/within.js';
 import type { Place } from './mounts.js';
@@ -14,7 +14,9 @@ const REPLACED = ['/tmp', '/run', '/dev'];
  */
 export function coverSockets(places: Place[], opened: string[]): Place[] {
   const table = readText('/proc/net/unix');
-  const paths = [...new Set(table.match(/(?<=\d )\/.*$/gm))].flatMap((path) => attempt(() => realpathSync(path)) ?? []);
+  const paths = [...new Set(table.match(/(?<=\d )\/.*$/gm))].flatMap(
+    (path) => tolerate(OUT_OF_REACH, () => realpathSync(path)) ?? [],
+  );
   const isShown = (path: string): boolean =>
     !REPLACED.some((folder) => isWithin(folder, path)) ||
     places.some((place) => place.access !== 'none' && !place.source && isWithin(place.path, path));

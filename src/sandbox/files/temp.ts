@@ -2,7 +2,7 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { homeFolder } from '../../config/folders.js';
 import { realFiles, realPath } from '../../shell/files.js';
-import { attempt } from '../../system/attempt.js';
+import { NOT_WRITABLE, tolerate } from '../../system/expected-errors.js';
 import { isWithin } from '../../system/within.js';
 import type { SandboxTerms } from '../terms.js';
 import { foldersOnPath } from '../tools.js';
@@ -53,6 +53,8 @@ export function makeMountPoints(places: Place[], temp: string): void {
   const shown = places.filter(({ path, access }) => access !== 'none' && path.startsWith('/tmp/'));
   for (const { path } of shown) {
     if (shown.some((other) => other.path !== path && isWithin(other.path, path))) continue;
-    attempt(() => mkdirSync(join(temp, relative('/tmp', dirname(path))), { recursive: true }));
+    tolerate([...NOT_WRITABLE, 'EEXIST'], () =>
+      mkdirSync(join(temp, relative('/tmp', dirname(path))), { recursive: true }),
+    );
   }
 }

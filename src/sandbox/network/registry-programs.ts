@@ -3,6 +3,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { SECOND } from '../../core/duration.js';
 import type { Environment } from '../../core/layout.js';
 import { runProgram } from '../../process/program.js';
+import { OUT_OF_REACH, tolerate } from '../../system/expected-errors.js';
 import { entriesOf } from '../files/search.js';
 import { findProgram } from '../tools.js';
 import { registriesIn } from './registry-files.js';
@@ -52,14 +53,14 @@ export async function askForRegistries(
   const options = { cwd: '/', env: { ...env, PATH: path.join(delimiter) }, signal, timeout: 20 * SECOND };
   const answers = (names.size === 0 ? QUESTIONS : used).map(async ({ program, ask }) => {
     const found = findProgram(program, path);
-    const [file, ...args] = found === undefined ? [] : ask(found);
+    const [file, ...args] = found === undefined ? [] : (tolerate(OUT_OF_REACH, () => ask(found)) ?? []);
     const answer = file === undefined ? '' : (await runProgram(file, args, options)).stdout.toString();
     // Go names its checksum database without a scheme.
     return program === 'mvn'
       ? registriesIn(answer, /<url>/)
       : registriesIn(answer.replace(/^[\w-]+(\.[\w-]+)+$/gm, 'https://$&'));
   });
-  return (await Promise.allSettled(answers)).flatMap((answer) => (answer.status === 'fulfilled' ? answer.value : []));
+  return (await Promise.all(answers)).flat();
 }
 
 /** Maven's default repository stands in the POM that all others extend, which is in one of its jars. */

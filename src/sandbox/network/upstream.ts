@@ -1,5 +1,4 @@
 import type { Environment } from '../../core/layout.js';
-import { attempt } from '../../system/attempt.js';
 import type { Target } from './addresses.js';
 
 /** The user's own proxy for a target, if they have one. */
@@ -17,7 +16,8 @@ export function upstreamFor({ host, port }: Target, scheme: 'http' | 'https', en
       ?.some(isExempt)
   )
     return undefined;
-  const url = attempt(() => new URL(address.includes('://') ? address : `http://${address}`));
+  const whole = address.includes('://') ? address : `http://${address}`;
+  const url = URL.canParse(whole) ? new URL(whole) : undefined;
   if (!url || !/^https?:$/.test(url.protocol)) throw new Error('the proxy that the environment names is no HTTP proxy');
   return url;
 }

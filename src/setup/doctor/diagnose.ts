@@ -1,12 +1,11 @@
 import { checkClaudeArguments } from '../../claude/command-line.js';
 import { defaultSettings } from '../../config/defaults.js';
 import { applyOverrides, loadSettings, type SettingsRequest } from '../../config/settings.js';
-import { messageOf } from '../../core/errors.js';
+import { messageOf, UsageError } from '../../core/errors.js';
 import { resolveDestinations } from '../../notify/destinations.js';
 import { lintPolicy } from '../../policy/lint.js';
 import { choosePolicy } from '../../policy/load.js';
 import { checkEvidenceSettings } from '../../run/inputs/evidence.js';
-import { attempt } from '../../system/attempt.js';
 import { resolveChecks } from '../../verify/default-checks.js';
 import { examineChecks } from './checks.js';
 import { examineClaude, examineHooks, examineSignIn } from './claude.js';
@@ -57,7 +56,7 @@ export async function diagnose(
   { runsChecks = false, signal }: Options = {},
 ): Promise<Diagnosis> {
   const { project, env, overrides = {} } = request;
-  const loaded = attempt(() => loadSettings(request));
+  const loaded = loadUnlessBroken(request);
   const settings = loaded?.settings ?? applyOverrides(defaultSettings(), overrides, project, env);
   const patient = { project, env, settings, settingsLoaded: loaded !== undefined };
 
@@ -75,6 +74,16 @@ export async function diagnose(
     findings.push(...(await carryOut({ subject: 'check run', examine, cure: 'Mend the problems above first.' })));
   }
   return { ok: findings.every(({ status }) => status !== 'problem'), findings };
+}
+
+/** `examineSettings` reports what is wrong with them. */
+function loadUnlessBroken(request: SettingsRequest): ReturnType<typeof loadSettings> | undefined {
+  try {
+    return loadSettings(request);
+  } catch (error) {
+    if (error instanceof UsageError) return undefined;
+    throw error;
+  }
 }
 
 function examineSettings({ project, env }: Patient, request: SettingsRequest): Remark[] {

@@ -1,11 +1,12 @@
 import { accessSync, constants, lstatSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { findExecutable } from '../../claude/executable.js';
 import { stateFolder } from '../../config/folders.js';
 import { SECOND } from '../../core/duration.js';
 import { messageOf } from '../../core/errors.js';
 import { LATEST_ARTIFACTS } from '../../core/layout.js';
-import { attempt } from '../../system/attempt.js';
+import { NOT_WRITABLE, OUT_OF_REACH, tolerate } from '../../system/expected-errors.js';
 import { gitText } from '../../workspace/git.js';
 import { ok, type Patient, problem, type Remark, warning } from './remark.js';
 
@@ -18,7 +19,7 @@ export async function examineTerminal({ env }: Patient): Promise<Remark[]> {
     output += data;
   });
   const exit = await Promise.race([pty.exited, sleep(20 * SECOND, undefined, { ref: false })]);
-  if (!exit) attempt(() => process.kill(pty.pid, 'SIGKILL'));
+  if (!exit) tolerate(['ESRCH'], () => process.kill(pty.pid, 'SIGKILL'));
   if (!output.includes('terminal')) throw new Error('a shell that was started in a PTY did not answer from it');
   return [ok('a shell started in a PTY and answered')];
 }
@@ -26,11 +27,11 @@ export async function examineTerminal({ env }: Patient): Promise<Remark[]> {
 export async function examineGit({ project, settings }: Patient): Promise<Remark[]> {
   const ask = (...args: string[]): Promise<string> => gitText(args, { cwd: project });
   const faultOf = (...args: string[]): Promise<string | undefined> => ask(...args).then(() => undefined, messageOf);
-  const version = await ask('--version').catch(() => undefined);
-  if (version === undefined) {
+  if (findExecutable('git', process.env) === undefined) {
     const grade = settings.worktree ? problem : warning;
     return [grade('git was not found, so a run cannot say what it changed.', 'Install git.')];
   }
+  const version = await ask('--version');
   const noRepository = await faultOf('rev-parse', '--show-toplevel');
   const lack = noRepository ?? ((await faultOf('rev-parse', '--verify', 'HEAD')) && 'there is no commit yet');
   if (!lack) return [ok(version)];
@@ -51,9 +52,9 @@ export function examineArtifacts({ project, settings }: Patient): Remark[] {
 /** Nothing is created, so the nearest folder that exists stands for one that does not. */
 function examineFolder(folder: string, content: string, cure: string): Remark {
   let nearest = folder;
-  while (nearest !== dirname(nearest) && !attempt(() => lstatSync(nearest))) nearest = dirname(nearest);
-  const isFolder = attempt(() => statSync(nearest).isDirectory());
-  const isWritable = attempt(() => accessSync(nearest, constants.W_OK | constants.X_OK) === undefined);
+  while (nearest !== dirname(nearest) && !tolerate(OUT_OF_REACH, () => lstatSync(nearest))) nearest = dirname(nearest);
+  const isFolder = tolerate(OUT_OF_REACH, () => statSync(nearest).isDirectory());
+  const isWritable = tolerate(NOT_WRITABLE, () => accessSync(nearest, constants.W_OK | constants.X_OK) === undefined);
   if (isFolder && isWritable) return ok(`${content} go in ${folder}`);
   return problem(`Cannot keep ${content} in ${folder}: ${nearest} is not ${isFolder ? 'writable' : 'a folder'}.`, cure);
 }

@@ -4,16 +4,13 @@ import { pathToFileURL } from 'node:url';
 import stripAnsi from 'strip-ansi';
 import type { TestOutcome } from '../../core/tests.js';
 import { clip, oneLine, printable } from '../../core/text.js';
+import { OUT_OF_REACH, tolerate } from '../../system/expected-errors.js';
 import type { NotedTest } from './findings.js';
 import { joinName, MAX_MESSAGE } from './notes.js';
 
 function spellingsOf(root: string): string[] {
-  const paths = [resolve(root)];
-  try {
-    paths.push(realpathSync(root));
-  } catch {
-    // A folder that is gone was still printed under the name that it was given.
-  }
+  // A folder that is gone was still printed under the name that it was given.
+  const paths = [resolve(root), tolerate(OUT_OF_REACH, () => realpathSync(root)) ?? []].flat();
   return paths.filter((path) => path !== '/').flatMap((path) => [pathToFileURL(path).href, path]);
 }
 

@@ -1,6 +1,6 @@
-import type { Dirent } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { OUT_OF_REACH, rethrowUnless } from '../../system/expected-errors.js';
 
 /** The search goes level by level, so these limits leave out the deepest folders. */
 const MAX_FOLDERS = 3000;
@@ -33,9 +33,9 @@ async function listCandidates(cwd: string): Promise<string[]> {
   for (let depth = 0; depth <= MAX_DEPTH && level.length > 0; depth++) {
     const next: string[] = [];
     const listings = await Promise.all(
-      level.map((folder) => readdir(join(cwd, folder), { withFileTypes: true }).catch((): Dirent[] => [])),
+      level.map((folder) => readdir(join(cwd, folder), { withFileTypes: true }).catch(rethrowUnless(OUT_OF_REACH))),
     );
-    for (const [index, entries] of listings.entries()) {
+    for (const [index, entries = []] of listings.entries()) {
       for (const entry of entries) {
         const path = `${level[index]}${entry.name}`;
         if (entry.isDirectory() && !SKIPPED.test(path)) next.push(`${path}/`);
@@ -52,7 +52,7 @@ async function listCandidates(cwd: string): Promise<string[]> {
 }
 
 async function isWrittenSince(path: string, sinceMs: number): Promise<boolean> {
-  const stats = await stat(path).catch(() => undefined);
+  const stats = await stat(path).catch(rethrowUnless(OUT_OF_REACH));
   // Anyone can date a file into the future, but not the time of its last change.
   return stats !== undefined && Math.min(stats.mtimeMs, stats.ctimeMs) >= sinceMs;
 }

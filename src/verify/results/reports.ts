@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
+import { rethrowUnlessSystemError } from '../../system/expected-errors.js';
 import { Findings } from './findings.js';
 import { SuiteNotes } from './notes.js';
 import { OutputReader } from './output.js';
@@ -25,7 +26,10 @@ export async function readReports(cwd: string, sinceMs: number, currentFolders: 
 
   async function read(path: string): Promise<void> {
     const { size } = await stat(path);
-    if (size > Math.min(MAX_FILE_BYTES, bytesLeft)) throw new Error(`${path} is too large to read.`);
+    if (size > Math.min(MAX_FILE_BYTES, bytesLeft)) {
+      junit.mayHideFailures = true;
+      return;
+    }
     bytesLeft -= size;
     // A build may copy its reports to a second place.
     const digest = await digestOf(path);
@@ -41,7 +45,8 @@ export async function readReports(cwd: string, sinceMs: number, currentFolders: 
   }
 
   for (const path of await findFreshReports(cwd, sinceMs, currentFolders)) {
-    await read(path).catch(() => {
+    await read(path).catch((error: unknown) => {
+      rethrowUnlessSystemError(error);
       junit.mayHideFailures = true;
     });
   }

@@ -1,3 +1,4 @@
+import { parseObject } from '../../../core/fields.js';
 import type { NotedTest, Status } from '../findings.js';
 import { failedFile, joinName, MAX_MESSAGE, type SuiteNotes } from '../notes.js';
 import { countOutcomes } from '../tally.js';
@@ -12,13 +13,9 @@ const STATUSES: Record<string, Status> = { PASS: 'passed', FAIL: 'failed', SKIP:
 /** `go test -json` wraps each line of the verbose output, and mixes those of several packages. */
 export function unwrapGoEvent(line: string): { package: string; line: string } | undefined {
   if (!line.startsWith('{"Time":"')) return undefined;
-  try {
-    const { Action, Package, Output }: Record<string, unknown> = JSON.parse(line);
-    if (typeof Action !== 'string' || typeof Package !== 'string') return undefined;
-    return { package: Package, line: typeof Output === 'string' ? Output.trimEnd() : '' };
-  } catch {
-    return undefined;
-  }
+  const { Action, Package, Output } = parseObject(line) ?? {};
+  if (typeof Action !== 'string' || typeof Package !== 'string') return undefined;
+  return { package: Package, line: typeof Output === 'string' ? Output.trimEnd() : '' };
 }
 
 class GoPackage {
