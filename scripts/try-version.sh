@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
 # Runs tests against another release of Claude Code, in a network namespace that has loopback alone. Linux only.
-#   scripts/try-version.sh 2.1.200                       the end-to-end suite
-#   scripts/try-version.sh 2.1.200 --project screens     captures that release's dialogs as fixtures
+#   scripts/try-version.sh 2.1.300                       the end-to-end suite
+#   scripts/try-version.sh 2.1.300 --project screens     captures that release's dialogs as fixtures
 set -euo pipefail
 cd "$(dirname "$0")/.."
-version=${1:?name a release, such as 2.1.200}
+version=${1:?name a release, such as 2.1.300}
 shift
 [ $# -gt 0 ] || set -- --project e2e
 

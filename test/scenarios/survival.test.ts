@@ -5,9 +5,8 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
-import { has } from '../../src/claude/versions.js';
 import { cliPath } from '../support/cli.js';
-import { bash, claude, claudeVersion, DONE, gate, HANG, scenario } from '../support/scenario.js';
+import { bash, claude, DONE, gate, HANG, scenario } from '../support/scenario.js';
 
 const files = {
   'daemon.sh': `#!/bin/sh
@@ -120,17 +119,15 @@ test("the reaper ends every process even if the run's folder is gone", async () 
   await expect.poll(s.processes).toEqual([]);
 });
 
-test('a hook that cannot be reached blocks a call that Claude Code would allow, on releases that can', async () => {
+test('a hook that cannot be reached blocks a call that Claude Code would allow', async () => {
   const s = await scenario({
     agent: `#!/bin/sh\n[ "$1" = --settings ] && sed -i.bak -E 's#:[0-9]+/PreToolUse#:'"$CLOSED_PORT"'/PreToolUse#' "$2"\nexec '${claude}' "$@"\n`,
     env: { CLOSED_PORT: await closedPort() },
     files: { '.claude/settings.json': '{"permissions": {"allow": ["Bash"]}}' },
     script: [bash('frobnicate'), DONE],
   });
-  const { reason, warnings } = await s.run();
-  const failsClosed = has(claudeVersion, 'failClosed');
-  expect([reason, s.ran()]).toEqual(failsClosed ? ['verified', []] : ['hooks_unavailable', ['frobnicate']]);
-  expect(warnings.some((text) => text.includes('lets a call run'))).toBe(!failsClosed);
+  const { reason } = await s.run();
+  expect([reason, s.ran()]).toEqual(['verified', []]);
 });
 
 test('a second run in a live folder is refused, and runs over 30 days old are pruned', async () => {
