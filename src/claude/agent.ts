@@ -1,6 +1,7 @@
 import type { Agent, ConfigureAgent, LocatedAgent } from '../agent/contract.js';
 import { UsageError } from '../core/errors.js';
 import type { Ending } from '../core/events.js';
+import { describeObstacle } from '../core/obstacle.js';
 import type { Settings } from '../core/settings.js';
 import { type Account, chooseAccount, findOverruledAuth } from './account.js';
 import { checkClaudeArguments } from './command-line.js';
@@ -10,7 +11,7 @@ import { locateClaude } from './executable.js';
 import { footprintOf } from './sandbox/footprint.js';
 import { findBudgetBlocker, findHooksTurnedOff } from './settings/obstacles.js';
 import { readUserSettings } from './settings/read.js';
-import { has, OLDEST_FAIL_CLOSED } from './versions.js';
+import { OLDEST_SUPPORTED } from './versions.js';
 
 /** Claude Code lets a hook block this many stops in a row. */
 const BLOCKABLE_STOPS = 8;
@@ -21,6 +22,8 @@ const SIZES = { usual: { cols: 120, rows: 40 }, screenOnly: { cols: 300, rows: 8
 const SCREEN_ONLY =
   'The run was supervised by its screen alone (--screen-only): calls that never prompt went unjudged.';
 
+const UNKNOWN_VERSION = `Claude Code did not tell its version. Before ${OLDEST_SUPPORTED}, it lets a call run when its hook fails.`;
+
 const SANDBOX_NEEDS_HOOKS =
   'the sandbox needs the hooks that --screen-only turns off. Leave that out, or add --no-sandbox.';
 
@@ -29,7 +32,7 @@ export const configureClaudeCode: ConfigureAgent = (settings, project, env) => {
   const userSettings = readUserSettings({ folder: project, env, args: settings.claudeArg });
   const account = chooseAccount(settings.auth, userSettings);
   const budgetBlocker = settings.maxCost !== undefined && findBudgetBlocker(userSettings);
-  if (budgetBlocker) throw new UsageError(budgetBlocker);
+  if (budgetBlocker) throw new UsageError(describeObstacle(budgetBlocker));
   const { screenOnly } = settings;
   if (screenOnly && settings.sandbox) throw new UsageError(SANDBOX_NEEDS_HOOKS);
   return {
@@ -49,16 +52,19 @@ async function locate(
   { workspace, env, signal }: Parameters<Agent['locate']>[0],
 ): Promise<LocatedAgent | Ending> {
   const executable = await locateClaude(settings.claude, env, !settings.screenOnly, signal);
-  if ('problem' in executable) {
-    return { reason: 'claude_not_found', summary: executable.problem, trigger: settings.claude ?? 'claude' };
+  if ('cause' in executable) {
+    return { reason: 'claude_not_found', summary: describeObstacle(executable), trigger: settings.claude ?? 'claude' };
   }
   const connect: LocatedAgent['connect'] = (host) => createConversation({ executable, settings, account }, host);
   const warnings = [findOverruledAuth(settings.auth, account) ?? []].flat();
   if (settings.screenOnly) return { warnings: [...warnings, SCREEN_ONLY], connect };
 
-  const [cause] = findHooksTurnedOff(readUserSettings({ folder: workspace, env, args: settings.claudeArg }));
-  if (cause) return { reason: 'hooks_unavailable', summary: `Hooks are turned off. ${cause}`, trigger: null };
-  const { version } = executable;
-  const weak = `Claude Code ${version ?? 'of an unknown version'} lets a call run when its hook fails; ${OLDEST_FAIL_CLOSED} and newer block it.`;
-  return { warnings: has(version, 'failClosed') ? warnings : [...warnings, weak], connect };
+  const [blocker] = findHooksTurnedOff(readUserSettings({ folder: workspace, env, args: settings.claudeArg }));
+  if (blocker)
+    return {
+      reason: 'hooks_unavailable',
+      summary: `Hooks are turned off. ${describeObstacle(blocker)}`,
+      trigger: null,
+    };
+  return { warnings: executable.version === undefined ? [...warnings, UNKNOWN_VERSION] : warnings, connect };
 }

@@ -3,9 +3,10 @@ import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { SECOND } from '../core/duration.js';
 import { asText } from '../core/fields.js';
 import type { Environment } from '../core/layout.js';
+import type { Obstacle } from '../core/obstacle.js';
 import { isProgram } from '../system/program.js';
 import { readFields } from '../system/read-fields.js';
-import { has, OLDEST_SUPPORTED } from './versions.js';
+import { isSupported, OLDEST_SUPPORTED } from './versions.js';
 
 export const PACKAGE = '@anthropic-ai/claude-code';
 const INSTALL = `npm install -g ${PACKAGE}@latest`;
@@ -22,21 +23,28 @@ export function findExecutable(name: string, env: Environment): string | undefin
   return (name.includes('/') ? [name] : folders.map((folder) => join(folder, name))).find(isProgram);
 }
 
-/** The Claude Code to run, or what is wrong and its cure. Without hooks, any version will do. */
+/** The Claude Code to run, or why there is none. One that does not tell its version is not refused. */
 export async function locateClaude(
   name: string | undefined,
   env: Environment,
   needsHooks: boolean,
   signal?: AbortSignal,
-): Promise<Executable | { problem: string }> {
+): Promise<Executable | Obstacle> {
   const path = findExecutable(name ?? 'claude', env);
   if (path === undefined) {
     const place = name?.includes('/') ? `at ${name}` : 'on PATH';
-    return { problem: `Claude Code was not found ${place}. Install it with \`${INSTALL}\`, or name it with --claude.` };
+    return {
+      cause: `Claude Code was not found ${place}.`,
+      cure: `Install it with \`${INSTALL}\`, or name it with --claude.`,
+    };
   }
-  const version = needsHooks ? (installedVersion(path) ?? (await askVersion(path, env, signal))) : undefined;
-  if (version === undefined || has(version, 'httpHooks')) return { path, version };
-  return { problem: `Claude Code ${version} is too old: ${OLDEST_SUPPORTED} or newer is needed. Run \`${INSTALL}\`.` };
+  // Without hooks the program may be another one with plain prompts, which is not to be started just to ask.
+  const version = installedVersion(path) ?? (needsHooks ? await askVersion(path, env, signal) : undefined);
+  if (version === undefined || isSupported(version)) return { path, version };
+  return {
+    cause: `Claude Code ${version} is too old: ${OLDEST_SUPPORTED} or newer is needed.`,
+    cure: `Run \`claude update\`, or \`${INSTALL}\`.`,
+  };
 }
 
 /** Both ways of installing Claude Code leave its version on the disk, which is quicker to read than to ask for. */

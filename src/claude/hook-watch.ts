@@ -1,4 +1,5 @@
 import { SECOND } from '../core/duration.js';
+import { describeObstacle } from '../core/obstacle.js';
 import type { HookListener } from './hooks/listener.js';
 import type { Focus } from './screen/focus.js';
 import { findHookBlockers } from './settings/obstacles.js';
@@ -17,7 +18,8 @@ export function createHookWatch(
   settings: UserSettings,
 ): (focus: Focus, growth: Growth) => string | undefined {
   let standing = { kind: 'nothing', since: performance.now() };
-  const explain = (symptom: string): string => `${symptom} ${findHookBlockers(settings)[0] ?? LIKELY_CAUSES}`;
+  const explain = (symptom: string): string =>
+    `${symptom} ${findHookBlockers(settings).map(describeObstacle)[0] ?? LIKELY_CAUSES}`;
 
   return (focus, growth) => {
     if (growth.unjudged) return explain("Claude Code's hooks stopped arriving while it went on making calls.");

@@ -59,7 +59,7 @@ export interface Session {
   cost(): number | null;
   /** Nothing that it says counts any more, and every call is refused. */
   mute(): void;
-  /** Call it once the process is gone: until then, a closed port would let an older Claude Code's calls through. */
+  /** Call it once the process is gone. */
   close(): void;
 }
 

@@ -1,15 +1,16 @@
+/** Before this release, Claude Code lets a call run when it cannot reach the hook that would judge it. */
+export const OLDEST_SUPPORTED = '2.1.295';
+
 /** The first releases of Claude Code known to have each ability. */
 const SINCE = {
-  httpHooks: '2.1.200',
-  /** A hook that cannot be reached blocks its call. */
-  failClosed: '2.1.295',
   /** The token count rises during an answer without animation. Before, it may do so only with it. */
   stillTokenCount: '2.1.353',
   skillShellHook: '2.1.358',
 };
 
-export const OLDEST_SUPPORTED = SINCE.httpHooks;
-export const OLDEST_FAIL_CLOSED = SINCE.failClosed;
+export function isSupported(version: string): boolean {
+  return rankOf(version) >= rankOf(OLDEST_SUPPORTED);
+}
 
 /** An unknown version has no ability that matters. */
 export function has(version: string | undefined, ability: keyof typeof SINCE): boolean {

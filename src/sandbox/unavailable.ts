@@ -1,20 +1,15 @@
 import { messageOf } from '../core/errors.js';
+import { describeObstacle, type Obstacle } from '../core/obstacle.js';
 import { oneLine } from '../core/text.js';
 import { readText } from '../system/read-text.js';
 import { findProgram, type Tools } from './tools.js';
-
-/** Why there can be no sandbox here, and what to do about it. Both are whole sentences. */
-export interface Obstacle {
-  cause: string;
-  cure: string;
-}
 
 export class SandboxUnavailable extends Error {
   constructor(
     readonly obstacle: Obstacle,
     options?: ErrorOptions,
   ) {
-    super(`${obstacle.cause} ${obstacle.cure}`, options);
+    super(describeObstacle(obstacle), options);
   }
 }
 

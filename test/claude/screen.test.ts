@@ -6,10 +6,11 @@ import { findKnownDialog } from '../../src/claude/screen/dialogs.js';
 import { identityOf, readFocus } from '../../src/claude/screen/focus.js';
 import { choose, KEYS, typePrompt } from '../../src/claude/screen/keyboard.js';
 import { readLastMessage, readLastOutput } from '../../src/claude/screen/output.js';
+import { isSupported } from '../../src/claude/versions.js';
 import { loadScreen, SCREENS, viewOf } from './screens.js';
 
 const RULE = '─'.repeat(120);
-const versions = readdirSync(SCREENS);
+const versions = readdirSync(SCREENS).filter(isSupported);
 
 describe.each(versions)('Claude Code %s', (version) => {
   const focusOn = (name) => readFocus(loadScreen(version, name));
@@ -53,6 +54,10 @@ describe.each(versions)('Claude Code %s', (version) => {
       expect(readFocus(view).kind, file).toBe('input');
     }
   });
+});
+
+test.each(['command', 'command-lines', 'read'])('the %s prompt of a refused release names no call to allow', (name) => {
+  expect(readApproval(readFocus(loadScreen('2.1.200', name)), []).call).toBeNull();
 });
 
 test('the trust dialog of a worktree names the repository', () => {

@@ -5,6 +5,7 @@ import { chooseAccount, findOverruledAuth } from '../../src/claude/account.js';
 import { inheritable, withoutProviderKeys } from '../../src/claude/environment.js';
 import { findBudgetBlocker, findHookBlockers } from '../../src/claude/settings/obstacles.js';
 import { readUserSettings } from '../../src/claude/settings/read.js';
+import { describeObstacle } from '../../src/core/obstacle.js';
 import { bareEnvironment } from '../support/cli.js';
 import { tempDir } from '../support/temp.js';
 
@@ -81,13 +82,15 @@ test.each([
   [{ [MANAGED]: sandbox({ allowManagedDomainsOnly: true }) }, /allowManagedDomainsOnly/],
   [{ [MANAGED]: sandbox({ allowManagedDomainsOnly: true, allowedDomains: ['127.0.0.1'] }) }, /^$/],
 ])('what blocks the hooks in %j', (files, cause) => {
-  expect(findHookBlockers(machine(files).read()).join()).toMatch(cause);
+  expect(findHookBlockers(machine(files).read()).map(describeObstacle).join()).toMatch(cause);
 });
 
 test('only a managed status line keeps the cost from coming', () => {
   const statusLine = { type: 'command', command: 'date' };
   expect(findBudgetBlocker(machine({ [USER]: { statusLine } }).read())).toBeUndefined();
-  expect(findBudgetBlocker(machine({ [DROP_IN]: { statusLine } }).read())).toMatch(/10-team\.json sets statusLine/);
+  expect(findBudgetBlocker(machine({ [DROP_IN]: { statusLine } }).read()).cause).toMatch(
+    /10-team\.json sets statusLine/,
+  );
 });
 
 describe('who pays', () => {

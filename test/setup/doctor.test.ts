@@ -34,8 +34,7 @@ const check = (verify: string, files = {}) => ({ flags: { verify }, files });
 
 test.each<[Case, RegExp]>([
   [{ flags: { claude: './nowhere' } }, /^problem claude: .*not found at .*nowhere\. → Install/],
-  [{ files: { claude: claudeOf('2.0.76') } }, /^problem claude: .*too old.* → Run `npm install/],
-  [{ files: { claude: claudeOf('2.1.200') } }, /^warning claude: .*hook fails\. → Update/],
+  [{ files: { claude: claudeOf('2.1.294') } }, /^problem claude: .*too old.* → Run `claude update`/],
   [{ files: { claude: '#!/bin/sh\nexit 1\n' } }, /^warning claude: .*does not tell its version/],
   [{ env: { ANTHROPIC_API_KEY: undefined } }, /^problem sign-in: .* → .*ANTHROPIC_API_KEY/],
   [{ env: { ANTHROPIC_API_KEY: undefined }, flags: { auth: 'key' } }, /^problem sign-in: --auth key needs/],
@@ -69,6 +68,7 @@ test.each<[Case, RegExp]>([
 });
 
 test.each<Case>([
+  { files: { claude: claudeOf('2.1.295') } },
   claudeSettings(''),
   claudeSettings('\ufeff{"disableAllHooks": true}\r\n'),
   claudeSettings('{"allowedHttpHookUrls": ["http://127.0.0.1:*"]}'),

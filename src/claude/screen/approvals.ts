@@ -61,25 +61,16 @@ function readMenu({ body, options, cut, cols }: Menu): Approval | undefined {
 }
 
 function readCommand(rows: string[], cols: number): Call | undefined {
-  const lines = framed(rows) ?? indented(rows);
+  const lines = framed(rows);
   if (lines.length === 0 || mayBeWrapped(lines, cols)) return undefined;
   const margin = lines.every((line) => line.startsWith(' │')) ? 3 : Math.max(0, lines[0]?.search(/\S/) ?? 0);
   if (lines.some((line) => /[^\s│]/.test(line.slice(0, margin)))) return undefined;
   return { tool: 'Bash', input: { command: lines.map((line) => line.slice(margin)).join('\n') } };
 }
 
-function framed(rows: string[]): string[] | undefined {
+function framed(rows: string[]): string[] {
   const [first, last] = [rows.findIndex((row) => FRAME.test(row)), rows.findLastIndex((row) => FRAME.test(row))];
-  return first === -1 ? undefined : rows.slice(first + 1, last);
-}
-
-/** Older releases indent the command, put one row of description under it, and then a blank row. */
-function indented(rows: string[]): string[] {
-  const first = rows.findIndex((row) => row !== '');
-  const note = rows.findIndex((row, index) => index > first && /^ ?\S/.test(row));
-  const block = rows.slice(first, note === -1 ? undefined : note);
-  if (block.at(-1) === '') block.pop();
-  return block.length > 1 ? block.slice(0, -1) : block;
+  return first === -1 ? [] : rows.slice(first + 1, last);
 }
 
 /** A wrapped row and a new line look alike, and mean different commands. */
@@ -101,7 +92,7 @@ function readPath(tool: string): Reader {
 }
 
 function readRead(rows: string[]): Call | undefined {
-  const [row, ...more] = (framed(rows) ?? rows).filter((text) => text !== '');
+  const [row, ...more] = framed(rows).filter((text) => text !== '');
   const path = /^\s*Read\(([^…]+?)(?: · [^()]*)?\)$/.exec(row ?? '')?.[1];
   return path === undefined || more.length > 0 ? undefined : { tool: 'Read', input: { file_path: path } };
 }

@@ -19,7 +19,7 @@ export function watchForCost(): (usage: Usage) => boolean {
 
 /**
  * Returns a function that gives what one process of Claude Code has cost, or null until it has named a cost.
- * A resumed process may start from the session's earlier total, which has been counted already.
+ * A resumed process starts from the session's earlier total, which has been counted already.
  * `savedCost` gives the total in the transcript.
  */
 export function meterCost(
@@ -28,29 +28,24 @@ export function meterCost(
   savedCost: () => number | undefined,
 ): () => number | null {
   const cursor = { path: statusFile, offset: 0 };
-  const launchedAt = Date.now();
   const savedAtLaunch = savedCost();
-  let total = resumed ? savedAtLaunch : 0;
+  let total = resumed ? (savedAtLaunch ?? 0) : 0;
   let spent: number | null = null;
 
   function note(reading: number): void {
     // The total falls when a person clears the conversation.
-    spent = (spent ?? 0) + (reading >= (total ?? 0) ? reading - (total ?? 0) : reading);
+    spent = (spent ?? 0) + (reading >= total ? reading - total : reading);
     total = reading;
   }
 
   return () => {
     for (const status of readJsonLines(cursor)) {
-      const cost = asFields(status.cost);
-      const reading = asAmount(cost.total_cost_usd);
-      if (reading === undefined) continue;
-      // Older releases save no total. That they carry one over shows in a duration longer than the process's life.
-      total ??= (asAmount(cost.total_duration_ms) ?? 0) > Date.now() - launchedAt ? reading : 0;
-      note(reading);
+      const reading = asAmount(asFields(status.cost).total_cost_usd);
+      if (reading !== undefined) note(reading);
     }
     // The status line lags behind the last reply, and the total saved on exit does not.
     const saved = savedCost();
-    if (saved !== undefined && saved !== savedAtLaunch && saved >= (total ?? 0)) note(saved);
+    if (saved !== undefined && saved !== savedAtLaunch && saved >= total) note(saved);
     return spent;
   };
 }

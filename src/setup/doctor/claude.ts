@@ -4,10 +4,9 @@ import { inheritable } from '../../claude/environment.js';
 import { findExecutable, locateClaude } from '../../claude/executable.js';
 import { findBudgetBlocker, findHookBlockers } from '../../claude/settings/obstacles.js';
 import { readUserSettings, sourceOf, type UserSettings, valueAt } from '../../claude/settings/read.js';
-import { has, OLDEST_FAIL_CLOSED } from '../../claude/versions.js';
 import { readFromDisk } from '../../config/files.js';
 import { messageOf } from '../../core/errors.js';
-import { ok, type Patient, problem, problemFrom, type Remark, warning } from './remark.js';
+import { ok, type Patient, problem, type Remark, warning } from './remark.js';
 
 const rules = z.array(z.unknown()).optional();
 
@@ -20,17 +19,11 @@ const settingsSchema = z.object({
 
 export async function examineClaude({ settings, env }: Patient): Promise<Remark[]> {
   const claude = await locateClaude(settings.claude, inheritable(env), !settings.screenOnly);
-  if ('problem' in claude) return [problemFrom(claude.problem)];
+  if ('cause' in claude) return [problem(claude.cause, claude.cure)];
   const { path, version } = claude;
-  if (settings.screenOnly) return [ok(`${path}; any version will do with screenOnly`)];
-  if (version === undefined) {
-    return [
-      warning(`${path} does not tell its version.`, 'Run it with --version, and install it again if that fails.'),
-    ];
-  }
-  if (has(version, 'failClosed')) return [ok(`Claude Code ${version} at ${path}`)];
-  const message = `Claude Code ${version} at ${path} lets a call run when its hook fails.`;
-  return [warning(message, `Update it to ${OLDEST_FAIL_CLOSED} or newer with \`claude update\`.`)];
+  if (version !== undefined) return [ok(`Claude Code ${version} at ${path}`)];
+  if (settings.screenOnly) return [ok(path)];
+  return [warning(`${path} does not tell its version.`, 'Run it with --version, and install it again if that fails.')];
 }
 
 /** Only that there is a sign-in: whether the provider accepts it would take a paid request to learn. */
@@ -50,12 +43,12 @@ export function examineHooks(patient: Patient): Remark[] {
   const userSettings = readSettingsOf(patient);
   const blockers = settings.screenOnly
     ? [warning('With screenOnly, calls that never prompt go unjudged.', 'Turn it off wherever hooks can run.')]
-    : findHookBlockers(userSettings).map((cause) => problemFrom(`Chaperone's hooks are blocked: ${cause}`));
+    : findHookBlockers(userSettings).map(({ cause, cure }) => problem(`Chaperone's hooks are blocked: ${cause}`, cure));
   const budgetBlocker = settings.maxCost !== undefined && findBudgetBlocker(userSettings);
   const findings = [
     ...userSettings.files.flatMap(({ path }) => examineSettingsFile(path)),
     ...blockers,
-    ...(budgetBlocker ? [problemFrom(budgetBlocker)] : []),
+    ...(budgetBlocker ? [problem(budgetBlocker.cause, budgetBlocker.cure)] : []),
     ...examineClaudeSandbox(userSettings),
   ];
   if (findings.length > 0) return findings;

@@ -19,9 +19,3 @@ export interface Patient {
 export const ok = (message: string): Remark => ({ status: 'ok', message, cure: null });
 export const warning = (message: string, cure: string): Remark => ({ status: 'warning', message, cure });
 export const problem = (message: string, cure: string): Remark => ({ status: 'problem', message, cure });
-
-/** The messages of a run say what is wrong in their first sentence, and the cure in the rest. */
-export function problemFrom(text: string): Remark {
-  const [, message = text, cure = 'Mend it.'] = /^(.*\.) ((?:Install|Run|Add|Ask) .*)$/s.exec(text) ?? [];
-  return problem(message, cure);
-}
