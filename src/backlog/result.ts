@@ -1,6 +1,7 @@
 // From the scheduler's state to what users and programs read.
 import { type BacklogResult, type BacklogTask, type BacklogTaskState, TASK_STATES } from '../core/backlog.js';
 import { NO_USAGE } from '../core/fold.js';
+import { isResumedNext } from '../core/fold-result.js';
 import type { Usage } from '../core/result.js';
 import { shellQuote } from '../core/text.js';
 import { EXIT_CODES } from '../core/verdict.js';
@@ -84,9 +85,8 @@ function describeTask(state: BacklogState, entry: TaskState, now: number): Backl
   const runId = runs.at(-1)?.runId ?? '';
   const isGivenUp = phase === 'failed' || phase === 'escalated';
   const resume = `chaperone backlog resume ${state.started.backlogId}`;
-  const goOn = `chaperone resume ${runId}`;
-  const byHand =
-    phase === 'escalated' && digest?.nextStep?.startsWith(goOn) ? `${digest.nextStep} && ${resume}` : undefined;
+  const canGoOn = phase === 'escalated' && digest?.runId === runId && isResumedNext(digest.reason);
+  const byHand = canGoOn && digest.nextStep ? `${digest.nextStep} && ${resume}` : undefined;
   return {
     id: task.id,
     title: task.title,

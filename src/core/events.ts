@@ -238,6 +238,8 @@ export interface Decided {
   revises?: boolean;
   /** An escalated call that was put to the person at the terminal, or that they approved beforehand. */
   handedOver?: boolean;
+  /** The policy allows the call, and the agent's own settings ask for a person. */
+  askedByAgent?: boolean;
 }
 
 /** What the state machine concludes. */

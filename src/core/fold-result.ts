@@ -83,27 +83,35 @@ function evidenceOf({ evidence, ending }: RunView): Evidence {
   return evidence ?? unknownEvidence(ending ? 'no trials were made on the work as it was left' : 'the work goes on');
 }
 
-function nextStep(
-  { started, usage, weakenedTests, evidence, canBeExcused }: RunView,
-  reason: Reason,
-  changes: Changes,
-): string | null {
+type Step = (view: RunView, changes: Changes) => string;
+
+const afterPass: Step = ({ started: { runId, worktree } }, { files }) =>
+  files.length === 0 ? `chaperone logs ${runId}` : `chaperone ${worktree ? 'merge' : 'diff'} ${runId}`;
+
+/** After any other reason, the next step resumes the run. */
+const OTHER_STEPS: Partial<Record<Reason, Step>> = {
+  verified: afterPass,
+  unverified: afterPass,
+  claude_not_found: () => 'npm install -g @anthropic-ai/claude-code@latest',
+  hooks_unavailable: () => 'chaperone doctor',
+  sandbox_unavailable: () => 'chaperone doctor --sandbox',
+  circuit_breaker: ({ started }) => `chaperone allow ${started.runId}`,
+};
+
+/** Whether the next step of a run that ended for this reason is a `chaperone resume`. */
+export function isResumedNext(reason: Reason): boolean {
+  return !(reason in OTHER_STEPS);
+}
+
+function nextStep(view: RunView, reason: Reason, changes: Changes): string {
+  return OTHER_STEPS[reason]?.(view, changes) ?? resumeStep(view, reason);
+}
+
+function resumeStep({ started, usage, weakenedTests, evidence, canBeExcused }: RunView, reason: Reason): string {
   const resume = `chaperone resume ${started.runId}`;
   switch (reason) {
-    case 'verified':
-    case 'unverified':
-      if (changes.files.length === 0) return `chaperone logs ${started.runId}`;
-      return `chaperone ${started.worktree ? 'merge' : 'diff'} ${started.runId}`;
-    case 'claude_not_found':
-      return 'npm install -g @anthropic-ai/claude-code@latest';
-    case 'hooks_unavailable':
-      return 'chaperone doctor';
-    case 'sandbox_unavailable':
-      return 'chaperone doctor --sandbox';
     case 'policy':
       return `${resume} --approve`;
-    case 'circuit_breaker':
-      return `chaperone allow ${started.runId}`;
     case 'tampered':
       return `${resume} ${weakenedTests || evidence?.doubts.length ? '--no-strict' : '--accept-changes'}`;
     case 'checks_failed':

@@ -38,7 +38,15 @@ export interface RunView extends Amendments {
   lastHeartbeat: number;
   currentCall: string | null;
   decisions: Result['decisions'];
-  refused: { callId: number; key: string; call: string; folder?: string; denial: Denial; byPerson?: boolean }[];
+  refused: {
+    callId: number;
+    key: string;
+    call: string;
+    folder?: string;
+    denial: Denial;
+    byPerson?: boolean;
+    askedByAgent?: boolean;
+  }[];
   held: Timed<HeldCall>[];
   checks: CheckResult[];
   /** The last checks found the protected files whole, and the tests weakened. */
@@ -186,12 +194,12 @@ function changeBy(view: RunView, event: JournalEvent): Partial<RunView> {
 }
 
 function changeByDecision({ decisions, refused }: RunView, event: Timed<Decided>): Partial<RunView> {
-  const { callId, key, tool, call, folder, decision, rule, reason } = event;
+  const { callId, key, tool, call, folder, decision, rule, reason, askedByAgent } = event;
   const counts = { ...decisions, allowed: decisions.allowed - (event.revises ? 1 : 0) };
   counts[({ allow: 'allowed', deny: 'denied', escalate: 'escalated' } as const)[decision]] += 1;
   if (decision === 'allow' || event.handedOver) return { decisions: counts, currentCall: call };
   const denial = { at: new Date(event.at).toISOString(), tool, call: inFolder(call, folder), decision, rule, reason };
-  return { decisions: counts, refused: append(refused, { callId, key, call, folder, denial }) };
+  return { decisions: counts, refused: append(refused, { callId, key, call, folder, denial, askedByAgent }) };
 }
 
 function append<Item>(list: Item[], item: Item): Item[] {

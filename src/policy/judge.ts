@@ -4,7 +4,7 @@ import { messageOf } from '../core/errors.js';
 import { oneLine } from '../core/text.js';
 import { type Places, placesOf, type Surroundings } from '../shell/places.js';
 import { unparsedReason } from './advice.js';
-import { PASSED_ON, type Ruling } from './part-rulings.js';
+import type { Ruling } from './part-rulings.js';
 import { changesFiles } from './parts.js';
 import type { Policy } from './policy.js';
 import { rulingsOf, showPart } from './rulings.js';
@@ -33,12 +33,12 @@ export function judgeWith(
 }
 
 /** A denied part, then an escalated part, then what cannot be known, then an unmatched part, then allow. */
-function gravityOf({ action, by, rule, part }: Ruling): number {
+function gravityOf({ action, by, isPassedOn, part }: Ruling): number {
   if (part.type === 'unparsed' || (by === 'rule' && action === 'deny')) return 6;
   if (by === 'rule' && action === 'escalate') return 5;
   if (by === 'unknown') return 4;
   if (by === 'default') return action === 'allow' ? 2 : 3;
-  return rule === PASSED_ON ? 0 : 1;
+  return isPassedOn ? 0 : 1;
 }
 
 function decisionOf(rulings: Ruling[], places: Places): Decision {

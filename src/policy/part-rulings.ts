@@ -20,17 +20,22 @@ export interface Ruling {
   action: Action;
   /** A rule, the default, or that the part cannot be known. */
   by: 'rule' | 'default' | 'unknown';
+  /** Set where Chaperone itself rules, and no rule of the policy. */
+  builtIn?: 'guard' | 'hazard' | 'unknown' | 'agent_note' | 'plan';
+  /** The command only starts another, which has a ruling of its own. */
+  isPassedOn?: boolean;
+  /** For people to read. */
   rule: string;
   reason: string;
 }
 
-export const AGENT_NOTE = "built in: the agent's memory and plans";
-export const PASSED_ON = 'none needed: what it runs is judged';
+const AGENT_NOTE = "built in: the agent's memory and plans";
+const PASSED_ON = 'none needed: what it runs is judged';
 
 export function judgePart(policy: Policy, part: Part, places: Places): Ruling[] {
   if (part.type === 'access') return [{ ...judgeAccess(policy, part.access, places), part }];
   const guard = guardOf(policy, part, places);
-  if (guard) return [{ part, action: 'deny', by: 'rule', ...guard }];
+  if (guard) return [{ part, action: 'deny', by: 'rule', builtIn: 'guard', ...guard }];
   switch (part.type) {
     case 'command':
       return judgeCommand(policy, part, part.command, places);
@@ -54,7 +59,14 @@ export function judgePart(policy: Policy, part: Part, places: Places): Ruling[] 
       return [unknowable(policy, part, unknownReason(part.why, part.wayRound))];
     case 'unparsed':
       return [
-        { part, action: 'deny', by: 'unknown', rule: 'built in: unreadable call', reason: unparsedReason(part.why) },
+        {
+          part,
+          action: 'deny',
+          by: 'unknown',
+          builtIn: 'unknown',
+          rule: 'built in: unreadable call',
+          reason: unparsedReason(part.why),
+        },
       ];
   }
 }
@@ -64,14 +76,21 @@ function judgeAccess(policy: Policy, given: Access, places: Places): Ruling {
   const part: Part = { type: 'access', access };
   const matches = rulesForAccess(policy.rules, access, places);
   if (writesAgentNote(access, places) && matches.every(({ isPreset, action }) => isPreset || action === 'allow')) {
-    return { part, action: 'allow', by: 'rule', rule: AGENT_NOTE, reason: RULE_REASONS.allow };
+    return { part, action: 'allow', by: 'rule', builtIn: 'agent_note', rule: AGENT_NOTE, reason: RULE_REASONS.allow };
   }
   const guard = guardOf(policy, part, places);
-  return guard ? { part, action: 'deny', by: 'rule', ...guard } : decide(policy, part, matches);
+  return guard ? { part, action: 'deny', by: 'rule', builtIn: 'guard', ...guard } : decide(policy, part, matches);
 }
 
 export function judgeCommand(policy: Policy, part: Part, command: Command, places: Places): Ruling[] {
-  const passedOn: Ruling = { part, action: 'allow', by: 'rule', rule: PASSED_ON, reason: RULE_REASONS.allow };
+  const passedOn: Ruling = {
+    part,
+    action: 'allow',
+    by: 'rule',
+    isPassedOn: true,
+    rule: PASSED_ON,
+    reason: RULE_REASONS.allow,
+  };
   if (policy.groups) {
     const group = groupForCommand(policy.groups, command, places);
     if (group) return [byGroup(part, group, showCommand(command))];
@@ -111,7 +130,7 @@ function decide(policy: Policy, part: Part, matches: Rule[]): Ruling {
 /** Under `default: allow` it is denied with advice, or a looser policy would end a run that a stricter one carries on. */
 function unknowable({ fallback }: Policy, part: Part, reason: string): Ruling {
   const action = fallback.action === 'allow' ? 'deny' : fallback.action;
-  return { part, action, by: 'unknown', rule: 'built in: unknown before it runs', reason };
+  return { part, action, by: 'unknown', builtIn: 'unknown', rule: 'built in: unknown before it runs', reason };
 }
 
 function byGroup(part: Part, { action, name, origin, response }: RegexGroup, text: string): Ruling {

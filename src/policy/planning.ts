@@ -5,7 +5,7 @@ import { PLAN_FILE } from '../core/layout.js';
 import { childOf, realPath } from '../shell/files.js';
 import type { Places, Surroundings } from '../shell/places.js';
 import { judgeWith } from './judge.js';
-import { AGENT_NOTE, type Ruling } from './part-rulings.js';
+import type { Ruling } from './part-rulings.js';
 import type { Policy } from './policy.js';
 
 const RULE = 'built in: plan stage';
@@ -35,11 +35,18 @@ function restrict(rulings: Ruling[], { project, files }: Places): Ruling[] {
     const command = part.type === 'command' ? part.command : undefined;
     const isPlainWriter = ruling.by === 'default' && !command?.path && PLAIN_WRITERS.includes(command?.name ?? '');
     if (isPlan(ruling) || (writesPlan && (isPlainWriter || (part.type === 'tool' && rulings.length === 2)))) {
-      return { part, action: 'allow', by: 'rule', rule: RULE, reason: 'The plan may always be written.' };
+      return {
+        part,
+        action: 'allow',
+        by: 'rule',
+        builtIn: 'plan',
+        rule: RULE,
+        reason: 'The plan may always be written.',
+      };
     }
     const changes = part.type === 'access' ? part.access.mode === 'write' : command?.changes !== undefined;
-    return changes && ruling.rule !== AGENT_NOTE
-      ? { part, action: 'deny', by: 'rule', rule: RULE, reason: ADVICE }
+    return changes && ruling.builtIn !== 'agent_note'
+      ? { part, action: 'deny', by: 'rule', builtIn: 'plan', rule: RULE, reason: ADVICE }
       : ruling;
   });
 }

@@ -41,14 +41,16 @@ export function loosenInSandbox(policy: Policy, call: Call, rulings: Ruling[], p
   };
   return rulings.map((ruling) => {
     const reason = ruling.action === 'allow' ? undefined : excuseFor(ruling, line);
-    return reason === undefined ? ruling : { ...ruling, action: 'allow', by: 'rule', rule: 'sandboxed: allow', reason };
+    return reason === undefined
+      ? ruling
+      : { part: ruling.part, action: 'allow', by: 'rule', rule: 'sandboxed: allow', reason };
   });
 }
 
-function excuseFor({ part, by, rule }: Ruling, line: Line): string | undefined {
+function excuseFor({ part, by, builtIn }: Ruling, line: Line): string | undefined {
   const { policy, places, sandbox } = line;
   const bounded = 'No rule refuses it, and the sandbox bounds what it can do.';
-  if (rule.startsWith('built in') && by === 'rule') return undefined;
+  if (builtIn && by === 'rule') return undefined;
   if (part.type === 'unknown') return bounded;
   if (part.type === 'access') {
     const refusing = winnerOf(rulesForAccess(policy.rules, part.access, places));

@@ -3,6 +3,12 @@ import type { Status } from '../core/status.js';
 import { oneLine } from '../core/text.js';
 import { inert } from './inert.js';
 
+const LONGEST_ROW = 300;
+/** A person decides on a waiting call, so more of it is shown. */
+const LONGEST_CALL = 2000;
+
+type Row = [label: string, text: string | false | null, limit?: number];
+
 /** What the run is at, in a word or three. */
 export function describeState({ state, activity, verdict, reason }: Status): string {
   if (verdict) return `${verdict} (${reason})`;
@@ -16,7 +22,7 @@ export function renderStatus(status: Status, findings: { message: string; nextSt
   const { runId, decisions, deadline, usage, pending } = status;
   const isLive = status.state !== 'ended';
   const left = isLive && deadline ? `, ${formatDuration(Date.parse(deadline) - Date.now())} left` : '';
-  const rows: [string, string | false | null][] = [
+  const rows: Row[] = [
     ['Task', status.task || null],
     ['Stage', status.stage],
     ['Elapsed', `${formatDuration(status.durationMs)}${left}`],
@@ -24,15 +30,15 @@ export function renderStatus(status: Status, findings: { message: string; nextSt
     ['Calls', `${decisions.allowed} allowed, ${decisions.denied} denied, ${decisions.escalated} escalated`],
     ['Cost', usage.costUsd !== null && `$${usage.costUsd.toFixed(2)}`],
     ['Heartbeat', isLive && `${formatDuration(Date.now() - Date.parse(status.lastHeartbeat))} ago`],
-    ...pending.flatMap(({ callId, call, reason }): [string, string][] => [
-      [`Waiting (${callId})`, call],
+    ...pending.flatMap(({ callId, call, reason }): Row[] => [
+      [`Waiting (${callId})`, call, LONGEST_CALL],
       ['Because', reason],
     ]),
-    ...findings.map(({ message }): [string, string] => ['Stale', message]),
+    ...findings.map(({ message }): Row => ['Stale', message]),
     ['Next step', findings[0]?.nextStep ?? nextStep(status)],
   ];
-  const lines = rows.flatMap(([label, text]) =>
-    text ? [`${label}: ${oneLine(text, label.startsWith('Waiting') ? 2000 : 300)}`] : [],
+  const lines = rows.flatMap(([label, text, limit = LONGEST_ROW]) =>
+    text ? [`${label}: ${oneLine(text, limit)}`] : [],
   );
   return inert([`Run ${runId}: ${describeState(status)}`, ...lines].join('\n'));
 }

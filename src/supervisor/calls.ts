@@ -104,7 +104,7 @@ function onQuestion(draft: Draft, call: CallSeen, question: string): void {
 
 function decide(draft: Draft, call: CallSeen, revises: boolean): void {
   const { state, constants } = draft;
-  const { decision, rule, reason } = effectiveDecision(draft, call);
+  const { decision, rule, reason, askedByAgent } = effectiveDecision(draft, call);
   const label = clip(describeCall(call), 2000);
   const { folder } = call;
   const key = folder === undefined ? call.key : `${call.key} ${folder}`;
@@ -122,6 +122,7 @@ function decide(draft: Draft, call: CallSeen, revises: boolean): void {
     rule,
     reason,
     ...(revises && { revises }),
+    ...(askedByAgent && { askedByAgent }),
     ...(decision === 'escalate' && (isApproved || constants.interactive) && { handedOver: true }),
   };
   record(draft, decided);
@@ -139,14 +140,20 @@ function decide(draft: Draft, call: CallSeen, revises: boolean): void {
 }
 
 /** The policy's decision, given who is there to be asked and how much of the call is known. */
-function effectiveDecision(draft: Draft, call: CallSeen): Decision {
+function effectiveDecision(draft: Draft, call: CallSeen): Decision & Pick<Decided, 'askedByAgent'> {
   const { judgement, via, wantsPerson } = call;
   if (judgement.unmatched && draft.constants.interactive && judgement.decision !== 'allow') return askOnce(draft, call);
   if (judgement.unmatched && via === 'screen' && judgement.decision !== 'deny') {
     return { ...judgement, decision: 'deny', reason: messages.UNMATCHED_PROMPT };
   }
   if (wantsPerson && judgement.decision === 'allow') {
-    return { ...judgement, decision: 'escalate', rule: 'Claude Code: ask', reason: messages.ASK_RULE };
+    return {
+      ...judgement,
+      decision: 'escalate',
+      rule: 'Claude Code: ask',
+      reason: messages.ASK_RULE,
+      askedByAgent: true,
+    };
   }
   return judgement;
 }

@@ -75,6 +75,8 @@ function send(draft: Draft, text: string): void {
   const isListening = state.agent.prompted && (state.phase.name === 'working' || state.phase.name === 'background');
   if (question) releaseHeld(draft, question.callId, true, text);
   else if (state.review) state.review.forAgent.push(messages.fromPerson(text));
-  else if (isListening || (draft.constants.interactive && state.agent.alive)) tell(draft, messages.fromPerson(text));
-  else state.unsaid.push(messages.fromPerson(text));
+  else {
+    state.unsaid.push(messages.fromPerson(text));
+    if (isListening || (draft.constants.interactive && state.agent.alive)) tell(draft);
+  }
 }

@@ -3,7 +3,6 @@ import type { Conclusion, Ending } from '../core/events.js';
 import type { Stage } from '../core/result.js';
 import type { Constants } from './constants.js';
 import type { Effect } from './effects.js';
-import { isFromPerson } from './messages.js';
 import { type Lane, NO_AGENT, type State } from './state.js';
 
 const MAX_LANES = 32;
@@ -129,9 +128,10 @@ export function tell(draft: Draft, text?: string): void {
   const { state, constants } = draft;
   const { agent } = state;
   const { announcesCalls, blockableStops } = constants.agent;
-  if (text !== undefined) state.unsaid.push(text);
+  if (text !== undefined) state.unsaid.push({ from: 'supervisor', text });
   // The answer to a stop reaches the model marked as not being from the user, so a person's message is typed.
-  if (state.openStop !== null && agent.blockedStops < blockableStops && !state.unsaid.some(isFromPerson)) {
+  const mustBeTyped = state.unsaid.some(({ from }) => from === 'person');
+  if (state.openStop !== null && agent.blockedStops < blockableStops && !mustBeTyped) {
     answer(draft, state.openStop, { kind: 'block', reason: takeUnsaid(draft) });
     state.openStop = null;
     agent.blockedStops += 1;
@@ -145,5 +145,8 @@ export function tell(draft: Draft, text?: string): void {
 }
 
 export function takeUnsaid({ state }: Draft): string {
-  return state.unsaid.splice(0).join('\n\n');
+  return state.unsaid
+    .splice(0)
+    .map(({ text }) => text)
+    .join('\n\n');
 }

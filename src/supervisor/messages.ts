@@ -45,14 +45,14 @@ export function refusedByPerson(text: string | undefined): string {
   return `A person refused this call. ${text ?? 'Do not retry it or work round it.'}`;
 }
 
-const FROM_PERSON = 'A message from the user: ';
-
-export function fromPerson(text: string): string {
-  return FROM_PERSON + text;
+/** Text for the agent, and who it is from. */
+export interface Message {
+  from: 'person' | 'supervisor';
+  text: string;
 }
 
-export function isFromPerson(message: string): boolean {
-  return message.startsWith(FROM_PERSON);
+export function fromPerson(text: string): Message {
+  return { from: 'person', text: `A message from the user: ${text}` };
 }
 
 export function scheduled(prompts: string[]): string {

@@ -7,6 +7,7 @@ import type { FailureRecord } from './detectors/failures.js';
 import type { LoopRecord } from './detectors/loop.js';
 import type { ModelBreaker } from './detectors/models.js';
 import type { Pressure } from './detectors/pressure.js';
+import type { Message } from './messages.js';
 
 export type Phase =
   | { name: 'preparing' | 'working' | 'checking' | 'reading_plan' | 'ended' }
@@ -78,7 +79,7 @@ export interface State {
   isSetUp: boolean;
   awaitsBeforeTrial: boolean;
   /** What the agent will be told at the next chance. */
-  unsaid: string[];
+  unsaid: Message[];
   /** What it will be told with its next results. They are no reason to send it back to work. */
   notes: string[];
   approved: string[];
@@ -98,7 +99,7 @@ export interface State {
     pass: Ending;
     reminded: boolean;
     /** Messages from the user that wait for the agent to be back. */
-    forAgent: string[];
+    forAgent: Message[];
   } | null;
   planReminded: boolean;
   /** How long the agent has been free to plan. */
@@ -116,7 +117,7 @@ export interface State {
     reason: string;
     action: RecoveryAction;
     startedAt: number;
-    /** Its message has arrived, so what moves from now on is no echo. */
+    /** The agent has received the nudge, so later output counts as progress. */
     delivered: boolean;
   } | null;
   restarts: number;

@@ -80,7 +80,8 @@ function renderTask(
     return markup` <a class="tag ${TONES[itsState]}" href="#task-${backlogId}-${need}" title="${itsState}">${MARKS[itsState]} ${need}</a>`;
   });
   // What a waiting task needs is shown already.
-  const outcome = !(state === 'waiting' && task.summary.startsWith('needs ')) && outcomeOf(task);
+  const isMet = (need: string): boolean => states.get(need) === 'merged' || states.get(need) === 'done';
+  const outcome = (state !== 'waiting' || task.needs.every(isMet)) && outcomeOf(task);
   const effort = [
     runs.length > 1 && plural(runs.length, 'run'),
     durationMs > 0 && formatDuration(durationMs),

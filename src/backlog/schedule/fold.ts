@@ -107,7 +107,7 @@ function endJob(draft: BacklogState, { task, runId, usage, ending, next, at }: E
     trouble: next === 'merge' || next === 'continue' ? trouble : problem,
     ...(ending.kind === 'lost'
       ? { lossesInARow: draft.halt ? 0 : lossesInARow + 1 }
-      : { lossesInARow: 0, digest: ending.digest, work: ending.work ?? undefined }),
+      : { lossesInARow: 0, digest: { ...ending.digest, runId }, work: ending.work ?? undefined }),
   });
   moveOn(draft, place, next);
 }

@@ -38,7 +38,8 @@ export interface TaskState {
   lossesInARow: number;
   continues?: Continuation;
   live?: Omit<Progress, 'usage'>;
-  digest?: RunDigest;
+  /** Of the last run that reached a verdict. */
+  digest?: RunDigest & { runId: string };
   /** Why the last attempt failed, or what blocks the task. */
   trouble?: { why: string; detail: string };
   work?: string;

@@ -55,7 +55,7 @@ function noOffer(obstacle: string): Offer {
 }
 
 function obstacleAmong(refusals: Ruling[], rulings: Ruling[]): string | undefined {
-  const builtIn = refusals.find(({ rule }) => rule.startsWith('built in:'));
+  const builtIn = refusals.find((refusal) => refusal.builtIn);
   if (builtIn) return `No policy can lift this refusal (${builtIn.rule}).`;
   // `tool: Bash` would allow far more than this call.
   const wholeTool = rulings.length > 1 && refusals.find(({ part }) => part.type === 'tool');

@@ -15,11 +15,15 @@ const BUILT_IN: Record<HazardKind, Action> = {
 };
 
 /** A rule for its kind decides a hazard. Without one it is refused, whatever the policy's default. */
-export function ruleOnHazard(policy: Policy, hazard: Hazard, places: Places): { action: Action; rule: string } {
+export function ruleOnHazard(
+  policy: Policy,
+  hazard: Hazard,
+  places: Places,
+): { action: Action; rule: string; builtIn?: 'hazard' } {
   const byKind = policy.rules.filter(({ type, text }) => type === 'kind' && text === hazard.kind);
   const rule = winnerOf(byKind) ?? ruleThatNames(policy, hazard.path, places);
   if (rule) return { action: rule.action, rule: showRule(rule) };
-  return { action: BUILT_IN[hazard.kind], rule: `built in: ${hazard.kind}` };
+  return { action: BUILT_IN[hazard.kind], rule: `built in: ${hazard.kind}`, builtIn: 'hazard' };
 }
 
 /** A user who allows writing to `data/**` means that data, but one who allows `**` does not. */

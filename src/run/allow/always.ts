@@ -57,5 +57,5 @@ async function amendPolicy(context: RunContext, machine: Machine, callId: number
 }
 
 function isHeldByPolicy({ recorder }: RunContext, callId: number): boolean {
-  return recorder.view().refused.some((call) => call.callId === callId && !call.denial.rule.startsWith('Claude Code'));
+  return recorder.view().refused.some((call) => call.callId === callId && !call.askedByAgent);
 }

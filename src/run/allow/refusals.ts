@@ -2,6 +2,7 @@ import type { Call } from '../../core/call.js';
 import type { RunView } from '../../core/fold.js';
 import type { RunFolder } from '../../journal/folders.js';
 import { readJournal } from '../../journal/read.js';
+import { isLoopback } from '../../sandbox/network/addresses.js';
 
 /** Something that a run was refused, however often it asked. */
 export interface Refusal {
@@ -32,7 +33,9 @@ export function listRefusals(folder: RunFolder, { refused, refusedHosts = [] }: 
     });
   }
   // A port on this machine, or an address that nothing opens, is not a matter for the policy.
-  const hosts = new Set(refusedHosts.filter(({ flag }) => flag?.startsWith('--allow-host')).map(({ host }) => host));
+  const hosts = new Set(
+    refusedHosts.filter(({ host, flag }) => flag !== null && !isLoopback(host)).map(({ host }) => host),
+  );
   return [...refusals.values(), ...[...hosts].map(refusalOfHost)];
 }
 
