@@ -1,6 +1,7 @@
 // What a worker does for a coordinator.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Context } from '@temporalio/activity';
 import * as z from 'zod';
 import { messageOf } from '../../core/errors.js';
 import type { Environment } from '../../core/layout.js';
@@ -15,7 +16,6 @@ import { runAttempt, type Workplace } from './attempt.js';
 import { HEARTBEAT_INTERVAL } from './fleet.js';
 import { assignmentSchema, type Heartbeat, type RemoteOutcome, releaseSchema, steeringSchema } from './messages.js';
 import { packReply } from './payload.js';
-import type { ActivityContext } from './sdk.js';
 import { listSecrets } from './secrets.js';
 
 export interface WorkerHost {
@@ -32,7 +32,7 @@ const NEVER = new AbortController().signal;
 
 export async function takeJob(
   input: unknown,
-  context: ActivityContext,
+  context: Pick<Context, 'cancellationSignal' | 'heartbeat'>,
   workplace: Workplace,
   { env, stop, say }: WorkerHost,
 ): Promise<string[]> {

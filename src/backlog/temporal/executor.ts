@@ -109,7 +109,7 @@ export async function temporalExecutor(
       for (const runId of runIds) {
         const { worker, outcome } = readReceipt(runId) ?? {};
         if (!worker || outcome?.kind !== 'ended' || outcome.work === null) continue;
-        const args: [unknown] = [{ runId, work: outcome.work }];
+        const args = [{ runId, work: outcome.work }];
         await server.ask(() =>
           server.activities.start(RELEASE, {
             ...{ id: `${folder.id}/release/${runId}`, taskQueue: worker.queue, args },

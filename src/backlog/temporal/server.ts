@@ -1,11 +1,12 @@
 // The connection to a Temporal server.
 import { readFileSync } from 'node:fs';
+import type { ActivityClient, Connection, ConnectionOptions, TLSConfig } from '@temporalio/client';
 import { SECOND } from '../../core/duration.js';
 import { messageOf, UsageError } from '../../core/errors.js';
 import type { Environment } from '../../core/layout.js';
 import { oneLine } from '../../core/text.js';
 import type { Fleet } from './fleet.js';
-import { type Activities, type Connection, type ConnectionOptions, loadClient, type TlsOptions } from './sdk.js';
+import { loadClient } from './packages.js';
 
 const PATIENCE = 5 * SECOND;
 /** gRPC's own pause between tries grows to two minutes. */
@@ -14,7 +15,7 @@ const GRPC = { deadlineExceeded: 4, notFound: 5, permissionDenied: 7, unauthenti
 
 export interface Server {
   connection: Connection;
-  activities: Activities;
+  activities: ActivityClient;
   /** Makes a call that should be answered at once, and gives it up after a few seconds. */
   ask<Value>(call: () => Promise<Value>): Promise<Value>;
 }
@@ -56,11 +57,14 @@ export async function refuseUnreachable(fleet: Fleet, env: Environment): Promise
 }
 
 /** From the variables that Temporal's own tools read. */
-export function connectionOptions({ address }: Pick<Fleet, 'address'>, env: Environment): ConnectionOptions {
+export function connectionOptions(
+  { address }: Pick<Fleet, 'address'>,
+  env: Environment,
+): Pick<ConnectionOptions, 'address' | 'tls'> & { apiKey?: string } {
   const apiKey = env.TEMPORAL_API_KEY || undefined;
   const [crt, key] = [readPem('CLIENT_CERT', env), readPem('CLIENT_KEY', env)];
   if (!crt !== !key) throw new UsageError('TEMPORAL_TLS_CLIENT_CERT_PATH and TEMPORAL_TLS_CLIENT_KEY_PATH go together');
-  const tls: TlsOptions = {
+  const tls: TLSConfig = {
     serverNameOverride: env.TEMPORAL_TLS_SERVER_NAME || undefined,
     serverRootCACertificate: readPem('SERVER_CA_CERT', env),
     clientCertPair: crt && key && { crt, key },

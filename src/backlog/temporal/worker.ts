@@ -2,6 +2,7 @@
 import { once } from 'node:events';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
+import type { Worker } from '@temporalio/worker';
 import { stateFolder } from '../../config/folders.js';
 import { DAY } from '../../core/duration.js';
 import { omit } from '../../core/layout.js';
@@ -17,9 +18,9 @@ import type { Workplace } from './attempt.js';
 import { type Fleet, HEARTBEAT_INTERVAL, isTemporalVariable } from './fleet.js';
 import { ATTEMPT, RELEASE, STEER } from './messages.js';
 import { endOrphans } from './orphans.js';
+import { loadWorker } from './packages.js';
 import { refuseUnready } from './ready.js';
 import { openRemote } from './remote.js';
-import { loadWorker, type Worker } from './sdk.js';
 import { connectionOptions } from './server.js';
 
 /** Without it, Temporal cancels the jobs as soon as the worker begins to shut down. */
@@ -52,13 +53,13 @@ export async function runWorker(request: WorkerRequest, host: WorkerHost): Promi
     ...{ ...common, taskQueue: fleet.taskQueue, maxConcurrentActivityTaskExecutions: jobs },
     // A cancellation comes as the answer to a heartbeat.
     maxHeartbeatThrottleInterval: HEARTBEAT_INTERVAL,
-    activities: { [ATTEMPT]: (input) => takeJob(input, Context.current(), workplace, host) },
+    activities: { [ATTEMPT]: (input: unknown) => takeJob(input, Context.current(), workplace, host) },
   });
   const forAnswers = await Worker.create({
     ...{ ...common, taskQueue: workplace.worker.queue },
     activities: {
-      [STEER]: (input) => steerJob(input, workplace, host),
-      [RELEASE]: (input) => releaseRun(input, workplace),
+      [STEER]: (input: unknown) => steerJob(input, workplace, host),
+      [RELEASE]: (input: unknown) => releaseRun(input, workplace),
     },
   });
   say(
