@@ -9,7 +9,7 @@ import { startCommand } from '../support/command.js';
 import { type Measurement, median } from '../support/figures.js';
 import { claudeVersion, programPath } from '../support/machine.js';
 import { type Stage, withStage } from '../support/stage.js';
-import { hasTemporal, NOT_INSTALLED, startTemporal, TEMPORAL_PACKAGES } from '../support/temporal.js';
+import { hasTemporal, NOT_INSTALLED, startTemporal } from '../support/temporal.js';
 import { waitUntil } from '../support/wait.js';
 
 const SINGLE_TASKS = 7;
@@ -27,7 +27,7 @@ interface Timing {
 
 export function measureFleet(): Promise<Measurement> {
   if (!hasTemporal()) return Promise.resolve({ rows: [], method: `Not measured. ${NOT_INSTALLED}` });
-  return withStage({ env: { NODE_PATH: TEMPORAL_PACKAGES } }, async (stage) => {
+  return withStage({}, async (stage) => {
     const server = await startTemporal(stage.root);
     return measure(stage, server.address).finally(server.kill);
   });

@@ -12,8 +12,6 @@ import { runProgram } from '../../src/process/program.js';
 const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'chaperone/temporal');
 const PROGRAM = join(CACHE, 'server/bin/temporal');
 
-/** For NODE_PATH. */
-export const TEMPORAL_PACKAGES = join(CACHE, 'sdk/node_modules');
 export const NOT_INSTALLED = 'Temporal is not installed: run scripts/install-temporal.sh.';
 
 export interface TemporalServer {
@@ -24,7 +22,7 @@ export interface TemporalServer {
 }
 
 export function hasTemporal(): boolean {
-  return existsSync(PROGRAM) && existsSync(TEMPORAL_PACKAGES);
+  return existsSync(PROGRAM);
 }
 
 /** A port of loopback on which nothing listens. */

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { Client, Connection } from '@temporalio/client';
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
-import { closedPort, TEMPORAL_PACKAGES } from '../../bench/support/temporal.js';
+import { closedPort } from '../../bench/support/temporal.js';
 import { unpackReply } from '../../src/backlog/temporal/payload.js';
 import { serveBoard } from '../board/support.js';
 import { writeFiles } from '../support/temp.js';
@@ -34,8 +34,6 @@ test('what is missing or refused is said before anything starts', async () => {
     return stderr;
   }
 
-  expect(await refusal(run(server.address), { NODE_PATH: '' })).toContain('npm install --global "@temporalio/client@');
-  expect(await refusal(['worker', '--temporal', server.address], { NODE_PATH: '' })).toContain('"@temporalio/worker@');
   const closed = `127.0.0.1:${await closedPort()}`;
   expect(await refusal(run(closed))).toContain(`cannot reach the Temporal server at ${closed}`);
   expect(await refusal(run(server.address), { TEMPORAL_NAMESPACE: 'other' })).toContain('has no namespace "other"');
@@ -181,7 +179,6 @@ test('no secret of a worker enters Temporal or the remote, in this backlog or an
   ]);
 
   // Replies are compressed, so the database alone would not show a secret.
-  const { Client, Connection } = createRequire(import.meta.url)(join(TEMPORAL_PACKAGES, '@temporalio/client'));
   const connection = await Connection.connect({ address: server.address });
   onTestFinished(() => connection.close());
   const { activity } = new Client({ connection });

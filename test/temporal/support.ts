@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { startTemporal, TEMPORAL_PACKAGES } from '../../bench/support/temporal.js';
+import { startTemporal } from '../../bench/support/temporal.js';
 import { scriptedEnvironment } from '../../src/demo/environment.js';
 import { startScriptedModel } from '../../src/demo/model.js';
 import { endProcesses } from '../../src/process/processes.js';
@@ -41,7 +41,7 @@ export async function openFleet() {
     const [home, clone] = [join(root, name, 'home'), join(root, name, 'clone')];
     const base = scriptedEnvironment(home, model.url);
     const env = {
-      ...{ ...base, PATH: `${home}/bin:${base.PATH}`, NODE_PATH: TEMPORAL_PACKAGES, CHAPERONE_TEST_ROOT: root },
+      ...{ ...base, PATH: `${home}/bin:${base.PATH}`, CHAPERONE_TEST_ROOT: root },
       ...more,
     };
     writeFiles(home, {
