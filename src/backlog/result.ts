@@ -34,12 +34,17 @@ export function resultOfBacklog(
     state: standing,
     holdUp: holdUpOf(state, standing),
     nextStep: nextStepOf(state, standing, counts),
-    ...{ project, list, branch, baseCommit },
+    project,
+    list,
+    branch,
+    baseCommit,
     startedAt: new Date(at).toISOString(),
     durationMs: Math.max(0, until - at),
     maxTotalCost: state.limits.maxTotalCost,
     usage: sumUsage(entries.flatMap(({ runs }) => runs.map(({ usage }) => usage))),
-    ...{ counts, warnings, tasks },
+    counts,
+    warnings,
+    tasks,
   };
 }
 

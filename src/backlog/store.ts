@@ -25,7 +25,9 @@ export interface BacklogFolder {
 export function backlogFolder(state: string, id: string): BacklogFolder {
   const dir = join(state, 'backlogs', id);
   return {
-    ...{ id, state, dir },
+    id,
+    state,
+    dir,
     journal: join(dir, 'journal.jsonl'),
     claims: join(dir, 'claims'),
     stopRequest: join(dir, 'stop'),

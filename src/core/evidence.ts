@@ -36,6 +36,11 @@ export function unknownEvidence(because: string, tree: string | null = null): Ev
     level: 'unknown',
     summary: `Evidence unknown: ${because}`,
     tree,
-    ...{ doubts: [], fixed: [], added: [], broken: [], stillFailing: [], changedExpectations: [] },
+    doubts: [],
+    fixed: [],
+    added: [],
+    broken: [],
+    stillFailing: [],
+    changedExpectations: [],
   };
 }

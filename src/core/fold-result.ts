@@ -16,14 +16,15 @@ export function buildResult(view: RunView, { reason, summary, trigger }: Ending,
   const hung = view.checks.find(({ cutShort }) => cutShort);
   return {
     ...resultSoFar(view),
-    ...{
-      verdict: verdictOf(reason),
-      reason,
-      summary,
-      trigger: trigger ?? hung?.command ?? null,
-      nextStep: nextStep(view, reason, changes),
-    },
-    ...{ planned, changes, lastOutput, artifacts },
+    verdict: verdictOf(reason),
+    reason,
+    summary,
+    trigger: trigger ?? hung?.command ?? null,
+    nextStep: nextStep(view, reason, changes),
+    planned,
+    changes,
+    lastOutput,
+    artifacts,
     durationMs: Math.max(0, closed.at - view.started.at),
     evidence: { ...evidence, tree: evidence.tree ?? closed.tree ?? null },
     warnings: [

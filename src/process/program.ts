@@ -38,7 +38,9 @@ export async function runProgram(file: string, args: string[], options: ProgramO
     exitCode,
     ...ending
   } = await execa(file, args, {
-    ...{ cwd, env, timeout },
+    cwd,
+    env,
+    timeout,
     ...(input === undefined ? { stdin: 'ignore' } : { input }),
     extendEnv: false,
     reject: false,

@@ -88,7 +88,13 @@ export async function openSandbox(
     // The caller awaits this later, and until then a failure must not count as unhandled.
     void bestEffortAsync(ready);
     return {
-      ...{ pid: holder.pid, ended: holder.ended, bash: tools.bash, prefix: entrances.prefix, temp, pass, ready },
+      pid: holder.pid,
+      ended: holder.ended,
+      bash: tools.bash,
+      prefix: entrances.prefix,
+      temp,
+      pass,
+      ready,
       watched: ['.mcp.json', ...(checkout ? [globOf(join(checkout.commonFolder, 'commondir'), workspace)] : [])],
       locate: locateOutside(terms, temp, checkout),
       close: () => close(ready),

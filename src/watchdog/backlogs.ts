@@ -58,7 +58,10 @@ async function lookAfter(folder: BacklogFolder, { findings, reports }: Look, env
 
 function findingOf({ started: { backlogId, project, list }, coordinator }: BacklogState): BacklogFinding {
   return {
-    ...{ backlogId, runId: backlogId, project, task: list },
+    backlogId,
+    runId: backlogId,
+    project,
+    task: list,
     kind: 'coordinator_lost',
     key: `coordinator_lost:${coordinator.pid}:${coordinator.startTime}`,
     message: 'Its coordinator died before the backlog ended, so no task starts and nothing is merged.',

@@ -18,12 +18,27 @@ export function startState(started: Stamped<BacklogStarted>): BacklogState {
   for (const [place, { needs }] of tasks.entries())
     for (const id of needs) dependents[places.get(id) ?? -1]?.push(place);
   const state: BacklogState = {
-    ...{ started, places, dependents, limits, pinned, coordinator },
+    started,
+    places,
+    dependents,
+    limits,
+    pinned,
+    coordinator,
     tasks: tableOf(
       tasks.map((task) => ({ task, phase: task.done ? 'done' : 'waiting', unmet: 0, runs: [], ...FRESH })),
     ),
-    ...{ ready: null, working: [], queue: [], halves: [], merging: [], unreleased: [] },
-    ...{ spentUsd: 0, limitUntil: null, halt: null, mergeFault: false, lastEventAt: at, endedAt: null },
+    ready: null,
+    working: [],
+    queue: [],
+    halves: [],
+    merging: [],
+    unreleased: [],
+    spentUsd: 0,
+    limitUntil: null,
+    halt: null,
+    mergeFault: false,
+    lastEventAt: at,
+    endedAt: null,
   };
   survey(state);
   return state;

@@ -46,7 +46,9 @@ export async function takeJob(
     const job = read(assignmentSchema, input);
     say(`Run ${job.runId} starts, for task ${job.taskId} of backlog ${job.backlogId}: ${job.title}`);
     const reply = await runAttempt(job, workplace, {
-      ...{ secrets, leave: NEVER, stop: AbortSignal.any([stop, context.cancellationSignal]) },
+      secrets,
+      leave: NEVER,
+      stop: AbortSignal.any([stop, context.cancellationSignal]),
       onProgress(progress): void {
         heartbeat.progress = shorten(progress);
       },

@@ -112,8 +112,12 @@ export async function temporalExecutor(
         const args = [{ runId, work: outcome.work }];
         await server.ask(() =>
           server.activities.start(RELEASE, {
-            ...{ id: `${folder.id}/release/${runId}`, taskQueue: worker.queue, args },
-            ...{ scheduleToCloseTimeout: 7 * DAY, idConflictPolicy: 'USE_EXISTING', retry: { maximumAttempts: 1 } },
+            id: `${folder.id}/release/${runId}`,
+            taskQueue: worker.queue,
+            args,
+            scheduleToCloseTimeout: 7 * DAY,
+            idConflictPolicy: 'USE_EXISTING',
+            retry: { maximumAttempts: 1 },
           }),
         );
       }

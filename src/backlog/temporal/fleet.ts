@@ -42,7 +42,9 @@ export function fleetOf(input: FleetInput & { temporal: string }, env: Environme
     throw new UsageError(`--heartbeat-timeout: expected 3s or more, and got "${oneLine(String(heartbeatTimeout))}"`);
   }
   return {
-    ...{ address, remote, heartbeatTimeout: timeout },
+    address,
+    remote,
+    heartbeatTimeout: timeout,
     namespace: env.TEMPORAL_NAMESPACE || 'default',
     taskQueue: env.TEMPORAL_TASK_QUEUE || 'chaperone',
   };

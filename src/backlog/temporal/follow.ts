@@ -69,9 +69,13 @@ export async function followActivity(job: Assignment, followed: Followed, watche
     await server
       .ask(() =>
         server.activities.start(ATTEMPT, {
-          ...{ id, taskQueue: fleet.taskQueue, args: [job] },
-          ...{ startToCloseTimeout: LONGEST_JOB, heartbeatTimeout: fleet.heartbeatTimeout },
-          ...{ idConflictPolicy: 'USE_EXISTING', idReusePolicy: 'REJECT_DUPLICATE' },
+          id,
+          taskQueue: fleet.taskQueue,
+          args: [job],
+          startToCloseTimeout: LONGEST_JOB,
+          heartbeatTimeout: fleet.heartbeatTimeout,
+          idConflictPolicy: 'USE_EXISTING',
+          idReusePolicy: 'REJECT_DUPLICATE',
           // The coordinator decides on a retry, so that a lost worker costs the task no attempt.
           retry: { maximumAttempts: 1 },
         }),

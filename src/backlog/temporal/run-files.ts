@@ -60,7 +60,12 @@ function moveJournal(journal: string, { folder, project, reports }: Home, note: 
     startedAt = event.at;
     return {
       ...event,
-      ...{ project, mainProject: undefined, workspace: path, config: null, configRef: null, settingsFiles: [] },
+      project,
+      mainProject: undefined,
+      workspace: path,
+      config: null,
+      configRef: null,
+      settingsFiles: [],
       worktree: event.worktree && { ...event.worktree, path },
       settings: { ...event.settings, artifacts: undefined },
     };

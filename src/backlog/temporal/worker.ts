@@ -50,13 +50,16 @@ export async function runWorker(request: WorkerRequest, host: WorkerHost): Promi
   const connection = await NativeConnection.connect(connectionOptions(fleet, env));
   const common = { connection, namespace: fleet.namespace, identity: workplace.worker.name, shutdownGraceTime: GRACE };
   const forJobs = await Worker.create({
-    ...{ ...common, taskQueue: fleet.taskQueue, maxConcurrentActivityTaskExecutions: jobs },
+    ...common,
+    taskQueue: fleet.taskQueue,
+    maxConcurrentActivityTaskExecutions: jobs,
     // A cancellation comes as the answer to a heartbeat.
     maxHeartbeatThrottleInterval: HEARTBEAT_INTERVAL,
     activities: { [ATTEMPT]: (input: unknown) => takeJob(input, Context.current(), workplace, host) },
   });
   const forAnswers = await Worker.create({
-    ...{ ...common, taskQueue: workplace.worker.queue },
+    ...common,
+    taskQueue: workplace.worker.queue,
     activities: {
       [STEER]: (input: unknown) => steerJob(input, workplace, host),
       [RELEASE]: (input: unknown) => releaseRun(input, workplace),
@@ -87,7 +90,9 @@ async function openWorkplace({ fleet, place, flags }: WorkerRequest, { env, say 
   // The same after a restart, so that what was sent to this worker meanwhile still finds it.
   const name = `${hostname()}-${sha256(`${state}\0${place.project}`).slice(0, 6)}`;
   return {
-    ...{ place, state, jobs: join(state, 'worker') },
+    place,
+    state,
+    jobs: join(state, 'worker'),
     worker: { name, queue: `${fleet.taskQueue}@${name}` },
     remote: await openRemote(place.project, fleet.remote, env),
     flags: { ...settled.flags, maxCost: termsOf(source, undefined, env).settings.maxCost },

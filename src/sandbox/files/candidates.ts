@@ -39,7 +39,8 @@ export async function findCandidates(
     ...outermost.map((root) => findNamed(root, lastNames(inProject, names))),
     ...neighbourhoods(outermost, places).map(([folder, depth]) =>
       findNamed(folder, lastNames(everywhere), {
-        ...{ ...NEARBY, depth },
+        ...NEARBY,
+        depth,
         // Toolchains live in home's hidden folders, with certificates that they need.
         skips: (path, name) => name.startsWith('.') || roots.includes(path) || path.endsWith('/pkg/mod'),
       }),
