@@ -26,7 +26,7 @@ export function replayCalls(policy: Policy, calls: Iterable<Call>, context: Surr
   const replay: Replay = { calls: 0, decisions: { allow: 0, deny: 0, escalate: 0 }, refused: [], suggestions: [] };
   const suggestions = new Map<string, Replay['suggestions'][number]>();
   // Today's files, stashes and processes say nothing of what was the user's then.
-  const then = { ...context, belongings: undefined };
+  const then = { ...context, userData: undefined };
   for (const call of calls) {
     let wanted: AllowRule[] = [];
     const { decision, rule, reason } = judgeWith(policy, call, then, (rulings, places) => {

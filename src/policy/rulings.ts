@@ -19,13 +19,13 @@ export function rulingsOf(policy: Policy, call: Call, places: Places): Ruling[] 
   const rulings = judgeCall(policy, call, places);
   const commands = rulings.flatMap(({ part }) => (part.type === 'command' ? part.command : []));
   const accesses = rulings.flatMap(({ part }) => (part.type === 'access' ? part.access : []));
-  const stashes = followStashes(commands, places.belongings);
+  const stashes = followStashes(commands, places.userData);
   const hazards = [
     ...waysOutOf(call, places.subagents ?? []),
     ...accesses.flatMap((access) => dataLostBy(access, places)),
     ...commands.flatMap((command) => dataStashedBy(command, places)),
     ...stashes.hazards,
-    ...processesHitBy(commands, places.belongings),
+    ...processesHitBy(commands, places.userData),
   ];
   return [
     ...rulings.map((ruling) => withPurpose(excuseDrop(policy, ruling, stashes.harmlessDrops, places), call)),

@@ -5,7 +5,7 @@ import { writeAtomically } from '../system/atomic.js';
 import { bestEffort } from '../system/best-effort.js';
 import { sha256 } from '../system/hash.js';
 import { isWithin } from '../system/within.js';
-import { mountsFor, type Place } from './files/mounts.js';
+import { type MountSpec, mountsFor } from './files/mounts.js';
 import { coverSockets } from './files/sockets.js';
 import type { Survey } from './files/survey.js';
 import { confinementScript, entranceScript } from './script.js';
@@ -43,8 +43,8 @@ export function createEntrances({ own, workspace, pass, trustedPath, enter, bash
   function writeConfinement(folder: string): void {
     if (!inside) return;
     const { survey, variables } = inside;
-    const places = folder === workspace ? survey.places : placesWithCopy(survey, workspace, folder);
-    const mounts = mountsFor([...places, ...coverSockets(places, survey.opened)], emptyFile);
+    const specs = folder === workspace ? survey.specs : specsWithCopy(survey, workspace, folder);
+    const mounts = mountsFor([...specs, ...coverSockets(specs, survey.opened)], emptyFile);
     const script = confinementScript({ enter, bash, mounts, variables, folder: { from: folder, to: workspace } });
     if (script !== written.get(folder)) writeAtomically(fileFor('confinement', folder), script);
     written.set(folder, script);
@@ -79,13 +79,13 @@ export function createEntrances({ own, workspace, pass, trustedPath, enter, bash
 }
 
 /** A copy is thrown away, so nothing in it is read-only. The real repository is not the copy's to change. */
-function placesWithCopy({ places, gitFolders }: Survey, workspace: string, copy: string): Place[] {
-  const kept = places
+function specsWithCopy({ specs, gitFolders }: Survey, workspace: string, copy: string): MountSpec[] {
+  const kept = specs
     .filter(({ path, access }) => access === 'none' || !isWithin(workspace, path))
-    .map((place): Place => (gitFolders.includes(place.path) ? { path: place.path, access: 'read' } : place));
+    .map((spec): MountSpec => (gitFolders.includes(spec.path) ? { path: spec.path, access: 'read' } : spec));
   // The copy's repository borrows the real one's objects, by a path that now leads into the copy.
   const objects = gitFolders
     .filter((folder) => isWithin(workspace, folder))
-    .map((folder): Place => ({ path: join(folder, 'objects'), access: 'read' }));
+    .map((folder): MountSpec => ({ path: join(folder, 'objects'), access: 'read' }));
   return [...kept, ...objects, { path: workspace, access: 'write', source: copy }];
 }

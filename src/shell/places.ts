@@ -1,9 +1,9 @@
 import { homedir, tmpdir } from 'node:os';
 import { resolve } from 'node:path';
 import { isWithin } from '../system/within.js';
-import type { Belongings, Checkouts } from './belongings.js';
 import { type FileView, noFiles, realFiles, realPath, type Snapshot, snapshotOf } from './files.js';
 import { asInProject } from './subagent-worktrees.js';
+import type { Checkouts, UserData } from './user-data.js';
 
 /** Where a call is judged. */
 export interface Surroundings {
@@ -18,7 +18,7 @@ export interface Surroundings {
   hidden?: string;
   fs?: FileView;
   /** Left out, nothing is known to be the user's. */
-  belongings?: Belongings;
+  userData?: UserData;
   /** Claude Code's own folder, with the agent's memory and plans, where it is not `~/.claude`. */
   agentConfig?: string;
   /** The names that the agent gave to its subagents. */
@@ -36,8 +36,7 @@ export interface SandboxView {
 }
 
 /** The folders that paths are measured from, with symlinks followed. */
-export interface Places
-  extends Pick<Surroundings, 'belongings' | 'agentConfig' | 'subagents' | 'checkouts' | 'sandbox'> {
+export interface Places extends Pick<Surroundings, 'userData' | 'agentConfig' | 'subagents' | 'checkouts' | 'sandbox'> {
   project: string;
   home: string;
   /** `$TMPDIR` first, then `/tmp`. */
@@ -59,7 +58,7 @@ export function placesOf(context: Surroundings): Places {
     hidden: context.hidden === undefined ? undefined : real(context.hidden),
     protect: context.protect ?? [],
     files,
-    belongings: context.belongings,
+    userData: context.userData,
     agentConfig: context.agentConfig,
     subagents: context.subagents,
     checkouts: context.checkouts,

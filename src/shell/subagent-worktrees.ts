@@ -1,4 +1,4 @@
-import type { Checkouts } from './belongings.js';
+import type { Checkouts } from './user-data.js';
 
 /** Claude Code's names for the worktrees of subagents. Others in that folder are the user's own. */
 const WORKTREE = /^(.*)\/\.claude\/worktrees\/(agent-a[\da-f]+|wf[_-][\w-]+)(\/.*)?$/;

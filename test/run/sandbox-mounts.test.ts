@@ -3,19 +3,19 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { createEntrances } from '../../src/sandbox/entrances.js';
-import { findCheckout, repositoryPlaces } from '../../src/sandbox/files/repository.js';
+import { findCheckout, repositorySpecs } from '../../src/sandbox/files/repository.js';
 import { GitError } from '../../src/workspace/git.js';
 import { repositoryWith, sh } from '../support/repository.js';
 import { tempDir, writeFiles } from '../support/temp.js';
 
-/** Gives the folders that a line would find writable, or read-only. In place of bubblewrap, `printf` shows its arguments. */
+/** Gives the folders that a line would find writable, or read-only. In spec of bubblewrap, `printf` shows its arguments. */
 async function mountsOf(workspace: string, copy?: string) {
   const checkout = await findCheckout(workspace);
   const enter = ['printf', '%s\\n'];
   const entrances = createEntrances({ own: tempDir(), workspace, pass: 'pass', trustedPath: [], enter, bash: 'bash' });
   onTestFinished(entrances.close);
   const survey = {
-    places: [{ path: workspace, access: 'write' as const }, ...repositoryPlaces(checkout)],
+    specs: [{ path: workspace, access: 'write' as const }, ...repositorySpecs(checkout)],
     gitFolders: [checkout.commonFolder, checkout.gitFolder],
     opened: [],
     files: [],

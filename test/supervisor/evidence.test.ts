@@ -61,7 +61,7 @@ function round(
 describe('the trials that a round asks for, and what they show', () => {
   test.each([
     ['a plain fix', 'code', { before: '-a b', after: 'a b' }, 'Proven: 1 test fixed, none broken'],
-    ['a refactoring', 'code', { before: 'a', after: 'a' }, 'Unproven: no test tells this change from its absence'],
+    ['a refactoring', 'code', { before: 'a', after: 'a' }, 'Unproven: the tests pass with and without this change'],
     ['a bent test', 'harness', { before: '-a', after: 'a' }, 'Doubtful: tests were changed to pass'],
     ['luck', 'nothing', { before: '-a', after: 'a' }, 'Doubtful: the same files both failed and passed'],
     [

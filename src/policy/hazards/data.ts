@@ -12,8 +12,8 @@ const MAX_SEARCHED = 5000;
 
 /** The user's data that a write would remove or overwrite, where no copy of it is kept. */
 export function dataLostBy({ mode, path, tree, keepsContent }: Access, places: Places): Hazard[] {
-  const { belongings, files, project } = places;
-  if (mode !== 'write' || keepsContent || belongings === undefined) return [];
+  const { userData, files, project } = places;
+  if (mode !== 'write' || keepsContent || userData === undefined) return [];
   // `find` stands for what it finds with a glob.
   const [start = '', name] = path.split('/**/');
   const entry = files.entry(start);
@@ -25,11 +25,11 @@ export function dataLostBy({ mode, path, tree, keepsContent }: Access, places: P
     const names = found.slice(start.length).split('/');
     return sought === undefined || names.slice(tree ? 0 : -1).some((each) => sought.match(each));
   };
-  const lost = belongings.dataWithoutCopy().find((data) => {
+  const lost = userData.dataWithoutCopy().find((data) => {
     if (!data.endsWith('/')) return isWithin(start, data) && isSought(data) && files.entry(data) !== undefined;
     const folder = data.slice(0, -1);
     const reached = isWithin(folder, start) ? start : isWithin(start, folder) ? folder : undefined;
-    if (reached === undefined || files.entry(reached) === undefined || belongings.isNew(reached)) return false;
+    if (reached === undefined || files.entry(reached) === undefined || userData.isNew(reached)) return false;
     return holds(places, reached, isSought);
   });
   return lost === undefined ? [] : [hazardOf(lost, project)];

@@ -1,6 +1,6 @@
 import { oneLine } from '../../core/text.js';
-import type { Belongings } from '../../shell/belongings.js';
 import { type Command, showCommand } from '../../shell/effects.js';
+import type { UserData } from '../../shell/user-data.js';
 import type { Hazard } from './hazard.js';
 
 const WAY_ROUND =
@@ -9,11 +9,11 @@ const WAY_ROUND =
 const MAX_CHOICES = 50;
 
 /** A run may signal only the processes that it started. */
-export function processesHitBy(commands: Command[], belongings: Belongings | undefined): Hazard[] {
-  if (belongings === undefined) return [];
+export function processesHitBy(commands: Command[], userData: UserData | undefined): Hazard[] {
+  if (userData === undefined) return [];
   const choices = commands.flatMap((command) => (command.signals ?? []).map((choice) => ({ command, choice })));
   for (const [at, { command, choice }] of choices.entries()) {
-    const others = at < MAX_CHOICES ? belongings.othersAmong(choice) : undefined;
+    const others = at < MAX_CHOICES ? userData.othersAmong(choice) : undefined;
     if (others?.length === 0) continue;
     const [first] = others ?? [];
     const why = first

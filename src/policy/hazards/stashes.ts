@@ -1,5 +1,5 @@
-import type { Belongings, StashEntry } from '../../shell/belongings.js';
 import { type Command, showCommand } from '../../shell/effects.js';
+import type { StashEntry, UserData } from '../../shell/user-data.js';
 import type { Hazard } from './hazard.js';
 
 const REASON =
@@ -12,16 +12,16 @@ export interface StashUse {
 }
 
 /** Follows the list of stashes through the commands of one line. */
-export function followStashes(commands: Command[], belongings: Belongings | undefined): StashUse {
+export function followStashes(commands: Command[], userData: UserData | undefined): StashUse {
   const use: StashUse = { hazards: [], harmlessDrops: [] };
-  if (belongings === undefined || commands.every(({ stash }) => !stash || stash.verb === 'push')) return use;
-  const entries: StashEntry[] = [...belongings.stashes()];
+  if (userData === undefined || commands.every(({ stash }) => !stash || stash.verb === 'push')) return use;
+  const entries: StashEntry[] = [...userData.stashes()];
   let mayHaveChanged = false;
   for (const command of commands) {
     const { stash } = command;
     if (stash?.verb === 'push') {
       // With nothing to save it adds no entry, and the pop that follows takes the user's.
-      const adds = !mayHaveChanged && stash.takesAll && belongings.hasChangesToStash();
+      const adds = !mayHaveChanged && stash.takesAll && userData.hasChangesToStash();
       if (adds) entries.unshift({ isRuns: true, mayBeDropped: false });
     } else if (stash) {
       const taken = stash.at === undefined ? entries : entries.slice(stash.at, stash.at + 1);

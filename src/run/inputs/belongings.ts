@@ -6,8 +6,8 @@ import { stateFolder } from '../../config/folders.js';
 import type { Environment } from '../../core/layout.js';
 import { readRepositoryAtStart, runsStashTest } from '../../runs/belongings.js';
 import { findOthers } from '../../runs/other-processes.js';
-import type { Belongings, Checkouts } from '../../shell/belongings.js';
 import type { Surroundings } from '../../shell/places.js';
+import type { Checkouts, UserData } from '../../shell/user-data.js';
 import { attempt } from '../../system/attempt.js';
 import { realFolder } from '../../system/real-folder.js';
 import { fieldsOf, gitSync } from '../../workspace/git.js';
@@ -33,10 +33,10 @@ export function viewOfMachine(
   project: string,
   env: Environment,
   run?: LiveRun,
-): Pick<Surroundings, 'belongings' | 'agentConfig' | 'checkouts'> {
+): Pick<Surroundings, 'userData' | 'agentConfig' | 'checkouts'> {
   let checkouts: Checkouts | undefined;
   return {
-    belongings: belongingsIn(project, stateFolder(env), run),
+    userData: userDataIn(project, stateFolder(env), run),
     agentConfig: env.CLAUDE_CONFIG_DIR,
     checkouts() {
       checkouts ??= checkoutsOf(project);
@@ -45,7 +45,7 @@ export function viewOfMachine(
   };
 }
 
-function belongingsIn(project: string, state: string, run?: LiveRun): Belongings {
+function userDataIn(project: string, state: string, run?: LiveRun): UserData {
   const noted = (): ReturnType<typeof readRepositoryAtStart> => run && readRepositoryAtStart(run.store);
   const withoutCopy = (data: IgnoredData[]): string[] =>
     data.filter(({ hasCopy }) => !hasCopy).map(({ path }) => join(realFolder(project), path));

@@ -23,18 +23,18 @@ export function inSandbox(
   run?: LiveRun,
 ): Surroundings {
   if (!sandbox) return outside;
-  const { project, belongings } = outside;
+  const { project, userData } = outside;
   function holdsUsersWork(path: string): boolean {
     if (run?.isInWorktree) return false;
     const work = attempt(() => (run ? workAtStart(project, run) : workNow(project)));
     if (work === undefined) return true;
-    const data = path === '/' ? (belongings?.dataWithoutCopy() ?? []) : [];
+    const data = path === '/' ? (userData?.dataWithoutCopy() ?? []) : [];
     return [...work, ...data].some((each) => isWithin(path, each) || isWithin(each, path));
   }
   return {
     ...outside,
     // Commands see no process but the run's own.
-    belongings: belongings && { ...belongings, othersAmong: () => [] },
+    userData: userData && { ...userData, othersAmong: () => [] },
     sandbox: { writable: allowWrite.map((path) => realPath(realFiles, path)), holdsUsersWork },
   };
 }

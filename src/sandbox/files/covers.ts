@@ -7,7 +7,7 @@ import { sha256 } from '../../system/hash.js';
 import { readText } from '../../system/read-text.js';
 import { isWithin } from '../../system/within.js';
 import { fieldsOf, git } from '../../workspace/git.js';
-import type { Place } from './mounts.js';
+import type { MountSpec } from './mounts.js';
 import { type Checkout, ensureExcludeFile } from './repository.js';
 import { entriesOf } from './search.js';
 
@@ -18,7 +18,11 @@ const NPM_SIGN_IN = /^[^=]*(?:_auth|password|username|token|\bkey|cert\b|otp)|:\
 type WriteStandIn = (path: string, content: Buffer | string) => string;
 
 /** Hides the secrets in a way that leaves git and npm working. Stand-ins are kept in `own`. */
-export async function coverSecrets(secrets: string[], checkout: Checkout | undefined, own: string): Promise<Place[]> {
+export async function coverSecrets(
+  secrets: string[],
+  checkout: Checkout | undefined,
+  own: string,
+): Promise<MountSpec[]> {
   const writeStandIn: WriteStandIn = (path, content) => {
     const standIn = join(own, `stand-in-${sha256(path).slice(0, 16)}`);
     writeFileSync(standIn, content);
@@ -27,7 +31,7 @@ export async function coverSecrets(secrets: string[], checkout: Checkout | undef
   const inside = secrets.filter((path) => checkout && isWithin(checkout.root, path));
   const outside = secrets
     .filter((path) => !inside.includes(path))
-    .map((path): Place => {
+    .map((path): MountSpec => {
       const lines = path.endsWith('/.npmrc') ? contentOf(path)?.toString().split('\n') : undefined;
       const standIn = lines && writeStandIn(path, lines.filter((line) => !NPM_SIGN_IN.test(line)).join('\n'));
       return { path, access: 'none', standIn };
@@ -39,7 +43,11 @@ export async function coverSecrets(secrets: string[], checkout: Checkout | undef
  * `git add -A` would commit the cover in place of a file. So git is told to ignore the untracked ones. A tracked one can be read from
  * git's objects anyway, so only what git does not have of it is hidden.
  */
-async function coverInCheckout(secrets: string[], checkout: Checkout, writeStandIn: WriteStandIn): Promise<Place[]> {
+async function coverInCheckout(
+  secrets: string[],
+  checkout: Checkout,
+  writeStandIn: WriteStandIn,
+): Promise<MountSpec[]> {
   const { root } = checkout;
   const names = secrets.map((path) => relative(root, path));
   const listing = await git(['--literal-pathspecs', 'ls-files', '-z', '--stage', '--', ...names], { cwd: root });
@@ -54,17 +62,17 @@ async function coverInCheckout(secrets: string[], checkout: Checkout, writeStand
     return entriesOf(path).flatMap(({ name }) => untrackedAt(childOf(path, name)));
   }
   const untracked = secrets.flatMap(untrackedAt);
-  const places = untracked.map((path): Place => ({ path, access: 'none' }));
+  const specs = untracked.map((path): MountSpec => ({ path, access: 'none' }));
   for (const [path, id] of tracked) {
     const content = contentOf(path);
     if (content === undefined || blobId(content, id.length) === id) continue;
-    places.push({
+    specs.push({
       path,
       access: 'none',
       standIn: writeStandIn(path, await git(['cat-file', 'blob', id], { cwd: root })),
     });
   }
-  if (untracked.length === 0) return places;
+  if (untracked.length === 0) return specs;
   const exclude = ensureExcludeFile(checkout);
   const rules = untracked.map(
     (path) =>
@@ -73,7 +81,7 @@ async function coverInCheckout(secrets: string[], checkout: Checkout, writeStand
         .replaceAll('\n', '?')}`,
   );
   const source = writeStandIn(exclude, [readText(exclude), ...rules, ''].join('\n'));
-  return [...places, { path: exclude, access: 'read', source }];
+  return [...specs, { path: exclude, access: 'read', source }];
 }
 
 function blobId(content: Buffer, digits: number): string {

@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 
-/** What a command finds at a path, and below it. Of two places at one path, the later wins. */
-export type Place =
+/** What a command finds at a path, and below it. Of two specs at one path, the later wins. */
+export type MountSpec =
   | {
       path: string;
       access: 'write' | 'read';
@@ -20,42 +20,42 @@ export interface Mount {
   onlyIf?: { path: string; is: 'folder' | 'file' };
 }
 
-/** The whole machine is read-only, and the places are laid over it. All paths must be real. */
-export function mountsFor(given: Place[], emptyFile: string): Mount[] {
-  const byPath = new Map<string, Place>();
+/** The whole machine is read-only, and the specs are laid over it. All paths must be real. */
+export function mountsFor(given: MountSpec[], emptyFile: string): Mount[] {
+  const byPath = new Map<string, MountSpec>();
   const pins = new Set<string>();
   const mounts: Mount[] = [];
   const seals: Mount[] = [];
-  const places = [...new Map(given.map((place) => [place.path, place])).values()].sort(byDepth);
+  const specs = [...new Map(given.map((spec) => [spec.path, spec])).values()].sort(byDepth);
 
-  for (const place of places) {
-    const around = ancestorsOf(place.path)
+  for (const spec of specs) {
+    const around = ancestorsOf(spec.path)
       .map((path) => byPath.get(path))
       .find(Boolean);
-    if (place.access === 'none' && around?.access === 'none') continue;
-    byPath.set(place.path, place);
+    if (spec.access === 'none' && around?.access === 'none') continue;
+    byPath.set(spec.path, spec);
     const outside = (path: string): string =>
       around && 'source' in around && around.source ? join(around.source, path.slice(around.path.length)) : path;
     if (around?.access === 'write') {
-      for (const folder of ancestorsOf(place.path)) if (folder.length > around.path.length) pins.add(outside(folder));
+      for (const folder of ancestorsOf(spec.path)) if (folder.length > around.path.length) pins.add(outside(folder));
     }
-    if (place.access === 'none') {
-      const path = outside(place.path);
+    if (spec.access === 'none') {
+      const path = outside(spec.path);
       mounts.push(
-        { args: ['--tmpfs', place.path], onlyIf: { path, is: 'folder' } },
-        { args: ['--ro-bind', place.standIn ?? emptyFile, place.path], onlyIf: { path, is: 'file' } },
+        { args: ['--tmpfs', spec.path], onlyIf: { path, is: 'folder' } },
+        { args: ['--ro-bind', spec.standIn ?? emptyFile, spec.path], onlyIf: { path, is: 'file' } },
       );
-      seals.push({ args: ['--remount-ro', place.path], onlyIf: { path, is: 'folder' } });
-    } else if (place.entries) {
+      seals.push({ args: ['--remount-ro', spec.path], onlyIf: { path, is: 'folder' } });
+    } else if (spec.entries) {
       // A link is made anew, since mounting it would show its target without the covers that lie on that.
-      const entries = place.entries.flatMap(({ path, linksTo }) =>
+      const entries = spec.entries.flatMap(({ path, linksTo }) =>
         linksTo === undefined ? ['--ro-bind-try', path, path] : ['--symlink', linksTo, path],
       );
-      mounts.push({ args: ['--tmpfs', place.path, ...entries] });
-      seals.push({ args: ['--remount-ro', place.path] });
+      mounts.push({ args: ['--tmpfs', spec.path, ...entries] });
+      seals.push({ args: ['--remount-ro', spec.path] });
     } else {
       mounts.push({
-        args: [place.access === 'write' ? '--bind-try' : '--ro-bind-try', place.source ?? place.path, place.path],
+        args: [spec.access === 'write' ? '--bind-try' : '--ro-bind-try', spec.source ?? spec.path, spec.path],
       });
     }
   }
@@ -77,7 +77,7 @@ function pinFolders(folders: string[]): Mount[] {
   return deepestFirst.map((path) => ({ args: ['--tmpfs', path], onlyIf: { path, is: 'folder' } }));
 }
 
-function byDepth(a: Place, b: Place): number {
+function byDepth(a: MountSpec, b: MountSpec): number {
   return a.path.length - b.path.length;
 }
 

@@ -3,11 +3,11 @@
 import { readlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { OUT_OF_REACH, tolerate } from '../../system/expected-errors.js';
-import type { Place } from './mounts.js';
+import type { MountSpec } from './mounts.js';
 import { entriesOf } from './search.js';
 
-/** For each folder that holds one of the files, a place with its other entries. Backups named after a file go with it. */
-export function omitFiles(files: string[]): Place[] {
+/** For each folder that holds one of the files, a spec with its other entries. Backups named after a file go with it. */
+export function omitFiles(files: string[]): MountSpec[] {
   return [...new Set(files.map(dirname))].map((folder) => {
     const names = files.filter((file) => dirname(file) === folder).map((file) => basename(file));
     const entries = entriesOf(folder)

@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { NOT_WRITABLE, tolerate } from '../../system/expected-errors.js';
 import { findRepositoryRoot } from '../../system/repository-root.js';
 import { gitText, rethrowUnlessNo, rethrowUnlessOutsideRepository } from '../../workspace/git.js';
-import type { Place } from './mounts.js';
+import type { MountSpec } from './mounts.js';
 import { entriesOf } from './search.js';
 
 export interface Checkout {
@@ -34,7 +34,7 @@ export async function findCheckout(workspace: string): Promise<Checkout | undefi
 }
 
 /** Commands may commit. They may not change what git runs, or the state of another checkout. */
-export function repositoryPlaces({ root, gitFolder, commonFolder }: Checkout): Place[] {
+export function repositorySpecs({ root, gitFolder, commonFolder }: Checkout): MountSpec[] {
   tolerate([...NOT_WRITABLE, 'EEXIST'], () => mkdirSync(join(commonFolder, 'hooks')));
   const isLinked = gitFolder !== commonFolder;
   const ofOthers = ['worktrees', ...(isLinked ? ['HEAD', 'index'] : [])].map((name) => join(commonFolder, name));
@@ -43,8 +43,8 @@ export function repositoryPlaces({ root, gitFolder, commonFolder }: Checkout): P
     .flatMap((folder) => STEERING.map((name) => join(folder, name)));
   const pointer = join(root, '.git') === gitFolder ? [] : [join(root, '.git')];
   return [
-    ...[commonFolder, gitFolder].map((path): Place => ({ path, access: 'write' })),
-    ...[...ofOthers, ...steering, ...pointer].filter(existsSync).map((path): Place => ({ path, access: 'read' })),
+    ...[commonFolder, gitFolder].map((path): MountSpec => ({ path, access: 'write' })),
+    ...[...ofOthers, ...steering, ...pointer].filter(existsSync).map((path): MountSpec => ({ path, access: 'read' })),
   ];
 }
 

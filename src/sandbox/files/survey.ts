@@ -11,13 +11,13 @@ import { prepareCaches } from './caches.js';
 import { findCandidates } from './candidates.js';
 import { coverSecrets } from './covers.js';
 import { guardsOf } from './guarded.js';
-import type { Place } from './mounts.js';
+import type { MountSpec } from './mounts.js';
 import { omitFiles } from './omit.js';
-import { type Checkout, repositoryPlaces } from './repository.js';
+import { type Checkout, repositorySpecs } from './repository.js';
 import { keptFromMachine, makeMountPoints } from './temp.js';
 
 export interface Survey {
-  places: Place[];
+  specs: MountSpec[];
   /** The folders of git that commands may write. */
   gitFolders: string[];
   /** What `--allow-write` names. */
@@ -33,7 +33,7 @@ interface Site {
 }
 
 const real = (path: string): string => realPath(realFiles, path);
-const all = (paths: string[], access: Place['access']): Place[] => paths.map((path) => ({ path, access }));
+const all = (paths: string[], access: MountSpec['access']): MountSpec[] => paths.map((path) => ({ path, access }));
 const isInAny = (folders: string[], path: string): boolean => folders.some((folder) => isWithin(folder, path));
 
 /** Looks at the disk once, and decides what commands find where. */
@@ -59,10 +59,10 @@ export async function surveyFiles(
   const secrets = guards.secrets(candidates).filter((path) => !isInAny(readable, path));
   const caches = prepareCaches(new Set(files.map((path) => basename(path))), { ...env, HOME: home }).map(real);
   // Git may refuse a repository that is there, such as another user's.
-  const ofGit = checkout ? repositoryPlaces(checkout) : all([join(workspace, '.git')].filter(existsSync), 'read');
+  const ofGit = checkout ? repositorySpecs(checkout) : all([join(workspace, '.git')].filter(existsSync), 'read');
   const git = ofGit.filter(({ path, access }) => access === 'write' || !opened.includes(path));
   // Git replaces a file by renaming another over it, so one that is opened must be no mount point.
-  const isOfGit = (path: string): boolean => ofGit.some((place) => place.path === path);
+  const isOfGit = (path: string): boolean => ofGit.some((spec) => spec.path === path);
   const writable = [...caches, ...opened].filter((path) => !isHidden(path) && !isOfGit(path));
   // What is in these may be readable already, and must stay writable.
   const shown = [...agent.needed.map(real), ...readable].filter((path) => !isInAny([workspace, ...writable], path));
@@ -78,7 +78,7 @@ export async function surveyFiles(
   // Claude Code takes up new settings in mid-run, and some of their hooks would run outside.
   holdPlace(own, join(workspace, '.claude'));
 
-  const places: Place[] = [
+  const specs: MountSpec[] = [
     { path: '/run', access: 'none' },
     { path: '/tmp', access: 'write', source: temp },
     ...all([...keptFromMachine(terms, checkout), ...shown], 'read'),
@@ -94,8 +94,8 @@ export async function surveyFiles(
       'none',
     ),
   ];
-  makeMountPoints(places, temp);
-  return { places, opened, files, gitFolders: git.filter(({ access }) => access === 'write').map(({ path }) => path) };
+  makeMountPoints(specs, temp);
+  return { specs, opened, files, gitFolders: git.filter(({ access }) => access === 'write').map(({ path }) => path) };
 }
 
 /** In a worktree, a path in the project means the same path in the worktree too. */

@@ -6,7 +6,7 @@ import { NOT_WRITABLE, tolerate } from '../../system/expected-errors.js';
 import { isWithin } from '../../system/within.js';
 import type { SandboxTerms } from '../terms.js';
 import { foldersOnPath } from '../tools.js';
-import type { Place } from './mounts.js';
+import type { MountSpec } from './mounts.js';
 import type { Checkout } from './repository.js';
 
 /** The sandbox has a `/tmp` and a `/run` of its own. Of the machine's, it shows only what work cannot do without. */
@@ -49,8 +49,8 @@ export function locateOutside(
 }
 
 /** The folders above a mount point are pinned, which needs them to exist before the first command. */
-export function makeMountPoints(places: Place[], temp: string): void {
-  const shown = places.filter(({ path, access }) => access !== 'none' && path.startsWith('/tmp/'));
+export function makeMountPoints(specs: MountSpec[], temp: string): void {
+  const shown = specs.filter(({ path, access }) => access !== 'none' && path.startsWith('/tmp/'));
   for (const { path } of shown) {
     if (shown.some((other) => other.path !== path && isWithin(other.path, path))) continue;
     tolerate([...NOT_WRITABLE, 'EEXIST'], () =>

@@ -111,7 +111,7 @@ function describe(level: Level, facts: Facts, tally: Tally, proof: Failure[]): s
     return `Not proven: ${describeCounts(facts, tally, proof)}${old > 0 ? ` (${old} ${were} failing before)` : ''}`;
   }
   const excused = old > 0 ? ` (${old} ${were} failing before, and ${old === 1 ? 'is' : 'are'} excused)` : '';
-  if (level === 'unproven') return `Unproven: no test tells this change from its absence${excused}`;
+  if (level === 'unproven') return `Unproven: the tests pass with and without this change${excused}`;
   return `Proven: ${describeCounts(facts, tally, proof)}${excused}`;
 }
 

@@ -7,7 +7,7 @@ interface Level {
   hasFailedChild: boolean;
 }
 
-export interface Place {
+export interface TestPosition {
   /** The titles of the enclosing groups, and then the test's own. */
   path: string[];
   hasChildren: boolean;
@@ -31,7 +31,7 @@ export class Nesting {
   }
 
   /** Takes a result, which also closes the group that was opened at the same depth. */
-  result(indent: number, title: string, hasFailed = false): Place {
+  result(indent: number, title: string, hasFailed = false): TestPosition {
     this.leave(indent + 1);
     const own = this.levels.at(-1)?.indent === indent ? this.levels.pop() : undefined;
     const parent = this.levels.at(-1);

@@ -1,7 +1,7 @@
 import type { ProcessChoice } from './effects.js';
 
 /** What is the user's and not the run's. It is passed in, so that judging stays pure. */
-export interface Belongings {
+export interface UserData {
   /** Absolute paths of the data of which there is no copy. One that ends in a slash stands for a whole folder. */
   dataWithoutCopy(): string[];
   /** Whether the run made this file. */
