@@ -19,7 +19,7 @@ export function createGate({
   folder,
   hostEnv,
   recorder,
-  census,
+  tracker,
 }: RunContext): (call: Call) => Judgement {
   const { started } = recorder.view();
   const machine = viewOfMachine(workspace, hostEnv, {
@@ -28,7 +28,7 @@ export function createGate({
     isInWorktree: started.worktree !== null,
     isResumed: inputs.continuation?.stock?.baseline !== undefined,
     isSandboxed: Boolean(inputs.settings.sandbox),
-    listProcesses: () => census.take().map(({ pid }) => pid),
+    listProcesses: () => tracker.scan().map(({ pid }) => pid),
   });
   const subagents: string[] = [];
   const beforeWrite = watchWrites(workspace, folder.baseline);

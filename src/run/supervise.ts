@@ -6,7 +6,7 @@ import { omit } from '../core/layout.js';
 import type { Result } from '../core/result.js';
 import { resolveDestinations } from '../notify/destinations.js';
 import { describeEvent } from '../report/progress.js';
-import { createCensus, marked } from '../runs/processes.js';
+import { createProcessTracker, marked } from '../runs/processes.js';
 import { gatherSecrets } from '../runs/secrets.js';
 import { attempt } from '../system/attempt.js';
 import { openLog } from '../terminal/log.js';
@@ -65,7 +65,7 @@ async function superviseOpened(opened: OpenedRun, inputs: RunInputs, agent: Agen
       env: marked(inherited, 'RUN', folder),
       hostEnv: host.env,
       workspace: started.workspace,
-      census: createCensus(folder),
+      tracker: createProcessTracker(folder),
     };
     const unused = describeUnusedFiles(inputs, inputs.settings.policy);
     const remains = await runToVerdict(context, { ...host, onEvent }, [...unused, ...warnings]);

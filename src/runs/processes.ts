@@ -24,12 +24,12 @@ export function isInsideRun(env: Environment): boolean {
 }
 
 /** Keeps sight of a run's processes, on disk too, so that they can be ended after the supervisor's death. */
-export interface Census {
+export interface ProcessTracker {
   add(pid: number): ProcessIdentity | undefined;
-  take(): ProcessIdentity[];
+  scan(): ProcessIdentity[];
 }
 
-export function createCensus(folder: RunFolder): Census {
+export function createProcessTracker(folder: RunFolder): ProcessTracker {
   let known: ProcessIdentity[] = [];
   function remember(processes: ProcessIdentity[]): void {
     const text = JSON.stringify(processes);
@@ -42,7 +42,7 @@ export function createCensus(folder: RunFolder): Census {
       if (identity) remember([...known, identity]);
       return identity;
     },
-    take(): ProcessIdentity[] {
+    scan(): ProcessIdentity[] {
       remember(findProcesses({ marker: markerOf('RUN', folder), roots: known }));
       return known;
     },

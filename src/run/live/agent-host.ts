@@ -8,7 +8,7 @@ import type { RunContext } from './context.js';
 
 /** The run's side of the contract with the agent. */
 export function hostAgent(context: RunContext, machine: Omit<Supervisor, 'judge'>, console: RunConsole): AgentHost {
-  const { folder, census, constants, workspace, log, mask, signal } = context;
+  const { folder, tracker, constants, workspace, log, mask, signal } = context;
   return {
     supervisor: { ...machine, judge: createGate(context) },
     brief: (launch) => briefAgent(context, launch),
@@ -17,9 +17,9 @@ export function hostAgent(context: RunContext, machine: Omit<Supervisor, 'judge'
     folders: { own: folder.agent, state: folder.state },
     display: { console, log, mask, recordingFile: folder.recording },
     processes: {
-      add: census.add,
+      add: tracker.add,
       end(agent) {
-        census.take();
+        tracker.scan();
         return endCircle('AGENT', folder, agent ? [agent] : []);
       },
     },

@@ -6,11 +6,11 @@ import { createResourceSampler } from '../../process/resources.js';
 import type { RunContext } from './context.js';
 
 const TICK = SECOND / 2;
-const TICKS_PER_CENSUS = 10;
+const TICKS_PER_SCAN = 10;
 
 /** Brings time to the state machine, with what can only be found by looking. Returns the function that stops it. */
 export function startClock(
-  { census, workspace, folder }: RunContext,
+  { tracker, workspace, folder }: RunContext,
   { observe, fail }: Pick<Supervisor, 'observe' | 'fail'>,
   conversation: () => Conversation | undefined,
 ): () => void {
@@ -19,9 +19,9 @@ export function startClock(
 
   async function tick(): Promise<void> {
     conversation()?.poll();
-    if (++ticks % TICKS_PER_CENSUS === 0) {
+    if (++ticks % TICKS_PER_SCAN === 0) {
       if (conversation()?.isSuspended()) observe({ type: 'agent_suspended' });
-      observe({ type: 'resources', sample: sample(census.take(), [workspace, folder.dir]) });
+      observe({ type: 'resources', sample: sample(tracker.scan(), [workspace, folder.dir]) });
     }
     endIfRemoved(workspace, observe);
     observe({ type: 'tick' });

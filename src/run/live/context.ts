@@ -2,7 +2,7 @@ import type { Agent } from '../../agent/contract.js';
 import type { Environment } from '../../core/layout.js';
 import type { Mask } from '../../core/mask.js';
 import type { RunFolder } from '../../journal/folders.js';
-import type { Census } from '../../runs/processes.js';
+import type { ProcessTracker } from '../../runs/processes.js';
 import type { Sandbox } from '../../sandbox/open.js';
 import type { Constants } from '../../supervisor/constants.js';
 import type { Log } from '../../terminal/log.js';
@@ -24,7 +24,7 @@ export interface RunContext {
   mask: Mask;
   recorder: Recorder;
   log: Log;
-  census: Census;
+  tracker: ProcessTracker;
   /** Set before any command runs, where the settings ask for one. */
   sandbox?: Sandbox;
   /** Aborts at the verdict. */
@@ -33,8 +33,8 @@ export interface RunContext {
 
 /** How the checks and `--setup` are run. In a sandbox, they find a `copy` of the workspace at the workspace's own path. */
 export function commandOptions(context: RunContext, copy?: string): CommandOptions {
-  const { agent, inputs, workspace, env, signal, mask, census, sandbox } = context;
+  const { agent, inputs, workspace, env, signal, mask, tracker, sandbox } = context;
   if (inputs.settings.sandbox && !sandbox) throw new Error('the sandbox is not open');
   const prefix = sandbox?.prefix(copy);
-  return { cwd: copy ?? workspace, env: agent.withoutKeys(env), signal, mask, prefix, onSpawn: census.add };
+  return { cwd: copy ?? workspace, env: agent.withoutKeys(env), signal, mask, prefix, onSpawn: tracker.add };
 }

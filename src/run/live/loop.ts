@@ -33,7 +33,7 @@ export async function runToVerdict(
   const verdict = once(ended.signal, 'abort');
   const agentStarted = Promise.race([once(started.signal, 'abort'), verdict]);
   const context: RunContext = { ...base, signal: ended.signal };
-  const { folder, recorder, census } = context;
+  const { folder, recorder, tracker } = context;
   const machine = driveMachine(context.constants, recorder, perform);
   const console = createConsole(context.agent.screenSize, context.mask, () => observe({ type: 'keystroke' }));
   host.onConsole?.(console);
@@ -117,7 +117,7 @@ export async function runToVerdict(
   stopClock();
   host.signal?.removeEventListener('abort', interrupt);
   await Promise.all([conversation?.stop(), ...jobs]);
-  const survivors = await endCircle('RUN', folder, census.take());
+  const survivors = await endCircle('RUN', folder, tracker.scan());
   await context.sandbox?.close();
   control.close();
   const usage = conversation?.takeUsage();

@@ -40,7 +40,7 @@ export async function startSandbox(context: RunContext, observe: Supervisor['obs
   try {
     const sandbox = await openSandbox(terms, folder.sandbox, onRefused);
     context.sandbox = sandbox;
-    context.census.add(sandbox.pid);
+    context.tracker.add(sandbox.pid);
     void sandbox.ended.then(() => observe({ type: 'fault', ...LOST }));
     void sandbox.ready.then(
       (registries) => observe({ type: 'sandboxed', registries }),

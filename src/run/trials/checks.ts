@@ -21,7 +21,7 @@ export function baselineOf({ recorder }: RunContext): TakenBaseline | undefined 
 
 /** Runs the checks, and after each one ends what it has left running. */
 export function runMarkedChecks(
-  { folder, census }: RunContext,
+  { folder, tracker }: RunContext,
   checks: string[],
   options: CommandOptions,
 ): Promise<CheckRun[]> {
@@ -30,7 +30,7 @@ export function runMarkedChecks(
     ...options,
     env: marked(options.env, 'CHECK', folder),
     onSpawn(pid): void {
-      started = census.add(pid);
+      started = tracker.add(pid);
     },
     cleanUp: () => endCircle('CHECK', folder, started ? [started] : []),
   });
