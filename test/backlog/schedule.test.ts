@@ -136,3 +136,13 @@ test('the budget counts what live runs have spent, stops them, and can be raised
   backlog.end('c', ended('budget'), 0.3);
   expect(backlog.states()[2]).toBe('escalated');
 });
+
+test.each([
+  ['policy', /^its own step && chaperone backlog resume \w+$/],
+  ['circuit_breaker', /^chaperone backlog resume \w+ --retry a$/],
+] as const)("after %s, a run's own next step is offered only if it resumes the run", (reason, nextStep) => {
+  const backlog = drive([task('a')]);
+  const ending = ended(reason);
+  backlog.end('a', { ...ending, digest: { ...ending.digest, nextStep: 'its own step' } });
+  expect(backlog.result().tasks[0]).toMatchObject({ state: 'escalated', nextStep: expect.stringMatching(nextStep) });
+});

@@ -8,7 +8,7 @@ import { GitError } from '../../src/workspace/git.js';
 import { repositoryWith, sh } from '../support/repository.js';
 import { tempDir, writeFiles } from '../support/temp.js';
 
-/** Gives the folders that a line would find writable, or read-only. In spec of bubblewrap, `printf` shows its arguments. */
+/** Gives the folders that a line would find writable, or read-only. In place of bubblewrap, `printf` shows its arguments. */
 async function mountsOf(workspace: string, copy?: string) {
   const checkout = await findCheckout(workspace);
   const enter = ['printf', '%s\\n'];

@@ -199,3 +199,13 @@ test('no call is allowed while the checks run', () => {
       .map(({ answer }) => answer.kind),
   ).toEqual(['pass', 'allow']);
 });
+
+test('a call is marked as asked by the agent only where the policy would have allowed it', () => {
+  const m = machine({ onEscalate: 'wait' });
+  m.call('touch a', { wantsPerson: true });
+  m.call('git push', { wantsPerson: true, decision: 'escalate' });
+  expect(m.records('decision').map(({ decision, askedByAgent }) => [decision, askedByAgent])).toEqual([
+    ['escalate', true],
+    ['escalate', undefined],
+  ]);
+});
