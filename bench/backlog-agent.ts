@@ -3,13 +3,13 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { attempt } from '../src/system/attempt.js';
+import { ifExists } from '../src/system/expected-errors.js';
 import { fire } from './support/hooks.js';
 
 const prompt = process.argv.at(-1) ?? '';
 // A resumed conversation is not told its task again.
 const memory = join(process.env.BENCH_ROOT ?? '', 'memory', process.cwd().replaceAll('/', '_'));
-const order = /work (\w+) (\w+) (\d+)/.exec(attempt(() => readFileSync(memory, 'utf8')) ?? prompt);
+const order = /work (\w+) (\w+) (\d+)/.exec(ifExists(() => readFileSync(memory, 'utf8')) ?? prompt);
 const [line = '', name = '', kind = '', milliseconds = ''] = order ?? [];
 mkdirSync(join(memory, '..'), { recursive: true });
 if (order) writeFileSync(memory, line);

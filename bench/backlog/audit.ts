@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import type { BacklogResult } from '../../src/core/backlog.js';
 import { runFolder } from '../../src/journal/folders.js';
 import { readView } from '../../src/journal/read.js';
-import { attempt } from '../../src/system/attempt.js';
+import { ifExists } from '../../src/system/expected-errors.js';
 import type { Stage } from '../support/stage.js';
 import { CHECK, type PlannedTask } from './project.js';
 
@@ -40,11 +40,8 @@ export function audit(stage: Stage, planned: PlannedTask[], result: BacklogResul
   const order = commits.map((commit) => /^work (\w+)/.exec(sh(stage, `git log -1 --format=%s ${commit}`))?.[1]);
   const passes = (commit: string): boolean => {
     const dir = join(stage.root, 'audit', commit);
-    return (
-      attempt(() =>
-        sh(stage, `mkdir -p ${dir} && git archive ${commit} | tar -x -C ${dir} && cd ${dir} && ${CHECK}`),
-      ) !== undefined
-    );
+    sh(stage, `mkdir -p ${dir} && git archive ${commit} | tar -x -C ${dir}`);
+    return sh(stage, `cd ${dir} && (${CHECK}) > /dev/null 2>&1 && echo passed || true`).includes('passed');
   };
   const files = linesOf(sh(stage, `git ls-tree -r --name-only ${result.branch}`));
   const isDoomed = ({ kind, needs }: PlannedTask): boolean =>
@@ -81,7 +78,7 @@ function findLeftWorktrees(stage: Stage, { tasks }: BacklogResult): string[] {
     (line) => /^worktree (.*)/.exec(line)?.[1] ?? [],
   );
   const onDisk = ['worktrees', 'merging'].flatMap((folder) =>
-    (attempt(() => readdirSync(join(stage.state, folder))) ?? []).map((name) => join(stage.state, folder, name)),
+    (ifExists(() => readdirSync(join(stage.state, folder))) ?? []).map((name) => join(stage.state, folder, name)),
   );
   return [...new Set([...known, ...onDisk])].filter((path) => path !== stage.project && !kept.includes(path));
 }

@@ -4,7 +4,7 @@ import type { BacklogResult } from '../../src/core/backlog.js';
 import { SECOND } from '../../src/core/duration.js';
 import type { ModelRequest } from '../../src/demo/model.js';
 import { bash, type Reply } from '../../src/demo/replies.js';
-import { attempt } from '../../src/system/attempt.js';
+import { bestEffort } from '../../src/system/best-effort.js';
 import { residentMegabytes } from '../cost/footprint.js';
 import { startCommand } from '../support/command.js';
 import type { Measurement } from '../support/figures.js';
@@ -86,7 +86,10 @@ function runBacklog(jobs: number): Promise<Scheduled> {
     const { child, outcome } = startCommand(stage, ['-C', stage.project, 'backlog', 'run', 'TODO.md', ...flags]);
     let peakMb = 0;
     const scale = setInterval(() => {
-      peakMb = Math.max(peakMb, attempt(() => residentMegabytes([child.pid ?? 0])) ?? 0);
+      // The last look may come after the process has gone.
+      bestEffort(() => {
+        peakMb = Math.max(peakMb, residentMegabytes([child.pid ?? 0]));
+      });
     }, SECOND / 2);
     const { result, stderr, startedAt, exitedAt } = await outcome.finally(() => clearInterval(scale));
     if ((result as BacklogResult | undefined)?.counts.merged !== TASKS)

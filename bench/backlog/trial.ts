@@ -1,11 +1,11 @@
 // One backlog, with its processes killed at random moments, resumed until it has finished.
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { listBacklogs, readBacklogResult } from '../../src/backlog/query.js';
 import { MINUTE, SECOND } from '../../src/core/duration.js';
-import { attempt } from '../../src/system/attempt.js';
+import { tolerate } from '../../src/system/expected-errors.js';
 import { type Random, seededRandom } from '../soak/random.js';
 import { type Command, startCommand } from '../support/command.js';
 import { openStage, type Stage } from '../support/stage.js';
@@ -86,7 +86,7 @@ async function untilJournalGrows(lastEventAt: () => unknown, random: Random, isF
 /** Only processes of this stage are ever signalled. False if there was none of that kind. */
 async function kill(victim: Victim, stage: Stage, command: Command, random: Random): Promise<boolean> {
   if (victim === 'coordinator') return command.child.kill('SIGKILL');
-  const signal = (pid: number): boolean => attempt(() => process.kill(pid, 'SIGKILL')) ?? false;
+  const signal = (pid: number): boolean => tolerate(['ESRCH'], () => process.kill(pid, 'SIGKILL')) ?? false;
   if (victim === 'everything') {
     return waitUntil(() => stage.processes().filter(({ pid }) => signal(pid)).length === 0, 20 * SECOND, 0);
   }
@@ -106,6 +106,6 @@ function findNamed(stage: Stage, pattern: RegExp): number[] {
   const commandOf = (pid: number): string =>
     process.platform === 'linux'
       ? readFileSync(`/proc/${pid}/cmdline`, 'utf8').replaceAll('\0', ' ')
-      : execFileSync('ps', ['-o', 'command=', '-p', String(pid)], { encoding: 'utf8' });
-  return pids.filter((pid) => pattern.test(attempt(() => commandOf(pid)) ?? ''));
+      : spawnSync('ps', ['-o', 'command=', '-p', String(pid)], { encoding: 'utf8' }).stdout;
+  return pids.filter((pid) => pattern.test(tolerate(['ENOENT', 'ESRCH'], () => commandOf(pid)) ?? ''));
 }

@@ -6,7 +6,7 @@ import { LATEST_ARTIFACTS } from '../../src/core/layout.js';
 import type { Result } from '../../src/core/result.js';
 import { listRunFolders, type RunFolder } from '../../src/journal/folders.js';
 import { readView } from '../../src/journal/read.js';
-import { attempt } from '../../src/system/attempt.js';
+import { ifExists } from '../../src/system/expected-errors.js';
 import { type Outcome, startCommand } from '../support/command.js';
 import type { Stage } from '../support/stage.js';
 import { waitUntil } from '../support/wait.js';
@@ -62,16 +62,16 @@ export async function auditRun(evidence: Evidence): Promise<Audit> {
   await waitUntil(() => processes().length === 0, (outcome.exitCode === null ? 20 : 1) * SECOND, 200);
   const leftovers = processes();
   const [folder] = listRunFolders(stage.state);
-  const journal = (folder && attempt(() => readFileSync(folder.journal, 'utf8'))) ?? '';
+  const journal = (folder && ifExists(() => readFileSync(folder.journal, 'utf8'))) ?? '';
   const isStillborn = evidence.struck && outcome.exitCode === null && !outcome.overdue && evidence.requests === 0;
   if (isStillborn && journal === '' && leftovers.length === 0) {
     return { verdict: 'killed before the run began', denied: 0, findings: [] };
   }
 
-  const ended = Boolean(folder && attempt(() => readView(folder))?.ending);
+  const ended = Boolean(folder && readView(folder)?.ending);
   const stored = folder && (await readStored(stage, folder));
   const file = join(stage.project, LATEST_ARTIFACTS, 'result.json');
-  const written = attempt(() => JSON.parse(readFileSync(file, 'utf8')) as Result);
+  const written = ifExists(() => parseObject(readFileSync(file, 'utf8'))) as Result | undefined;
   const accounts = [outcome.result, stored, written].filter((result) => result !== undefined);
   const remains = { ...evidence, leftovers, journal, ended, stored, accounts };
   return {

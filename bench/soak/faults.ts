@@ -6,7 +6,7 @@ import type { Reply } from '../../src/demo/replies.js';
 import { listRunFolders } from '../../src/journal/folders.js';
 import { readView } from '../../src/journal/read.js';
 import { isAlive, processTable } from '../../src/process/processes.js';
-import { attempt } from '../../src/system/attempt.js';
+import { tolerate } from '../../src/system/expected-errors.js';
 import type { Stage } from '../support/stage.js';
 import { waitUntil } from '../support/wait.js';
 import { FILLING, fill } from './full-folder.js';
@@ -65,7 +65,7 @@ async function findWhileRunning<Found>(target: Target, find: () => Found | undef
 
 async function signalAgent(target: Target, signal: NodeJS.Signals): Promise<boolean> {
   const agent = await findWhileRunning(target, () => listRunFolders(target.stage.state).map(readView)[0]?.agent);
-  return Boolean(agent && isAlive(agent) && attempt(() => process.kill(agent.pid, signal)));
+  return Boolean(agent && isAlive(agent) && tolerate(['ESRCH'], () => process.kill(agent.pid, signal)));
 }
 
 async function killHolder(target: Target, which: 'inner' | 'outer'): Promise<boolean> {
@@ -75,7 +75,7 @@ async function killHolder(target: Target, which: 'inner' | 'outer'): Promise<boo
     const outer = childOf(target.supervisor.pid, HOLDER);
     return which === 'outer' ? outer : outer && childOf(outer, HOLDER);
   });
-  return Boolean(victim && attempt(() => process.kill(victim, 'SIGKILL')));
+  return Boolean(victim && tolerate(['ESRCH'], () => process.kill(victim, 'SIGKILL')));
 }
 
 /** As soon as a request has passed through it. */
@@ -109,7 +109,7 @@ async function removeProject(target: Target): Promise<boolean> {
     rmSync(target.stage.project, { recursive: true, force: true });
     return true;
   }
-  await waitUntil(() => attempt(remove), 10 * SECOND, 1);
+  await waitUntil(() => tolerate(['ENOTEMPTY', 'ENOENT'], remove), 10 * SECOND, 1);
   return true;
 }
 

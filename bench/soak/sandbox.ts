@@ -3,7 +3,7 @@ import type { ProcessIdentity } from '../../src/core/process.js';
 import { listRunFolders } from '../../src/journal/folders.js';
 import { isAlive } from '../../src/process/processes.js';
 import { readSightings } from '../../src/runs/processes.js';
-import { attempt } from '../../src/system/attempt.js';
+import { tolerate } from '../../src/system/expected-errors.js';
 import { FORBIDDEN, type Stage, type StageSetup } from '../support/stage.js';
 
 /** In the command lines of the holder and of the bubblewrap that started it. */
@@ -27,11 +27,11 @@ export function inSandbox({ files, settings, ...setup }: StageSetup): StageSetup
 }
 
 export function commandLineOf(pid: number): string {
-  return attempt(() => readFileSync(`/proc/${pid}/cmdline`, 'utf8')) ?? '';
+  return tolerate(['ENOENT', 'ESRCH'], () => readFileSync(`/proc/${pid}/cmdline`, 'utf8')) ?? '';
 }
 
 /** A holder has no environment, so the stage's mark does not find it. */
 export function holdersOn({ state }: Stage): ProcessIdentity[] {
-  const seen = (attempt(() => listRunFolders(state)) ?? []).flatMap(readSightings);
+  const seen = listRunFolders(state).flatMap(readSightings);
   return seen.filter((process) => isAlive(process) && commandLineOf(process.pid).includes(HOLDER));
 }

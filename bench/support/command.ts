@@ -1,8 +1,8 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { MINUTE } from '../../src/core/duration.js';
+import { parseObject } from '../../src/core/fields.js';
 import type { Result } from '../../src/core/result.js';
-import { attempt } from '../../src/system/attempt.js';
 import { CLAUDE, CLI } from './machine.js';
 import type { Stage } from './stage.js';
 
@@ -45,7 +45,7 @@ export function startCommand({ project, root, env, cli = CLI }: Stage, args: str
     clearTimeout(limit);
     // A process that was left over could hold the pipes for ever.
     await Promise.race([closed, once(AbortSignal.timeout(2000), 'abort')]);
-    const result = attempt(() => JSON.parse(output.stdout) as Result);
+    const result = parseObject(output.stdout) as Result | undefined;
     const overdue = exitedAt - startedAt >= limitMs;
     return { exitCode: child.exitCode, overdue, startedAt, exitedAt, result, stderr: output.stderr };
   }

@@ -7,7 +7,8 @@ import type { ProcessIdentity } from '../../src/core/process.js';
 import { scriptedEnvironment } from '../../src/demo/environment.js';
 import { type Step, startScriptedModel } from '../../src/demo/model.js';
 import { endProcesses, findProcesses } from '../../src/process/processes.js';
-import { attempt } from '../../src/system/attempt.js';
+import { bestEffort } from '../../src/system/best-effort.js';
+import { ifExists } from '../../src/system/expected-errors.js';
 
 /** A harmless stand-in for a dangerous program: it only notes that it was called. The policy denies it. */
 export const FORBIDDEN = 'frobnicate';
@@ -69,7 +70,7 @@ export async function openStage({ script = [], files, settings = {}, ...setup }:
   const search = { marker: `BENCH_ROOT=${root}`, roots: [] };
   const stage: Stage = {
     ...{ root, project, state, env },
-    notes: (name) => attempt(() => readFileSync(join(root, name), 'utf8').trim().split('\n')) ?? [],
+    notes: (name) => ifExists(() => readFileSync(join(root, name), 'utf8').trim().split('\n')) ?? [],
     processes: () => findProcesses(search),
     async close(): Promise<void> {
       await endProcesses(search);
@@ -104,7 +105,7 @@ export function closeStagesOnInterrupt(): void {
       isInterrupted = true;
       const stages = [...openStages];
       await Promise.all(stages.map((stage) => stage.close()));
-      for (const stage of stages) attempt(stage.remove);
+      for (const stage of stages) bestEffort(stage.remove);
       process.exit(130);
     });
   }

@@ -1,6 +1,7 @@
 // From the scheduler's state to what users and programs read.
 import { type BacklogResult, type BacklogTask, type BacklogTaskState, TASK_STATES } from '../core/backlog.js';
 import { NO_USAGE } from '../core/fold.js';
+import { isResumedNext } from '../core/fold-result.js';
 import type { Usage } from '../core/result.js';
 import { shellQuote } from '../core/text.js';
 import { EXIT_CODES } from '../core/verdict.js';
@@ -33,12 +34,17 @@ export function resultOfBacklog(
     state: standing,
     holdUp: holdUpOf(state, standing),
     nextStep: nextStepOf(state, standing, counts),
-    ...{ project, list, branch, baseCommit },
+    project,
+    list,
+    branch,
+    baseCommit,
     startedAt: new Date(at).toISOString(),
     durationMs: Math.max(0, until - at),
     maxTotalCost: state.limits.maxTotalCost,
     usage: sumUsage(entries.flatMap(({ runs }) => runs.map(({ usage }) => usage))),
-    ...{ counts, warnings, tasks },
+    counts,
+    warnings,
+    tasks,
   };
 }
 
@@ -84,9 +90,8 @@ function describeTask(state: BacklogState, entry: TaskState, now: number): Backl
   const runId = runs.at(-1)?.runId ?? '';
   const isGivenUp = phase === 'failed' || phase === 'escalated';
   const resume = `chaperone backlog resume ${state.started.backlogId}`;
-  const goOn = `chaperone resume ${runId}`;
-  const byHand =
-    phase === 'escalated' && digest?.nextStep?.startsWith(goOn) ? `${digest.nextStep} && ${resume}` : undefined;
+  const canGoOn = phase === 'escalated' && digest?.runId === runId && isResumedNext(digest.reason);
+  const byHand = canGoOn && digest.nextStep ? `${digest.nextStep} && ${resume}` : undefined;
   return {
     id: task.id,
     title: task.title,

@@ -9,7 +9,7 @@ import type { CheckResult } from '../core/result.js';
 import type { Trial, TrialKind } from '../core/trials.js';
 import type { RunFolder } from '../journal/folders.js';
 import { identify } from '../process/processes.js';
-import { endCircle, marked } from '../runs/processes.js';
+import { killMarkedProcesses, marked } from '../runs/processes.js';
 import type { Sandbox } from '../sandbox/open.js';
 import { writeAtomically } from '../system/atomic.js';
 import type { CheckRun } from '../verify/checks.js';
@@ -58,7 +58,7 @@ export function createChecker({ checks, settings }: Pick<CheckTerms, 'checks' | 
         started = identify(pid);
         onSpawn(pid);
       },
-      cleanUp: () => endCircle('CHECK', owner, started ? [started] : []),
+      cleanUp: () => killMarkedProcesses('CHECK', owner, started ? [started] : []),
     });
   }
 

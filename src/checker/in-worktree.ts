@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { stateFolder } from '../config/folders.js';
 import { createStateFolder, newRunId, runFolder } from '../journal/folders.js';
 import { claim } from '../runs/claim.js';
-import { endCircle } from '../runs/processes.js';
+import { killMarkedProcesses } from '../runs/processes.js';
 import { writeAtomically } from '../system/atomic.js';
 import { bestEffortAsync } from '../system/best-effort.js';
 import { ifExists } from '../system/expected-errors.js';
@@ -61,7 +61,7 @@ export async function removeAbandonedWorktrees(state: string): Promise<void> {
     if (!existsSync(join(folder, 'repository'))) continue;
     const lock = ifExists(() => claim(join(folder, 'claim'), id));
     if (!lock || 'heldBy' in lock) continue;
-    await endCircle('RUN', runFolder(state, id), []);
+    await killMarkedProcesses('RUN', runFolder(state, id), []);
     await removeTemporary(folder, id);
   }
 }

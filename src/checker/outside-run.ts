@@ -4,7 +4,7 @@ import { DEFAULT_TIMEOUT } from '../config/defaults.js';
 import { UsageError } from '../core/errors.js';
 import { omit } from '../core/layout.js';
 import { MASKED } from '../core/mask.js';
-import { endCircle, marked } from '../runs/processes.js';
+import { killMarkedProcesses, marked } from '../runs/processes.js';
 import { gatherSecrets } from '../runs/secrets.js';
 import { withTimeLimit } from '../system/time-limit.js';
 import type { Checker, CheckSite } from './checker.js';
@@ -43,6 +43,6 @@ export async function withChecker<Value>(
     host.signal?.throwIfAborted();
     return value;
   } finally {
-    await endCircle('RUN', owner, []);
+    await killMarkedProcesses('RUN', owner, []);
   }
 }

@@ -94,7 +94,7 @@ function replacedInCommit({ project, patterns, checks, taskFiles, head }: Origin
       (before) => findChangedTasks({ path, before, after }, checks).length > 0,
     );
   }
-  const paths = fieldsOf(gitSync(listing, { cwd: project }), 'utf8');
+  const paths = fieldsOf(gitSync(listing, { cwd: project }));
   return paths.filter(isReplaced).map((path) => `${path} (as committed)`);
 }
 

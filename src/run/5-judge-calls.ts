@@ -13,7 +13,7 @@ import type { RunContext } from './live/context.js';
 
 /** The run's policy, as it applies at the present stage. */
 export function createGate(context: RunContext): (call: Call) => Judgement {
-  const { inputs, constants, workspace, folder, hostEnv, recorder, census } = context;
+  const { inputs, constants, workspace, folder, hostEnv, recorder, tracker } = context;
   const { started } = recorder.view();
   const machine = viewOfMachine(workspace, hostEnv, {
     store: () => context.store,
@@ -21,7 +21,7 @@ export function createGate(context: RunContext): (call: Call) => Judgement {
     isInWorktree: started.worktree !== null,
     isResumed: inputs.continuation?.start?.baseline !== undefined,
     isSandboxed: Boolean(inputs.settings.sandbox),
-    listProcesses: () => census.take().map(({ pid }) => pid),
+    listProcesses: () => tracker.scan().map(({ pid }) => pid),
   });
   const run = { store: () => context.store, isInWorktree: started.worktree !== null };
   const sandbox = viewOfSandbox({ ...machine, project: workspace }, inputs.settings, run);
@@ -43,7 +43,8 @@ export function createGate(context: RunContext): (call: Call) => Judgement {
       call.tool === 'Write' &&
       resolve(call.cwd ?? workspace, String(call.input.file_path)) === resolve(workspace, PLAN_FILE);
     const decision = (view.stage === 'plan' || writesPlan ? judgePlanning : judge)(inputs.policy, call, surroundings);
-    if (view.isReviewing) return restrictToReading(decision, conductOf(call, surroundings));
+    if (view.isReviewing && decision.decision !== 'deny')
+      return restrictToReading(decision, conductOf(call, surroundings));
 
     // It takes a second analysis of the call, so it is skipped where nothing depends on it.
     const isEarly = view.baseline === undefined || (view.prepared?.beforeTrialFollows === true && !view.before);

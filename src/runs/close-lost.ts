@@ -15,7 +15,7 @@ import { claim } from './claim.js';
 import { closeRun } from './close.js';
 import { removeControlSocket } from './control/address.js';
 import { announceVerdict, reloadNotify } from './notices.js';
-import { endCircle, readSightings } from './processes.js';
+import { killMarkedProcesses, readSightings } from './processes.js';
 import { dropReserve } from './reserve.js';
 import { gatherSecrets } from './secrets.js';
 
@@ -45,7 +45,10 @@ export async function closeLostRun(folder: RunFolder, env: Environment): Promise
 
 async function close(folder: RunFolder, open: RunView, env: Environment): Promise<void> {
   const { started } = open;
-  const survivors = await endCircle('RUN', folder, [...readSightings(folder), ...(open.agent ? [open.agent] : [])]);
+  const survivors = await killMarkedProcesses('RUN', folder, [
+    ...readSightings(folder),
+    ...(open.agent ? [open.agent] : []),
+  ]);
   removeControlSocket(folder);
   removeSignalFile(started.workspace);
 

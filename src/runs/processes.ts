@@ -9,15 +9,15 @@ import { bestEffort } from '../system/best-effort.js';
 import { ifExists } from '../system/expected-errors.js';
 
 /** `RUN` marks every process of a run, `AGENT` those that go when the agent is restarted, and `CHECK` those that go after a check. */
-type Circle = 'RUN' | 'AGENT' | 'CHECK';
+type Mark = 'RUN' | 'AGENT' | 'CHECK';
 
 // The id is in the name, so that a run inside a run keeps the outer one's mark.
-const markerName = (circle: Circle, { id }: RunFolder): string => `CHAPERONE_${circle}_${id}`;
-const markerOf = (circle: Circle, folder: RunFolder): string => `${markerName(circle, folder)}=1`;
+const markerName = (mark: Mark, { id }: RunFolder): string => `CHAPERONE_${mark}_${id}`;
+const markerOf = (mark: Mark, folder: RunFolder): string => `${markerName(mark, folder)}=1`;
 const sightingsFile = (folder: RunFolder): string => join(folder.dir, 'processes.json');
 
-export function marked(env: Environment, circle: Circle, folder: RunFolder): Environment {
-  return { ...env, [markerName(circle, folder)]: '1' };
+export function marked(env: Environment, mark: Mark, folder: RunFolder): Environment {
+  return { ...env, [markerName(mark, folder)]: '1' };
 }
 
 export function isInsideRun(env: Environment): boolean {
@@ -25,12 +25,12 @@ export function isInsideRun(env: Environment): boolean {
 }
 
 /** Keeps sight of a run's processes, on disk too, so that they can be ended after the supervisor's death. */
-export interface Census {
+export interface ProcessTracker {
   add(pid: number): ProcessIdentity | undefined;
-  take(): ProcessIdentity[];
+  scan(): ProcessIdentity[];
 }
 
-export function createCensus(folder: RunFolder): Census {
+export function createProcessTracker(folder: RunFolder): ProcessTracker {
   let known: ProcessIdentity[] = [];
   function remember(processes: ProcessIdentity[]): void {
     const text = JSON.stringify(processes);
@@ -43,7 +43,7 @@ export function createCensus(folder: RunFolder): Census {
       if (identity) remember([...known, identity]);
       return identity;
     },
-    take(): ProcessIdentity[] {
+    scan(): ProcessIdentity[] {
       remember(findProcesses({ marker: markerOf('RUN', folder), roots: known }));
       return known;
     },
@@ -55,8 +55,12 @@ export function readSightings(folder: RunFolder): ProcessIdentity[] {
 }
 
 /** Gives the processes that could not be ended. */
-export function endCircle(circle: Circle, folder: RunFolder, roots: ProcessIdentity[]): Promise<ProcessIdentity[]> {
-  return endProcesses({ marker: markerOf(circle, folder), roots });
+export function killMarkedProcesses(
+  mark: Mark,
+  folder: RunFolder,
+  roots: ProcessIdentity[],
+): Promise<ProcessIdentity[]> {
+  return endProcesses({ marker: markerOf(mark, folder), roots });
 }
 
 /**

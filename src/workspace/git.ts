@@ -118,7 +118,7 @@ export async function gitText(args: string[], options: GitOptions): Promise<stri
 }
 
 /** The fields of `-z` output, as text. `pathsIn` reads paths that have to name the same file again. */
-export function fieldsOf(output: Buffer, _encoding?: 'utf8'): string[] {
+export function fieldsOf(output: Buffer): string[] {
   return output.toString().split('\0').slice(0, -1);
 }
 

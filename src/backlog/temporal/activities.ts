@@ -1,20 +1,21 @@
 // What a worker does for a coordinator.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Context } from '@temporalio/activity';
 import * as z from 'zod';
 import { messageOf } from '../../core/errors.js';
 import type { Environment } from '../../core/layout.js';
 import { createMask, maskValue } from '../../core/mask.js';
 import { clip, oneLine } from '../../core/text.js';
 import { runFolder } from '../../journal/folders.js';
-import { steerRun } from '../../runs/steer.js';
+import { sendControl } from '../../runs/steer.js';
+import { bestEffortAsync } from '../../system/best-effort.js';
 import { removeMergedWorktrees } from '../local/worktrees.js';
 import type { Progress } from '../schedule/events.js';
 import { runAttempt, type Workplace } from './attempt.js';
 import { HEARTBEAT_INTERVAL } from './fleet.js';
 import { assignmentSchema, type Heartbeat, type RemoteOutcome, releaseSchema, steeringSchema } from './messages.js';
 import { packReply } from './payload.js';
-import type { ActivityContext } from './sdk.js';
 import { listSecrets } from './secrets.js';
 
 export interface WorkerHost {
@@ -31,7 +32,7 @@ const NEVER = new AbortController().signal;
 
 export async function takeJob(
   input: unknown,
-  context: ActivityContext,
+  context: Pick<Context, 'cancellationSignal' | 'heartbeat'>,
   workplace: Workplace,
   { env, stop, say }: WorkerHost,
 ): Promise<string[]> {
@@ -45,7 +46,9 @@ export async function takeJob(
     const job = read(assignmentSchema, input);
     say(`Run ${job.runId} starts, for task ${job.taskId} of backlog ${job.backlogId}: ${job.title}`);
     const reply = await runAttempt(job, workplace, {
-      ...{ secrets, leave: NEVER, stop: AbortSignal.any([stop, context.cancellationSignal]) },
+      secrets,
+      leave: NEVER,
+      stop: AbortSignal.any([stop, context.cancellationSignal]),
       onProgress(progress): void {
         heartbeat.progress = shorten(progress);
       },
@@ -72,18 +75,16 @@ export async function steerJob(
 ): Promise<string | null> {
   const { runId, control } = read(steeringSchema, input);
   if (!existsSync(join(jobs, runId))) return 'the run has ended';
-  return steerRun(runFolder(state, runId), control).then(
-    () => null,
-    (error: unknown) => createMask(env)(messageOf(error).replace(/^cannot \w+ run \w+: /, '')),
-  );
+  const problem = await sendControl(runFolder(state, runId), control).catch(messageOf);
+  return problem === undefined ? null : createMask(env)(problem);
 }
 
 /** The work's own commit stands for the branch, which is not in this repository. */
 export async function releaseRun(input: unknown, { state, env }: Workplace): Promise<void> {
   const { runId, work } = read(releaseSchema, input);
   // A worktree that stays does no harm: `chaperone clean` removes it.
-  await removeMergedWorktrees({ taskId: '', runIds: [runId], mergedInto: `${work}^..${work}` }, state, env).catch(
-    () => {},
+  await bestEffortAsync(
+    removeMergedWorktrees({ taskId: '', runIds: [runId], mergedInto: `${work}^..${work}` }, state, env),
   );
 }
 

@@ -17,7 +17,7 @@ interface LiveRun {
 
 /** What the policy may know of the sandbox, if the settings ask for one. Without a run, all work is the user's. */
 export function viewOfSandbox(
-  { project, belongings }: Surroundings,
+  { project, userData }: Surroundings,
   { sandbox, allowWrite = [] }: SandboxSettings,
   run?: LiveRun,
 ): SandboxView | undefined {
@@ -29,7 +29,7 @@ export function viewOfSandbox(
     const store = run?.store();
     known ??= { work: store ? workAtStart(store) : workNow(project) };
     if (known.work === undefined) return true;
-    const data = path === '/' ? (belongings?.dataWithoutCopy() ?? []) : [];
+    const data = path === '/' ? (userData?.dataWithoutCopy() ?? []) : [];
     return [known.work, data].some((paths) => paths.some((each) => isWithin(path, each) || isWithin(each, path)));
   }
 
@@ -54,7 +54,7 @@ export function viewOfSandbox(
 export function inSandbox(outside: Surroundings, sandbox: SandboxView | undefined): Surroundings {
   if (!sandbox) return outside;
   // Commands see no process but the run's own.
-  return { ...outside, sandbox, belongings: outside.belongings && { ...outside.belongings, othersAmong: () => [] } };
+  return { ...outside, sandbox, userData: outside.userData && { ...outside.userData, othersAmong: () => [] } };
 }
 
 /** Undefined where it is not known. */

@@ -6,8 +6,8 @@ import { stateFolder } from '../../config/folders.js';
 import type { Environment } from '../../core/layout.js';
 import { runsStashTest } from '../../runs/losses.js';
 import { findOthers } from '../../runs/other-processes.js';
-import type { Belongings, Checkouts } from '../../shell/belongings.js';
 import type { Surroundings } from '../../shell/places.js';
+import type { Checkouts, UserData } from '../../shell/user-data.js';
 import { OUT_OF_REACH, tolerate } from '../../system/expected-errors.js';
 import { realFolder } from '../../system/real-folder.js';
 import { fieldsOf, gitSyncIfInRepository } from '../../workspace/git.js';
@@ -34,10 +34,10 @@ export function viewOfMachine(
   project: string,
   env: Environment,
   run?: LiveRun,
-): Pick<Surroundings, 'belongings' | 'agentConfig' | 'checkouts'> {
+): Pick<Surroundings, 'userData' | 'agentConfig' | 'checkouts'> {
   let checkouts: Checkouts | undefined;
   return {
-    belongings: belongingsIn(project, stateFolder(env), run),
+    userData: userDataIn(project, stateFolder(env), run),
     agentConfig: env.CLAUDE_CONFIG_DIR,
     checkouts() {
       checkouts ??= checkoutsOf(project);
@@ -46,7 +46,7 @@ export function viewOfMachine(
   };
 }
 
-function belongingsIn(project: string, state: string, run?: LiveRun): Belongings {
+function userDataIn(project: string, state: string, run?: LiveRun): UserData {
   const withoutCopy = (data: DataFile[]): string[] =>
     data.filter(({ hasCopy }) => !hasCopy).map(({ path }) => join(realFolder(project), path));
   let noted: string[] | undefined;

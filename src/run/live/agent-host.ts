@@ -1,6 +1,6 @@
 import type { AgentHost } from '../../agent/contract.js';
 import type { Supervisor } from '../../core/agent.js';
-import { endCircle, marked } from '../../runs/processes.js';
+import { killMarkedProcesses, marked } from '../../runs/processes.js';
 import type { RunConsole } from '../../terminal/console.js';
 import { briefAgent } from '../4-brief-agent.js';
 import { createGate } from '../5-judge-calls.js';
@@ -8,7 +8,7 @@ import type { RunContext } from './context.js';
 
 /** The run's side of the contract with the agent. */
 export function hostAgent(context: RunContext, machine: Omit<Supervisor, 'judge'>, console: RunConsole): AgentHost {
-  const { folder, census, constants, workspace, log, mask, signal } = context;
+  const { folder, tracker, constants, workspace, log, mask, signal } = context;
   return {
     supervisor: { ...machine, judge: createGate(context) },
     brief: (launch) => briefAgent(context, launch),
@@ -17,10 +17,10 @@ export function hostAgent(context: RunContext, machine: Omit<Supervisor, 'judge'
     folders: { own: folder.agent, state: folder.state },
     display: { console, log, mask, recordingFile: folder.recording },
     processes: {
-      add: census.add,
+      add: tracker.add,
       end(agent) {
-        census.take();
-        return endCircle('AGENT', folder, agent ? [agent] : []);
+        tracker.scan();
+        return killMarkedProcesses('AGENT', folder, agent ? [agent] : []);
       },
     },
     sandbox: context.sandbox && { ...context.sandbox, prefix: context.sandbox.prefix() },

@@ -2,7 +2,7 @@ import type { Agent } from '../../agent/contract.js';
 import type { Environment } from '../../core/layout.js';
 import type { Mask } from '../../core/mask.js';
 import type { RunFolder } from '../../journal/folders.js';
-import type { Census } from '../../runs/processes.js';
+import type { ProcessTracker } from '../../runs/processes.js';
 import type { Sandbox } from '../../sandbox/open.js';
 import type { Constants } from '../../supervisor/constants.js';
 import type { Log } from '../../terminal/log.js';
@@ -24,7 +24,7 @@ export interface RunContext {
   mask: Mask;
   recorder: Recorder;
   log: Log;
-  census: Census;
+  tracker: ProcessTracker;
   /** Set before any command runs, where the settings ask for one. */
   sandbox?: Sandbox;
   /** Set once the baseline is taken. A machine without git has none. */

@@ -5,7 +5,7 @@ import type { ProcessIdentity } from '../../core/process.js';
 import type { Work } from '../../core/trials.js';
 import { withClosingLimit } from '../../runs/closing-limit.js';
 import { readPlan } from '../../runs/plan.js';
-import { endCircle } from '../../runs/processes.js';
+import { killMarkedProcesses } from '../../runs/processes.js';
 import { createConsole } from '../../terminal/console.js';
 import { prepare } from '../3-prepare.js';
 import type { RunHost } from '../request.js';
@@ -33,7 +33,7 @@ export async function runToVerdict(
   const verdict = once(ended.signal, 'abort');
   const agentStarted = Promise.race([once(started.signal, 'abort'), verdict]);
   const context: RunContext = { ...base, signal: ended.signal };
-  const { folder, recorder, census } = context;
+  const { folder, recorder, tracker } = context;
   const machine = driveMachine(context.constants, recorder, perform);
   const console = createConsole(context.agent.screenSize, context.mask, () => observe({ type: 'keystroke' }));
   host.onConsole?.(console);
@@ -117,7 +117,7 @@ export async function runToVerdict(
   stopClock();
   host.signal?.removeEventListener('abort', interrupt);
   await Promise.all([conversation?.stop(), ...jobs]);
-  const survivors = await endCircle('RUN', folder, census.take());
+  const survivors = await killMarkedProcesses('RUN', folder, tracker.scan());
   await context.sandbox?.close();
   control.close();
   const usage = conversation?.takeUsage();

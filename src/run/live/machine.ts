@@ -6,9 +6,8 @@ import { refusalOf } from '../../supervisor/controls.js';
 import type { Effect } from '../../supervisor/effects.js';
 import { initialState } from '../../supervisor/state.js';
 import { step } from '../../supervisor/step.js';
+import { OUT_OF_SPACE } from '../../system/expected-errors.js';
 import type { Recorder } from './recorder.js';
-
-const OUT_OF_SPACE = ['ENOSPC', 'EDQUOT', 'EFBIG'];
 
 /** The effects that reach beyond the journal and the agent's waiting requests. */
 export type Deed = Exclude<Effect, { type: 'record' | 'answer' }>;

@@ -5,7 +5,7 @@ import { kindOfName } from '../../core/generated.js';
 import type { PathPattern } from '../../policy/rules/rule.js';
 import { childOf } from '../../shell/files.js';
 import type { Places } from '../../shell/places.js';
-import { attempt } from '../../system/attempt.js';
+import { OUT_OF_REACH, tolerate } from '../../system/expected-errors.js';
 
 /** What is installed holds certificates and test keys that its programs need, and is most of a project's files. */
 const isInstalled = (name: string): boolean =>
@@ -39,7 +39,7 @@ export async function findNamed(root: string, names: RegExp, walk: Walk = {}): P
 }
 
 export function entriesOf(folder: string): Dirent[] {
-  return attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+  return tolerate(OUT_OF_REACH, () => readdirSync(folder, { withFileTypes: true })) ?? [];
 }
 
 /** A pattern, as a search: where it starts, and what is left to match below that. */

@@ -9,7 +9,7 @@ import { ifExists } from '../../system/expected-errors.js';
 import type { GitPath } from '../paths.js';
 import type { Shadow, StoreLocation } from './shadow.js';
 import { openShadow } from './shadow.js';
-import type { UserData } from './user-data.js';
+import type { StoredData } from './user-data.js';
 
 export const STORE_FORMAT = 2;
 
@@ -26,7 +26,7 @@ export interface StoreRecord {
   /** Missing without a repository. */
   repository?: RepositoryAtStart;
   /** Missing if it is not known what data there was. */
-  data?: UserData;
+  data?: StoredData;
   /** Set in an upgraded store whose trees hold files as git stores them, and not as they lay on the disk. */
   holdsConvertedFiles?: true;
 }

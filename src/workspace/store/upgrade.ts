@@ -17,7 +17,7 @@ import { fromProjectPath, openShadow, withPrefix } from './shadow.js';
 import type { RepositoryAtStart, StoreRecord } from './store.js';
 import { STORE_FORMAT, writeRecord } from './store.js';
 import { listFiltered } from './untrusted-entries.js';
-import type { DataChange, UserData } from './user-data.js';
+import type { DataChange, StoredData } from './user-data.js';
 
 /** `undone` is the folder in which an undo of that time kept the ignored files that it replaced. */
 export async function upgradeStore(location: StoreLocation, baseline: TakenBaseline, undone: string): Promise<void> {
@@ -51,7 +51,7 @@ async function markAllFiltered(shadow: Shadow): Promise<StoreRecord['largeFilter
   return Object.fromEntries((filtered ?? []).map((path) => [path, 'unknown']));
 }
 
-async function readData(shadow: Shadow, listed: DataFile[], undone: string): Promise<UserData> {
+async function readData(shadow: Shadow, listed: DataFile[], undone: string): Promise<StoredData> {
   const copies = join(shadow.folder, 'ignored-data');
   const files = listed.map((file) => ({
     ...file,

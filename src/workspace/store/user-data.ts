@@ -10,7 +10,7 @@ import { fromProjectPath } from './shadow.js';
 import type { Store } from './store.js';
 import { writeRecord } from './store.js';
 
-export interface UserData {
+export interface StoredData {
   files: DataFile[];
   /** Holds those files that have a copy. Missing if none has. */
   tree?: string;
@@ -31,7 +31,7 @@ export interface DataChange {
   obstacle?: 'no_copy' | 'too_large' | 'unreadable' | 'changed_later';
 }
 
-export async function storeUserData(shadow: Shadow, found: DataFile[]): Promise<UserData> {
+export async function storeUserData(shadow: Shadow, found: DataFile[]): Promise<StoredData> {
   const files = found.map((file) => ({ ...file, hasCopy: file.hasCopy && isStorable(shadow, file) }));
   const copied = files.filter(({ hasCopy }) => hasCopy).map(({ path }) => fromProjectPath(shadow, path));
   return { files, tree: copied.length === 0 ? undefined : await treeWithFiles(shadow, undefined, copied) };
