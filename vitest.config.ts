@@ -1,31 +1,47 @@
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 const project = (name: string, include: string, exclude: string[] = []) => ({
   extends: true as const,
   test: { name, include: [include], exclude },
 });
 
+/** They start in this order. The long files come first, so that the short ones keep every core busy to the end. */
+const projects = [
+  project('temporal', 'test/temporal/*.test.ts'),
+  project('package', 'test/package/*.test.ts'),
+  project('sandbox', 'test/sandbox/**/*.test.ts'),
+  project('scenarios', 'test/scenarios/**/*.test.ts', ['**/*.browser.test.ts']),
+  project('browser', 'test/**/*.browser.test.ts'),
+  project('e2e', 'test/e2e/*.test.ts', ['**/*.browser.test.ts']),
+  project('unit', 'test/**/*.test.ts', [
+    'test/e2e/**',
+    'test/scenarios/**',
+    'test/sandbox/**',
+    'test/temporal/**',
+    'test/package/**',
+    '**/*.browser.test.ts',
+  ]),
+  project('screens', 'test/claude/capture-screens.ts'),
+];
+
+class ProjectOrder extends BaseSequencer {
+  override async sort(files: TestSpecification[]) {
+    const rank = (file: TestSpecification) => projects.findIndex(({ test }) => test.name === file.project.name);
+    return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
+  }
+}
+
 export default defineConfig({
   test: {
-    projects: [
-      project('unit', 'test/**/*.test.ts', [
-        'test/e2e/**',
-        'test/scenarios/**',
-        'test/sandbox/**',
-        'test/temporal/**',
-        'test/package/**',
-        '**/*.browser.test.ts',
-      ]),
-      project('e2e', 'test/e2e/*.test.ts', ['**/*.browser.test.ts']),
-      project('scenarios', 'test/scenarios/**/*.test.ts', ['**/*.browser.test.ts']),
-      project('sandbox', 'test/sandbox/**/*.test.ts'),
-      project('temporal', 'test/temporal/*.test.ts'),
-      project('browser', 'test/**/*.browser.test.ts'),
-      project('package', 'test/package/*.test.ts'),
-      project('screens', 'test/claude/capture-screens.ts'),
-    ],
+    projects,
+    sequence: { sequencer: ProjectOrder },
     // End-to-end tests spend much of their time waiting, so there are more workers than cores.
     maxWorkers: 4,
+    // A worker loads src/ once for all of its files. So `vi.mock` cannot work: replace an export with `vi.spyOn`.
+    isolate: false,
+    restoreMocks: true,
+    unstubEnvs: true,
     globalSetup: ['test/support/build.ts'],
     // Limits for a hung test only: tests wait for conditions, so a healthy one never comes near them.
     testTimeout: 120_000,

@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { execa } from 'execa';
 import { createLink } from '../../src/claude/link.js';
 import { NO_USAGE } from '../../src/core/fold.js';
 
@@ -14,6 +15,12 @@ function actorFor(host, briefing, launch) {
     ...{ host, briefing, launch, call, workspace: host.workspace },
     /** The command is judged, and never run. */
     bash: (command: string) => call('Bash', { command }),
+    /** Runs the command in the workspace, if it is allowed. */
+    async run(command: string) {
+      if ((await call('Bash', { command })).kind !== 'allow') return;
+      const options = { cwd: host.workspace, env: host.env, extendEnv: false, reject: false };
+      await execa('/bin/bash', ['-c', command], { ...options, stdio: 'ignore' });
+    },
     /** Ends a reply, and gives what the supervisor has to say before the next. */
     endReply: () => ask((request) => link.observe({ type: 'batch', agent: 'main', outcomes: [], request })),
     prompt: () => ask((request) => link.observe({ type: 'prompt', request })),
