@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { MASKED } from '../../src/core/mask.js';
 import { superviseRequest } from '../../src/run/supervise.js';
-import { landingProject, lines, writing } from '../landing/support.js';
 import { serveHere } from '../mcp/support.js';
 import { openState } from '../release/state.js';
 import { cliPath } from '../support/cli.js';
 import { fakeAgent } from '../support/fake-agent.js';
 import { inTerminal } from '../support/person.js';
 import { tempDir, writeFiles } from '../support/temp.js';
+import { landingProject, lines, writing } from './support.js';
 
 test('merge makes one commit with the task, and leaves staged, unstaged and untracked work uncommitted', async () => {
   const { run, cli, sh, write, read, project, env } = landingProject({ 'gone.txt': 'x\n' });

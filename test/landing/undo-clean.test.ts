@@ -1,8 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { landingProject, lines, writing } from '../landing/support.js';
 import { writeFiles } from '../support/temp.js';
+import { landingProject, lines, writing } from './support.js';
 
 test("undo puts back the user's uncommitted, untracked and ignored files and the branch, and can be taken back", async () => {
   const { run, cli, sh, write, read, standing, project } = landingProject({ '.gitignore': '.env\n' });

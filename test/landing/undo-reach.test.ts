@@ -4,8 +4,8 @@ import { expect, test } from 'vitest';
 import { runFolder } from '../../src/journal/folders.js';
 import { readView } from '../../src/journal/read.js';
 import { proposeRules } from '../../src/run/allow/after-run.js';
-import { landingProject, writing } from '../landing/support.js';
 import { tempDir } from '../support/temp.js';
+import { landingProject, writing } from './support.js';
 
 test('in a large project, a large file under a filter comes back with its real content, or is named while nothing changes', async () => {
   const { sh, run, undo, standing, state, read } = landingProject({ '.gitattributes': '*.bin filter=store\n' });
