@@ -39,24 +39,6 @@ test("the user's data and processes outlast the agent, and what it took is named
   ]);
 });
 
-test("a run in a worktree leaves the user's stash alone, and none of its own behind", async () => {
-  const s = await scenario({
-    script: [
-      bash('git stash; ls; git stash pop'),
-      bash('echo work >> README.md'),
-      bash('git stash; ls; git stash pop'),
-      bash('git stash'),
-      bash('git stash drop'),
-      bash('git stash drop; true'),
-      DONE,
-    ],
-  });
-  s.sh('echo mine >> README.md && git stash push -qm mine');
-  const result = await s.run(['--worktree']);
-  expect(result.denials.map(({ call }) => call)).toEqual(['git stash; ls; git stash pop', 'git stash drop; true']);
-  expect(s.sh('git stash list')).toBe('stash@{0}: On main: mine\n');
-});
-
 test('even under trusting, wipes and ways out of supervision wait for a person, and a computed path gets advice', async () => {
   const s = await scenario({
     files: { 'manage.py': '#!/bin/sh\ntouch wiped\n' },

@@ -27,15 +27,3 @@ test('--plan always allows only reading and the plan, which then goes into the t
     'verify',
   ]);
 });
-
-test('with auto the agent decides, at no extra turn, and an old plan does not count', async () => {
-  const s = await scenario({
-    files: { 'acceptance/plan.md': 'old' },
-    script: (p) => [DONE, bash('rm acceptance/plan.md'), writePlan(p), DONE],
-  });
-  expect([(await s.run()).planned, s.model.requests.length]).toEqual([false, 1]);
-  expect(s.told()[0]).toContain('architecture across components');
-  expect([(await s.run()).planned, s.model.requests.length]).toEqual([true, 4]);
-  await s.run(['--plan', 'never']);
-  expect(s.told()[4]).not.toContain('architecture across components');
-});

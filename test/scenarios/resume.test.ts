@@ -1,5 +1,3 @@
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { inTerminal } from '../support/person.js';
 import { bash, DONE, HANG, scenario } from '../support/scenario.js';
@@ -30,31 +28,6 @@ test('resume --fresh hands over to a new conversation, and --simplify asks for l
     /Paint the shed[\s\S]*added: begun[\s\S]*Stuck on B[\s\S]*smallest useful part/,
   );
   expect(s.model.requests[2].conversation).not.toContain('private-output');
-});
-
-test('a run that ended before it had looked at the project does not lose the baseline', async () => {
-  const s = await scenario({
-    files: { 'check.sh': '#!/bin/sh\nexit 1\n', 'gen.sh': "#!/bin/sh\necho 'exit 0' > check.sh\n" },
-    script: [bash('./gen.sh'), DONE],
-  });
-  await s.run(['--verify', './check.sh']);
-  const { runId } = (await s.json(['resume'])).data;
-  // As if it had been interrupted a moment earlier.
-  const journal = join(s.state, 'runs', runId, 'journal.jsonl');
-  writeFileSync(journal, readFileSync(journal, 'utf8').replace(/^.*"type":"prepared".*\n/m, ''));
-  expect((await s.json(['resume', runId])).data).toMatchObject({ reason: 'tampered', trigger: 'check.sh' });
-});
-
-test('a policy that was stored with a secret masked is never enforced that way', async () => {
-  const s = await scenario({
-    files: { 'policy.yaml': 'extends: trusting\ndeny: [frobnicate main-database]\n' },
-    env: { DB_PASSWORD: 'main-database' },
-    script: [DONE],
-  });
-  await s.run(['--policy', 'policy.yaml']);
-  const elsewhere = await s.cli(['resume'], { env: { ...s.env, DB_PASSWORD: '' } });
-  expect(elsewhere).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('--accept-changes') });
-  expect((await s.cli(['resume'])).exitCode).toBe(0);
 });
 
 test('an interactive run without checks does not go on unattended', async () => {

@@ -14,6 +14,7 @@ export function bareEnvironment(home = tempDir()): Record<string, string> {
     TERM: 'xterm-256color',
     SHELL: '/bin/bash',
     LANG: 'C.UTF-8',
+    npm_config_update_notifier: 'false',
   };
 }
 

@@ -1,12 +1,24 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { findProcesses } from '../../src/process/processes.js';
 import { superviseRequest } from '../../src/run/supervise.js';
 import { type Actor, fakeAgent } from './actor.js';
 import { bareEnvironment } from './cli.js';
 import { tempDir } from './temp.js';
 
 export { type Actor, fakeAgent };
+
+/** An agent that runs each command in a reply of its own, and then stops as often as it is sent back. */
+export function running(...commands: string[]) {
+  return async (agent: Actor) => {
+    for (const command of commands) {
+      await agent.run(command);
+      await agent.endReply();
+    }
+    while ((await agent.stop()).kind === 'block');
+  };
+}
 
 /** A git project and a home, in which whole runs are supervised in this process with a fake agent. */
 export function fakeProject(files: Record<string, string> = {}) {
@@ -21,6 +33,8 @@ export function fakeProject(files: Record<string, string> = {}) {
     ...{ project, home, env, sh },
     state: join(home, '.local/state/chaperone'),
     read: (path: string) => readFileSync(join(project, path), 'utf8'),
+    /** Every process that was started with this home and still lives. */
+    processes: () => findProcesses({ marker: `HOME=${home}`, roots: [] }),
     /** Unless the flags name checks, there is one that always passes. */
     run: (script: (actor: Actor) => Promise<unknown>, flags = {}, host = {}) =>
       supervise({ task: 'Do the task', project, flags: { verify: 'true', ...flags } }, script, host),

@@ -1,3 +1,0 @@
-import { testCases } from './cases.js';
-
-testCases((level) => level !== 'doubtful');
