@@ -15,16 +15,20 @@ const IS_ROOT = process.getuid() === 0;
 const NOBODY = 65_534;
 const AS_NOBODY = ['setpriv', `--reuid=${NOBODY}`, `--regid=${NOBODY}`, '--clear-groups'];
 
+const RUST = execFileSync('rustc', ['--print', 'sysroot'], { encoding: 'utf8' }).trim();
+
 /** How to start the built command as each user. Whoever runs the tests is one of them, and becomes the other. */
 function launcherFor(user: string, root: string) {
-  if (user === 'root') return { launcher: IS_ROOT ? [] : ['unshare', '--map-root-user'], from: repository };
-  if (!IS_ROOT) return { launcher: [], from: repository };
+  const inPlace = { from: repository, rust: RUST };
+  if (user === 'root') return { launcher: IS_ROOT ? [] : ['unshare', '--map-root-user'], ...inPlace };
+  if (!IS_ROOT) return { launcher: [], ...inPlace };
   execFileSync('chown', ['-R', `${NOBODY}:${NOBODY}`, root]);
-  // The repository may lie in root's home, so it is shown at another path in a mount namespace of its own.
-  const from = join(root, 'chaperone');
-  mkdirSync(from, { recursive: true });
-  const show = 'mount --bind -o ro "$1" "$2" && shift 2 && exec "$@"';
-  return { launcher: ['unshare', '--mount', 'sh', '-c', show, 'sh', repository, from, ...AS_NOBODY], from };
+  // The repository and Rust may lie in root's home, so they are shown at other paths in a mount namespace of its own.
+  const [from, rust] = [join(root, 'chaperone'), join(root, 'rust')];
+  for (const folder of [from, rust]) mkdirSync(folder);
+  const show = 'mount --bind -o ro "$1" "$2" && mount --bind -o ro "$3" "$4" && shift 4 && exec "$@"';
+  const launcher = ['unshare', '--mount', 'sh', '-c', show, 'sh', repository, from, RUST, rust, ...AS_NOBODY];
+  return { launcher, from, rust };
 }
 
 async function startPostgres() {
@@ -114,7 +118,7 @@ test.for(['root', 'an ordinary user'])('ordinary work goes on inside, as %s', { 
     'home/.m2/settings.xml':
       '<settings><mirrors><mirror><id>own</id><mirrorOf>*</mirrorOf><url>http://maven.test</url></mirror></mirrors></settings>',
   });
-  const { launcher, from } = launcherFor(user, s.root);
+  const { launcher, from, rust } = launcherFor(user, s.root);
   async function run(...flags: string[]) {
     const chaperone = [process.execPath, join(from, 'dist/cli.js'), 'run', '--json', '--sandbox', '--verify', 'true'];
     const [file, ...args] = [
@@ -127,7 +131,7 @@ test.for(['root', 'an ordinary user'])('ordinary work goes on inside, as %s', { 
     ];
     const { stdout, stderr } = await execa(file, args, {
       cwd: s.project,
-      env: s.env,
+      env: { ...s.env, PATH: `${s.env.PATH}:${rust}/bin` },
       extendEnv: false,
       reject: false,
       stdin: 'ignore',
