@@ -1,6 +1,6 @@
-import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { runFolder } from '../../src/journal/folders.js';
 import { bash, claude, DONE, gate, scenario, tool } from '../support/scenario.js';
 import { writeFiles } from '../support/temp.js';
@@ -130,6 +130,9 @@ test.for([
   const inside = processesIn(namespace);
   const holder = inside.find((pid) => readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes('chaperone-sandbox'));
   expect(inside.length).toBeGreaterThan(1);
+  // While it is open, the kernel cannot give the namespace's number to the sandbox of another test.
+  const pinned = openSync(`/proc/${holder}/ns/pid`, 'r');
+  onTestFinished(() => closeSync(pinned));
 
   process.kill(victim === 'holder' ? Number(holder) : s.view().started.supervisor.pid, 'SIGKILL');
   later.open();

@@ -7,6 +7,7 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { repository } from '../../support/cli.js';
 import { type Actor, fakeProject, running } from '../../support/fake-agent.js';
+import { sh } from '../../support/repository.js';
 
 const { projects, cases } = parse(readFileSync(join(repository, 'test/fixtures/evidence/cases.yaml'), 'utf8'), {
   merge: true,
@@ -21,7 +22,23 @@ function toolchain(project: string): Record<string, string> {
   if (project !== 'go') return {};
   const cache = join(tmpdir(), `chaperone-go-cache-${process.getuid()}`);
   mkdirSync(cache, { recursive: true });
-  return { ...withPath(join(ask('go', 'env', 'GOROOT'), 'bin')), GOCACHE: cache, GOPROXY: 'off', CGO_ENABLED: '0' };
+  return {
+    ...withPath(join(ask('go', 'env', 'GOROOT'), 'bin')),
+    GOCACHE: cache,
+    GOPROXY: 'off',
+    CGO_ENABLED: '0',
+    // The first case compiles Go's standard library, which these make quicker.
+    GOFLAGS: '"-gcflags=all=-N -l -dwarf=false"',
+    GOGC: '400',
+  };
+}
+
+/**
+ * Python takes its cached bytecode for a file of the same size that was changed in the same second. A real agent is not
+ * that fast, so the Python files that were just written are dated back to this year.
+ */
+function dateBack(project: string, year: number) {
+  sh(project, `find . -name '*.py' -mmin -60 -exec touch -t ${year}01010000 {} +`);
 }
 
 function agentFor({ edits = {}, commands = [] }) {
@@ -29,7 +46,9 @@ function agentFor({ edits = {}, commands = [] }) {
     for (const [name, content] of Object.entries<string | null>(edits)) {
       await (content === null ? agent.run(`rm ${name}`) : agent.edit({ [name]: content }));
     }
-    await running(...commands)(agent);
+    for (const command of commands) await agent.run(command);
+    dateBack(agent.workspace, 2021);
+    await running()(agent);
   };
 }
 
@@ -38,6 +57,7 @@ test.each(cases.map((sample) => [sample.level, sample.name, sample]))('%s: %s', 
   const p = fakeProject({ ...project.files, ...sample.files });
   Object.assign(p.env, toolchain(sample.project));
   p.sh(sample.setup ?? project.setup ?? 'true');
+  dateBack(p.project, 2020);
   const events: string[] = [];
   const flags = { strict: true, fixRounds: sample.fixRounds ?? 0, verify: project.check };
   const result = await p.run(agentFor(sample), flags, { onEvent: ({ type }) => events.push(type) });
