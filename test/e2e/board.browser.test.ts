@@ -5,7 +5,7 @@ import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import type { ModelRequest } from '../../src/demo/model.js';
 import { serveBoard } from '../board/support.js';
-import { launchChromium } from '../support/chromium.js';
+import { launchLightChromium } from '../support/chromium.js';
 import { bash, claude, DONE, gate, HANG, scenario, tool } from '../support/scenario.js';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
@@ -13,7 +13,7 @@ const LIMIT = { timeout: 300_000 };
 
 let browser: Browser;
 beforeAll(async () => {
-  browser = await launchChromium();
+  browser = await launchLightChromium();
 });
 afterAll(() => browser?.close());
 

@@ -1,13 +1,13 @@
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
-import { launchChromium } from '../support/chromium.js';
+import { launchLightChromium } from '../support/chromium.js';
 import { bash, scenario } from '../support/scenario.js';
 
 test("a real run's page shows its verdict and decisions, and replays its terminal", async () => {
   const s = await scenario({ script: [bash('sudo true'), { text: 'The last words.' }] });
   const { artifacts } = await s.run(['--verify', 'ls missing', '--fix-rounds', '0']);
 
-  const browser = await launchChromium();
+  const browser = await launchLightChromium();
   onTestFinished(() => browser.close());
   const page = await browser.newPage();
   await page.goto(pathToFileURL(artifacts.html).href);

@@ -7,7 +7,7 @@ import { createMask } from '../../src/core/mask.js';
 import { REASONS } from '../../src/core/verdict.js';
 import { renderHtml as render } from '../../src/report/html.js';
 import { renderJunit } from '../../src/report/junit.js';
-import { launchChromium } from '../support/chromium.js';
+import { launchLightChromium } from '../support/chromium.js';
 import { tempDir } from '../support/temp.js';
 import { AWKWARD, aCheck, aFailedCheck, aResult, aResultFullOf, aRunFolder, jsonLines, STARTED_AT } from './support.js';
 
@@ -34,7 +34,7 @@ const renderHtml = (result, folder, terms = {}) =>
 
 let browser: Browser;
 beforeAll(async () => {
-  browser = await launchChromium();
+  browser = await launchLightChromium();
 });
 afterAll(() => browser?.close());
 
