@@ -1,10 +1,27 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
-const project = (name: string, include: string, exclude: string[] = []) => ({
+const project = (name: string, include: string | string[], exclude: string[] = [], isolate = false) => ({
   extends: true as const,
-  test: { name, include: [include], exclude },
+  test: { name, include: [include].flat(), exclude, isolate },
 });
+
+const NOT_UNIT = [
+  'test/e2e/**',
+  'test/scenarios/**',
+  'test/sandbox/**',
+  'test/temporal/**',
+  'test/package/**',
+  '**/*.browser.test.ts',
+];
+
+/** A worker loads src/ once for all of its files. So a unit test that mocks a module needs a worker of its own. */
+const mocking = readdirSync(new URL('test', import.meta.url), { recursive: true, encoding: 'utf8' })
+  .map((path) => join('test', path))
+  .filter((path) => path.endsWith('.test.ts'))
+  .filter((path) => /\bvi\.(mock|doMock)\(/.test(readFileSync(new URL(path, import.meta.url), 'utf8')));
 
 /** They start in this order. The long files come first, so that the short ones keep every core busy to the end. */
 const projects = [
@@ -14,14 +31,8 @@ const projects = [
   project('scenarios', 'test/scenarios/**/*.test.ts', ['**/*.browser.test.ts']),
   project('browser', 'test/**/*.browser.test.ts'),
   project('e2e', 'test/e2e/*.test.ts', ['**/*.browser.test.ts']),
-  project('unit', 'test/**/*.test.ts', [
-    'test/e2e/**',
-    'test/scenarios/**',
-    'test/sandbox/**',
-    'test/temporal/**',
-    'test/package/**',
-    '**/*.browser.test.ts',
-  ]),
+  project('mocking', mocking, NOT_UNIT, true),
+  project('unit', 'test/**/*.test.ts', [...NOT_UNIT, ...mocking]),
   project('screens', 'test/claude/capture-screens.ts'),
 ];
 
@@ -38,8 +49,7 @@ export default defineConfig({
     sequence: { sequencer: ProjectOrder },
     // End-to-end tests spend much of their time waiting, so there are more workers than cores.
     maxWorkers: 4,
-    // A worker loads src/ once for all of its files. So `vi.mock` cannot work: replace an export with `vi.spyOn`.
-    isolate: false,
+    // Files share a worker, so no test may leave a spy or a variable to the next.
     restoreMocks: true,
     unstubEnvs: true,
     globalSetup: ['test/support/build.ts'],

@@ -1,26 +1,28 @@
 // The promises of docs/architecture.md, each through a whole run with a fake agent.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { afterEach, expect, test, vi } from 'vitest';
 import { runFolder } from '../../src/journal/folders.js';
 import { readJournal } from '../../src/journal/read.js';
-import * as journalWriter from '../../src/journal/write.js';
 import { steerRun } from '../../src/runs/steer.js';
 import { fakeProject } from '../support/fake-agent.js';
 
-/** Makes the disk full for each write to a journal that holds an event of this type. */
-function refuseToJournal(refused: string) {
-  const { openJournal } = journalWriter;
-  vi.spyOn(journalWriter, 'openJournal').mockImplementation((path) => {
-    const journal = openJournal(path);
+const disk = vi.hoisted(() => ({ refuses: (_events: { type: string }[]) => false }));
+vi.mock('../../src/journal/write.js', async (original) => {
+  const real = await original<typeof import('../../src/journal/write.js')>();
+  function openJournal(path: string) {
+    const journal = real.openJournal(path);
     function append(events) {
-      if (events.some(({ type }) => type === refused))
-        throw Object.assign(new Error('no space left'), { code: 'ENOSPC' });
+      if (disk.refuses(events)) throw Object.assign(new Error('no space left'), { code: 'ENOSPC' });
       journal.append(events);
     }
     return { ...journal, append };
-  });
-}
+  }
+  return { ...real, openJournal };
+});
+afterEach(() => {
+  disk.refuses = () => false;
+});
 
 const ESCALATED = 'terraform apply';
 
@@ -126,7 +128,7 @@ test('a call is in the journal before the agent has its answer', async () => {
 });
 
 test('a call that cannot be journaled does not run, and the run ends', async () => {
-  refuseToJournal('decision');
+  disk.refuses = (events) => events.some(({ type }) => type === 'decision');
   const answers = [];
   const result = await fakeProject().run(async (agent) => {
     answers.push((await agent.bash('ls')).kind);
