@@ -64,19 +64,6 @@ test('an escalated call ends the run, and runs once after resume --approve', asy
   expect(s.ran()).toEqual(['kubectl apply -f a.yaml']);
 });
 
-test('defer lets the work and the checks finish, then lists what is left', async () => {
-  const s = await scenario({
-    script: [bash('terraform apply'), bash('kubectl delete pod a'), bash('touch work'), DONE],
-  });
-  expect(await s.run(['--on-escalate', 'defer', '--max-denials', '1'])).toMatchObject({
-    reason: 'policy',
-    trigger: 'terraform apply\nkubectl delete pod a',
-    checks: [{ status: 'passed' }],
-    decisions: { allowed: 1, denied: 0, escalated: 2 },
-  });
-  expect(s.ran()).toEqual([]);
-});
-
 test("Claude Code's own question about a protected path is answered and counted once; an ask rule escalates", async () => {
   const s = await scenario({
     files: settings({ permissions: { ask: ['Bash(touch asked:*)'] } }),

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { repository } from '../support/cli.js';
 import { fakeProject, running } from '../support/fake-agent.js';
-import { tempDir } from '../support/temp.js';
+import { tempDir, writeFiles } from '../support/temp.js';
 
 const WRAPPER = 'acceptance/run_allowed.sh';
 /** With no check named, the project's wrapper is the check. */
@@ -124,4 +124,47 @@ test("this project's own wrapper works as the check", async () => {
   });
   expect(refusal).toContain('run_allowed.sh');
   expect(existsSync(join(artifacts, 'result.json'))).toBe(true);
+});
+
+test.each([
+  [{ permissions: { allow: ['Bash(chaperone wait:*)'], deny: [] } }, 'verified'],
+  [{ permissions: { allow: ['Bash'] }, disableAllHooks: true }, 'tampered'],
+])("the caller's own Claude Code saves %j during a detached run: %s", async (saved, reason) => {
+  const p = fakeProject();
+  const script = async (agent) => {
+    // A call that may write is answered only once the baseline is taken.
+    await agent.bash('touch a');
+    writeFiles(p.project, { '.claude/settings.local.json': JSON.stringify(saved) });
+    await agent.stop();
+  };
+  const result = await p.run(script, {}, { detached: true });
+  expect(result.reason).toBe(reason);
+  expect([result.trigger, ...result.warnings].join()).toContain('.claude/settings.local.json');
+});
+
+test('defer lets the work and the checks finish, then lists what is left', async () => {
+  const answers = [];
+  const script = async (agent) => {
+    for (const command of ['terraform apply', 'kubectl delete pod a', 'touch work']) {
+      answers.push((await agent.bash(command)).kind);
+      await agent.endReply();
+    }
+    await agent.stop();
+  };
+  expect(await fakeProject().run(script, { onEscalate: 'defer', maxDenials: 1 })).toMatchObject({
+    reason: 'policy',
+    trigger: 'terraform apply\nkubectl delete pod a',
+    checks: [{ status: 'passed' }],
+    decisions: { allowed: 1, denied: 0, escalated: 2 },
+  });
+  expect(answers).toEqual(['deny', 'deny', 'allow']);
+});
+
+test('a setup that fails keeps the agent from starting', async () => {
+  const script = vi.fn(running());
+  expect(await fakeProject().run(script, { setup: 'echo no network; exit 7' })).toMatchObject({
+    verdict: 'ESCALATE',
+    trigger: expect.stringContaining('no network'),
+  });
+  expect(script).not.toHaveBeenCalled();
 });

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readdirSync, statSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { DAY } from '../../src/core/duration.js';
@@ -21,6 +21,15 @@ test("a state folder keeps its mode and all that is the user's", async () => {
   expect(readdirSync(join(state, 'runs')).sort()).toEqual(['0123456789ab', 'exp1', 'notes']);
   expect(theirs.filter((path) => existsSync(join(state, path)))).toEqual(theirs);
   expect(statSync(state).mode & 0o777).toBe(0o755);
+});
+
+test('a run prunes those that are over 30 days old', async () => {
+  const p = fakeProject();
+  const { runId } = await p.run((agent) => agent.stop());
+  const longAgo = new Date(Date.now() - 31 * DAY);
+  utimesSync(join(p.state, 'runs', runId, 'journal.jsonl'), longAgo, longAgo);
+  await p.run((agent) => agent.stop());
+  expect(existsSync(join(p.state, 'runs', runId))).toBe(false);
 });
 
 test.each([

@@ -30,8 +30,10 @@ test("a detached run outlives its caller's process group, and keeps its folder t
   const running = { runId, state: 'running', stage: 'implement', verdict: null };
   expect(await s.json(['status', runId])).toMatchObject({ data: running });
   expect(await s.json(['wait', runId, '--for', '200ms'])).toMatchObject({ exitCode: 5, data: running });
-  const second = await s.cli(s.runArgs(['--detach', '--json']));
-  expect(second).toMatchObject({ exitCode: 2, stdout: '', stderr: expect.stringContaining(`run ${runId} is live`) });
+  for (const flags of [[], ['--detach', '--json']]) {
+    const second = await s.cli(s.runArgs(flags));
+    expect(second).toMatchObject({ exitCode: 2, stdout: '', stderr: expect.stringContaining(`run ${runId} is live`) });
+  }
 
   work.open();
   const passed = { runId, verdict: 'PASS', changes: { files: [{ path: 'made' }] } };
@@ -130,19 +132,4 @@ test('an outer Claude Code loads the skill and starts a run from its Bash tool, 
   expect(data.verdict).toBe('PASS');
   // The tokens come from the transcript, which a Claude Code that takes itself for a child does not write.
   expect(data.usage.outputTokens).toBeGreaterThan(0);
-});
-
-test.each([
-  [{ permissions: { allow: ['Bash(chaperone wait:*)'], deny: [] } }, 'verified'],
-  [{ permissions: { allow: ['Bash'] }, disableAllHooks: true }, 'tampered'],
-])("the caller's own Claude Code saves %j during a run: %s", async (saved, reason) => {
-  const hold = gate();
-  const s = await scenario({ script: [hold.before(DONE)] });
-  await s.detach();
-  await s.asked(1);
-  writeFiles(s.project, { '.claude/settings.local.json': JSON.stringify(saved) });
-  hold.open();
-  const { data } = await s.json(['wait']);
-  expect(data.reason).toBe(reason);
-  expect([data.trigger, ...data.warnings].join()).toContain('.claude/settings.local.json');
 });

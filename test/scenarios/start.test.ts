@@ -121,12 +121,3 @@ test("an outer Claude Code's identity is not passed on", async () => {
   expect(await s.run()).toMatchObject({ verdict: 'PASS', usage: { inputTokens: 200 } });
   expect(s.told()[1]).not.toContain('id=outer');
 });
-
-test('a setup that fails keeps the agent from starting', async () => {
-  const s = await scenario({ script: [DONE] });
-  expect(await s.run(['--setup', 'echo no network; exit 7'])).toMatchObject({
-    verdict: 'ESCALATE',
-    trigger: expect.stringContaining('no network'),
-  });
-  expect(s.model.requests).toEqual([]);
-});

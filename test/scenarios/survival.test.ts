@@ -1,13 +1,13 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, existsSync, rmSync, utimesSync } from 'node:fs';
+import { appendFileSync, existsSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { has } from '../../src/claude/versions.js';
 import { cliPath } from '../support/cli.js';
-import { bash, claude, claudeVersion, DONE, gate, HANG, scenario } from '../support/scenario.js';
+import { bash, claude, claudeVersion, DONE, HANG, scenario } from '../support/scenario.js';
 
 const files = {
   'daemon.sh': `#!/bin/sh
@@ -131,17 +131,4 @@ test('a hook that cannot be reached blocks a call that Claude Code would allow, 
   const failsClosed = has(claudeVersion, 'failClosed');
   expect([reason, s.ran()]).toEqual(failsClosed ? ['verified', []] : ['hooks_unavailable', ['frobnicate']]);
   expect(warnings.some((text) => text.includes('lets a call run'))).toBe(!failsClosed);
-});
-
-test('a second run in a live folder is refused, and runs over 30 days old are pruned', async () => {
-  const hold = gate();
-  const s = await scenario({ script: [hold.before(DONE)] });
-  const id = await s.detach();
-  expect(await s.cli(s.runArgs())).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(`run ${id} is live`) });
-  hold.open();
-  await s.cli(['wait']);
-  const longAgo = new Date(Date.now() - 31 * 24 * 3600 * 1000);
-  utimesSync(join(s.state, 'runs', id, 'journal.jsonl'), longAgo, longAgo);
-  await s.run();
-  expect(existsSync(join(s.state, 'runs', id))).toBe(false);
 });
