@@ -108,7 +108,7 @@ function decide(draft: Draft, call: CallSeen, revises: boolean): void {
   const label = clip(describeCall(call), 2000);
   const { folder } = call;
   const key = folder === undefined ? call.key : `${call.key} ${folder}`;
-  // Journals of the first release hold approvals without a folder.
+  // An approval that names no folder holds in every folder.
   const approval = state.approved.findIndex((approved) => approved === key || approved === call.key);
   const isApproved = decision === 'escalate' && approval !== -1;
   const decided: Decided = {

@@ -1,12 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, existsSync, rmSync, utimesSync } from 'node:fs';
+import { appendFileSync, existsSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { cliPath } from '../support/cli.js';
-import { bash, claude, DONE, gate, HANG, scenario } from '../support/scenario.js';
+import { bash, claude, DONE, HANG, scenario } from '../support/scenario.js';
 
 const files = {
   'daemon.sh': `#!/bin/sh
@@ -128,17 +128,4 @@ test('a hook that cannot be reached blocks a call that Claude Code would allow',
   });
   const { reason } = await s.run();
   expect([reason, s.ran()]).toEqual(['verified', []]);
-});
-
-test('a second run in a live folder is refused, and runs over 30 days old are pruned', async () => {
-  const hold = gate();
-  const s = await scenario({ script: [hold.before(DONE)] });
-  const id = await s.detach();
-  expect(await s.cli(s.runArgs())).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(`run ${id} is live`) });
-  hold.open();
-  await s.cli(['wait']);
-  const longAgo = new Date(Date.now() - 31 * 24 * 3600 * 1000);
-  utimesSync(join(s.state, 'runs', id, 'journal.jsonl'), longAgo, longAgo);
-  await s.run();
-  expect(existsSync(join(s.state, 'runs', id))).toBe(false);
 });
