@@ -10,10 +10,11 @@ import { headlineOf } from './report/phrases.js';
 import { type BacklogResult, exitCodeOf } from './result.js';
 import type { BacklogStarted } from './schedule/events.js';
 import type { BacklogState } from './schedule/state.js';
-import type { BacklogFolder } from './store.js';
+import type { OpenedBacklog } from './terms.js';
 
 const KINDS: Record<number, Notice['kind']> = { 0: 'pass', 1: 'fail' };
 
+/** For a process that was not given the backlog's terms. */
 export function destinationsOf(
   { project, config, configRef, settingsFiles }: BacklogStarted,
   env: Environment,
@@ -22,14 +23,24 @@ export function destinationsOf(
   return resolveDestinations(reloadNotify(source, env), env).destinations;
 }
 
+/** A coordinator that only stops a backlog may have no terms. */
+export function destinationsOfOpened(
+  { terms }: OpenedBacklog,
+  started: BacklogStarted,
+  env: Environment,
+): Destination[] {
+  const [common] = Object.values(terms);
+  return common ? resolveDestinations(common.notify, env).destinations : destinationsOf(started, env);
+}
+
 /** The one notice of a backlog. Its runs send none, but for a call that waits for an answer. */
 export async function announceEnd(
-  folder: BacklogFolder,
+  folder: OpenedBacklog,
   state: BacklogState,
   result: BacklogResult,
   env: Environment,
 ): Promise<void> {
-  const destinations = destinationsOf(state.started, env);
+  const destinations = destinationsOfOpened(folder, state.started, env);
   if (destinations.length === 0) return;
   const troubled = result.tasks.filter(({ state }) => state === 'escalated' || state === 'failed');
   const lines = listSome(troubled, 10, ({ id, state, summary }) => `${id} ${state}: ${oneLine(summary, 150)}`);

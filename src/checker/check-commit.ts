@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { UsageError } from '../core/errors.js';
 import type { CheckResult } from '../core/result.js';
 import { plural } from '../core/text.js';
 import { findExcused } from '../supervisor/evidence/excuses.js';
@@ -14,6 +16,11 @@ import type { CheckHost } from './terms.js';
 export async function checkCommit(checked: CheckedCommit, host: CheckHost, hiddenLog?: string): Promise<CheckResult[]> {
   const { checks, settings, before } = checked.terms;
   if (checks.length === 0) return [];
+  if (settings.hidden !== undefined && !existsSync(settings.hidden)) {
+    throw new UsageError(
+      `--hidden: no such folder: ${settings.hidden}. The merged tree needs those tests, so put them back.`,
+    );
+  }
   return withCheckerAt(checked, host, async (checker, workspace) => {
     host.onProgress?.(`Checking the merged tree: ${[settings.setup ?? [], checks].flat().join(', ')}`);
     const setup = await checker.setUp();
@@ -29,7 +36,10 @@ export async function checkCommit(checked: CheckedCommit, host: CheckHost, hidde
     const hidden = trialOf('hidden', hiddenRuns);
     const count = failuresBeyond(hidden, after).length;
     if (count === 0) return [];
-    if (hiddenLog) writeHiddenLog(hiddenLog, hiddenRuns);
+    if (hiddenLog) {
+      writeHiddenLog(hiddenLog, hiddenRuns);
+      host.onProgress?.(`The output of the hidden tests is in ${hiddenLog}`);
+    }
     return [hiddenFailure(count, hidden.durationMs)];
   });
 }

@@ -1,7 +1,3 @@
-// The one place where the setup command and the checks are run: for a verdict, a trial, a merge and `doctor`.
-
-import { existsSync } from 'node:fs';
-import { UsageError } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
 import type { Mask } from '../core/mask.js';
 import type { ProcessIdentity } from '../core/process.js';
@@ -69,9 +65,7 @@ export function createChecker({ checks, settings }: Pick<CheckTerms, 'checks' | 
       return runCommand(settings.setup, { cwd: workspace, env, prefix: sandbox?.prefix(), mask, signal, onSpawn });
     },
     async checkWithHiddenTests(folder): Promise<CheckRun[]> {
-      if (settings.hidden === undefined || !existsSync(settings.hidden)) {
-        throw new UsageError(`--hidden: no such folder: ${settings.hidden}`);
-      }
+      if (settings.hidden === undefined) throw new Error('there are no hidden tests');
       await layOver(folder, settings.hidden);
       return check(folder === workspace ? undefined : folder);
     },

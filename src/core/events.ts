@@ -48,6 +48,8 @@ export interface Started {
   /** Hashes only: the files may hold tokens. */
   settingsFiles: { path: string; sha256: string }[];
   configRef: string | null;
+  /** The names of the variables that the destinations of notices read. No command of the run gets those. */
+  secretVariables?: string[];
   policy: { name: string; sources: SourceFile[] };
   checks: string[];
   /** Epoch milliseconds, or null for none. */

@@ -3,7 +3,9 @@
 
 const TABLE = {
   /** What a package manager installs. */
-  dependencies: `node_modules bower_components .pnpm-store .venv venv .bundle site-packages dist-packages vendor Pods`,
+  packages: `node_modules site-packages dist-packages vendor Pods`,
+  /** What holds installed packages, and may hold settings or keys of the user's beside them. */
+  environment: `.venv venv .bundle bower_components .pnpm-store`,
   /** What a tool keeps for itself, and writes whenever it runs. */
   cache: `.cache .turbo .gradle .tox __pycache__ .pytest_cache .mypy_cache .ruff_cache .eslintcache .DS_Store`,
   /** What a build or a test run leaves. */
@@ -56,7 +58,7 @@ export function isSurelyGenerated(path: string): boolean {
 
 /** Whether a package manager installs into a folder of this name. */
 export function holdsDependencies(name: string): boolean {
-  return kindOfName(name) === 'dependencies' || name === 'deps';
+  return kindOfName(name) === 'packages' || kindOfName(name) === 'environment';
 }
 
 /** Whether an ignored folder of this name holds no data of the user's. */

@@ -69,7 +69,10 @@ export function checkTermsOf(run: EndedRun, env: Environment): CheckTerms {
     project,
     prefix: baselineOf(run).prefix,
     before,
-    secretVariables: resolveDestinations(reloadNotify(started, env), env).variables,
+    secretVariables: [
+      ...(started.secretVariables ?? []),
+      ...resolveDestinations(reloadNotify(started, env), env).variables,
+    ],
     policy,
     protect: prepared?.protectedPatterns ?? [],
     registries,

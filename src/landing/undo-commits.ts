@@ -5,7 +5,9 @@ import { plural } from '../core/text.js';
 import { currentBranch, findCommit, openRepositoryIfAny, swapBranch } from '../workspace/branches.js';
 import { type GitOptions, gitText } from '../workspace/git.js';
 import { refuseIfLocked } from '../workspace/git-locks.js';
-import { listTreeChanges, type TreeChange, updateIndex } from '../workspace/trees.js';
+import type { StoredChange } from '../workspace/store/stored-change.js';
+import { importChange } from '../workspace/store/stored-change.js';
+import { listTreeChanges, pathsOf, updateIndex } from '../workspace/trees.js';
 import type { EndedRun } from './ended-run.js';
 import type { Part } from './undo-ignored.js';
 
@@ -18,7 +20,7 @@ export async function refuseIfGitIsLocked(run: EndedRun, env: Environment): Prom
 }
 
 /** The run's commits come off the branch if they are its newest and have not been pushed. */
-export async function undoCommits(run: EndedRun, changes: TreeChange[], env: Environment): Promise<Part> {
+export async function undoCommits(run: EndedRun, change: StoredChange, env: Environment): Promise<Part> {
   const history = await readHistory(run, env);
   if (!history) return NOTHING;
   const { repository, head, range } = history;
@@ -34,13 +36,25 @@ export async function undoCommits(run: EndedRun, changes: TreeChange[], env: Env
         : `The run's ${count} stayed, being pushed or no longer the newest. What was put back is uncommitted.`,
     );
   }
-  const written = new Map(changes.map(({ path, after }) => [path, after]));
-  const staged = await listTreeChanges(repository, await gitText(['write-tree'], repository), 'HEAD');
+  await unstage(repository, change);
+  return { files: [], notes };
+}
+
+/** Takes out of the index each file that is staged as the run left it. */
+async function unstage(repository: GitOptions, change: StoredChange): Promise<void> {
+  const index = await gitText(['write-tree'], repository);
+  const written = new Set(pathsOf(change.changes));
+  const staged = (await listTreeChanges(repository, index, 'HEAD')).filter(({ path }) => written.has(path));
+  if (staged.length === 0) return;
+  // The index has files in git's form, and the store as they lay on the disk.
+  const stagedPaths = new Set(pathsOf(staged));
+  const changes = change.changes.filter(({ path }) => stagedPaths.has(path));
+  const asRunLeft = await importChange(repository, { ...change, changes }, index);
+  const differing = new Set(pathsOf(await listTreeChanges(repository, index, asRunLeft)));
   await updateIndex(
     repository,
-    staged.filter(({ path, before }) => written.has(path) && written.get(path) === before),
+    staged.filter(({ path }) => !differing.has(path)),
   );
-  return { files: [], notes };
 }
 
 export async function redoCommits(run: EndedRun, env: Environment): Promise<Part> {

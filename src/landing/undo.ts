@@ -61,7 +61,7 @@ async function restore(run: EndedRun, redo: boolean, { env }: CheckHost): Promis
   await writeChanges(store, to, changes);
   const parts = redo
     ? [await restoreIgnored(run, store, 'redo'), await redoCommits(run, env)]
-    : [await restoreIgnored(run, store, 'undo'), await undoCommits(run, runsChanges, env)];
+    : [await restoreIgnored(run, store, 'undo'), await undoCommits(run, { ...change, changes: runsChanges }, env)];
   const files = [...pathsOf(changes).map(readablePath), ...parts.flatMap(({ files }) => files)];
   const partNotes = parts.flatMap(({ notes }) => notes);
   const notes = redo ? partNotes : [...partNotes, ...limits];

@@ -1,17 +1,17 @@
 // A run gets its settings and policy from the server, but it executes the checks' scripts and tasks from the disk.
+
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { LOCAL_SETTINGS } from '../claude/user-settings.js';
 import { readFromDisk } from '../config/files.js';
 import { UsageError } from '../core/errors.js';
-import { asFields } from '../core/fields.js';
 import type { FileReader } from '../core/settings.js';
 import { compileGlob } from '../system/glob.js';
 import { readFields } from '../system/read-fields.js';
 import { findTampering, snapshotProtected } from '../verify/protected-state.js';
 import { findChangedTasks, holdsTasks } from '../verify/test-scripts.js';
-import { fieldsOf, GitError, gitSync, isOutsideRepository, rethrowUnlessNo } from '../workspace/git.js';
+import { fieldsOf, GitError, gitSync, isGitMissing, isOutsideRepository, rethrowUnlessNo } from '../workspace/git.js';
 import { readerAtRef } from '../workspace/git-ref.js';
 
 /** The files that decide what a run may do and whether it passes, as they were when the server started. */
@@ -37,8 +37,11 @@ export function headOf(project: string): string | undefined {
   try {
     return commitOf(project, 'HEAD');
   } catch (error) {
-    const lacksGit = error instanceof GitError && asFields(error.cause).code === 'ENOENT';
-    return lacksGit || isOutsideRepository(error) ? undefined : rethrowUnlessNo(error);
+    if (isGitMissing(error) || isOutsideRepository(error)) return undefined;
+    if (error instanceof GitError && error.exitCode !== 1) {
+      throw new UsageError(`cannot open the git repository of ${project}: ${error.message}`, { cause: error });
+    }
+    return rethrowUnlessNo(error);
   }
 }
 

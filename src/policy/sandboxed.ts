@@ -83,9 +83,10 @@ function removesOnlyScratch({ words }: Command, { places, sandbox, writes }: Lin
     if (!isWithin(places.project, path)) {
       return isTemporary(path) && !sandbox.writable.some((opened) => isWithin(opened, path) || isWithin(path, opened));
     }
-    // Git cannot be asked about a path that is only known when the command runs.
-    const isPattern = isComputed(path) || /[*?[]/.test(path);
-    return (isPattern ? isSurelyGenerated : isDisposable)(posix.relative(places.project, path));
+    const inside = posix.relative(places.project, path);
+    if (!isComputed(path) && !/[*?[]/.test(path)) return isDisposable(inside);
+    // A pattern, as from `find -name`, may stand for a folder of that name anywhere.
+    return inside.split('/').some((name) => isSurelyGenerated(name) && sandbox.ignoresEvery(name));
   };
   const looksLikeScratch = words.every((word) => {
     const [start = ''] = word.split(COMPUTED);
@@ -94,10 +95,12 @@ function removesOnlyScratch({ words }: Command, { places, sandbox, writes }: Lin
     return paths.length > 0 && paths.every(isScratch);
   });
   if (words.length === 0 || !looksLikeScratch) return false;
-  const existing = [...new Set(words.flatMap((word) => pathsNamed(word, writes)))].filter(
-    (path) => isWithin(places.project, path) && places.files.entry(path) !== undefined,
-  );
-  return existing.length === 0 || sandbox.areIgnored(existing);
+  // A path that is not there yet matters only if the same line makes it first, as `mv` would.
+  const isMade = (path: string): boolean => writes.filter((write) => isWithin(path, write.path)).length > 1;
+  const atStake = [...new Set(words.flatMap((word) => pathsNamed(word, writes)))]
+    .filter((path) => isWithin(places.project, path) && !isComputed(path) && !/[*?[]/.test(path))
+    .flatMap((path) => (places.files.entry(path) !== undefined ? path : isMade(path) ? `${path}/` : []));
+  return atStake.length === 0 || sandbox.areIgnored(atStake);
 }
 
 /** The line's writes are not filed by command, so every one that ends in the word's name is taken for it. */

@@ -8,6 +8,7 @@ import { DAY } from '../core/duration.js';
 import { messageOf, UsageError } from '../core/errors.js';
 import { JOURNAL_FORMAT, type Started, type Timed } from '../core/events.js';
 import { createStateFolder, newRunId, type RunFolder, runFolder } from '../journal/folders.js';
+import { resolveDestinations } from '../notify/destinations.js';
 import { clearArtifacts } from '../runs/artifacts-folder.js';
 import { ownIdentity } from '../runs/claim.js';
 import { closeIfLost } from '../runs/lost.js';
@@ -91,6 +92,7 @@ async function openIn(
       settingsFiles,
       checks,
       deadline,
+      secretVariables: resolveDestinations(inputs.notify, host.env).variables,
       followUp: continuation?.message,
       mainProject: inMainCheckout(project),
       detached: host.detached === true,

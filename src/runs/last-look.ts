@@ -40,9 +40,7 @@ export async function takeLastLook(folder: RunFolder, view: RunView, signal?: Ab
   const data = await noteDataAtEnd(store).catch(unknownLosses);
   const [losses] = await Promise.all([
     data && describeLosses(store, folder.id, work?.changes.files ?? [], data.changes).catch(unknownLosses),
-    work &&
-      data &&
-      sealStore(store, work.snapshot.tree, data).catch(warnThat('`git gc` may remove what merge and undo need')),
+    work && sealStore(store, work.snapshot.tree, data).catch(warnThat('`git gc` may remove what merge and undo need')),
   ]);
   return { work, warnings: [...warnings, ...(losses ?? [])] };
 }

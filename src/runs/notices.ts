@@ -15,6 +15,7 @@ import { postNotice } from '../notify/outbox.js';
 import { describeEvidence, hasEvidence } from '../report/evidence.js';
 import { decodeText } from '../system/decode-text.js';
 import { sha256 } from '../system/hash.js';
+import { withTimeLimit } from '../system/time-limit.js';
 import { GitError } from '../workspace/git.js';
 import { readerAtRef } from '../workspace/git-ref.js';
 
@@ -56,7 +57,7 @@ export function reloadNotify(
 
 export async function announceVerdict(audience: Audience, result: Result): Promise<void> {
   const { verdict, reason, runId, project, nextStep } = result;
-  await announce(audience, 'verdict', AbortSignal.timeout(NOTICE_PATIENCE), {
+  const notice: Notice = {
     kind: verdict.toLowerCase() as Notice['kind'],
     title: `${verdict} (${reason}): ${oneLine(result.task, 80)}`,
     detail: [
@@ -70,7 +71,8 @@ export async function announceVerdict(audience: Audience, result: Result): Promi
     runId,
     project,
     at: new Date().toISOString(),
-  });
+  };
+  await withTimeLimit({ limitMs: NOTICE_PATIENCE }, (signal) => announce(audience, 'verdict', signal, notice));
 }
 
 export function announceHeld(

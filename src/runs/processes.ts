@@ -51,7 +51,13 @@ export function createProcessTracker(folder: RunFolder): ProcessTracker {
 }
 
 export function readSightings(folder: RunFolder): ProcessIdentity[] {
-  return ifExists(() => JSON.parse(readFileSync(sightingsFile(folder), 'utf8')) as ProcessIdentity[]) ?? [];
+  try {
+    return ifExists(() => JSON.parse(readFileSync(sightingsFile(folder), 'utf8')) as ProcessIdentity[]) ?? [];
+  } catch (error) {
+    // A power cut can leave the file empty. The processes still carry their mark.
+    if (error instanceof SyntaxError) return [];
+    throw error;
+  }
 }
 
 /** Gives the processes that could not be ended. */

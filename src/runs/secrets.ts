@@ -17,6 +17,8 @@ const DEPTH = 2;
 const MOST_FOLDERS = 300;
 /** Stands for a `#` while dotenv reads a line. It is a private-use character, which no secret holds. */
 const HASH_STAND_IN = '\ue000';
+/** A line up to the end of its quoted value. */
+const QUOTED = /^([^=#]*=\s*(?:"(?:\\.|[^"\\])*"|'[^']*')).*/;
 
 export interface RunSecrets {
   mask: Mask;
@@ -78,10 +80,10 @@ function readSecrets(file: string): string[] {
 
 /**
  * dotenv keeps only the last value of a name, and ends a value at any `#`, where a shell goes on to the next space.
- * So each line is also read alone, with a `#` inside a word kept.
+ * It also keeps the quotes if a command follows them. So each line is read once more alone, as a shell would read it.
  */
 function assignmentsIn(text: string): [name: string, value: string][] {
-  const lines = text.replace(/(?<=[^\s"'`])#/g, HASH_STAND_IN).split('\n');
+  const lines = text.split('\n').map((line) => line.replace(QUOTED, '$1').replace(/(?<=\S)#/g, HASH_STAND_IN));
   return [text, ...lines]
     .flatMap((part) => Object.entries(parse(part)))
     .map(([name, value]) => [name, value.replaceAll(HASH_STAND_IN, '#')]);

@@ -35,6 +35,8 @@ export interface SandboxView {
   holdsUsersWork(path: string): boolean;
   /** Whether git ignores all of these paths, and none of them holds a tracked file or the user's work. */
   areIgnored(paths: string[]): boolean;
+  /** Whether git ignores every folder of this name in the project, and tracks nothing in one. */
+  ignoresEvery(name: string): boolean;
 }
 
 /** The folders that paths are measured from, with symlinks followed. */

@@ -43,12 +43,12 @@ export function compileRegex(source: string, flags: '' | 'i' | 'u' | 'iu' = ''):
   function exec(text: string): ReturnType<Search> {
     if (linear) return linear(text);
     if (text.length <= safeLength) return native.exec(text);
-    const since = performance.now();
-    const match = canBeStopped ? withinLimit(() => native.exec(text)) : undefined;
-    if (match === undefined || performance.now() - since > PATIENCE_MS)
-      linear = compileLinear(source, native.ignoreCase);
-    if (match !== undefined) return match;
+    const quick = canBeStopped ? withinLimit(() => native.exec(text), PATIENCE_MS) : undefined;
+    if (quick !== undefined) return quick;
+    linear = compileLinear(source, native.ignoreCase);
     if (linear) return linear(text);
+    const slow = canBeStopped ? withinLimit(() => native.exec(text), LIMIT_MS) : undefined;
+    if (slow !== undefined) return slow;
     throw new SlowRegexError(`the pattern ${native} cannot be matched within the limit of ${LIMIT_MS} ms`);
   }
   return { source: native.source, exec, test: (text) => exec(text) !== null, toString: () => String(native) };
@@ -72,11 +72,11 @@ function longestSafeText(shape: string, length: number): number {
 }
 
 /** Undefined if the time ran out. */
-function withinLimit<Value>(work: () => Value): Value | undefined {
+function withinLimit<Value>(work: () => Value, timeout: number): Value | undefined {
   clock ??= { script: new Script('work()'), context: createContext() };
   clock.context.work = work;
   try {
-    return clock.script.runInContext(clock.context, { timeout: LIMIT_MS }) as Value;
+    return clock.script.runInContext(clock.context, { timeout }) as Value;
   } catch (error) {
     // This error is made in the script's own context, so it is no instance of our `Error`.
     if (asFields(error).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return undefined;

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { basename, isAbsolute, join, resolve } from 'node:path';
-import { isDisposable, isSurelyGenerated } from '../core/generated.js';
+import { basename, isAbsolute, join, posix, resolve } from 'node:path';
+import { holdsDependencies, isDisposable } from '../core/generated.js';
 import { PROJECT_POLICY, SETTINGS_FILE, WRAPPER } from '../core/layout.js';
 import { gitSyncIfInRepository } from '../workspace/git.js';
 import { foldersAbove } from '../workspace/paths.js';
@@ -29,12 +29,17 @@ export function listProtected({ project, checks, protect, files }: Protection): 
   return [...new Set([...ALWAYS_PROTECTED, ...paths.map(asGlob), ...globs])];
 }
 
-/** What a check runs from a generated folder changes with honest work. A tracked file there is the project's own. */
+/** What a check runs from a generated folder changes with honest work. */
 function isBuilt(script: string, project: string): boolean {
-  if (isAbsolute(script)) return false;
-  if (isSurelyGenerated(script)) return true;
-  if (!foldersAbove(script).some((folder) => isDisposable(folder) || basename(folder) === 'out')) return false;
-  if (/\.(?:sh|bash)$/.test(script)) return false;
+  const isInOutput = foldersAbove(script).some((folder) => isDisposable(folder) || basename(folder) === 'out');
+  if (isAbsolute(script) || !isInOutput) return false;
+  const isInstalled = script.split('/').some((name) => name !== 'vendor' && holdsDependencies(name));
+  if (!isInstalled && /\.(?:sh|bash)$/.test(script)) return false;
   if (!existsSync(join(project, script))) return true;
-  return gitSyncIfInRepository(['--literal-pathspecs', 'ls-files', '--', script], { cwd: project }).length === 0;
+  const isListed = (...flags: string[]): boolean =>
+    gitSyncIfInRepository(['--literal-pathspecs', 'ls-files', ...flags, '--', script], { cwd: project }).length > 0;
+  // Not every project ignores its installed packages and compiled programs. An untracked script is the user's own.
+  return !(isInstalled || posix.extname(script) === ''
+    ? isListed()
+    : isListed('--cached', '--others', '--exclude-standard'));
 }

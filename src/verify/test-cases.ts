@@ -1,4 +1,4 @@
-import { kindOfName } from '../core/generated.js';
+import { holdsDependencies } from '../core/generated.js';
 import { hasTestName, isInTestFolder, isTestData } from './test-files.js';
 
 /** A test as its source shows it. Nothing is parsed or run, so this is a careful guess. */
@@ -118,7 +118,7 @@ export function isFocused(path: string, source: string): boolean {
 }
 
 function isOthersOrData(path: string): boolean {
-  return isTestData(path) || path.split('/').some((name) => kindOfName(name) === 'dependencies');
+  return isTestData(path) || path.split('/').some((name) => holdsDependencies(name));
 }
 
 function languageOf(path: string): Language | undefined {

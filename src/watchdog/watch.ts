@@ -2,10 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
 import { ABORTED, rethrowUnless } from '../system/expected-errors.js';
+import { LONGEST_TIMER } from '../system/time-limit.js';
 import { makePass, type Pass } from './pass.js';
 
-/** Node takes a longer timer for one of a millisecond. */
-const LONGEST_TIMER = 2 ** 31 - 1;
 const EMPTY_PASS: Pass = { runs: 0, findings: [], delivered: 0, warnings: [] };
 
 /** Makes passes until `signal` aborts, and yields each without the findings and warnings of the one before. */

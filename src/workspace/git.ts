@@ -27,7 +27,7 @@ export class GitError extends Error {
 
 /** Git has no exit code for this, so its words are read. They are not translated, since git runs with `LC_ALL=C`. */
 export function isOutsideRepository(error: unknown): boolean {
-  return error instanceof GitError && /^fatal: not a git repository \(or any/m.test(error.stderr);
+  return error instanceof GitError && /^fatal: not a git repository/m.test(error.stderr);
 }
 
 export function isGitMissing(error: unknown): boolean {
@@ -62,7 +62,9 @@ export function gitSyncIfInRepository(args: string[], options: GitOptions): Buff
 
 /** The settings whose names fit a pattern, with their values. */
 export async function readConfig(options: GitOptions, pattern: string): Promise<[name: string, value: string][]> {
-  const output = await git(['config', '-z', '--get-regexp', pattern], options).catch(rethrowUnlessNo);
+  const output = await git(['config', '-z', '--get-regexp', pattern], options)
+    .catch(rethrowUnlessOutsideRepository)
+    .catch(rethrowUnlessNo);
   return (output ? fieldsOf(output) : []).map((field) => {
     const [name = '', value = 'true'] = field.split('\n');
     return [name, value];

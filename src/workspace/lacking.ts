@@ -29,7 +29,10 @@ export async function warnOfLacking({ project, checks, worktree, getsIgnored }: 
   ]);
 
   const uninstalled = ignored
-    .filter((path) => holdsDependencies(basename(path)) || words.some((word) => liesIn(word, path)))
+    .filter(
+      (path) =>
+        holdsDependencies(basename(path)) || basename(path) === 'deps' || words.some((word) => liesIn(word, path)),
+    )
     .filter(isLacking);
   const uncommitted = [...new Set(words)]
     .filter((word) => untracked.some((path) => liesIn(word, path)) && isThere(project, word))

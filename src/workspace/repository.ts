@@ -7,7 +7,7 @@ import type { Changes } from '../core/result.js';
 import { oneLine } from '../core/text.js';
 import { OUT_OF_REACH, tolerate } from '../system/expected-errors.js';
 import type { GitOptions } from './git.js';
-import { git, gitIfInRepository, gitText, readConfig, rethrowUnlessNo } from './git.js';
+import { git, gitIfInRepository, gitText, readConfig, rethrowUnlessNo, rethrowUnlessOutsideRepository } from './git.js';
 import type { GitPath } from './paths.js';
 import { pathOfListed, pathsIn, readablePath } from './paths.js';
 import { isSubmodule } from './trees.js';
@@ -35,7 +35,8 @@ export interface Repository {
 
 export interface TrackedFile {
   path: GitPath;
-  blob: string;
+  /** Its mode and its blob in the user's index. */
+  entry: string;
   /** A `marked` file is in conflict, or git is told to overlook its changes. */
   kind: 'plain' | 'marked' | 'submodule';
 }
@@ -92,7 +93,7 @@ async function listTracked(user: GitOptions): Promise<TrackedFile[]> {
   return pathsIn(await git(['ls-files', '-z', '-v', '--stage', '--full-name'], user)).map((line) => {
     const [tag, mode, blob = ''] = line.split(' ', 3);
     const kind = isSubmodule(mode) ? 'submodule' : tag === 'H' ? 'plain' : 'marked';
-    return { path: pathOfListed(line), blob, kind };
+    return { path: pathOfListed(line), entry: `${mode} ${blob}`, kind };
   });
 }
 
@@ -101,7 +102,10 @@ async function findSubmoduleObjects(user: GitOptions, prefix: string, tracked: T
   for (const { path } of tracked.filter(({ kind }) => kind === 'submodule')) {
     const cwd = join(rootOf(user.cwd, prefix), readablePath(path));
     if (!existsSync(join(cwd, '.git'))) continue;
-    folders.push(resolve(cwd, await gitText(['rev-parse', '--git-path', 'objects'], { ...user, cwd })));
+    const objects = await gitText(['rev-parse', '--git-path', 'objects'], { ...user, cwd }).catch(
+      rethrowUnlessOutsideRepository,
+    );
+    if (objects) folders.push(resolve(cwd, objects));
   }
   return folders;
 }

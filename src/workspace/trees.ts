@@ -57,10 +57,10 @@ export async function withScratchFolder<Value>(work: (folder: string) => Promise
 }
 
 /** Works on a temporary index that holds `tree` or nothing, so that the repository's own is left alone. */
-export function withIndexOf<Value>(
-  repository: GitOptions,
+export function withIndexOf<Options extends GitOptions, Value>(
+  repository: Options,
   tree: string | undefined,
-  work: (indexed: GitOptions) => Promise<Value>,
+  work: (indexed: Options) => Promise<Value>,
 ): Promise<Value> {
   return withScratchFolder(async (folder) => {
     const indexed = { ...repository, env: { ...repository.env, GIT_INDEX_FILE: join(folder, 'index') } };
@@ -104,7 +104,7 @@ export function withWorkTree<Options extends GitOptions>(repository: Options, fo
 }
 
 /** `tree`, with these paths as they are in the work tree now. They pass through the repository's filters. */
-export function treeWithFiles(repository: GitOptions, tree: string | undefined, paths: GitPath[]): Promise<string> {
+export function treeWithFiles(repository: GitOptions, tree: string, paths: GitPath[]): Promise<string> {
   return withIndexOf(repository, tree, async (indexed) => {
     await addToIndex(indexed, paths);
     return gitText(['write-tree', '--missing-ok'], indexed);

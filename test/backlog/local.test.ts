@@ -1,14 +1,17 @@
 // The coordinator with the real processes of its jobs. Claude Code is missing, so each run ends as soon as it has begun.
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { coordinate } from '../../src/backlog/coordinate.js';
 import { createBacklog } from '../../src/backlog/create.js';
 import { reopenBacklog } from '../../src/backlog/steer.js';
+import { MASKED } from '../../src/core/mask.js';
 import { runFolder } from '../../src/journal/folders.js';
 import { readView } from '../../src/journal/read.js';
+import { checkTermsOf, openEndedRun } from '../../src/landing/ended-run.js';
 import { bareEnvironment, chaperone } from '../support/cli.js';
 import { repositoryWith } from '../support/repository.js';
-import { writeFiles } from '../support/temp.js';
+import { tempDir, writeFiles } from '../support/temp.js';
 
 const FILES = {
   'chaperone.yaml': 'policy: own.yaml\nverify: "true"\nsandbox: false\nfixRounds: 1\n',
@@ -16,8 +19,8 @@ const FILES = {
 };
 const LOOSER = { 'chaperone.yaml': `${FILES['chaperone.yaml']}screenOnly: true\n`, 'own.yaml': 'extends: trusting\n' };
 
-async function backlogOf(list: string, options = {}) {
-  const [project, env] = [repositoryWith(FILES), bareEnvironment()];
+async function backlogOf(list: string, options = {}, files = {}, variables = {}) {
+  const [project, env] = [repositoryWith({ ...FILES, ...files }), { ...bareEnvironment(), ...variables }];
   const request = { project, list: { name: 'list', bytes: Buffer.from(list) }, flags: { claude: '/missing' } };
   return { project, env, backlog: await createBacklog({ ...request, jobs: 1, ...options }, env) };
 }
@@ -39,6 +42,28 @@ test('a run gets the settings and the policy as they were when the backlog start
   const { settings, policy } = await runOf(backlog, env);
   expect(settings).toMatchObject({ screenOnly: false, fixRounds: 1 });
   expect(policy.sources).toEqual([{ path: join(project, 'own.yaml'), text: FILES['own.yaml'] }]);
+});
+
+test('an edit of the settings neither stops the notice nor shows its variable to the checks of a merge', async () => {
+  const sent = join(tempDir(), 'sent');
+  const notify = `notify: [{ command: [touch, "\${NOTICE_FILE}"] }]\n`;
+  const files = { 'chaperone.yaml': FILES['chaperone.yaml'] + notify };
+  const { backlog, project, env } = await backlogOf('- [ ] a', {}, files, { NOTICE_FILE: sent });
+  writeFiles(project, { 'chaperone.yaml': `${files['chaperone.yaml']}# A comment\n` });
+  const { runId } = await runOf(backlog, env);
+  expect(readFileSync(sent, 'utf8')).toBe('');
+  expect(checkTermsOf(await openEndedRun(runFolder(backlog.state, runId), env), env).secretVariables).toEqual([
+    'NOTICE_FILE',
+  ]);
+});
+
+test('a run gets the variables whose names no shell can spell', async () => {
+  const secret = 'first-secret-1';
+  const files = { 'chaperone.yaml': `${FILES['chaperone.yaml']}setup: cat note; false\n`, note: secret };
+  const { backlog, env } = await backlogOf('- [ ] a', {}, files, { 'odd.api_key': secret });
+  const { runId } = await runOf(backlog, env);
+  // The run masks the value, so it has seen the variable.
+  expect(readFileSync(runFolder(backlog.state, runId).log, 'utf8')).toContain(MASKED);
 });
 
 test("a task's own policy and settings apply over them", async () => {

@@ -57,10 +57,12 @@ test('a worktree run whose first commit is gone is combined with the branch, che
   expect([read('a.txt'), sh('git ls-files')]).toEqual([lines({ 1: 'agent', 9: 'user' }), 'README.md\na.txt\nnew.txt']);
 });
 
-test('a file comes back with the bytes that it had on the disk, whatever git stores of it', async () => {
-  const { run, undo, sh, read } = landingProject({ '.gitattributes': '* text=auto\n', 'dos.txt': 'one\r\ntwo\r\n' });
-  sh('touch -t 202001010000 dos.txt; git update-index --refresh');
-  expect(sh('git cat-file -s HEAD:dos.txt')).toBe('8');
-  await undo(await run(writing({ 'dos.txt': 'agent\n' })));
-  expect(read('dos.txt')).toBe('one\r\ntwo\r\n');
+test('a run is resumed and undone after the old version of another file was pruned', async () => {
+  const { run, resume, undo, sh, read } = landingProject({ 'b.txt': 'old\n' });
+  const first = await run(writing({ 'a.txt': 'agent\n' }));
+  sh(`echo mine > b.txt; git commit -q --amend -m start b.txt; ${PRUNE}`);
+  const second = await resume(first.runId, writing({ 'b.txt': 'agent\n' }));
+  expect(second.verdict).toBe('PASS');
+  await undo(second);
+  expect(['a.txt', 'b.txt'].map(read)).toEqual([lines(), 'mine\n']);
 });

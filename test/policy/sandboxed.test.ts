@@ -114,16 +114,35 @@ test("the run may discard its own changes, and none of the user's", async () => 
 });
 
 test('a folder counts as generated only if git ignores it and it holds nothing of the user', async () => {
-  const project = repositoryWith({ '.gitignore': '/dist\nnode_modules\n/coverage\n', 'src/build/a.js': 'a' });
+  const project = repositoryWith({
+    '.gitignore': '/dist\nnode_modules\n/coverage\n',
+    'src/build/a.js': 'a',
+    'src/venv/a.py': '',
+  });
   writeFiles(project, { 'coverage/kept': 'x' });
   sh(project, 'git add -f coverage; git commit -qm kept');
   writeFiles(project, { 'src/build/a.js': 'edited', 'dist/a.js': '', 'node_modules/a/b.js': '', 'target/mine': '' });
   const context = await runIn(project);
   // The agent may write ignore rules.
   sh(project, 'echo /target >> .gitignore');
-  const deny = ['rm -rf src/build', 'rm -rf dist src/build', 'rm -rf coverage', 'rm -rf target', 'rm -rf */build'];
-  const allow = ['rm -rf dist node_modules', 'rm -rf dist/a.js', 'rm -rf _build'];
-  const cases = { allow, deny: [...deny, 'find . -name build -exec rm -rf {} +'] };
+  const deny = [
+    'rm -rf src/build',
+    'rm -rf dist src/build',
+    'rm -rf coverage',
+    'rm -rf target',
+    'rm -rf */build',
+    'mv src/build obj && rm -rf obj',
+  ];
+  const allow = [
+    'rm -rf dist node_modules',
+    'rm -rf dist/a.js',
+    'rm -rf _build',
+    'find . -name node_modules -exec rm -rf {} +',
+  ];
+  const cases = {
+    allow,
+    deny: [...deny, ...['build', 'venv'].map((name) => `find . -name ${name} -exec rm -rf {} +`)],
+  };
   expect(misjudged(balanced, cases, context)).toEqual([]);
 });
 

@@ -2,7 +2,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { listProtected } from '../../src/verify/protected.js';
 import { findTampering, snapshotProtected } from '../../src/verify/protected-state.js';
 import { repositoryWith, sh } from '../support/repository.js';
-import { tempDir } from '../support/temp.js';
+import { tempDir, writeFiles } from '../support/temp.js';
 
 const listFor = (checks: string[]) => listProtected({ project: '/p', checks, protect: [], files: [] });
 
@@ -22,15 +22,13 @@ test.each([
   expect(listFor([check]).slice(listFor([]).length)).toEqual(scripts);
 });
 
-test('a script in a folder named build is protected if git tracks it', () => {
-  const project = repositoryWith({ '.gitignore': 'built.js', 'build/own.js': '', 'build/built.js': '' });
-  const patterns = listProtected({
-    project,
-    checks: ['node build/own.js', 'node build/built.js'],
-    protect: [],
-    files: [],
-  });
-  expect(patterns.filter((pattern) => pattern.startsWith('build'))).toEqual(['build/own.js']);
+test('a script in a generated folder is protected unless git ignores it, or it is installed or compiled', () => {
+  const project = repositoryWith({ '.gitignore': 'built.js', 'build/own.js': '', 'tools/.cache/check.sh': '' });
+  const others = ['build/built.js', 'build/program', 'node_modules/a/cli.js', 'scripts/coverage/check.py'];
+  writeFiles(project, Object.fromEntries(others.map((path) => [path, ''])));
+  const checks = ['build/own.js', 'tools/.cache/check.sh', ...others].map((path) => `./${path}`);
+  const patterns = listProtected({ project, checks, protect: [], files: [] }).slice(listFor([]).length);
+  expect(patterns).toEqual(['build/own.js', 'tools/.cache/check.sh', 'scripts/coverage/check.py']);
 });
 
 test.each([

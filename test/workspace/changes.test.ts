@@ -25,6 +25,7 @@ test.each([
   ['a merge conflict', `${COMMIT_ALL}; ${CONFLICT}`, 'true'],
   ['an entry that is only intended', `${COMMIT_ALL}; echo i > app/i; git add -N app/i`, 'true'],
   ['a sparse index', `mkdir far; touch far/f; ${COMMIT_ALL}; git sparse-checkout set --sparse-index app`, 'true'],
+  ['a worktree whose repository is gone', 'echo gitdir: /nowhere/at/all > app/.git', 'true'],
   ['a split index', `${COMMIT_ALL}; git update-index --split-index`, 'true'],
   ['assume-unchanged', `${COMMIT_ALL}; git update-index --assume-unchanged app/a.txt`, 'true'],
   ['SHA-256', 'git init -q --object-format=sha256; git add -A; git commit -qm first', 'true'],
@@ -58,7 +59,7 @@ test.each([
     { path: 'lib/b.txt', status: 'modified', insertions: 1, deletions: 0 },
     { path: 'né w.bin', status: 'added', insertions: 0, deletions: 0 },
   ]);
-  if (name.includes('ignores')) sh(copy, 'rm -rf .git');
+  if (/ignores|is gone/.test(name)) sh(copy, 'rm -rf .git app/.git');
   sh(join(copy, 'app'), `git apply '${patch}'`);
   for (const path of ['a.txt', 'né w.bin']) {
     expect(readFileSync(join(copy, 'app', path))).toEqual(readFileSync(join(project, path)));

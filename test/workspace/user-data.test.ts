@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { COPY_LIMITS } from '../../src/workspace/store/data-files.js';
 import { noteDataAtEnd } from '../../src/workspace/store/user-data.js';
-import { repositoryWith, sh } from '../support/repository.js';
+import { repositoryWith, sh, wrapGit } from '../support/repository.js';
 import { writeFiles } from '../support/temp.js';
 import { storeOf } from './support.js';
 
@@ -36,4 +36,18 @@ test('removed and changed files are listed, and one that was only touched is not
   sh(store.project, 'rm -r gallery; echo empty > app.db; touch -t 200101010000 touched');
   const { changes } = await noteDataAtEnd(store);
   expect(changes.map(({ status, path }) => `${status} ${path}`)).toEqual(['changed app.db', 'removed gallery/a.jpg']);
+});
+
+test('files that change while git reads them are read from copies', async () => {
+  // Only outside the project does this git find a file at rest.
+  const project = repositoryWith({ '.gitignore': '*.db\n' });
+  writeFiles(project, { 'dev.db': 'rows', 'dev.sqlite': 'rows' });
+  const refuse = `echo 'fatal: confused by unstable object source data' >&2; exit 128`;
+  wrapGit(`case "$PWD $*" in '${project} '*--add*) ${refuse} ;; esac`);
+  const store = await storeOf(project);
+  const show = (name: string) => sh(store.gitDir, `git --git-dir=. cat-file blob ${name}`);
+  expect([show(`${store.record.data.tree}:dev.db`), show(`${store.baseline.tree}:dev.sqlite`)]).toEqual([
+    'rows',
+    'rows',
+  ]);
 });

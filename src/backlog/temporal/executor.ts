@@ -12,7 +12,7 @@ import { bestEffortAsync } from '../../system/best-effort.js';
 import { ifExists, rethrowUnlessSystemError } from '../../system/expected-errors.js';
 import { treeOf } from '../../workspace/trees.js';
 import type { Executor, Job, JobWatcher, Outcome } from '../executor.js';
-import { destinationsOf } from '../notices.js';
+import { destinationsOfOpened } from '../notices.js';
 import type { BacklogStarted } from '../schedule/events.js';
 import type { OpenedBacklog } from '../terms.js';
 import { checkTermsFor, findRegistries } from './check-terms.js';
@@ -63,7 +63,7 @@ export async function temporalExecutor(
       if (!(await relay)) return;
       for (const held of progress.held.filter(({ callId }) => !announced.has(callId))) {
         announced.add(held.callId);
-        const audience = { folder: run, destinations: destinationsOf(started, env), env };
+        const audience = { folder: run, destinations: destinationsOfOpened(folder, started, env), env };
         const about = { runId: job.runId, project, task: job.title };
         void bestEffortAsync(announceHeld(audience, about, { ...held, at: Date.now() }, watcher.leave));
       }

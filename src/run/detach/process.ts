@@ -22,10 +22,11 @@ export function spawnDetached<Reply>(
   request: object,
   env: Environment,
 ): Promise<Reply> {
+  const ownEnv = { ...env, CHAPERONE_HOME: stateFolder(env) };
   // The shell exits at once, so the process is not even a descendant of a caller whose tree gets killed.
   const shell = spawn('/bin/sh', ['-c', '"$@" &', 'sh', process.execPath, packagePath('dist', `${program}.js`)], {
     cwd: '/',
-    env: { ...env, CHAPERONE_HOME: stateFolder(env) },
+    env: ownEnv,
     detached: true,
     stdio: ['ignore', 'ignore', 'ignore', 'pipe'],
   });
@@ -40,7 +41,8 @@ export function spawnDetached<Reply>(
       else reject(new (answer.isUsage ? UsageError : Error)(answer.error));
       channel.destroy();
     });
-    sendMessage(channel, request);
+    // The shell drops variables whose names it cannot spell, such as `spring.profiles.active`.
+    sendMessage(channel, { request, env: ownEnv });
   });
 }
 
@@ -57,7 +59,8 @@ export function serveStarter<Request, Reply>(
     starter.end(() => starter.destroy());
   }
 
-  onMessages(starter, (request) => {
+  onMessages(starter, ({ request, env }) => {
+    Object.assign(process.env, env);
     work(request as Request, (reply) => answer({ reply })).catch((error: unknown) =>
       answer({ error: messageOf(error), isUsage: error instanceof UsageError }),
     );

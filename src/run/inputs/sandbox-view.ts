@@ -4,7 +4,7 @@ import type { SandboxSettings } from '../../core/settings.js';
 import { realFiles, realPath } from '../../shell/files.js';
 import type { SandboxView, Surroundings } from '../../shell/places.js';
 import { isWithin } from '../../system/within.js';
-import { fieldsOf, GitError, gitSync, isOutsideRepository } from '../../workspace/git.js';
+import { fieldsOf, GitError, gitSync, gitSyncIfInRepository, isOutsideRepository } from '../../workspace/git.js';
 import { readablePath } from '../../workspace/paths.js';
 import type { Store } from '../../workspace/store/store.js';
 
@@ -47,7 +47,12 @@ export function viewOfSandbox(
     }
   }
 
-  return { writable: allowWrite.map((path) => realPath(realFiles, path)), holdsUsersWork, areIgnored };
+  function ignoresEvery(name: string): boolean {
+    const args = ['ls-files', '--cached', '--others', '--exclude-standard', '--', `:(glob)**/${name}/**`];
+    return gitSyncIfInRepository(args, { cwd: project }).length === 0;
+  }
+
+  return { writable: allowWrite.map((path) => realPath(realFiles, path)), holdsUsersWork, areIgnored, ignoresEvery };
 }
 
 /** The surroundings as they are in that sandbox. */

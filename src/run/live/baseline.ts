@@ -5,7 +5,7 @@ import { listOwnPaths } from '../../runs/own-paths.js';
 import { openRunStore } from '../../runs/store.js';
 import { GitError } from '../../workspace/git.js';
 import { takeBaseline } from '../../workspace/store/baseline.js';
-import { copyStore } from '../../workspace/store/lifecycle.js';
+import { copyStore, repairBaseline } from '../../workspace/store/lifecycle.js';
 import { pinObjects } from '../../workspace/store/objects.js';
 import type { RunContext } from './context.js';
 
@@ -32,8 +32,9 @@ async function takeOrInherit({ inputs, workspace, folder, recorder, signal, host
   const location = { folder: folder.baseline, project: workspace, signal };
   const earlier = inputs.continuation?.start;
   if (earlier?.baseline) {
-    if (earlier.baseline.tree !== null) await copyStore(earlier.store, location);
-    return earlier.baseline;
+    if (earlier.baseline.tree === null) return earlier.baseline;
+    await copyStore(earlier.store, location);
+    return repairBaseline(await openRunStore(folder, location, earlier.baseline));
   }
   const ownPaths = listOwnPaths(workspace, folder.state, hostEnv);
   return takeBaseline({

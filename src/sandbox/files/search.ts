@@ -9,7 +9,7 @@ import { OUT_OF_REACH, tolerate } from '../../system/expected-errors.js';
 
 /** What is installed holds certificates and test keys that its programs need, and is most of a project's files. */
 const isInstalled = (name: string): boolean =>
-  name === '.git' || name === '__pycache__' || kindOfName(name) === 'dependencies';
+  name === '.git' || name === '__pycache__' || kindOfName(name) === 'packages';
 
 const FOLDERS_PER_TURN = 50;
 

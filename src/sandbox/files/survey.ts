@@ -58,7 +58,7 @@ export async function surveyFiles(
   const readable = twinsOf(settings.allowRead, terms).filter((path) => !isHidden(path));
   const secrets = guards.secrets(candidates).filter((path) => !isInAny(readable, path));
   const caches = prepareCaches(new Set(files.map((path) => basename(path))), { ...env, HOME: home }).map(real);
-  // Git may refuse a repository that is there, such as another user's.
+  // A `.git` that is no repository now must not become one that runs programs outside.
   const ofGit = checkout ? repositorySpecs(checkout) : all([join(workspace, '.git')].filter(existsSync), 'read');
   const git = ofGit.filter(({ path, access }) => access === 'write' || !opened.includes(path));
   // Git replaces a file by renaming another over it, so one that is opened must be no mount point.

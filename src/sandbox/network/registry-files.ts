@@ -106,8 +106,11 @@ export function registriesIn(text: string, before: RegExp = /(?:)/): string[] {
   return [...origins].flatMap((origin) => targetOf(origin) ?? []).map(({ host, port }) => `${host}:${port}`);
 }
 
+/** A string may also hold a command line of pip's. */
 function registriesInToml(text: string, key: RegExp): string[] {
-  return stringsIn(parseToml(text)).flatMap(([name, value]) => (key.test(name) ? registriesIn(value) : []));
+  return stringsIn(parseToml(text)).flatMap(([name, value]) =>
+    registriesIn(value, key.test(name) ? undefined : /--(?:extra-)?index-url[ =]/),
+  );
 }
 
 function withoutComments(text: string): string {

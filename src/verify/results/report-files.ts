@@ -1,6 +1,6 @@
 import { readdir, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { kindOfName } from '../../core/generated.js';
+import { holdsDependencies } from '../../core/generated.js';
 import { OUT_OF_REACH, rethrowUnless } from '../../system/expected-errors.js';
 
 /** The search goes level by level, so these limits leave out the deepest folders. */
@@ -39,8 +39,7 @@ async function listCandidates(cwd: string): Promise<string[]> {
     for (const [index, entries = []] of listings.entries()) {
       for (const entry of entries) {
         const path = `${level[index]}${entry.name}`;
-        if (entry.isDirectory() && !SKIPPED.test(path) && kindOfName(entry.name) !== 'dependencies')
-          next.push(`${path}/`);
+        if (entry.isDirectory() && !SKIPPED.test(path) && !holdsDependencies(entry.name)) next.push(`${path}/`);
         else if (entry.isFile() && candidates.length < MAX_CANDIDATES && mayBeReport(path)) candidates.push(path);
       }
     }

@@ -5,10 +5,11 @@ import type { Baseline, TakenBaseline } from '../../core/snapshots.js';
 import { GitError, git, gitText, isGitMissing } from '../git.js';
 import type { GitPath } from '../paths.js';
 import { foldersAbove, pathsIn, toGitPath } from '../paths.js';
+import type { TrackedFile } from '../repository.js';
 import { readRepository } from '../repository.js';
 import { readStashes } from '../stashes.js';
 import type { TreeChange } from '../trees.js';
-import { isSubmodule, listTreeChanges, pathsOf } from '../trees.js';
+import { editTree, isSubmodule, listTreeChanges, pathsOf } from '../trees.js';
 import { findDataFiles } from './data-files.js';
 import { keepObjects } from './objects.js';
 import { scanProject, withoutPartlyIgnored } from './scan.js';
@@ -38,14 +39,9 @@ export async function takeBaseline(request: BaselineRequest): Promise<Baseline> 
     } catch (error) {
       rmSync(join(request.folder, 'git'), { recursive: true, force: true });
       if (isGitMissing(error)) return { tree: null, problem: messageOf(error) };
-      if (tries === MOST_TRIES || !mayPassNextTime(error)) throw error;
+      if (tries === MOST_TRIES || !(error instanceof GitError && error.wasKilled)) throw error;
     }
   }
-}
-
-/** Git was killed, or a file changed while git read it, as a database in use does. */
-function mayPassNextTime(error: unknown): boolean {
-  return error instanceof GitError && (error.wasKilled || /unstable object source|short read/.test(error.stderr));
 }
 
 async function takeOnce(request: BaselineRequest): Promise<TakenBaseline> {
@@ -54,7 +50,9 @@ async function takeOnce(request: BaselineRequest): Promise<TakenBaseline> {
   const shadow = openShadow(request, repository?.prefix ?? '');
   createShadow(shadow, repository);
 
-  const { reread, largeFiltered } = repository ? await dropUntrustedEntries(shadow, repository) : NOTHING_TRACKED;
+  const { reread, converted, largeFiltered } = repository
+    ? await dropUntrustedEntries(shadow, repository)
+    : NOTHING_TRACKED;
   const [ignored, skipped] = await Promise.all([
     listIgnored(shadow),
     scanProject(shadow, { ownPaths, tracked: reread }),
@@ -65,7 +63,7 @@ async function takeOnce(request: BaselineRequest): Promise<TakenBaseline> {
   const notHeld = ownBranch ? [] : [...ignored.map((path) => toProjectPath(shadow, path)), ...tooLarge];
   const [data, atStart] = await Promise.all([
     storeUserData(shadow, findDataFiles(shadow.project, notHeld, state)),
-    repository && describeRepository(shadow, tree, repository.head, ownBranch),
+    repository && describeRepository(shadow, await withEntries(shadow, tree, converted), repository.head, ownBranch),
   ]);
   const tips = repository?.tips ?? [];
   writeRecord(shadow.folder, {
@@ -73,6 +71,7 @@ async function takeOnce(request: BaselineRequest): Promise<TakenBaseline> {
     tips,
     ownPaths,
     ignored,
+    converted: pathsOf(converted),
     largeFiltered,
     repository: atStart,
     data,
@@ -83,6 +82,15 @@ async function takeOnce(request: BaselineRequest): Promise<TakenBaseline> {
 async function listIgnored(shadow: Shadow): Promise<GitPath[]> {
   const args = ['ls-files', '-z', '--full-name', '--others', '--ignored', '--exclude-standard', '--directory'];
   return withoutPartlyIgnored(pathsIn(await git(args, { ...shadow, cwd: shadow.project })));
+}
+
+/** The tree with these files as git stores them, so that it can be compared with a commit. */
+function withEntries(shadow: Shadow, tree: string, files: TrackedFile[]): Promise<string> {
+  return editTree(
+    shadow,
+    tree,
+    files.map(({ path, entry }) => ({ path, before: undefined, after: entry })),
+  );
 }
 
 async function describeRepository(

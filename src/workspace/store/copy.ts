@@ -34,7 +34,7 @@ export async function copyProject(store: Store, request: CopyRequest): Promise<s
   const { target } = request;
   const root = rootOf(project, prefix);
   mkdirSync(target, { recursive: true, mode: 0o700 });
-  if (existsSync(join(root, '.git'))) await borrowRepository(root, target, signal);
+  if (store.record.repository && existsSync(join(root, '.git'))) await borrowRepository(root, target, signal);
   await whileThereIsRoom(target, signal, (either) => copyFiles(root, target, request.leftOut, either));
   await redirectLinks(root, target, signal);
   await switchTree(store, request);

@@ -1,9 +1,12 @@
 // What happens to a store when a run resumes another, and when it ends.
 
 import { cp } from 'node:fs/promises';
-import { listTreeChanges } from '../trees.js';
+import type { TakenBaseline } from '../../core/snapshots.js';
+import { gitText } from '../git.js';
+import { listTreeChanges, objectOf } from '../trees.js';
 import { readLedger } from './byproducts.js';
-import { isPinnedObject, keepObjects, unpinObjects } from './objects.js';
+import { rereadFromDisk } from './from-disk.js';
+import { dropObjects, isPinnedObject, keepObjects, listBlobs, listLostFiles, unpinObjects } from './objects.js';
 import type { StoreLocation } from './shadow.js';
 import type { Store } from './store.js';
 import { readRecord, writeRecord } from './store.js';
@@ -18,19 +21,35 @@ export async function copyStore(from: string, { folder, signal }: StoreLocation)
   if (record?.data) writeRecord(folder, { ...record, data: { ...record.data, atEnd: undefined } });
 }
 
+/**
+ * A sealed store has no old version of a file that its run did not change. Where the user's repository has none either,
+ * the file counts as it is now.
+ */
+export async function repairBaseline(store: Store): Promise<TakenBaseline> {
+  const lost = await listLostFiles(store);
+  if (lost.length === 0) return store.baseline;
+  await rereadFromDisk(store, lost);
+  return { ...store.baseline, tree: await gitText(['write-tree', '--missing-ok'], store) };
+}
+
 /** After this, the diff, `merge` and `undo` of the run need nothing from the user's repository. */
-export async function sealStore(store: Store, snapshot: string, dataAtEnd: DataAtEnd): Promise<void> {
+export async function sealStore(store: Store, snapshot: string, dataAtEnd?: DataAtEnd): Promise<void> {
   const dataTree = store.record.data?.tree;
-  const hasDataChanged = dataTree && dataAtEnd.tree && dataTree !== dataAtEnd.tree;
-  const pairs = [[store.baseline.tree, snapshot], ...(hasDataChanged ? [[dataTree, dataAtEnd.tree]] : [])] as [
-    string,
-    string,
-  ][];
+  const pairs: [from: string, to: string][] = [[store.baseline.tree, snapshot]];
+  if (dataTree) pairs.push([dataTree, dataAtEnd?.tree ?? dataTree]);
   const changes = await Promise.all(pairs.map(([from, to]) => listTreeChanges(store, from, to)));
   const entries = [...changes.flat(), ...Object.values(readLedger(store).files)].flatMap(({ before, after }) => [
     before,
     after,
   ]);
   await keepObjects(store, entries, pairs.flat());
+  await dropUnchangedConverted(store, new Set(entries.map((entry) => entry && objectOf(entry))));
   await unpinObjects(store);
+}
+
+async function dropUnchangedConverted(store: Store, needed: Set<string | undefined>): Promise<void> {
+  if (store.record.converted.length === 0) return;
+  const blobs = await listBlobs(store);
+  const unneeded = store.record.converted.flatMap((path) => blobs.get(path) ?? []).filter((blob) => !needed.has(blob));
+  dropObjects(store, unneeded);
 }

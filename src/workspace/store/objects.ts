@@ -1,11 +1,12 @@
 // The store borrows committed content from the user's repository, where `git gc` may remove it at any time. Hard links
 // hold all of it while a run is live. When the run ends, the store copies the little that it still needs.
-
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { link, mkdir, readdir, rm } from 'node:fs/promises';
 import { dirname, isAbsolute, join } from 'node:path';
 import { MISSING, rethrowUnless } from '../../system/expected-errors.js';
 import { git, gitText } from '../git.js';
+import type { GitPath } from '../paths.js';
+import { pathOfListed, pathsIn, toGitPath } from '../paths.js';
 import type { Entry } from '../trees.js';
 import { isSubmodule, objectOf } from '../trees.js';
 import type { Shadow } from './shadow.js';
@@ -18,6 +19,8 @@ const CANNOT_LINK = ['EXDEV', 'EPERM', 'EACCES', 'EMLINK', 'ENOTSUP', 'ENOSYS'];
 
 const alternatesFile = (gitDir: string): string => join(gitDir, 'objects/info/alternates');
 const pinnedFolder = (gitDir: string): string => join(gitDir, 'objects', PINNED);
+
+const looseFile = ({ gitDir }: Shadow, id: string): string => join(gitDir, 'objects', id.slice(0, 2), id.slice(2));
 
 export function borrowObjects(gitDir: string, folders: string[]): void {
   mkdirSync(pinnedFolder(gitDir), { recursive: true });
@@ -63,9 +66,27 @@ export async function keepObjects(shadow: Shadow, entries: Entry[], trees: strin
   const listFolders = ['rev-list', '--objects', '--no-object-names', '--filter=blob:none', ...trees];
   const folders = trees.length === 0 ? [] : (await gitText(listFolders, shadow)).split('\n');
   const files = entries.flatMap((entry) => (entry === undefined || isSubmodule(entry) ? [] : objectOf(entry)));
-  const isOwn = (id: string): boolean => existsSync(join(shadow.gitDir, 'objects', id.slice(0, 2), id.slice(2)));
+  const isOwn = (id: string): boolean => existsSync(looseFile(shadow, id));
   const borrowed = [...new Set([...folders, ...files])].filter((id) => !isOwn(id));
   if (borrowed.length === 0) return;
   const pack = ['pack-objects', '--quiet', '--window=0', join(shadow.gitDir, 'objects/pack/pack')];
   await git(pack, { ...shadow, input: `${borrowed.join('\n')}\n` });
+}
+
+export function dropObjects(shadow: Shadow, ids: string[]): void {
+  for (const id of ids) rmSync(looseFile(shadow, id), { force: true });
+}
+
+/** The files of the baseline's index, each with its blob. */
+export async function listBlobs(shadow: Shadow): Promise<Map<GitPath, string>> {
+  const lines = pathsIn(await git(['ls-files', '-z', '--stage'], shadow)).filter((line) => !isSubmodule(line));
+  return new Map(lines.map((line) => [pathOfListed(line), line.split(' ', 2)[1] ?? '']));
+}
+
+/** The project's files of which neither the store nor the user's repository has the content any more. */
+export async function listLostFiles(shadow: Shadow): Promise<GitPath[]> {
+  const files = [...(await listBlobs(shadow))].filter(([path]) => path.startsWith(toGitPath(shadow.prefix)));
+  const input = files.map(([, blob]) => `${blob}\n`).join('');
+  const answers = (await gitText(['cat-file', '--buffer', '--batch-check'], { ...shadow, input })).split('\n');
+  return files.filter((_file, at) => answers[at]?.endsWith(' missing')).map(([path]) => path);
 }

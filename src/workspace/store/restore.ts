@@ -1,10 +1,8 @@
 // Moves the files on the disk from one tree of the store to another, where they are still as the first has them.
 
-import { gitText } from '../git.js';
-import type { GitPath } from '../paths.js';
 import type { TreeChange } from '../trees.js';
-import { addToIndex, listTreeChanges, pathsOf, removeFromIndex, withIndexOf } from '../trees.js';
-import { statsOfFile } from './scan.js';
+import { listTreeChanges, pathsOf } from '../trees.js';
+import { treeOnDisk } from './from-disk.js';
 import type { Shadow } from './shadow.js';
 
 export interface Restoration {
@@ -19,17 +17,4 @@ export async function planRestoration(shadow: Shadow, from: string, to: string):
   const touched = new Set(pathsOf(await listTreeChanges(shadow, from, now)));
   const changes = await listTreeChanges(shadow, now, to);
   return { changes, changedSince: changes.filter(({ path }) => touched.has(path)) };
-}
-
-/** `tree`, with these paths as they are on the disk now. */
-export function treeOnDisk(shadow: Shadow, tree: string, paths: GitPath[]): Promise<string> {
-  const present = new Set(paths.filter((path) => statsOfFile(shadow.cwd, path)));
-  return withIndexOf(shadow, tree, async (indexed) => {
-    await removeFromIndex(
-      indexed,
-      paths.filter((path) => !present.has(path)),
-    );
-    await addToIndex(indexed, [...present]);
-    return gitText(['write-tree', '--missing-ok'], indexed);
-  });
 }

@@ -1,15 +1,14 @@
 import type { Stats } from 'node:fs';
-import { accessSync, constants, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { relative } from 'node:path';
 import { ARTIFACTS_ROOT, isBookkeeping } from '../../core/layout.js';
 import { matchOwnPaths } from '../../core/own-paths.js';
 import type { LeftOutFile } from '../../core/snapshots.js';
-import { MAX_FILE_MB } from '../../core/snapshots.js';
-import { OUT_OF_REACH, tolerate } from '../../system/expected-errors.js';
 import { git, gitText } from '../git.js';
 import type { GitPath } from '../paths.js';
-import { fileAt, foldersAbove, pathsIn, statsAt } from '../paths.js';
-import { addToIndex, removeFromIndex, updateIndex } from '../trees.js';
+import { pathsIn } from '../paths.js';
+import { removeFromIndex, updateIndex } from '../trees.js';
+import { addFromDisk, statsOfFile, whyNotStorable } from './from-disk.js';
 import type { Shadow } from './shadow.js';
 import { toProjectPath } from './shadow.js';
 
@@ -55,25 +54,8 @@ export async function scanProject(shadow: Shadow, { ownPaths, tracked, staysOut 
     }
   }
   await removeFromIndex(shadow, removed);
-  await addToIndex(shadow, updated);
+  await addFromDisk(shadow, updated);
   return skipped;
-}
-
-/** Undefined unless a file or a link is there, with no link among the folders above it. */
-export function statsOfFile(root: string, path: GitPath): Stats | undefined {
-  const stats = statsAt(root, path);
-  if (!stats?.isFile() && !stats?.isSymbolicLink()) return undefined;
-  return foldersAbove(path).every((folder) => statsAt(root, folder)?.isDirectory()) ? stats : undefined;
-}
-
-export function whyNotStorable(root: string, path: GitPath, stats: Stats): 'too_large' | 'unreadable' | undefined {
-  if (stats.size > MAX_FILE_MB * 1024 * 1024) return 'too_large';
-  if (!stats.isFile()) return undefined;
-  const isReadable = tolerate(OUT_OF_REACH, () => {
-    accessSync(fileAt(root, path), constants.R_OK);
-    return true;
-  });
-  return isReadable ? undefined : 'unreadable';
 }
 
 /** Git lists a folder that merely holds nothing but ignored files, and then those files. A new file there is not ignored. */

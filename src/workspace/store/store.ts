@@ -21,6 +21,8 @@ export interface StoreRecord {
   ownPaths: string[];
   /** What git ignored at the start. A folder ends in a slash. */
   ignored: GitPath[];
+  /** The committed files that the baseline holds anew, because git stores them in another form than the disk does. */
+  converted: GitPath[];
   /** The large files that the baseline holds only in a filter's form, each with a mark of its real content. */
   largeFiltered: Record<GitPath, string>;
   /** Missing without a repository. */

@@ -5,9 +5,9 @@ import type { Pausable } from '../../system/pausable.js';
 import { finishInSlices } from '../../system/pausable.js';
 import { git, gitText } from '../git.js';
 import type { GitPath } from '../paths.js';
-import { pathOfListed, pathsIn, statsAt } from '../paths.js';
+import { pathOfListed, pathsIn, statsAt, toGitPath } from '../paths.js';
 import type { Repository, TrackedFile } from '../repository.js';
-import { pathsOf, removeFromIndex } from '../trees.js';
+import { objectOf, pathsOf, removeFromIndex } from '../trees.js';
 import { markOf } from './filtered.js';
 import type { Shadow } from './shadow.js';
 import { userOf } from './shadow.js';
@@ -19,10 +19,12 @@ const LARGEST_FILTERED = 1024 * 1024;
 interface Untrusted {
   /** The tracked files that have to be read from the disk. */
   reread: GitPath[];
+  /** Those of them that differ from the index only because git converts them. */
+  converted: TrackedFile[];
   largeFiltered: StoreRecord['largeFiltered'];
 }
 
-export const NOTHING_TRACKED: Untrusted = { reread: [], largeFiltered: {} };
+export const NOTHING_TRACKED: Untrusted = { reread: [], converted: [], largeFiltered: {} };
 
 /** Takes those entries out of the shadow's index. A submodule goes too, so that its files are seen one by one. */
 export async function dropUntrustedEntries(shadow: Shadow, { tracked }: Repository): Promise<Untrusted> {
@@ -34,20 +36,33 @@ export async function dropUntrustedEntries(shadow: Shadow, { tracked }: Reposito
   ]);
   const large = new Set(filtered.filter((path) => (statsAt(shadow.cwd, path)?.size ?? 0) > LARGEST_FILTERED));
   const reread = [...pathsOf(ofKind('marked')), ...[...filtered, ...resized].filter((path) => !large.has(path))];
+  const converted = await withoutModified(shadow, ofKind('plain'), new Set(reread));
   await removeFromIndex(shadow, [...pathsOf(ofKind('submodule')), ...conflictsElsewhere, ...reread]);
-  return { reread, largeFiltered: Object.fromEntries([...large].map((path) => [path, markOf(shadow.cwd, path)])) };
+  return {
+    reread,
+    converted,
+    largeFiltered: Object.fromEntries([...large].map((path) => [path, markOf(shadow.cwd, path)])),
+  };
 }
 
 /** Git holds these files encrypted, as a pointer or in another encoding, which may leave their size as it is. */
 export async function listFiltered(shadow: Shadow): Promise<GitPath[]> {
-  const args = ['ls-files', '-z', '--full-name', '--', '.', ':(exclude,attr:!filter !working-tree-encoding)'];
-  return pathsIn(await git(args, userOf(shadow)));
+  // Asked in a subfolder, git 2.39 misses the attributes that are set there.
+  const args = ['ls-files', '-z', '--', '.', ':(exclude,attr:!filter !working-tree-encoding)'];
+  const prefix = toGitPath(shadow.prefix);
+  return pathsIn(await git(args, { ...userOf(shadow), cwd: shadow.cwd })).filter((path) => path.startsWith(prefix));
+}
+
+async function withoutModified(shadow: Shadow, files: TrackedFile[], among: Set<GitPath>): Promise<TrackedFile[]> {
+  if (among.size === 0) return [];
+  const modified = new Set(pathsIn(await git(['diff-files', '-z', '--name-only', '--ignore-submodules'], shadow)));
+  return files.filter(({ path }) => among.has(path) && !modified.has(path));
 }
 
 /** The files whose size on the disk is not that of their blob, such as those whose line ends git converts. */
 async function listResized(shadow: Shadow, files: TrackedFile[]): Promise<GitPath[]> {
   if (files.length === 0) return [];
-  const input = files.map(({ blob }) => `${blob}\n`).join('');
+  const input = files.map(({ entry }) => `${objectOf(entry)}\n`).join('');
   const sizes = (await gitText(['cat-file', '--buffer', '--batch-check=%(objectsize)'], { ...shadow, input })).split(
     '\n',
   );

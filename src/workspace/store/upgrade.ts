@@ -37,6 +37,7 @@ export async function upgradeStore(location: StoreLocation, baseline: TakenBasel
     tips: tips.toString().split('\n').filter(Boolean),
     ownPaths: readPaths('git/own-paths').map(readablePath),
     ignored: withoutPartlyIgnored(readPaths('git/ignored')).map((path) => withPrefix(shadow, path)),
+    converted: [],
     largeFiltered: marks ?? (borrows ? await markAllFiltered(shadow) : {}),
     repository: noted && { ...noted, uncommitted: undefined },
     data: noted && (await readData(shadow, readJson<DataFile[]>('ignored-data.json') ?? [], undone)),

@@ -1,10 +1,9 @@
 // The user's ignored data is a second tree in the store, beside the baseline.
 
 import { statsAt } from '../paths.js';
-import { listTreeChanges, pathsOf, treeWithFiles } from '../trees.js';
+import { listTreeChanges, pathsOf } from '../trees.js';
 import type { DataFile } from './data-files.js';
-import { treeOnDisk } from './restore.js';
-import { statsOfFile, whyNotStorable } from './scan.js';
+import { statsOfFile, treeOnDisk, whyNotStorable } from './from-disk.js';
 import type { Shadow } from './shadow.js';
 import { fromProjectPath } from './shadow.js';
 import type { Store } from './store.js';
@@ -34,7 +33,7 @@ export interface DataChange {
 export async function storeUserData(shadow: Shadow, found: DataFile[]): Promise<StoredData> {
   const files = found.map((file) => ({ ...file, hasCopy: file.hasCopy && isStorable(shadow, file) }));
   const copied = files.filter(({ hasCopy }) => hasCopy).map(({ path }) => fromProjectPath(shadow, path));
-  return { files, tree: copied.length === 0 ? undefined : await treeWithFiles(shadow, undefined, copied) };
+  return { files, tree: copied.length === 0 ? undefined : await treeOnDisk(shadow, undefined, copied) };
 }
 
 /** Stores how the data stands now. A file that changed after `endedAt` is not taken for the run's doing. */
