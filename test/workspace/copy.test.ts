@@ -30,3 +30,12 @@ test('a copy of a project in a subfolder holds the old tree, its ignored files, 
   sh(target, 'echo changed > node_modules/dep/index.js; git tag from-a-test');
   expect([readFileSync(join(root, 'node_modules/dep/index.js'), 'utf8'), sh(root, 'git tag')]).toEqual(['dep\n', '']);
 });
+
+test('a copy has no bytecode of a Python file that it holds in another version', async () => {
+  const root = repositoryWith({ '.gitignore': '__pycache__\n', 'changed/a.py': 'a = 1', 'same/b.py': 'b = 1' });
+  const store = await storeOf(root);
+  sh(root, 'printf "a = 2" > changed/a.py; mkdir changed/__pycache__ same/__pycache__');
+  const { tree } = await takeSnapshot(store);
+  const request = { target: join(tempDir(), 'copy'), from: tree, to: store.baseline.tree, leftOut: store.folder };
+  expect(sh(await copyProject(store, request), 'ls -d */__pycache__')).toBe('same/__pycache__');
+});

@@ -6,7 +6,8 @@ import { runProgram } from '../../process/program.js';
 import { ifExists } from '../../system/expected-errors.js';
 import { findCommit } from '../branches.js';
 import { fieldsOf, git } from '../git.js';
-import { pathList } from '../paths.js';
+import type { GitPath } from '../paths.js';
+import { fileAt, foldersAbove, pathList, statsAt } from '../paths.js';
 import { removeFile, writtenPaths } from '../place-files.js';
 import { rootOf } from '../repository.js';
 import { listTreeChanges, withIndexOf, withWorkTree } from '../trees.js';
@@ -124,9 +125,17 @@ async function redirectLinks(root: string, target: string, signal?: AbortSignal)
 async function switchTree(store: Store, { target, from, to }: CopyRequest): Promise<void> {
   const changes = await listTreeChanges(store, from, to);
   for (const { path } of changes.filter(({ after }) => after === undefined)) removeFile(target, path);
+  for (const { path } of changes) dropBytecode(target, path);
   const input = pathList(writtenPaths(changes));
   if (input.length === 0) return;
   await withIndexOf(withWorkTree(store, target), to, (inCopy) =>
     git(['checkout-index', '--force', '-z', '--stdin'], { ...inCopy, input }),
   );
+}
+
+/** Python goes on using a module's bytecode if the source has the same size and was written in the same second. */
+function dropBytecode(target: string, path: GitPath): void {
+  if (!path.endsWith('.py') || foldersAbove(path).some((folder) => statsAt(target, folder)?.isSymbolicLink())) return;
+  const cache = path.replace(/[^/]*$/, '__pycache__') as GitPath;
+  if (statsAt(target, cache)?.isDirectory()) rmSync(fileAt(target, cache), { recursive: true });
 }
