@@ -1,6 +1,6 @@
+import { spawnSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { execaSync } from 'execa';
 import { findExecutable, PACKAGE } from '../claude/executable.js';
 import { homeFolder } from '../config/folders.js';
 import { packagePath, readManifest } from '../config/package.js';
@@ -29,8 +29,7 @@ export function claudeForDemo(env: Environment, say: (text: string) => void): st
     cache,
     `${PACKAGE}@${version}`,
   ];
-  const stdio = ['ignore', process.stderr, process.stderr] as const;
-  const { failed } = execaSync('npm', args, { cwd: cache, env, extendEnv: false, reject: false, stdio });
-  if (failed) throw new UsageError('Claude Code could not be fetched. Install it, or name it with --claude.');
+  const { status } = spawnSync('npm', args, { cwd: cache, env, stdio: ['ignore', process.stderr, process.stderr] });
+  if (status !== 0) throw new UsageError('Claude Code could not be fetched. Install it, or name it with --claude.');
   return join(cache, BIN);
 }

@@ -3,8 +3,7 @@
 import { findObstacles, writeChanges } from '../workspace/place-files.js';
 import { planRestoration } from '../workspace/store/restore.js';
 import { fromProjectPath, toProjectPath } from '../workspace/store/shadow.js';
-import type { Store } from '../workspace/store/store.js';
-import type { DataChange } from '../workspace/store/user-data.js';
+import type { DataChange, Store } from '../workspace/store/store.js';
 import { noteDataAtEnd } from '../workspace/store/user-data.js';
 import type { TreeChange } from '../workspace/trees.js';
 import type { EndedRun } from './ended-run.js';

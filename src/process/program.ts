@@ -1,6 +1,6 @@
-import { spawnSync } from 'node:child_process';
+import { type ExecFileException, execFile, spawnSync } from 'node:child_process';
 import { MINUTE } from '../core/duration.js';
-import { codeOf } from '../core/errors.js';
+import { codeOf, messageOf } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
 
 export interface ProgramOptions {
@@ -25,39 +25,43 @@ const USUAL_TIMEOUT = 2 * MINUTE;
 
 /** Runs a short program without a shell, and collects its output. It rejects only when `signal` aborts. */
 export async function runProgram(file: string, args: string[], options: ProgramOptions): Promise<ProgramResult> {
-  const { cwd, env, input, signal, timeout = USUAL_TIMEOUT } = options;
-  // The gate imports this file before the agent starts, and execa is large.
-  const { execa } = await import('execa');
-  signal?.throwIfAborted();
-  const {
-    failed,
-    stdout,
-    stderr,
-    shortMessage = '',
-    code,
-    exitCode,
-    ...ending
-  } = await execa(file, args, {
-    cwd,
-    env,
-    timeout,
-    ...(input === undefined ? { stdin: 'ignore' } : { input }),
-    extendEnv: false,
-    reject: false,
-    cleanup: false,
-    cancelSignal: signal,
-    encoding: 'buffer',
-    stripFinalNewline: false,
-    killSignal: 'SIGKILL',
-    maxBuffer: MAX_OUTPUT,
-  });
-  signal?.throwIfAborted();
-  const killedByOther = ending.isTerminated && !ending.timedOut && !ending.isMaxBuffer;
-  const failure = { message: shortMessage, code, exitCode, killedByOther };
-  return { stdout: bufferOf(stdout), stderr: bufferOf(stderr), ...(failed && { failure }) };
+  options.signal?.throwIfAborted();
+  const result = await untilEnded(file, args, options).catch((error: unknown) => ({
+    // Node throws for some programs that cannot start, such as one whose arguments are too long.
+    stdout: Buffer.alloc(0),
+    stderr: Buffer.alloc(0),
+    failure: { message: messageOf(error), code: codeOf(error) },
+  }));
+  options.signal?.throwIfAborted();
+  return result;
 }
 
-/** For callers that cannot wait, not even for execa to load, such as the gate. Only its timeout can end the program. */
+function untilEnded(file: string, args: string[], options: ProgramOptions): Promise<ProgramResult> {
+  const { cwd, env, input, signal, timeout = USUAL_TIMEOUT } = options;
+  const settings = { cwd, env, timeout, encoding: 'buffer', killSignal: 'SIGKILL', maxBuffer: MAX_OUTPUT } as const;
+  return new Promise((resolve) => {
+    const child = execFile(file, args, settings, (error, stdout, stderr) => {
+      signal?.removeEventListener('abort', kill);
+      resolve({ stdout, stderr, ...(error && { failure: failureOf(file, error) }) });
+    });
+    // Given the signal, `execFile` would answer before the program has ended, while it may still write files.
+    function kill(): void {
+      child.kill('SIGKILL');
+      for (const stream of child.stdio) stream?.destroy();
+    }
+    signal?.addEventListener('abort', kill);
+    // A program may end without reading its input, and its exit code then says whether it failed.
+    child.stdin?.on('error', () => {}).end(input);
+  });
+}
+
+function failureOf(file: string, { code, signal, killed, message }: ExecFileException): ProgramResult['failure'] {
+  if (typeof code === 'string') return { message, code };
+  if (typeof code === 'number') return { message: `${file} ended with exit code ${code}`, exitCode: code };
+  return { message: killed ? `${file} took too long` : `${file} ended with ${signal}`, killedByOther: !killed };
+}
+
+/** For callers that cannot wait, such as the gate. Only its timeout can end the program. */
 export function runProgramSync(file: string, args: string[], options: Omit<ProgramOptions, 'signal'>): ProgramResult {
   const { cwd, env, input, timeout = USUAL_TIMEOUT } = options;
   const settings = { cwd, env, input, timeout, killSignal: 'SIGKILL', maxBuffer: MAX_OUTPUT } as const;

@@ -7,8 +7,7 @@ import { readStashes } from '../workspace/stashes.js';
 import { nameSome } from '../workspace/store/patch.js';
 import { findRemovedWork } from '../workspace/store/removed-work.js';
 import { userOf } from '../workspace/store/shadow.js';
-import type { RepositoryAtStart, Store } from '../workspace/store/store.js';
-import type { DataChange } from '../workspace/store/user-data.js';
+import type { DataChange, RepositoryAtStart, Store } from '../workspace/store/store.js';
 
 /** One sentence for each kind of loss, with the way back where there is one. */
 export async function describeLosses(

@@ -12,7 +12,7 @@ afterEach(() => {
 });
 
 /** A git that never gets through the project's files once `block` is called, as with a huge amount of them. */
-function slowGit(command = 'update-index') {
+function slowGit(command = 'diff-files') {
   const bin = tempDir();
   const stall = `[ -e ${bin}/blocked ] && case "$*" in *${command}*) touch ${bin}/reached; exec sleep 600; esac`;
   writeFiles(bin, { git: `#!/bin/sh\n${stall}\nexec ${sh(bin, 'command -v git')} "$@"\n` });

@@ -31,7 +31,7 @@ export const ended = (minutes: number, reason: Reason = 'verified') => [
   event(minutes, 'verdict', { reason, summary: 'What happened.', trigger: null }),
   event(minutes, 'closed', {
     changes: { files: [], insertions: 0, deletions: 0, commits: [] },
-    ...{ planned: false, lastOutput: '', warnings: [], artifacts: {} },
+    ...{ planned: false, lastOutput: '', warnings: [], artifacts: { result: '/gone/result.json' } },
   }),
 ];
 

@@ -8,9 +8,8 @@ import { readLedger } from './byproducts.js';
 import { rereadFromDisk } from './from-disk.js';
 import { dropObjects, isPinnedObject, keepObjects, listBlobs, listLostFiles, unpinObjects } from './objects.js';
 import type { StoreLocation } from './shadow.js';
-import type { Store } from './store.js';
+import type { DataAtEnd, Store } from './store.js';
 import { readRecord, writeRecord } from './store.js';
-import type { DataAtEnd } from './user-data.js';
 
 /** A resumed run measures its changes from where the first run began, so it starts with a copy of that store. */
 export async function copyStore(from: string, { folder, signal }: StoreLocation): Promise<void> {

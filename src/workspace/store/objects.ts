@@ -1,35 +1,22 @@
 // The store borrows committed content from the user's repository, where `git gc` may remove it at any time. Hard links
 // hold all of it while a run is live. When the run ends, the store copies the little that it still needs.
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { link, mkdir, readdir, rm } from 'node:fs/promises';
-import { dirname, isAbsolute, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { MISSING, rethrowUnless } from '../../system/expected-errors.js';
 import { git, gitText } from '../git.js';
 import type { GitPath } from '../paths.js';
 import { pathOfListed, pathsIn, toGitPath } from '../paths.js';
 import type { Entry } from '../trees.js';
 import { isSubmodule, objectOf } from '../trees.js';
+import { listLenders, pinnedFolder } from './alternates.js';
 import type { Shadow } from './shadow.js';
 
-/** From the store's folder of objects. */
-const PINNED = '../pinned';
 const OBJECT_FOLDER = /^(?:[\da-f]{2}|pack)$/;
 /** The store is on another file system, or on one that has no hard links for this user. */
 const CANNOT_LINK = ['EXDEV', 'EPERM', 'EACCES', 'EMLINK', 'ENOTSUP', 'ENOSYS'];
 
-const alternatesFile = (gitDir: string): string => join(gitDir, 'objects/info/alternates');
-const pinnedFolder = (gitDir: string): string => join(gitDir, 'objects', PINNED);
-
 const looseFile = ({ gitDir }: Shadow, id: string): string => join(gitDir, 'objects', id.slice(0, 2), id.slice(2));
-
-export function borrowObjects(gitDir: string, folders: string[]): void {
-  mkdirSync(pinnedFolder(gitDir), { recursive: true });
-  writeFileSync(alternatesFile(gitDir), [...folders, PINNED].map((folder) => `${folder}\n`).join(''));
-}
-
-export function listLenders({ gitDir }: Shadow): string[] {
-  return readFileSync(alternatesFile(gitDir), 'utf8').split('\n').filter(isAbsolute);
-}
 
 /** Links take no room on the disk. Where none can be made, the run depends on the user's objects until it ends. */
 export async function pinObjects(shadow: Shadow): Promise<void> {

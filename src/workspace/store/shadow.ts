@@ -10,7 +10,7 @@ import type { GitPath } from '../paths.js';
 import { readablePath, toGitPath } from '../paths.js';
 import type { Repository } from '../repository.js';
 import { rootOf } from '../repository.js';
-import { borrowObjects } from './objects.js';
+import { borrowObjects } from './alternates.js';
 
 /** Where a project's snapshots are kept. */
 export interface StoreLocation {

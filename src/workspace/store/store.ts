@@ -7,9 +7,9 @@ import type { TakenBaseline } from '../../core/snapshots.js';
 import { writeAtomically } from '../../system/atomic.js';
 import { ifExists } from '../../system/expected-errors.js';
 import type { GitPath } from '../paths.js';
+import type { DataFile } from './data-files.js';
 import type { Shadow, StoreLocation } from './shadow.js';
 import { openShadow } from './shadow.js';
-import type { StoredData } from './user-data.js';
 
 export const STORE_FORMAT = 2;
 
@@ -42,6 +42,27 @@ export interface RepositoryAtStart {
   stashes: string[];
   /** Set for a run in a worktree of its own, while the user may go on stashing in theirs. */
   ownBranch: string | undefined;
+}
+
+export interface StoredData {
+  files: DataFile[];
+  /** Holds those files that have a copy. Missing if none has. */
+  tree?: string;
+  /** How the run left them. */
+  atEnd?: DataAtEnd;
+}
+
+export interface DataAtEnd {
+  tree?: string;
+  changes: DataChange[];
+}
+
+export interface DataChange {
+  /** From the project's folder. */
+  path: string;
+  status: 'removed' | 'changed';
+  /** Why the change is not in the trees, and so cannot be undone. */
+  obstacle?: 'no_copy' | 'too_large' | 'unreadable' | 'changed_later';
 }
 
 export interface Store extends Shadow {

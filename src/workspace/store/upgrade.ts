@@ -9,15 +9,14 @@ import { gitText, rethrowUnlessOutsideRepository } from '../git.js';
 import type { GitPath } from '../paths.js';
 import { pathsIn, readablePath } from '../paths.js';
 import { updateIndex, withIndexOf } from '../trees.js';
+import { listLenders } from './alternates.js';
 import type { DataFile } from './data-files.js';
-import { listLenders } from './objects.js';
 import { withoutPartlyIgnored } from './scan.js';
 import type { Shadow, StoreLocation } from './shadow.js';
 import { fromProjectPath, openShadow, withPrefix } from './shadow.js';
-import type { RepositoryAtStart, StoreRecord } from './store.js';
+import type { DataChange, RepositoryAtStart, StoredData, StoreRecord } from './store.js';
 import { STORE_FORMAT, writeRecord } from './store.js';
 import { listFiltered } from './untrusted-entries.js';
-import type { DataChange, StoredData } from './user-data.js';
 
 /** `undone` is the folder in which an undo of that time kept the ignored files that it replaced. */
 export async function upgradeStore(location: StoreLocation, baseline: TakenBaseline, undone: string): Promise<void> {

@@ -6,29 +6,8 @@ import type { DataFile } from './data-files.js';
 import { statsOfFile, treeOnDisk, whyNotStorable } from './from-disk.js';
 import type { Shadow } from './shadow.js';
 import { fromProjectPath } from './shadow.js';
-import type { Store } from './store.js';
+import type { DataAtEnd, DataChange, Store, StoredData } from './store.js';
 import { writeRecord } from './store.js';
-
-export interface StoredData {
-  files: DataFile[];
-  /** Holds those files that have a copy. Missing if none has. */
-  tree?: string;
-  /** How the run left them. */
-  atEnd?: DataAtEnd;
-}
-
-export interface DataAtEnd {
-  tree?: string;
-  changes: DataChange[];
-}
-
-export interface DataChange {
-  /** From the project's folder. */
-  path: string;
-  status: 'removed' | 'changed';
-  /** Why the change is not in the trees, and so cannot be undone. */
-  obstacle?: 'no_copy' | 'too_large' | 'unreadable' | 'changed_later';
-}
 
 export async function storeUserData(shadow: Shadow, found: DataFile[]): Promise<StoredData> {
   const files = found.map((file) => ({ ...file, hasCopy: file.hasCopy && isStorable(shadow, file) }));
