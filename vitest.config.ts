@@ -15,6 +15,7 @@ const NOT_UNIT = [
   'test/temporal/**',
   'test/package/**',
   '**/*.browser.test.ts',
+  '**/*.slow.test.ts',
 ];
 
 /** A worker loads src/ once for all of its files. So a unit test that mocks a module needs a worker of its own. */
@@ -28,9 +29,9 @@ const projects = [
   project('temporal', 'test/temporal/*.test.ts'),
   project('package', 'test/package/*.test.ts'),
   project('sandbox', 'test/sandbox/**/*.test.ts'),
-  project('scenarios', 'test/scenarios/**/*.test.ts', ['**/*.browser.test.ts']),
+  project('scenarios', ['test/scenarios/**/*.test.ts', 'test/**/*.slow.test.ts'], ['**/*.browser.test.ts']),
   project('browser', 'test/**/*.browser.test.ts'),
-  project('e2e', 'test/e2e/*.test.ts', ['**/*.browser.test.ts']),
+  project('e2e', 'test/e2e/*.test.ts', ['**/*.browser.test.ts', '**/*.slow.test.ts']),
   project('mocking', mocking, NOT_UNIT, true),
   project('unit', 'test/**/*.test.ts', [...NOT_UNIT, ...mocking]),
   project('screens', 'test/claude/capture-screens.ts'),

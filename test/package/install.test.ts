@@ -1,5 +1,5 @@
 // These install from the npm registry, as a user would, so they are no part of `npm test`.
-import { cpSync, existsSync } from 'node:fs';
+import { cpSync, existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
@@ -37,23 +37,23 @@ async function expectWorking(prefix: string) {
   expect((await execa(command, ['wait', runId], options)).stdout).toMatch(/^✅ PASS/);
   expect(s.read('acceptance/artifacts/latest/report.html')).toContain('AsciinemaPlayer');
   expect((await execa(command, ['init'], options)).exitCode).toBe(0);
-
-  const demoEnv = { ...bareEnvironment(), TMPDIR: tempDir() };
-  const demo = await execa(command, ['demo', '--claude', claude], { env: demoEnv, extendEnv: false, all: true });
-  expect(demo.all).toMatch(/denied: rm -rf[\s\S]*sent back[\s\S]*check passed[\s\S]*✅ PASS/);
 }
 
-test('a fresh clone runs its tests and the demo, and packs a tarball that works, library and types included', {
+test('a clone runs the demo, and packs a tarball that works, library and types included', {
   timeout: LIMIT,
 }, async () => {
   const clone = await freshClone();
-  expect((await npm(clone, 'test', '--', 'test/e2e/doctor.test.ts')).stdout).toMatch(/Tests.*\d+ passed/);
+  // `.ci/run` itself shows that a clone installs what it lacks.
+  symlinkSync(join(repository, 'node_modules'), join(clone, 'node_modules'));
   expect((await npm(clone, 'run', 'demo')).stdout).toContain('✅ PASS');
 
   const tarball = join(clone, (await npm(clone, 'pack', '--silent')).stdout.split('\n').at(-1));
   const prefix = tempDir();
   await npm(prefix, 'install', '--global', '--prefix', prefix, tarball);
   await expectWorking(prefix);
+  const demoOptions = { env: { ...bareEnvironment(), TMPDIR: tempDir() }, extendEnv: false, all: true };
+  const demo = await execa(join(prefix, 'bin/chaperone'), ['demo', '--claude', claude], demoOptions);
+  expect(demo.all).toMatch(/denied: rm -rf[\s\S]*sent back[\s\S]*check passed[\s\S]*✅ PASS/);
 
   const user = join(prefix, 'lib');
   writeFiles(user, {

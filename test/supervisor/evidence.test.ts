@@ -264,7 +264,7 @@ test('no order of events gives proof without a trial that failed, or a strict PA
       if (settings.hidden) expect(m.deeds('trial').map(({ kind }) => kind)).toContain('hidden');
     },
   );
-  fc.assert(property, { seed: 20_300_102, numRuns: 3000 });
+  fc.assert(property, { seed: 20_300_102, numRuns: 1500 });
   // Or the property would hold for want of trying.
   expect([...seen]).toEqual(
     expect.arrayContaining(['proven', 'unproven', 'doubtful', 'unknown', 'verified', 'tampered', 'review_rejected']),

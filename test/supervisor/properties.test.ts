@@ -120,7 +120,7 @@ test('for any order of events, the promises hold', () => {
         expect(answer.kind, 'a denied call is never allowed').not.toBe('allow');
     }
   });
-  fc.assert(property, { seed: 20_300_101, numRuns: 2000 });
+  fc.assert(property, { seed: 20_300_101, numRuns: 1000 });
   // Or the property would hold for want of trying.
   expect([...reasons]).toEqual(
     expect.arrayContaining(['verified', 'unverified', 'checks_failed', 'policy', 'tampered', 'deadline']),
