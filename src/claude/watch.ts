@@ -50,7 +50,7 @@ export function watchSession(watching: Watching, { terminal, link, listener, use
   let nextLook: NodeJS.Timeout | undefined;
 
   const readTokens = createTokenReader(link);
-  const readTurns = createTurnReader(link);
+  const turns = createTurnReader(link);
   const findHookFault = createHookWatch(listener, userSettings);
   const readDialogs = createDialogReader({
     ...watching,
@@ -74,7 +74,7 @@ export function watchSession(watching: Watching, { terminal, link, listener, use
     if (heard.prompts > 0 || focus.kind === 'input') takeBackRefusals();
     readTokens(focus);
     readDialogs(focus);
-    if (screenOnly && !heard.commandHooks) readTurns(focus, view);
+    if (screenOnly && !heard.commandHooks) turns.read(focus, view);
     const summary = screenOnly ? undefined : findHookFault(focus, growth);
     // A suspended agent says nothing about its hooks. It is a stall.
     if (summary && !isSuspended(terminal.pid))
@@ -98,7 +98,7 @@ export function watchSession(watching: Watching, { terminal, link, listener, use
   function type(text: string, interrupt: boolean): void {
     const keys = readChatKeys(userSettings.env);
     const prompt = { text, interrupt, keys, personIsTyping, promptsHeard: (): number => heard.prompts };
-    typing = typing.then(() => typePrompt(keyboard, prompt));
+    typing = typing.then(() => typePrompt(keyboard, prompt)).then(turns.expectTurn);
     link.background(() => typing);
   }
 

@@ -16,15 +16,26 @@ export function createTokenReader(link: Link): (focus: Focus) => void {
   };
 }
 
+interface TurnReader {
+  read(focus: Focus, view: ScreenView): void;
+  /** Call it when a prompt has been typed. A short turn can begin and end between two looks at the screen. */
+  expectTurn(): void;
+}
+
 /** Where no hook of any kind runs, a turn is over once the input box has stood idle and the screen still. */
-export function createTurnReader(link: Link): (focus: Focus, view: ScreenView) => void {
+export function createTurnReader(link: Link): TurnReader {
   let still = { picture: '', since: 0, reported: false };
-  return (focus, view) => {
-    const isIdle = focus.kind === 'input' && !focus.busy && !focus.hasText;
-    const picture = isIdle ? view.lines.join('\n') : '';
-    if (picture !== still.picture) still = { picture, since: performance.now(), reported: isIdle && still.reported };
-    if (!isIdle || still.reported || performance.now() - still.since < IDLE) return;
-    still.reported = true;
-    link.observe({ type: 'stop', request: link.expect(() => {}), message: readLastMessage(view), background: [] });
+  return {
+    read(focus, view): void {
+      const isIdle = focus.kind === 'input' && !focus.busy && !focus.hasText;
+      const picture = isIdle ? view.lines.join('\n') : '';
+      if (picture !== still.picture) still = { picture, since: performance.now(), reported: isIdle && still.reported };
+      if (!isIdle || still.reported || performance.now() - still.since < IDLE) return;
+      still.reported = true;
+      link.observe({ type: 'stop', request: link.expect(() => {}), message: readLastMessage(view), background: [] });
+    },
+    expectTurn(): void {
+      still = { picture: '', since: 0, reported: false };
+    },
   };
 }
