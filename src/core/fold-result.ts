@@ -96,6 +96,7 @@ const OTHER_STEPS: Partial<Record<Reason, Step>> = {
   claude_not_found: () => 'npm install -g @anthropic-ai/claude-code@latest',
   hooks_unavailable: () => 'chaperone doctor',
   sandbox_unavailable: () => 'chaperone doctor --sandbox',
+  checks_unavailable: () => 'chaperone doctor --run-checks',
   circuit_breaker: ({ started }) => `chaperone allow ${started.runId}`,
 };
 

@@ -9,6 +9,7 @@ export const REASONS = {
     'claude_not_found',
     'hooks_unavailable',
     'sandbox_unavailable',
+    'checks_unavailable',
     'unknown_dialog',
     'billing',
     'authentication',

@@ -7,20 +7,17 @@ import { stateFolder } from '../../config/folders.js';
 import { formatDuration } from '../../core/duration.js';
 import type { Environment } from '../../core/layout.js';
 import type { Settings } from '../../core/settings.js';
-import { lastLines, oneLine } from '../../core/text.js';
+import { oneLine } from '../../core/text.js';
 import { createStateFolder, newRunId, runFolder } from '../../journal/folders.js';
 import { resolveDestinations } from '../../notify/destinations.js';
 import { describeCheck, listSome } from '../../report/phrases.js';
 import { protectedBy, readTerms, type Terms, type TermsRequest } from '../../run/inputs/terms.js';
 import { BEFORE_TRIAL_SHARE } from '../../run/trials/before.js';
 import type { CheckRun } from '../../verify/checks.js';
+import { couldNotStart, gistOf } from '../../verify/could-not-start.js';
 import { openRepository } from '../../workspace/branches.js';
 import { gitText } from '../../workspace/git.js';
 import { ok, problem, type Remark, warning } from './remark.js';
-
-/** The shell's codes for a program that is missing or may not be run. */
-const DID_NOT_START = [126, 127];
-const LACKS_SOMETHING = /No module named|Cannot find (?:module|package)|Missing script|command not found|: not found$/m;
 
 /** Runs `--setup` and the checks once, where and as a run would, and says what already fails. */
 export async function runChecksOnce(request: TermsRequest, env: Environment, signal?: AbortSignal): Promise<Remark[]> {
@@ -53,7 +50,9 @@ function checkTermsOf(terms: Terms, project: string, prefix: string, env: Enviro
 async function setUpAndCheck(checker: Checker, settings: Settings): Promise<Remark[]> {
   const setup = await checker.setUp();
   if (setup && setup.status !== 'passed') {
-    return [problem(`${setup.command} ${describeCheck(setup)}: ${endOf(setup.outputTail)}`, 'Mend the setup command.')];
+    return [
+      problem(`${setup.command} ${describeCheck(setup)}: ${gistOf(setup.outputTail)}`, 'Mend the setup command.'),
+    ];
   }
   const runs = await checker.check();
   const took = runs.reduce((sum, { result }) => sum + result.durationMs, 0);
@@ -66,33 +65,22 @@ async function setUpAndCheck(checker: Checker, settings: Settings): Promise<Rema
 }
 
 function remarkOn({ result, outcome }: CheckRun, isInWorktree: boolean): Remark {
-  const { command, status, exitCode, failures = [], tests, outputTail, durationMs } = result;
+  const { command, status, failures = [], outputTail, durationMs } = result;
   const said = `${command} ${describeCheck(result)}, in ${formatDuration(durationMs)}`;
   if (status === 'passed') return ok(said);
-  if (exitCode === null || DID_NOT_START.includes(exitCode) || (!tests?.passed && LACKS_SOMETHING.test(outputTail))) {
+  if (couldNotStart(result)) {
     const how = isInWorktree ? 'with --setup, or name it in .worktreeinclude' : 'first';
     return problem(
-      `${command} could not run: ${endOf(outputTail)}`,
+      `${command} could not run: ${gistOf(outputTail)}`,
       `Install what it lacks ${how}, or correct the check.`,
     );
   }
   if (failures.length === 0) {
-    return warning(`${said}: ${endOf(outputTail)}`, 'A run passes only if the agent mends this too.');
+    return warning(`${said}: ${gistOf(outputTail)}`, 'A run passes only if the agent mends this too.');
   }
   const names = listSome(failures, 8, ({ name }) => oneLine(name, 100)).join('; ');
   const cure = outcome.namesAllFailures
     ? "Unless the task is to mend these, give --allow-failing '*'."
     : 'A run passes only if the agent mends these. The check may stop at its first failure, so --allow-failing cannot excuse them.';
   return warning(`${said}. Failing now: ${names}`, cure);
-}
-
-function endOf(output: string): string {
-  return (
-    oneLine(
-      LACKS_SOMETHING.test(output)
-        ? (output.split('\n').find((line) => LACKS_SOMETHING.test(line)) ?? '')
-        : lastLines(output, 3),
-      300,
-    ) || 'no output'
-  );
 }

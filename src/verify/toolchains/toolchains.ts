@@ -1,6 +1,7 @@
 import { messageOf, UsageError } from '../../core/errors.js';
 import { asFields } from '../../core/fields.js';
 import { parseToml } from '../../system/toml.js';
+import { type Installer, JAVASCRIPT_INSTALLER, PYTHON_INSTALLER, RUBY_INSTALLER } from './installers.js';
 import { type ProjectView, TASKS, type Task, type Tasks, type Toolchain } from './project.js';
 
 /** What projects call each task in package.json or a Makefile, likeliest first. */
@@ -30,8 +31,15 @@ const PYTHON_FILES = [
 const MAKEFILES = ['GNUmakefile', 'Makefile', 'makefile'];
 const CMAKE_BUILD = 'cmake -S . -B build && cmake --build build';
 
-const TOOLCHAINS: { files: string[]; describe: (project: ProjectView) => Toolchain }[] = [
-  { files: ['package.json'], describe: describeJavaScript },
+interface Row {
+  files: string[];
+  describe(project: ProjectView): Toolchain;
+  /** Left out where the build tool itself fetches what it lacks. */
+  installer?: Installer;
+}
+
+export const TOOLCHAINS: Row[] = [
+  { files: ['package.json'], describe: describeJavaScript, installer: JAVASCRIPT_INSTALLER },
   {
     files: ['go.mod'],
     describe: () => ({
@@ -72,7 +80,7 @@ const TOOLCHAINS: { files: string[]; describe: (project: ProjectView) => Toolcha
       };
     },
   },
-  { files: ['Gemfile', 'Rakefile', '.rspec'], describe: describeRuby },
+  { files: ['Gemfile', 'Rakefile', '.rspec'], describe: describeRuby, installer: RUBY_INSTALLER },
   {
     files: ['CMakeLists.txt'],
     describe: () => ({
@@ -80,7 +88,7 @@ const TOOLCHAINS: { files: string[]; describe: (project: ProjectView) => Toolcha
       tasks: { test: `${CMAKE_BUILD} && cd build && ctest --output-on-failure --no-tests=error`, build: CMAKE_BUILD },
     }),
   },
-  { files: PYTHON_FILES, describe: describePython },
+  { files: PYTHON_FILES, describe: describePython, installer: PYTHON_INSTALLER },
   {
     files: MAKEFILES,
     describe: ({ read }) => {

@@ -1,0 +1,19 @@
+// Tells a check that could not start from one whose tests fail. Only the second is something that an agent can mend.
+
+import type { CheckResult } from '../core/result.js';
+import { lastLines, oneLine } from '../core/text.js';
+
+/** The shell's codes for a program that is missing or may not be run. */
+const DID_NOT_START = [126, 127];
+const LACKS_SOMETHING = /No module named|Cannot find (?:module|package)|Missing script|command not found|: not found$/m;
+
+export function couldNotStart({ status, exitCode, tests, outputTail }: CheckResult): boolean {
+  if (status === 'passed') return false;
+  return exitCode === null || DID_NOT_START.includes(exitCode) || (!tests?.passed && LACKS_SOMETHING.test(outputTail));
+}
+
+/** The line of a command's output that names what it lacks, or else its last lines. */
+export function gistOf(output: string): string {
+  const lacking = output.split('\n').find((line) => LACKS_SOMETHING.test(line));
+  return oneLine(lacking ?? lastLines(output, 3), 300) || 'no output';
+}

@@ -1,0 +1,105 @@
+// How each toolchain installs a project's dependencies. No command here changes a manifest or a lock file.
+
+import { asFields, parseObject } from '../../core/fields.js';
+import { parseToml } from '../../system/toml.js';
+import type { ProjectView } from './project.js';
+
+export interface Installer {
+  /** Matches the paths of the files that say what is installed. */
+  manifests: RegExp;
+  /** A folder with one of these is installed on its own. One without belongs to the project above it. */
+  lockFiles: string[];
+  /** The part of a manifest that bears on the install, so that a new script or version number starts none. */
+  essenceOf(path: string, text: string): unknown;
+  /** Whether the project needs packages and has none. */
+  lacksPackages(project: ProjectView): boolean;
+  /** `tool` is the toolchain's name. Undefined where an install would write outside the project. */
+  command(project: ProjectView, tool: string): string | undefined;
+}
+
+const PACKAGE_LISTS = ['dependencies', 'devDependencies', 'optionalDependencies', 'peerDependencies', 'workspaces'];
+const PACKAGE_FIELDS = [...PACKAGE_LISTS, 'name', 'bin', 'overrides', 'resolutions', 'pnpm'];
+
+export const JAVASCRIPT_INSTALLER: Installer = {
+  manifests: /(^|\/)(package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-(lock|workspace)\.yaml|yarn\.lock|bun\.lockb?)$/,
+  lockFiles: ['package-lock.json', 'npm-shrinkwrap.json', 'pnpm-lock.yaml', 'yarn.lock', 'bun.lock', 'bun.lockb'],
+  essenceOf(path, text): unknown {
+    if (!path.endsWith('package.json')) return text;
+    const manifest = parseObject(text) ?? {};
+    const isListing = PACKAGE_LISTS.some((field) => hasEntries(manifest[field]));
+    // Only in a workspace, where it lies below the root, is a package without dependencies installed itself.
+    return isListing || path.includes('/') ? PACKAGE_FIELDS.map((field) => manifest[field]) : undefined;
+  },
+  lacksPackages({ has, read }): boolean {
+    const manifest = parseObject(read('package.json')) ?? {};
+    const needsSome = has('pnpm-workspace.yaml') || PACKAGE_LISTS.some((field) => hasEntries(manifest[field]));
+    return needsSome && !has('node_modules', '.pnp.cjs');
+  },
+  command({ has, read }, tool): string {
+    if (tool === 'pnpm') {
+      const lock = has('pnpm-lock.yaml') ? '--frozen-lockfile' : '--no-lockfile';
+      return `pnpm install ${lock} --config.confirmModulesPurge=false`;
+    }
+    if (tool === 'yarn') {
+      const isClassic = !has('.yarnrc.yml') && !read('yarn.lock').includes('__metadata:');
+      return isClassic ? 'yarn install --frozen-lockfile --non-interactive' : 'yarn install --immutable';
+    }
+    return tool === 'bun' ? 'bun install --frozen-lockfile' : 'npm install --no-save --no-audit --no-fund';
+  },
+};
+
+const VIRTUAL_ENVIRONMENTS = ['.venv', 'venv', 'env'];
+const REQUIREMENTS = /^(requirements([-_](dev|tests?|testing))?|(dev|tests?)[-_]requirements)\.txt$/;
+const EXTRAS_FOR_TESTS = ['test', 'tests', 'testing', 'dev'];
+
+export const PYTHON_INSTALLER: Installer = {
+  manifests: /(^|\/)(pyproject\.toml|setup\.(py|cfg)|(uv|poetry)\.lock|[\w-]*requirements[\w-]*\.txt)$/,
+  lockFiles: ['uv.lock', 'poetry.lock', ...VIRTUAL_ENVIRONMENTS.map((folder) => `${folder}/pyvenv.cfg`)],
+  essenceOf(path, text): unknown {
+    if (!path.endsWith('pyproject.toml')) return text;
+    const { project, tool, ...others } = parseToml(text) ?? {};
+    const { dependencies, scripts, ...rest } = asFields(project);
+    const { uv, poetry } = asFields(tool);
+    const groups = [rest['optional-dependencies'], others['dependency-groups']];
+    return [dependencies, ...groups, scripts, rest['entry-points'], uv, poetry];
+  },
+  lacksPackages: (project) => project.has('uv.lock', 'poetry.lock') && findVirtualEnvironment(project) === undefined,
+  command(project, tool): string | undefined {
+    // Without `--inexact`, uv would remove the extras that the user has installed.
+    if (tool === 'uv') return `uv sync --inexact${project.has('uv.lock') ? ' --frozen' : ''}`;
+    return tool === 'Poetry' ? 'poetry install --no-interaction' : pipCommand(project);
+  },
+};
+
+export const RUBY_INSTALLER: Installer = {
+  manifests: /(^|\/)Gemfile(\.lock)?$/,
+  lockFiles: ['Gemfile.lock'],
+  essenceOf: (_path, text) => text,
+  // Bundler keeps the gems outside the project, where every copy finds them.
+  lacksPackages: () => false,
+  command: () => 'BUNDLE_FROZEN=true bundle install',
+};
+
+function hasEntries(value: unknown): boolean {
+  return Object.keys(value ?? {}).length > 0;
+}
+
+function findVirtualEnvironment({ has }: ProjectView): string | undefined {
+  return VIRTUAL_ENVIRONMENTS.find((folder) => has(`${folder}/pyvenv.cfg`));
+}
+
+function pipCommand(project: ProjectView): string | undefined {
+  const { has, read, list } = project;
+  const venv = findVirtualEnvironment(project);
+  const manifest = asFields(parseToml(read('pyproject.toml'))?.project);
+  const extras = EXTRAS_FOR_TESTS.filter((name) => name in asFields(manifest['optional-dependencies']));
+  const itself = extras.length > 0 ? `-e '.[${extras.join(',')}]'` : '-e .';
+  const targets = [
+    ...list('.').flatMap((name) => (REQUIREMENTS.test(name) ? [`-r ${name}`] : [])),
+    ...(has('setup.py') || manifest.name !== undefined ? [itself] : []),
+  ];
+  if (venv === undefined || targets.length === 0) return undefined;
+  // An environment that uv made has no pip.
+  const pip = has(`${venv}/bin/pip`) ? `${venv}/bin/python -m pip install` : `uv pip install --python ${venv}`;
+  return `${pip} ${targets.join(' ')}`;
+}
