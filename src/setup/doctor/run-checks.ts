@@ -1,7 +1,6 @@
 import type { Checker } from '../../checker/checker.js';
 import { withCheckerAt } from '../../checker/in-worktree.js';
 import { withChecker } from '../../checker/outside-run.js';
-import type { CheckTerms } from '../../checker/terms.js';
 import { DEFAULT_TIMEOUT } from '../../config/defaults.js';
 import { stateFolder } from '../../config/folders.js';
 import { formatDuration } from '../../core/duration.js';
@@ -9,14 +8,12 @@ import type { Environment } from '../../core/layout.js';
 import type { Settings } from '../../core/settings.js';
 import { oneLine } from '../../core/text.js';
 import { createStateFolder, newRunId, runFolder } from '../../journal/folders.js';
-import { resolveDestinations } from '../../notify/destinations.js';
 import { describeCheck, listSome } from '../../report/phrases.js';
-import { protectedBy, readTerms, type Terms, type TermsRequest } from '../../run/inputs/terms.js';
+import { checkedCommitFrom, checkTermsFrom } from '../../run/inputs/check-terms.js';
+import { readTerms, type TermsRequest } from '../../run/inputs/terms.js';
 import { BEFORE_TRIAL_SHARE } from '../../run/trials/before.js';
 import type { CheckRun } from '../../verify/checks.js';
 import { couldNotStart, gistOf } from '../../verify/could-not-start.js';
-import { openRepository } from '../../workspace/branches.js';
-import { gitText } from '../../workspace/git.js';
 import { ok, problem, type Remark, warning } from './remark.js';
 
 /** Runs `--setup` and the checks once, where and as a run would, and says what already fails. */
@@ -30,21 +27,9 @@ export async function runChecksOnce(request: TermsRequest, env: Environment, sig
   if (!settings.worktree) {
     createStateFolder(stateFolder(env));
     const owner = runFolder(stateFolder(env), newRunId());
-    return withChecker(checkTermsOf(read, project, '', env), { owner, workspace: project }, host, work);
+    return withChecker(checkTermsFrom(read, { project, prefix: '' }, env), { owner, workspace: project }, host, work);
   }
-  const repository = await openRepository(project, env);
-  const prefix = await gitText(['rev-parse', '--show-prefix'], { cwd: project });
-  const commit = await gitText(
-    ['rev-parse', '--verify', '--end-of-options', `${settings.base ?? 'HEAD'}^{commit}`],
-    repository,
-  );
-  return withCheckerAt({ repository, commit, terms: checkTermsOf(read, project, prefix, env) }, host, work);
-}
-
-function checkTermsOf(terms: Terms, project: string, prefix: string, env: Environment): CheckTerms {
-  const { settings, checks = [], policy, notify } = terms;
-  const secretVariables = resolveDestinations(notify, env).variables;
-  return { checks, settings, project, prefix, secretVariables, policy, protect: protectedBy(terms, project) };
+  return withCheckerAt(await checkedCommitFrom(read, project, env), host, work);
 }
 
 async function setUpAndCheck(checker: Checker, settings: Settings): Promise<Remark[]> {
