@@ -151,6 +151,8 @@ export interface Ending {
   reason: Reason;
   summary: string;
   trigger: string | null;
+  /** Tells a failed `--setup` from the other causes of `internal_error`. */
+  isSetupFailure?: boolean;
 }
 
 /** What the supervisor learns. The state machine takes these, and only these. */

@@ -74,12 +74,17 @@ async function confine(context: RunContext, observe: Supervisor['observe']): Pro
 async function runSetup(context: RunContext): Promise<Ending | undefined> {
   const { settings, continuation } = context.inputs;
   const { setup } = settings;
-  if (setup === undefined || continuation?.start) return undefined;
+  if (setup === undefined || (continuation?.start && !continuation.setsUpAgain)) return undefined;
   const result = await (await import('./live/checker.js')).checkerOf(context).setUp();
   context.log.write([`$ ${setup}`, ...(result?.outputTail.split('\n') ?? [])]);
   if (!result || result.status === 'passed') return undefined;
   const summary = `The setup command failed with exit code ${result.exitCode ?? 'none'}, so the agent was not started.`;
-  return { reason: 'internal_error', summary, trigger: `${setup}\n${lastLines(result.outputTail, 8)}` };
+  return {
+    reason: 'internal_error',
+    summary,
+    trigger: `${setup}\n${lastLines(result.outputTail, 8)}`,
+    isSetupFailure: true,
+  };
 }
 
 async function noteProtected(context: RunContext): Promise<Prepared> {

@@ -29,6 +29,8 @@ export interface ResumedRun {
   acceptChanges?: boolean;
   /** A journal holds no destinations. Unless they are given, they are read from the files again. */
   notify?: ResolvedTerms['notify'];
+  /** Given, the flags apply over these, and the earlier run's settings, policy and checks no longer count. */
+  terms?: ResolvedTerms;
 }
 
 /** What to run. Plain data, so that it can be handed to a detached process. */

@@ -125,8 +125,10 @@ function handle(draft: Draft, event: Observation): void {
     case 'tick':
       onTick(draft);
       break;
-    case 'fault':
-      conclude(draft, { reason: event.reason, summary: event.summary, trigger: event.trigger });
+    case 'fault': {
+      const { reason, summary, trigger, isSetupFailure } = event;
+      conclude(draft, { reason, summary, trigger, ...(isSetupFailure && { isSetupFailure }) });
+    }
   }
 }
 

@@ -24,6 +24,8 @@ export interface Continuation extends Pick<ResumedRun, 'message' | 'fresh' | 'si
   worked: RunView | undefined;
   /** What the latest run of the chain that got so far knew of the project's starting state. */
   start: StartingState | undefined;
+  /** The workspace lacks what the setup command makes, though the run has a starting state. */
+  setsUpAgain: boolean;
   approved: { key: string; call: string; folder?: string }[];
 }
 

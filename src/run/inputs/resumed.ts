@@ -8,14 +8,15 @@ import type { RunView } from '../../core/fold.js';
 import type { Environment } from '../../core/layout.js';
 import { MASKED } from '../../core/mask.js';
 import type { FileReader } from '../../core/settings.js';
-import { runFolder } from '../../journal/folders.js';
+import { type RunFolder, runFolder } from '../../journal/folders.js';
 import { readView } from '../../journal/read.js';
 import { loadPolicy } from '../../policy/load.js';
 import { handedBackStore, readHandedBack } from '../../runs/handed-back.js';
 import { reloadNotify } from '../../runs/notices.js';
 import { gatherSecrets } from '../../runs/secrets.js';
+import { isShrunk } from '../../runs/shrunk.js';
 import { decodeText } from '../../system/decode-text.js';
-import type { ResumedRun } from '../request.js';
+import type { NewRun, ResumedRun } from '../request.js';
 import type { Continuation, RunInputs, StartingState } from './inputs.js';
 import { readNewRun } from './new.js';
 
@@ -28,21 +29,30 @@ export async function readResumedRun(request: ResumedRun, env: Environment, inte
   if (!existsSync(started.workspace)) throw new UsageError(`the run's folder is gone: ${started.workspace}`);
 
   const given = Object.fromEntries(Object.entries(request.flags).filter(([, value]) => value !== undefined));
-  const flags = { ...started.flags, ...given };
-  const inputs = request.acceptChanges
-    ? await readAnew(started, flags, env, interactive)
-    : { ...readAsBefore(started, given, env), flags, notify: request.notify ?? reloadNotify(started, env) };
+  const { terms } = request;
+  const flags = terms ? given : { ...started.flags, ...given };
+  const inputs =
+    request.acceptChanges || terms
+      ? await readAnew(started, { flags, terms }, env, interactive)
+      : { ...readAsBefore(started, given, env), flags, notify: request.notify ?? reloadNotify(started, env) };
   const chain = chainOf(folder.state, named);
   const worked = chain.find(({ sessionId }) => sessionId !== null);
   const [start] = chain.flatMap((view) => startingStateOf(folder.state, view) ?? []);
+  const setsUpAgain = lacksSetup(folder, named, inputs.settings.setup);
   refuseMasked({
     verify: inputs.checks,
     'claude-arg': inputs.settings.claudeArg,
-    setup: start ? [] : [inputs.settings.setup],
+    setup: start && !setsUpAgain ? [] : [inputs.settings.setup],
   });
   if (!interactive) refuseUnattended(inputs);
   const approved = request.approve ? escalatedCalls(worked ?? named) : [];
-  return { ...inputs, continuation: { ...request, folder, named, worked, start, approved } };
+  return { ...inputs, continuation: { ...request, folder, named, worked, start, setsUpAgain, approved } };
+}
+
+/** A changed command has not run yet. A run that ended before it was prepared may not have finished its own. */
+function lacksSetup(folder: RunFolder, { started, prepared }: RunView, setup: string | undefined): boolean {
+  const isChanged = setup !== started.settings.setup && !started.settings.setup?.includes(MASKED);
+  return isChanged || prepared === undefined || isShrunk(folder);
 }
 
 function startingStateOf(state: string, { prepared, baseline, before, started }: RunView): StartingState | undefined {
@@ -72,13 +82,13 @@ function refuseUnattended({ task, checks, settings }: RunInputs): void {
 
 function readAnew(
   started: Started,
-  flags: Started['flags'],
+  { flags, terms }: Pick<NewRun, 'flags' | 'terms'>,
   env: Environment,
   interactive: boolean,
 ): Promise<RunInputs> {
   const { task, project, config, configRef } = started;
   return readNewRun(
-    { task, project, flags, config: config ?? undefined, configRef: configRef ?? undefined },
+    { task, project, flags, terms, config: config ?? undefined, configRef: configRef ?? undefined },
     env,
     interactive,
   );
