@@ -21,6 +21,7 @@ const coordinator = ownIdentity();
 let merges = 0;
 
 function answer(effect: Effect, state: BacklogState): Observation[] {
+  if (effect.type === 'rehearse') return [{ type: 'rehearsed', excused: [], warnings: [] }];
   if (effect.type === 'release') return [{ type: 'released', task: effect.task }];
   if (effect.type === 'merge') {
     if (++merges % 20 === 0) return [{ type: 'not_landed', setback: { conflicts: ['file'], failures: [] } }];

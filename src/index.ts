@@ -58,6 +58,8 @@ export interface BacklogOptions extends Omit<SuperviseOptions, 'task' | 'signal'
   into?: string;
   inOrder?: boolean;
   tag?: string;
+  /** False starts the tasks without first trying the checks in a copy, as when the tasks are to make the checks. */
+  rehearsal?: boolean;
   /** Stops the backlog, which `chaperone backlog resume` can take up again. */
   signal?: AbortSignal;
   /** Called with the backlog's id, before the first task starts. */

@@ -4,7 +4,7 @@ import { sha256 } from '../system/hash.js';
 import { unlessUsageError } from '../system/unless-usage-error.js';
 import type { FileHashes } from './schedule/events.js';
 import type { BacklogState } from './schedule/state.js';
-import { type BacklogTerms, readBacklogTerms } from './terms.js';
+import { type BacklogTerms, readBacklogTerms, sourceOf } from './terms.js';
 
 export function hashFiles(terms: BacklogTerms): FileHashes {
   return Object.fromEntries(
@@ -24,7 +24,7 @@ export function listChangedFiles(before: FileHashes, now: FileHashes): string[] 
 }
 
 /** What a resume would accept now. It would refuse a faulty file, so with one there is nothing to tell. */
-export function findChangedFiles({ started, pinned }: BacklogState, env: Environment): string[] {
-  const terms = unlessUsageError(() => readBacklogTerms(started, started.tasks, env));
-  return terms ? listChangedFiles(pinned, hashFiles(terms)) : [];
+export function findChangedFiles(state: BacklogState, env: Environment): string[] {
+  const terms = unlessUsageError(() => readBacklogTerms(sourceOf(state), state.started.tasks, env));
+  return terms ? listChangedFiles(state.pinned, hashFiles(terms)) : [];
 }

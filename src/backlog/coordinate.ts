@@ -81,7 +81,7 @@ export function claimBacklog({ id, claims }: BacklogFolder): { release(): void }
 }
 
 interface Opened {
-  folder: BacklogFolder;
+  folder: OpenedBacklog;
   stored: BacklogState;
   repository: GitOptions;
   executor: Executor;
@@ -95,7 +95,14 @@ async function runToEnd({ folder, stored, repository, executor }: Opened, host: 
   let state = stored;
   let clock: NodeJS.Timeout | undefined;
   return new Promise<BacklogState>((resolve, reject) => {
-    const perform = openEffects({ executor, repository, env: host.env, leave: leaving.signal, observe });
+    const { perform, tidied } = openEffects({
+      executor,
+      repository,
+      terms: folder.terms,
+      env: host.env,
+      leave: leaving.signal,
+      observe,
+    });
 
     function observe(observation: Observation): void {
       if (leaving.signal.aborted) return;
@@ -106,7 +113,7 @@ async function runToEnd({ folder, stored, repository, executor }: Opened, host: 
         // A watcher's mistake is not the backlog's.
         for (const event of next.events) bestEffort(() => host.onEvent?.(event, state));
         for (const effect of next.effects) perform(effect, state);
-        if (state.endedAt !== null) resolve(state);
+        if (state.endedAt !== null) resolve(tidied().then(() => state));
       } catch (error) {
         leaving.abort();
         reject(error);

@@ -23,13 +23,15 @@ import { BACKLOG_FORMAT, type BacklogStarted, type Stamped } from './schedule/ev
 import { backlogFolder } from './store.js';
 import { chooseFleet, type FleetInput } from './temporal/fleet.js';
 import { refuseUnready, warnOfIgnored } from './temporal/ready.js';
-import { type OpenedBacklog, settleTerms } from './terms.js';
+import { jobsByDefault, type OpenedBacklog, settleTerms } from './terms.js';
 
 export interface NewBacklog extends LimitsInput, ListOptions, FleetInput {
   /** The project's real path. */
   project: string;
   list: ListFile;
   into?: string;
+  /** False starts the tasks without it. */
+  rehearsal?: boolean;
   flags: SettingsInput;
   config?: string;
   configRef?: string;
@@ -43,7 +45,7 @@ export async function createBacklog(request: NewBacklog, env: Environment): Prom
   const { project, list, config, configRef } = request;
   const limits = withLimits(DEFAULT_LIMITS, request);
   const { introduction, tasks, warnings } = readList(list.name, list.bytes, request);
-  const { terms, common, flags, warnings: aboutTerms } = await settleTerms(request, tasks, env);
+  const { terms, common, flags, given, warnings: aboutTerms } = await settleTerms(request, tasks, env);
   const repository = await openRepository(project, env);
   const folder = backlogFolder(stateFolder(env), newRunId());
   const branch = request.into ?? `chaperone/backlog-${folder.id}`;
@@ -64,17 +66,19 @@ export async function createBacklog(request: NewBacklog, env: Environment): Prom
     list: list.name,
     branch,
     baseCommit,
-    limits,
+    limits: { ...limits, jobs: request.jobs ?? jobsByDefault({ flags, tasks, fleet }) },
     fleet,
     config,
     configRef,
     introduction: mask(introduction),
     tasks: tasks.map((task) => ({ ...task, title: mask(task.title), text: mask(task.text) })),
     flags,
+    given: { flags: given, jobs: request.jobs, rehearsal: request.rehearsal },
+    aboutTerms: aboutTerms.map(mask),
     pinned: hashFiles(terms),
     reports: request.flags.artifacts && resolve(project, request.flags.artifacts),
     settingsFiles: common.settingsFiles,
-    warnings: [...warnings, ...aboutTerms, ...(await warnOfUncommitted(repository, list.name))].slice(0, 50).map(mask),
+    warnings: [...warnings, ...(await warnOfUncommitted(repository, list.name))].slice(0, 50).map(mask),
     coordinator: ownIdentity(),
   };
   try {

@@ -1,10 +1,11 @@
-// Carries out what the scheduler decides. Each effect ends in one observation.
+// Carries out what the scheduler decides. Each effect that it waits for ends in one observation.
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND } from '../core/duration.js';
 import { messageOf } from '../core/errors.js';
 import { NO_USAGE } from '../core/fold.js';
 import type { Environment } from '../core/layout.js';
+import { createMask } from '../core/mask.js';
 import { oneLine } from '../core/text.js';
 import { bestEffortAsync } from '../system/best-effort.js';
 import { tipOf } from '../workspace/branches.js';
@@ -12,32 +13,50 @@ import type { GitOptions } from '../workspace/git.js';
 import type { Executor, Outcome } from './executor.js';
 import { digestOf, jobOf } from './job.js';
 import { mergeWorks, rangeOf, type Work } from './merge.js';
+import { withCurrentTerms } from './merge-terms.js';
+import { rehearseBacklog } from './rehearse.js';
 import type { Progress } from './schedule/events.js';
 import { type BacklogState, taskOf } from './schedule/state.js';
 import type { Effect, Observation } from './schedule/step.js';
+import type { BacklogTerms } from './terms.js';
 
 const ASKS = 3;
 
 interface Means {
   executor: Executor;
   repository: GitOptions;
+  terms: BacklogTerms;
   env: Environment;
   /** Aborted when the coordinator goes away. */
   leave: AbortSignal;
   observe(observation: Observation): void;
 }
 
-export function openEffects({
-  executor,
-  repository,
-  env,
-  leave,
-  observe,
-}: Means): (effect: Effect, state: BacklogState) => void {
+export interface Effects {
+  perform(effect: Effect, state: BacklogState): void;
+  /** Resolves once the worktrees of ended attempts have been shrunk. */
+  tidied(): Promise<void>;
+}
+
+export function openEffects({ executor, repository, terms, env, leave, observe }: Means): Effects {
   const [runs, merges] = [new AbortController(), new AbortController()];
   setMaxListeners(0, runs.signal, leave);
   /** The passing work of the tasks in flight. A new coordinator gets it from the executor again. */
   const works = new Map<string, Work>();
+
+  let tidying = Promise.resolve();
+
+  function rehearse(state: BacklogState): Promise<Observation> {
+    const mask = createMask(env);
+    const onProgress = (line: string): void => observe({ type: 'rehearsing', doing: oneLine(mask(line), 300) });
+    return rehearseBacklog(state, terms, { env, signal: AbortSignal.any([runs.signal, leave]), onProgress }).then(
+      (digest) => ({ type: 'rehearsed', ...digest }),
+      (error: unknown) => ({
+        type: 'rehearsal_given_up',
+        why: `Cannot try the checks in a copy: ${oneLine(mask(messageOf(error)), 500)}`,
+      }),
+    );
+  }
 
   async function run(task: string, state: BacklogState): Promise<Observation> {
     const runId = taskOf(state, task).runs.at(-1)?.runId ?? '';
@@ -80,12 +99,18 @@ export function openEffects({
     }
   }
 
-  function merge(tasks: string[], { started }: BacklogState): Promise<Observation> {
-    const batch = tasks.map((task) => works.get(task) as Work);
-    return mergeWorks({ ...started, repository }, batch, {
-      env,
-      signal: AbortSignal.any([merges.signal, leave]),
-    }).catch((error: unknown) => ({ type: 'merge_given_up', why: `Cannot merge: ${oneLine(messageOf(error), 500)}` }));
+  async function merge(tasks: string[], state: BacklogState): Promise<Observation> {
+    try {
+      const passed = tasks.map((task) => works.get(task) as Work);
+      const host = { env, signal: AbortSignal.any([merges.signal, leave]) };
+      return await mergeWorks({ ...state.started, repository }, withCurrentTerms(passed, state, terms, env), host);
+    } catch (error) {
+      return { type: 'merge_given_up', why: `Cannot merge: ${oneLine(messageOf(error), 500)}` };
+    }
+  }
+
+  function shrink(runId: string): void {
+    tidying = tidying.then(() => bestEffortAsync(executor.shrink?.(runId) ?? Promise.resolve()));
   }
 
   async function release(task: string, state: BacklogState): Promise<Observation> {
@@ -93,18 +118,24 @@ export function openEffects({
     // A person may have resumed the last run, and merged that one.
     const runIds = [...new Set([merged?.runId ?? [], runs.map(({ runId }) => runId).reverse()].flat())];
     works.delete(task);
+    // A worktree that is being shrunk is locked.
+    await tidying;
     const ask = (): Promise<void> => executor.release({ taskId: task, runIds, mergedInto: rangeOf(state.started) });
     // A worktree that stays is no reason to hold the backlog up: `chaperone clean` removes it.
     await bestEffortAsync(ask().catch(ask));
     return { type: 'released', task };
   }
 
-  return (effect, state) => {
+  function perform(effect: Effect, state: BacklogState): void {
     if (effect.type === 'stop_runs') runs.abort();
     else if (effect.type === 'stop_merge') merges.abort();
+    else if (effect.type === 'shrink') shrink(effect.runId);
+    else if (effect.type === 'rehearse') void rehearse(state).then(observe);
     else if (effect.type === 'merge') void merge(effect.tasks, state).then(observe);
     else void (effect.type === 'run' ? run : release)(effect.task, state).then(observe);
-  };
+  }
+
+  return { perform, tidied: () => tidying };
 }
 
 /** Token counts alone are not worth a line of the journal. */

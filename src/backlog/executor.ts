@@ -27,6 +27,8 @@ export interface Job {
   maxCost: number | null;
   /** An executor that no longer has that run starts afresh at `base`. */
   continues?: Continuation;
+  /** That run's own terms still hold, with what a person who resumed it gave. Otherwise it gets the executor's. */
+  keepsTerms?: boolean;
 }
 
 export type Outcome =
@@ -66,5 +68,7 @@ export interface Executor {
   run(job: Job, watcher: JobWatcher): Promise<Outcome>;
   /** Removes what the runs of a merged task left behind. It may be asked twice. */
   release(task: MergedTask): Promise<void>;
+  /** Removes the dependencies from the worktree of a run whose attempt is over. The work stays. */
+  shrink?(runId: string): Promise<void>;
   close?(): Promise<void>;
 }

@@ -1,23 +1,27 @@
 // What a job is told, and what is kept of its outcome.
+import { PLAN_FILE } from '../core/layout.js';
 import type { CheckResult, Result } from '../core/result.js';
 import { clip, keepEnd, oneLine } from '../core/text.js';
 import { describeEvidence, describeFailures, reportOf } from '../report/evidence.js';
 import { failedChecks, listSome } from '../report/phrases.js';
 import { paragraphs } from '../run/prompts.js';
 import type { Job } from './executor.js';
+import { excusedFor } from './failing-tests.js';
 import type { RunDigest } from './schedule/events.js';
-import { type BacklogState, type TaskState, taskOf } from './schedule/state.js';
+import { type BacklogState, hasOldTerms, type TaskState, taskOf } from './schedule/state.js';
 import { flagsOf } from './terms.js';
 
 const INTRODUCTION_LIMIT = 20_000;
 const NEEDS_TOLD = 20;
+const EXCUSED_TOLD = 20;
 
 /** The newest job of a task. */
 export function jobOf(state: BacklogState, taskId: string, base: string): Job {
   const { started } = state;
   const entry = taskOf(state, taskId);
   const { task, runs, continues } = entry;
-  const flags = flagsOf(started, task);
+  const excused = excusedFor(state, task);
+  const flags = { ...flagsOf(state.terms, task), ...(excused.length > 0 && { allowFailing: excused }) };
   const checks = [flags.verify || []].flat();
   const limits = [flags.maxCost, runs.at(-1)?.maxCost].flatMap((limit) => limit ?? []);
   return {
@@ -26,17 +30,18 @@ export function jobOf(state: BacklogState, taskId: string, base: string): Job {
     number: runs.length,
     runId: runs.at(-1)?.runId ?? '',
     title: task.title,
-    prompt: promptOf(state, entry),
+    prompt: promptOf(state, entry, excused),
     base,
     checks,
     continues,
+    keepsTerms: continues && !hasOldTerms(state, entry, continues.runId),
     flags,
     maxCost: limits.length > 0 ? Math.min(...limits) : null,
   };
 }
 
 /** The task comes first, since `list` and the reports show a run's first line. */
-function promptOf(state: BacklogState, { task, trouble }: TaskState): string {
+function promptOf(state: BacklogState, { task, trouble }: TaskState, excused: string[]): string {
   const { introduction, list } = state.started;
   const needs = task.needs.map((id) => taskOf(state, id));
   return paragraphs(
@@ -45,6 +50,8 @@ function promptOf(state: BacklogState, { task, trouble }: TaskState): string {
     introduction !== '' && `The list says, for all its tasks:\n${clip(introduction, INTRODUCTION_LIMIT)}`,
     needs.length > 0 &&
       `It builds on these tasks, whose work is in your folder:\n${listSome(needs, NEEDS_TOLD, describeNeed).join('\n')}`,
+    excused.length > 0 &&
+      `These tests failed before any task began. They may go on failing, unless your task is to mend them:\n${listSome(excused, EXCUSED_TOLD, (name) => `- ${oneLine(name)}`).join('\n')}`,
     trouble !== undefined &&
       `An earlier attempt at this task failed, and none of its changes are in your folder. ${trouble.why}\n${trouble.detail}`.trim(),
   );
@@ -55,14 +62,16 @@ function describeNeed({ task, digest }: TaskState): string {
 }
 
 export function digestOf(result: Result): RunDigest {
-  const { verdict, reason, summary, trigger, denials, nextStep } = result;
+  const { verdict, reason, summary, trigger, denials, nextStep, changes, evidence } = result;
   const outputs = failedChecks(result).map((check) => describeFailure(check, result));
   const deferred = denials.filter(({ decision }) => decision === 'escalate').map(({ call }) => clip(call, 500));
   return {
     reason,
     summary,
     nextStep,
-    evidence: describeEvidence(result.evidence),
+    hasChanges: changes.files.some(({ path }) => path !== PLAN_FILE),
+    fixed: evidence.fixed,
+    evidence: describeEvidence(evidence),
     detail:
       verdict === 'PASS' ? '' : (verdict === 'FAIL' && outputs.slice(0, 2).join('\n')) || clip(trigger ?? '', 2000),
     agentReport: oneLine(reportOf(result), 400),

@@ -8,7 +8,12 @@ export const DEFAULT_LIMITS: Limits = { jobs: 2, attempts: 1, mergeBatch: 1, max
 
 /** The flags, the help and the MCP arguments of a backlog's limits are made from these rows. */
 export const LIMITS: Table<LimitsInput> = {
-  jobs: { type: 'countFrom1', placeholder: 'n', help: 'tasks under way at a time', default: DEFAULT_LIMITS.jobs },
+  jobs: {
+    type: 'countFrom1',
+    placeholder: 'n',
+    help: 'tasks under way at a time',
+    defaultInWords: `${DEFAULT_LIMITS.jobs} in the sandbox, and 1 without it`,
+  },
   attempts: {
     type: 'countFrom1',
     placeholder: 'n',
@@ -23,6 +28,11 @@ export const LIMITS: Table<LimitsInput> = {
     default: DEFAULT_LIMITS.mergeBatch,
   },
 };
+
+/** Without a sandbox, the servers and tests of two tasks would share this machine's ports and temporary files. */
+export function defaultJobs(areSandboxed: boolean): number {
+  return areSandboxed ? DEFAULT_LIMITS.jobs : 1;
+}
 
 const COUNT_LIMIT = 10_000;
 

@@ -1,6 +1,6 @@
 import type { Environment } from '../core/layout.js';
 import type { Notice } from '../core/notice.js';
-import { oneLine } from '../core/text.js';
+import { keepEnd, lastLines, oneLine } from '../core/text.js';
 import { type Destination, resolveDestinations } from '../notify/destinations.js';
 import { postNotice } from '../notify/outbox.js';
 import { listSome } from '../report/phrases.js';
@@ -47,7 +47,14 @@ export async function announceEnd(
   const notice: Notice = {
     kind: KINDS[exitCodeOf(result)] ?? 'escalate',
     title: `Backlog ${oneLine(result.list, 60)}: ${headlineOf(result)}`,
-    detail: [result.holdUp ?? [], `Branch: ${result.branch}`, lines].flat().join('\n'),
+    detail: [
+      result.holdUp ?? [],
+      keepEnd(lastLines(result.fault?.output ?? '', 8), 800) || [],
+      `Branch: ${result.branch}`,
+      lines,
+    ]
+      .flat()
+      .join('\n'),
     nextStep: result.state === 'finished' ? `chaperone backlog report ${folder.id}` : result.nextStep,
     runId: null,
     project: result.project,

@@ -2,6 +2,7 @@
 import { type BacklogResult, type BacklogTask, type BacklogTaskState, TASK_STATES } from '../core/backlog.js';
 import { NO_USAGE } from '../core/fold.js';
 import { isResumedNext } from '../core/fold-result.js';
+import { describeObstacle } from '../core/obstacle.js';
 import type { Usage } from '../core/result.js';
 import { shellQuote } from '../core/text.js';
 import { EXIT_CODES } from '../core/verdict.js';
@@ -21,18 +22,20 @@ export function resultOfBacklog(
   state: BacklogState,
   { now, isAbandoned }: { now: number; isAbandoned: boolean },
 ): BacklogResult {
-  const { backlogId, project, list, branch, baseCommit, warnings, at } = state.started;
+  const { backlogId, project, list, branch, baseCommit, at } = state.started;
   const until = state.endedAt ?? (isAbandoned ? state.lastEventAt : now);
   const entries = state.tasks.flat();
   const tasks = entries.map((entry) => describeTask(state, entry, until));
   const counts = Object.fromEntries(TASK_STATES.map((name) => [name, 0])) as BacklogResult['counts'];
   for (const task of tasks) counts[task.state] += 1;
   const standing = standingOf(state, counts, isAbandoned);
+  const fault = standing === 'paused' || standing === 'running' ? faultOf(state) : null;
   return {
     schemaVersion: 1,
     backlogId,
     state: standing,
-    holdUp: holdUpOf(state, standing),
+    holdUp: fault ? describeObstacle(fault) : holdUpOf(state, standing),
+    fault,
     nextStep: nextStepOf(state, standing, counts),
     project,
     list,
@@ -43,9 +46,14 @@ export function resultOfBacklog(
     maxTotalCost: state.limits.maxTotalCost,
     usage: sumUsage(entries.flatMap(({ runs }) => runs.map(({ usage }) => usage))),
     counts,
-    warnings,
+    warnings: [...warningsAtStart(state), ...state.rehearsal.warnings],
     tasks,
   };
+}
+
+/** The warnings that are known before a coordinator takes over. */
+export function warningsAtStart({ started, terms }: BacklogState): string[] {
+  return [...started.warnings, ...terms.aboutTerms];
 }
 
 export function exitCodeOf({ state, counts, tasks }: BacklogResult): number {
@@ -63,10 +71,22 @@ function standingOf(
   return halt && counts.waiting + counts.running > 0 ? HALTED[halt.cause] : 'finished';
 }
 
-function holdUpOf({ halt, limitUntil }: BacklogState, standing: BacklogResult['state']): string | null {
+/** The cure goes on to say how a correction reaches the backlog. */
+function faultOf({ halt, terms }: BacklogState): BacklogResult['fault'] {
+  if (!halt?.fault) return null;
+  const fixed = (['setup', 'verify'] as const).filter((key) => terms.given.flags[key] !== undefined);
+  const how =
+    fixed.length === 0
+      ? '`backlog resume` reads the settings again, and takes flags such as --setup and --verify.'
+      : `The backlog keeps its ${fixed.map((key) => `--${key}`).join(' and ')} whatever the settings say, unless \`backlog resume\` is given another.`;
+  return { ...halt.fault, cure: `${halt.fault.cure} ${how}` };
+}
+
+function holdUpOf({ halt, limitUntil, rehearsal }: BacklogState, standing: BacklogResult['state']): string | null {
   if (standing === 'finished') return null;
   if (standing === 'lost')
     return 'Its coordinator died. Runs that were under way go on, and nothing is merged meanwhile.';
+  if (!halt && rehearsal.phase === 'running') return `Rehearsal: ${rehearsal.doing}`;
   return (
     halt?.why ??
     (limitUntil === null ? null : `It waits for the usage limit to reset, at ${new Date(limitUntil).toISOString()}.`)

@@ -1,8 +1,10 @@
 // What a person does to a stored backlog: resume, stop, wait.
 import { rmSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { UsageError } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
+import type { SettingsInput } from '../core/settings.js';
 import { oneLine } from '../core/text.js';
 import { refuseInsideRun } from '../landing/only-a-person.js';
 import { ownIdentity } from '../runs/claim.js';
@@ -15,18 +17,22 @@ import { findFinishedByHand } from './finished-by-hand.js';
 import { appendEvents } from './journal.js';
 import { type LimitsInput, withLimits } from './limits.js';
 import { describeBacklog, isAbandoned } from './query.js';
+import { resettleTerms } from './resettle.js';
 import type { BacklogResult } from './result.js';
 import { type BacklogState, taskOf } from './schedule/state.js';
 import { itemAt } from './schedule/table.js';
 import { type BacklogFolder, followBacklog, readBacklog } from './store.js';
 import { refuseUnready } from './temporal/ready.js';
-import { type OpenedBacklog, readBacklogTerms } from './terms.js';
+import { jobsByDefault, type OpenedBacklog, readBacklogTerms, sourceOf } from './terms.js';
 
 const POLL_MS = 100;
 
 export interface Reopening extends LimitsInput {
   /** Tasks that failed or escalated, to be tried again. */
   retry?: string[];
+  /** Settings for every task from now on, over those of the start. */
+  flags?: SettingsInput;
+  rehearsal?: boolean;
 }
 
 export interface ReopenedBacklog extends OpenedBacklog {
@@ -47,20 +53,23 @@ export async function reopenBacklog(
     const retry = [...new Set(request.retry)];
     for (const id of retry) refuseRetry(state, id);
     const limits = withLimits(state.limits, request);
-    const terms = readBacklogTerms(state.started, state.started.tasks, env);
+    const { settled, terms } = await resettleTerms(state, request, env);
+    limits.jobs = settled.given.jobs ?? jobsByDefault({ ...state.started, flags: settled.flags });
     const pinned = hashFiles(terms);
+    const changedFiles = listChangedFiles(state.pinned, pinned);
     const repository = await openRepository(state.started.project, env);
     await tipOf(repository, state.started.branch);
     await refuseCheckedOut(repository, state.started.branch);
     if (state.started.fleet) await refuseUnready(state.started.fleet, state.started.project, env);
     rmSync(folder.stopRequest, { force: true });
     const adopted = findFinishedByHand(state, folder.state).filter(({ task }) => !retry.includes(task));
+    const isRevised = changedFiles.length > 0 || !isDeepStrictEqual(settled.flags, state.terms.flags);
     const at = Date.now();
     appendEvents(folder, [
-      { type: 'reopened', at, coordinator: ownIdentity(), retry, limits, pinned },
+      { type: 'reopened', at, coordinator: ownIdentity(), retry, limits, pinned, terms: settled, isRevised },
       ...adopted.map((run) => ({ type: 'adopted' as const, at, ...run })),
     ]);
-    return { ...folder, terms, changedFiles: listChangedFiles(state.pinned, pinned) };
+    return { ...folder, terms, changedFiles };
   } finally {
     lock.release();
   }
@@ -84,7 +93,7 @@ export async function stopBacklog(folder: BacklogFolder, env: Environment): Prom
   const state = await followUntil(folder, () => false);
   if (state.endedAt !== null) return describeBacklog(state);
   // No run starts from here on, so a faulty settings file must not stand in the way.
-  const terms = unlessUsageError(() => readBacklogTerms(state.started, state.started.tasks, env)) ?? {};
+  const terms = unlessUsageError(() => readBacklogTerms(sourceOf(state), state.started.tasks, env)) ?? {};
   return coordinate({ ...folder, terms }, { env });
 }
 

@@ -14,3 +14,8 @@ export interface Task {
   /** Only Chaperone's own format has these. */
   settings?: SettingsInput;
 }
+
+/** Whether its checks may work where the backlog's do not, or the other way round. */
+export function hasOwnChecks({ settings = {} }: Task): boolean {
+  return [settings.verify, settings.setup, settings.sandbox].some((value) => value !== undefined);
+}

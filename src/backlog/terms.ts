@@ -1,19 +1,18 @@
 // The terms that a backlog gives its runs. They are read when a person starts or resumes it, and at no other time.
 
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { flagsOfMode } from '../config/defaults.js';
 import { UsageError } from '../core/errors.js';
 import { type Environment, WRAPPER } from '../core/layout.js';
 import { createMask } from '../core/mask.js';
+import { describeObstacle } from '../core/obstacle.js';
 import type { SettingsInput } from '../core/settings.js';
 import { asData, type ResolvedTerms, withFlags } from '../run/inputs/resolved-terms.js';
 import { readTerms } from '../run/inputs/terms.js';
 import { findObstacle } from '../sandbox/obstacle.js';
 import { readerAtRef } from '../workspace/git-ref.js';
-import { warnOfLacking } from '../workspace/lacking.js';
-import { INCLUDE_FILE } from '../workspace/prepare-worktree.js';
+import { defaultJobs } from './limits.js';
 import type { BacklogStarted } from './schedule/events.js';
+import type { BacklogState } from './schedule/state.js';
 import type { BacklogFolder } from './store.js';
 import type { Task } from './task.js';
 
@@ -28,6 +27,8 @@ export interface OpenedBacklog extends BacklogFolder {
 }
 
 interface Settled extends Pick<BacklogStarted, 'flags' | 'warnings'> {
+  /** The flags that were given, without those that are about the backlog as a whole. */
+  given: SettingsInput;
   terms: BacklogTerms;
   /** Those of a task that has no settings of its own. */
   common: ResolvedTerms;
@@ -35,10 +36,10 @@ interface Settled extends Pick<BacklogStarted, 'flags' | 'warnings'> {
 
 /**
  * Tries every task's settings now, so that none fails on them in the night. Gives the flags with a backlog's defaults.
- * An MCP server passes the terms that it read at its start.
+ * An MCP server passes the terms that it read at its start. A backlog that had a sandbox loses it only on request.
  */
 export async function settleTerms(
-  source: Source & { terms?: ResolvedTerms },
+  source: Source & { terms?: ResolvedTerms; hadSandbox?: boolean },
   tasks: Task[],
   env: Environment,
 ): Promise<Settled> {
@@ -48,30 +49,23 @@ export async function settleTerms(
   const defaults = flagsOfMode('backlog', chosen);
   const wantsSandbox = settings.sandbox ?? defaults.sandbox === true;
   const obstacle = wantsSandbox ? await findObstacle(env, source.project) : undefined;
-  if (obstacle && settings.sandbox) {
+  if (obstacle && (settings.sandbox || source.hadSandbox)) {
     throw new UsageError(`the sandbox does not work here: ${obstacle.cause} ${obstacle.cure}`);
   }
   const flags: SettingsInput = {
     ...defaults,
     sandbox: wantsSandbox && obstacle === undefined,
-    // These are stored, so that they stay the same when the backlog is resumed.
+    // A worker reads its own settings files, so each job names these two.
     ...(checks && { verify: checks }),
     maxCost: settings.maxCost,
     ...given,
   };
   return {
     flags,
+    given,
     common,
     terms: readBacklogTerms({ ...source, flags }, tasks, env, common),
-    warnings: [
-      ...(obstacle ? [`The tasks run without the sandbox. ${obstacle.cause} ${obstacle.cure}`] : []),
-      // Each run would say so too, but only after the person has left.
-      ...(await warnOfLacking({
-        project: source.project,
-        checks: checks ?? [],
-        getsIgnored: settings.setup !== undefined || existsSync(join(source.project, INCLUDE_FILE)),
-      })),
-    ],
+    warnings: obstacle ? [`The tasks run without the sandbox. ${describeObstacle(obstacle)}`] : [],
   };
 }
 
@@ -101,7 +95,18 @@ export function termsFor(terms: BacklogTerms, { policy = '' }: SettingsInput): R
   return found;
 }
 
-export function flagsOf({ flags }: Source, task: Task | undefined): SettingsInput {
+/** The default of `--jobs`. In a fleet each worker limits its own runs. */
+export function jobsByDefault(source: Pick<BacklogStarted, 'flags' | 'tasks' | 'fleet'>): number {
+  const isSandboxed = (task: Task): boolean => task.done || flagsOf(source, task).sandbox === true;
+  return defaultJobs(source.fleet !== undefined || source.tasks.every(isSandboxed));
+}
+
+/** Where the terms come from as the backlog stands now. */
+export function sourceOf({ started, terms }: BacklogState): Source {
+  return { ...started, flags: terms.flags };
+}
+
+export function flagsOf({ flags }: Pick<Source, 'flags'>, task: Task | undefined): SettingsInput {
   return { ...flags, ...task?.settings };
 }
 

@@ -28,17 +28,27 @@ export interface BacklogTask {
   durationMs: number;
 }
 
+/** Why the setup, an install or the checks do not work in a copy of the project. */
+export interface BacklogFault {
+  cause: string;
+  cure: string;
+  /** The end of what the command printed. It may be empty. */
+  output: string;
+}
+
 /** Where a backlog stands, live or ended: what `--json` prints. */
 export interface BacklogResult {
   schemaVersion: 1;
   backlogId: string;
   /**
-   * `finished`: no task can go further. `paused`: the account or the machine needs a person. `lost`: the coordinator
+   * `finished`: no task can go further. `paused`: the account, the machine or the checks need a person. `lost`: the coordinator
    * died. After all but `running` and `finished`, `backlog resume` goes on.
    */
   state: 'running' | 'finished' | 'paused' | 'stopped' | 'out_of_budget' | 'lost';
   /** Why no task starts, if something holds them back. */
   holdUp: string | null;
+  /** What paused it, if that was the setup, an install or the checks. */
+  fault: BacklogFault | null;
   nextStep: string | null;
   project: string;
   list: string;

@@ -13,7 +13,7 @@ import { describeSetting } from '../config/setting.js';
 import { type BacklogResult, TASK_STATES } from '../core/backlog.js';
 import { SECOND } from '../core/duration.js';
 import { UsageError } from '../core/errors.js';
-import { clip, oneLine } from '../core/text.js';
+import { clip, keepEnd, oneLine } from '../core/text.js';
 import { headOf } from './originals.js';
 import { refuseReplaced } from './start.js';
 import type { ServerTerms } from './terms.js';
@@ -31,6 +31,7 @@ const backlogSchema = z.object({
   backlogId: z.string(),
   state: z.string().describe('running, finished, paused, stopped, out_of_budget or lost.'),
   summary: z.string(),
+  output: z.string().optional().describe('What the setup, an install or a check printed, if that paused the backlog.'),
   branch: z.string(),
   costUsd: z.number().nullable(),
   warnings: z.array(z.string()),
@@ -53,7 +54,7 @@ export const BACKLOG_TOOLS: Record<string, Tool> = {
   start_backlog: defineTool({
     title: 'Start a backlog',
     description:
-      "Have a list of tasks worked through, each as a supervised run from HEAD, and merged into one new branch on which every commit passed the user's checks. " +
+      "Have a list of tasks worked through, each as a supervised run from HEAD, and merged into one new branch on which every commit passed the user's checks, but for tests that failed before the first task. " +
       "The user's checkout is not touched. Returns at once; follow it with wait_backlog. The policy and the checks are fixed.",
     inputSchema: z.strictObject({
       list: text
@@ -124,7 +125,7 @@ function findOwn({ request, env }: ServerTerms, name: string | undefined): Backl
 }
 
 function digestOf(result: BacklogResult): z.infer<typeof backlogSchema> {
-  const { backlogId, state, branch, usage, holdUp, warnings, nextStep } = result;
+  const { backlogId, state, branch, usage, holdUp, fault, warnings, nextStep } = result;
   const shown = groupsOf(result)
     .flatMap(({ tasks }) => tasks)
     .slice(0, TASKS_SHOWN);
@@ -134,6 +135,7 @@ function digestOf(result: BacklogResult): z.infer<typeof backlogSchema> {
     branch,
     nextStep,
     summary: `${describeCounts(result)}.${holdUp === null ? '' : ` ${holdUp}`}`,
+    ...(fault?.output && { output: keepEnd(fault.output, 1500) }),
     costUsd: usage.costUsd,
     warnings: warnings.slice(0, 5),
     tasks: shown.map(({ id, title, state, summary, runs, commit }) => ({

@@ -6,7 +6,6 @@ import { coordinate } from '../../src/backlog/coordinate.js';
 import { createBacklog } from '../../src/backlog/create.js';
 import type { Executor, Job } from '../../src/backlog/executor.js';
 import { reopenBacklog, stopBacklog } from '../../src/backlog/steer.js';
-import { readBacklog } from '../../src/backlog/store.js';
 import { defaultSettings } from '../../src/config/defaults.js';
 import { makePass } from '../../src/watchdog/pass.js';
 import { bareEnvironment, repository } from '../support/cli.js';
@@ -133,13 +132,6 @@ test.each([
   const { project, env, request } = await backlogOf('- [ ] one', options);
   await expect(createBacklog(request, env)).rejects.toThrow(message);
   expect([sh(project, 'git branch'), existsSync(join(env.HOME, '.local'))]).toEqual(['* main', false]);
-});
-
-test('what the worktrees will lack is said at the start', async () => {
-  const { env, request } = await backlogOf('- [ ] one', {}, { '.gitignore': 'node_modules', 'node_modules/a': '' });
-  expect(readBacklog(await createBacklog(request, env)).started.warnings).toEqual([
-    expect.stringContaining('will lack node_modules'),
-  ]);
 });
 
 test('no process of a supervised run starts or steers a backlog', async () => {

@@ -1,24 +1,29 @@
 import { resultOfBacklog } from '../../src/backlog/result.js';
-import type { JobEnding, Limits, Stamped } from '../../src/backlog/schedule/events.js';
+import type { JobEnding, Limits, RehearsalDigest, Stamped } from '../../src/backlog/schedule/events.js';
 import { foldEvent, startState } from '../../src/backlog/schedule/fold.js';
 import { idAt, taskOf } from '../../src/backlog/schedule/state.js';
-import { type Observation, step } from '../../src/backlog/schedule/step.js';
+import { type Effect, type Observation, step } from '../../src/backlog/schedule/step.js';
 import type { Task } from '../../src/backlog/task.js';
 import { COORDINATOR, costing, ended, startedWith } from './world.js';
 
-/** A backlog that a test moves on by hand. */
-export function drive(tasks: Task[], limits: Partial<Limits> = {}) {
+/** A backlog that a test moves on by hand. `rehearsals` says what each comes to: by default it passes, and null lasts. */
+export function drive(
+  tasks: Task[],
+  limits: Partial<Limits> = {},
+  rehearsals: (Partial<RehearsalDigest> | null)[] = [],
+) {
   const started = startedWith(tasks, limits);
   const journal: Stamped[] = [started];
   let state = startState(started);
   const runIdOf = (id: string) => taskOf(state, id).runs.at(-1).runId;
 
-  function observe(observation: Observation, now = journal.at(-1).at + 1000) {
+  function observe(observation: Observation, now = journal.at(-1).at + 1000): Effect[] {
     const next = step(state, observation, now);
     journal.push(...next.events);
     state = next.state;
     for (const effect of next.effects) if (effect.type === 'release') observe({ type: 'released', task: effect.task });
-    return next.effects;
+    if (!next.effects.some(({ type }) => type === 'rehearse') || rehearsals.at(0) === null) return next.effects;
+    return observe({ type: 'rehearsed', excused: [], warnings: [], ...rehearsals.shift() }, now);
   }
 
   const takeOver = (found = []) => observe({ type: 'taking_over', coordinator: COORDINATOR, found, toStop: false });
@@ -39,9 +44,17 @@ export function drive(tasks: Task[], limits: Partial<Limits> = {}) {
         works: merging().map((task) => ({ task, runId: runIdOf(task), commit: 'c'.repeat(40) })),
       }),
     conflict: () => observe({ type: 'not_landed', setback: { conflicts: ['parser.js'], failures: [] } }),
-    resume(retry: string[] = [], more: Partial<Limits> = {}, found = []) {
+    resume(retry: string[] = [], more: Partial<Limits> = {}, found = [], isRevised = false) {
       const limits = { ...state.limits, ...more };
-      journal.push({ type: 'reopened', at: journal.at(-1).at, coordinator: COORDINATOR, retry, limits, pinned: {} });
+      journal.push({
+        type: 'reopened',
+        at: journal.at(-1).at,
+        coordinator: COORDINATOR,
+        retry,
+        limits,
+        pinned: {},
+        isRevised,
+      });
       state = foldEvent(state, journal.at(-1));
       return takeOver(found);
     },

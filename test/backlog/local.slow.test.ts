@@ -60,7 +60,7 @@ test('an edit of the settings neither stops the notice nor shows its variable to
 test('a run gets the variables whose names no shell can spell', async () => {
   const secret = 'first-secret-1';
   const files = { 'chaperone.yaml': `${FILES['chaperone.yaml']}setup: cat note; false\n`, note: secret };
-  const { backlog, env } = await backlogOf('- [ ] a', {}, files, { 'odd.api_key': secret });
+  const { backlog, env } = await backlogOf('- [ ] a', { rehearsal: false }, files, { 'odd.api_key': secret });
   const { runId } = await runOf(backlog, env);
   // The run masks the value, so it has seen the variable.
   expect(readFileSync(runFolder(backlog.state, runId).log, 'utf8')).toContain(MASKED);

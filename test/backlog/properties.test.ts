@@ -62,7 +62,16 @@ test('in any order of events, and with a crash at any point, a backlog keeps its
     { numRuns: RUNS },
   );
   expect([...seen]).toEqual(
-    expect.arrayContaining(['batch_split', 'set_back', 'limit_reset', 'halted', 'merge_given_up', 'reopened']),
+    expect.arrayContaining([
+      'batch_split',
+      'set_back',
+      'limit_reset',
+      'halted',
+      'merge_given_up',
+      'reopened',
+      'rehearsed',
+      'rehearsal_given_up',
+    ]),
   );
 });
 

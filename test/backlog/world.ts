@@ -41,9 +41,13 @@ export function ended(reason: Reason, resetAt: number | null = null, detail = ''
 
 export const LOST: JobEnding = { kind: 'lost', why: 'Its machine died.', began: true };
 
+export const FAULT = { cause: '`npm ci` failed.', cure: 'Mend it.', output: 'npm error 404' };
+
 const ENDINGS = [
   ...Array(8).fill(ended('verified')),
-  ...(['checks_failed', 'deadline', 'policy', 'billing', 'budget'] as const).map((reason) => ended(reason)),
+  ...(['checks_failed', 'deadline', 'policy', 'billing', 'budget', 'checks_unavailable'] as const).map((reason) =>
+    ended(reason),
+  ),
   ended('provider_unavailable', 50_000),
   LOST,
   { ...LOST, began: false },
@@ -67,6 +71,7 @@ export function play(started: Stamped<BacklogStarted>, dice: number[]) {
   let state = startState(started);
   let pending: Effect[] = [];
   let now = 0;
+  let isRehearsed = false;
 
   const isOnBranch = (id: string) => taskOf(state, id).task.done || branch.some((work) => work.task === id);
   const runIdOf = (id: string) => taskOf(state, id).runs.at(-1).runId;
@@ -92,10 +97,14 @@ export function play(started: Stamped<BacklogStarted>, dice: number[]) {
         maxTotalCost ?? Number.POSITIVE_INFINITY,
       );
       expect(state.halt ?? state.limitUntil, 'none starts in a pause').toBeNull();
+      expect(isRehearsed, 'none starts before the checks are known to work').toBe(true);
       expect(inFlight(state).length).toBeLessThan(most);
       expect(taskOf(state, event.task).task.needs.every(isOnBranch), 'its needs are merged').toBe(true);
       expect(isOnBranch(event.task), 'a merged task is not run again').toBe(false);
     }
+    if (event.type === 'rehearsing') expect(isRehearsed, 'a rehearsal that passed is not repeated').toBe(false);
+    if (event.type === 'rehearsed') isRehearsed = !event.fault;
+    if (event.type === 'reopened' && (event.isRevised || state.halt?.fault)) isRehearsed = false;
     journal.push(event);
     state = foldEvent(state, event);
   }
@@ -109,6 +118,11 @@ export function play(started: Stamped<BacklogStarted>, dice: number[]) {
         'one merge at a time',
       ).toEqual([]);
       expect(effect.tasks.length).toBeLessThanOrEqual(state.limits.mergeBatch);
+    }
+    if (effect.type === 'shrink') {
+      const isInUse = ({ continues, phase, runs }) =>
+        continues?.runId === effect.runId || (phase === 'passed' && runs.at(-1).runId === effect.runId);
+      expect(state.tasks.flat().some(isInUse), 'a worktree that a task goes on in is not shrunk').toBe(false);
     }
     if (!effect.type.startsWith('stop')) pending.push(effect);
   }
@@ -125,9 +139,16 @@ export function play(started: Stamped<BacklogStarted>, dice: number[]) {
         retry: retry.map(({ task }) => task.id),
         limits: state.limits,
         pinned: {},
+        isRevised: roll(5) === 4,
       });
     }
     observe({ type: 'taking_over', coordinator: COORDINATOR, found: [...branch], toStop: false });
+  }
+
+  function finishRehearsal() {
+    const luck = roll(8);
+    if (luck === 7) return observe({ type: 'rehearsal_given_up', why: 'Git died.' });
+    observe({ type: 'rehearsed', excused: [], warnings: [], ...(luck === 6 && { fault: FAULT }) });
   }
 
   function finishRun(effect: Effect & { task: string }) {
@@ -181,6 +202,7 @@ export function play(started: Stamped<BacklogStarted>, dice: number[]) {
     else if (pending.length === 0) observe({ type: 'tick' });
     else {
       const [effect] = pending.splice(roll(pending.length), 1);
+      if (effect.type === 'rehearse') finishRehearsal();
       if (effect.type === 'run') finishRun(effect);
       if (effect.type === 'merge') finishMerge(effect.tasks);
       if (effect.type === 'release') {

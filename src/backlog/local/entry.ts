@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { stateFolder } from '../../config/folders.js';
 import { messageOf, UsageError } from '../../core/errors.js';
 import { createMask } from '../../core/mask.js';
+import type { SettingsInput } from '../../core/settings.js';
 import { runFolder } from '../../journal/folders.js';
 import { readView } from '../../journal/read.js';
 import { interruptSignal } from '../../process/interrupts.js';
@@ -31,12 +32,17 @@ async function runJob(order: Order, signal: AbortSignal): Promise<void> {
   await superviseRequest(newRun(order), host);
 }
 
-function newRun({ job, project, config, configRef, terms, artifacts }: Order): NewRun {
-  const flags = { ...job.flags, verify: job.checks, base: job.base, maxCost: job.maxCost ?? undefined, artifacts };
-  return { task: job.prompt, project, config, configRef, terms, flags };
+function flagsOfRun({ job, artifacts }: Order): SettingsInput {
+  return { ...job.flags, verify: job.checks, base: job.base, maxCost: job.maxCost ?? undefined, artifacts };
 }
 
-async function resumption({ job, terms }: Order, earlier: string, host: RunHost): Promise<ResumedRun> {
+function newRun(order: Order): NewRun {
+  const { job, project, config, configRef, terms } = order;
+  return { task: job.prompt, project, config, configRef, terms, flags: flagsOfRun(order) };
+}
+
+async function resumption(order: Order, earlier: string, host: RunHost): Promise<ResumedRun> {
+  const { job, terms } = order;
   const folder = runFolder(stateFolder(host.env), earlier);
   // A resumed run inherits the baseline, and without one its work can never be merged.
   if (readView(folder)?.baseline?.tree === null) throw new UsageError('the run has no baseline');
@@ -49,6 +55,7 @@ async function resumption({ job, terms }: Order, earlier: string, host: RunHost)
     const run = await openEndedRun(folder, host.env);
     await handBack(run, { tip: job.base, failures: setback.failures }, host);
   }
+  if (!job.keepsTerms) return { resume: earlier, flags: flagsOfRun(order), terms };
   return { resume: earlier, flags: { maxCost: job.maxCost ?? undefined }, notify: terms.notify };
 }
 

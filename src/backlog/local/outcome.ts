@@ -10,7 +10,7 @@ import { openRepository } from '../../workspace/branches.js';
 import type { Job, Outcome } from '../executor.js';
 import { removeUnusedWorktree } from './worktrees.js';
 
-/** These say nothing of the task. */
+/** These say nothing of the task, and another run may fare better. A failed setup would only fail again. */
 const LOSSES: Reason[] = ['supervisor_lost', 'internal_error'];
 
 interface EndedJob {
@@ -32,7 +32,8 @@ export async function outcomeOf({ job, folder, project, loss }: EndedJob, env: E
   const run = await openEndedRun(folder, env);
   const { result } = run;
   // `chaperone stop` on one run is a person's decision. A signal comes from the coordinator, or from a shutdown.
-  if (LOSSES.includes(result.reason) || (result.reason === 'interrupted' && loss !== undefined)) {
+  const isLoss = LOSSES.includes(result.reason) && !run.view.ending?.isSetupFailure;
+  if (isLoss || (result.reason === 'interrupted' && loss !== undefined)) {
     return { kind: 'lost', why: loss ?? result.summary, began: true, usage: result.usage };
   }
   if (result.verdict !== 'PASS') {

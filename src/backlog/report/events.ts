@@ -16,6 +16,12 @@ export function describeBacklogEvent(event: BacklogEvent, state: BacklogState): 
   switch (event.type) {
     case 'took_over':
       return describeStart(state);
+    case 'rehearsing':
+      return `Rehearsal: ${event.doing}`;
+    case 'rehearsed':
+      return event.fault
+        ? `${event.fault.cause} No task starts.`
+        : ['The rehearsal is over.', ...event.warnings].join(' ');
     case 'job_started':
       return `${event.task} ${taskOf(state, event.task).continues ? 'goes on' : 'started'} as run ${event.runId}: ${taskOf(state, event.task).task.title}`;
     case 'progress':
@@ -34,6 +40,7 @@ export function describeBacklogEvent(event: BacklogEvent, state: BacklogState): 
       return `The usage limit is reached. The backlog waits until ${new Date(event.until).toISOString()}`;
     case 'halted':
       return `${event.why} No further task starts.`;
+    case 'rehearsal_given_up':
     case 'merge_given_up':
       return state.halt?.cause === 'stopped' ? undefined : event.why;
     default:

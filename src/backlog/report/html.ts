@@ -33,7 +33,7 @@ export function renderBacklogHtml(result: BacklogResult): string {
 }
 
 export function renderBacklogCard(result: BacklogResult, live: Liveness = {}): Markup {
-  const { backlogId, list, state, holdUp, nextStep, warnings, tasks } = result;
+  const { backlogId, list, state, holdUp, fault, nextStep, warnings, tasks } = result;
   const ordered = [
     ...groupsOf(result).flatMap((group) => group.tasks),
     ...tasks.filter(({ state }) => state === 'done'),
@@ -42,11 +42,12 @@ export function renderBacklogCard(result: BacklogResult, live: Liveness = {}): M
   const states = new Map(tasks.map(({ id, state }) => [id, state]));
   const name = live.link ? markup`<a href="${live.link}">${basename(list)}</a>` : basename(list);
   const tone = state === 'running' ? 'info' : state === 'finished' ? 'plain' : 'warn';
-  const notes = [...(holdUp ? [holdUp] : []), ...warnings];
+  const warn = (text: string): Markup => markup`<p class="warning">${text}</p>`;
   return markup`<section id="backlog-${backlogId}" class="card backlog">
 <div class="toolbar"><h2>${name} ${renderTag(tone, state.replaceAll('_', ' '))} <small>${describeCounts(result)}</small></h2>${live.action}</div>
 ${renderProgress(result)}
-${notes.map((text) => markup`<p class="warning">${text}</p>`)}
+${holdUp && warn(holdUp)}${fault?.output && markup`<pre class="block">${clip(fault.output, TEXT_LIMIT)}</pre>`}
+${warnings.map(warn)}
 <ul class="items">${shown.map((task) => renderTask(task, backlogId, states, live))}</ul>
 ${shown.length < ordered.length && markup`<p class="note"><a href="${live.link}">Show all ${ordered.length} tasks</a></p>`}
 ${renderFacts('figures', [...listFigures(result), ['Next step', state !== 'running' && nextStep && markup`<code>${nextStep}</code>`]])}

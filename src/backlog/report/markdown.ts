@@ -13,6 +13,7 @@ export function renderBacklogMarkdown(result: BacklogResult): string {
   const parts = [
     `## Backlog ${code(result.list)}: ${headlineOf(result)}`,
     result.holdUp && prose(result.holdUp),
+    block(result.fault?.output ?? ''),
     ...result.warnings.map((warning) => `> ⚠️ ${prose(warning)}`),
     [
       ...listFigures(result).map(([label, value]) => `- **${label}:** ${prose(value)}`),

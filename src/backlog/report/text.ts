@@ -9,6 +9,7 @@ import type { List } from '../lists/read.js';
 import { groupsOf, headlineOf, listActions, listFigures, MARKS, outcomeOf } from './phrases.js';
 
 const DETAIL_LINES = 6;
+const FAULT_LINES = 20;
 
 export const COLORS = {
   merged: 'green',
@@ -34,12 +35,16 @@ export function renderBacklogText(
   const fact = ([label, value]: [string, string]): string =>
     `${colors.dim(`${label}:`.padEnd(8))} ${inertLine(value, 500)}`;
 
+  function quote(output: string, count: number): string[] {
+    const end = lastLines(inert(output), count);
+    return end === '' ? [] : end.split('\n').map((line) => colors.dim(`│ ${line.slice(0, 200)}`));
+  }
+
   function describe(task: BacklogTask): string {
-    const detail = task.deferred.includes(task.detail) ? '' : lastLines(inert(task.detail), DETAIL_LINES);
     return [
       `${colors[COLORS[task.state]](MARKS[task.state])} ${colors.bold(inertLine(task.id))}  ${inertLine(task.title, 100)}`,
       inertLine(outcomeOf(task), 500),
-      ...(detail === '' ? [] : detail.split('\n').map((line) => colors.dim(`│ ${line.slice(0, 200)}`))),
+      ...(task.deferred.includes(task.detail) ? [] : quote(task.detail, DETAIL_LINES)),
       ...listActions(task).map(([label, command]) => `${colors.dim(`${label}:`)} ${inertLine(command, 500)}`),
     ].join('\n    ');
   }
@@ -47,13 +52,14 @@ export function renderBacklogText(
   const parts = [
     [
       colors.bold(`Backlog ${result.backlogId}: ${headlineOf(result)}`),
-      ...(result.holdUp === null ? [] : [inertLine(result.holdUp, 600)]),
+      ...(result.holdUp === null ? [] : [inertLine(result.holdUp, 2000)]),
+      ...quote(result.fault?.output ?? '', FAULT_LINES),
     ],
     ...groupsOf(result).map(({ title, tasks }) => [
       colors.bold(title),
       ...listSome(tasks, limit, describe).map((text) => `  ${text}`),
     ]),
-    result.warnings.map((warning) => colors.yellow(`Warning: ${inertLine(warning, 500)}`)),
+    result.warnings.map((warning) => colors.yellow(`Warning: ${inertLine(warning, 1000)}`)),
     [...listFigures(result).map(fact), ...(result.nextStep === null ? [] : [fact(['Next', result.nextStep])])],
   ];
   return parts.flatMap((lines) => lines.join('\n') || []).join('\n\n');

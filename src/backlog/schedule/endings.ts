@@ -1,7 +1,9 @@
 // What the end of a run, or of a merge, means for its task and for the backlog.
+import type { BacklogFault } from '../../core/backlog.js';
 import { SECOND } from '../../core/duration.js';
 import { type Reason, verdictOf } from '../../core/verdict.js';
-import type { BacklogEvent, Halt, JobEnding, Next } from './events.js';
+import { hasOwnChecks } from '../task.js';
+import type { BacklogEvent, Halt, JobEnding, Next, RunDigest } from './events.js';
 import { type BacklogState, isBudgetSpent, type TaskState } from './state.js';
 
 /** How often one attempt's work goes back to its agent after it did not land. */
@@ -19,6 +21,9 @@ const SHARED_FAULTS: Partial<Record<Reason, Halt['cause']>> = {
   hooks_unavailable: 'fault',
   sandbox_unavailable: 'fault',
 };
+
+/** An executor gives any other `internal_error` than a failed setup as a lost job. */
+const CHECK_FAULTS: Reason[] = ['checks_unavailable', 'internal_error'];
 
 export interface Judgement {
   next: Next;
@@ -41,9 +46,32 @@ export function judgeEnding(state: BacklogState, entry: TaskState, ending: JobEn
     const until = Math.max(resetAt + LIMIT_MARGIN, now + LIMIT_MARGIN, state.limitUntil ?? 0);
     return { next: 'continue', also: { type: 'limit_reached', until } };
   }
+  if (isCheckFault(digest) && !isOwnFault(state, entry, digest)) {
+    const cure = '`chaperone doctor --run-checks` tries the setup and the checks in a copy.';
+    return { next: 'continue', also: { type: 'halted', ...haltFor({ cause: summary, cure, output: digest.detail }) } };
+  }
   const cause = SHARED_FAULTS[reason];
   if (cause && !choosesItsAgent(entry)) return halting(cause, summary);
   return { next: reason === 'budget' && hitTotalBudget(state, entry) ? 'continue' : 'escalated' };
+}
+
+export function isCheckFault({ reason }: RunDigest): boolean {
+  return CHECK_FAULTS.includes(reason);
+}
+
+export function haltFor(fault: BacklogFault): Halt {
+  return { cause: 'fault', why: fault.cause, fault };
+}
+
+/**
+ * Once the agent has changed files, the change is the cause if the checks worked in a rehearsal on this machine.
+ * Without that proof the backlog pauses, but only once for the same task.
+ */
+function isOwnFault({ rehearsal, started }: BacklogState, entry: TaskState, digest: RunDigest): boolean {
+  if (hasOwnChecks(entry.task)) return true;
+  if (!digest.hasChanges) return false;
+  const hasPausedBefore = entry.digest !== undefined && entry.digest.hasChanges === true && isCheckFault(entry.digest);
+  return hasPausedBefore || (rehearsal.phase === 'passed' && !started.fleet);
 }
 
 export function judgeSetback(state: BacklogState, entry: TaskState): Next {

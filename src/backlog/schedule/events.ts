@@ -1,8 +1,10 @@
 // What a backlog's journal holds. Each event is a conclusion, so reading a journal decides nothing anew.
+import type { BacklogFault } from '../../core/backlog.js';
 import type { HeldCall } from '../../core/events.js';
 import type { ProcessIdentity } from '../../core/process.js';
 import type { CheckResult, Usage } from '../../core/result.js';
 import type { SettingsInput } from '../../core/settings.js';
+import type { TestOutcome } from '../../core/tests.js';
 import type { Reason } from '../../core/verdict.js';
 import type { Task } from '../task.js';
 import type { Fleet } from '../temporal/fleet.js';
@@ -21,7 +23,25 @@ export interface Limits {
 /** The hash of each settings and policy file by its path, for each policy that a task's flags name. */
 export type FileHashes = Record<string, Record<string, string>>;
 
-export interface BacklogStarted {
+/** What a person gave at the start or at a resume. Unlike a default, it overrules a file that is corrected later. */
+export interface Given {
+  flags: SettingsInput;
+  jobs?: number;
+  /** False with `--no-rehearsal`. */
+  rehearsal?: boolean;
+}
+
+/** What `backlog resume` may change. */
+export interface SettledTerms {
+  /** For every run, under the task's own settings. */
+  flags: SettingsInput;
+  given: Given;
+  /** Warnings that hold only as long as these terms do. */
+  aboutTerms: string[];
+}
+
+/** Older journals lack `given` and `aboutTerms`. */
+export interface BacklogStarted extends Partial<SettledTerms> {
   type: 'started';
   format: number;
   version: string;
@@ -36,7 +56,6 @@ export interface BacklogStarted {
   limits: Limits;
   /** Left out, the runs are processes of this machine. */
   fleet?: Fleet;
-  /** For every run, under the task's own settings. */
   flags: SettingsInput;
   /** Where the reports go at the end. By default the backlog's own folder. */
   reports?: string;
@@ -70,6 +89,21 @@ export interface RunDigest {
   /** Calls that were left for a person. */
   deferred: string[];
   nextStep: string | null;
+  /** Whether it changed any file. Older journals lack this and `fixed`. */
+  hasChanges?: boolean;
+  /** The tests that failed before its work and pass after it. */
+  fixed?: string[];
+}
+
+/** A test that failed in the rehearsal. */
+export type FailingTest = Pick<TestOutcome, 'name' | 'title'>;
+
+/** What came of a rehearsal. */
+export interface RehearsalDigest {
+  fault?: BacklogFault;
+  /** The tests that tasks may leave failing. */
+  excused: FailingTest[];
+  warnings: string[];
 }
 
 export type JobEnding =
@@ -95,6 +129,8 @@ export interface Halt {
   /** `account`: billing, authentication or the provider. `fault`: this machine or the repository. */
   cause: 'stopped' | 'budget' | 'account' | 'fault';
   why: string;
+  /** Given where the setup, an install or the checks do not work. */
+  fault?: BacklogFault;
 }
 
 /** `continue` goes on with the same attempt, and `retry` starts the next one. */
@@ -110,7 +146,15 @@ export type BacklogEvent =
       retry: string[];
       limits: Limits;
       pinned: FileHashes;
+      /** Older journals lack these two. */
+      terms?: SettledTerms;
+      /** Whether a flag or a file has changed. */
+      isRevised?: boolean;
     }
+  /** The rehearsal begins, or has come to its next step. */
+  | { type: 'rehearsing'; doing: string }
+  | ({ type: 'rehearsed' } & RehearsalDigest)
+  | { type: 'rehearsal_given_up'; why: string }
   /** A run that a person started counts as the task's newest job. */
   | { type: 'adopted'; task: string; runId: string }
   | { type: 'job_started'; task: string; runId: string; maxCost: number | null }

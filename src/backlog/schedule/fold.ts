@@ -1,10 +1,20 @@
 // Adds a backlog's events up. Nothing is decided here, and no state is changed in place.
 import { NO_USAGE } from '../../core/fold.js';
 import type { Usage } from '../../core/result.js';
-import type { BacklogEvent, BacklogStarted, MergeSetback, Next, Stamped } from './events.js';
+import { hasOwnChecks, type Task } from '../task.js';
+import { haltFor, isCheckFault } from './endings.js';
+import type { BacklogEvent, BacklogStarted, MergeSetback, Next, SettledTerms, Stamped } from './events.js';
 import { blockDependents, change, freeDependents, offerIfReady, survey } from './graph.js';
 import { withoutLeast } from './heap.js';
-import { type BacklogState, inFlight, nextReady, placeOf, type TaskRun, type TaskState } from './state.js';
+import {
+  type BacklogState,
+  inFlight,
+  nextReady,
+  placeOf,
+  type RehearsalState,
+  type TaskRun,
+  type TaskState,
+} from './state.js';
 import { itemAt, tableOf } from './table.js';
 
 type EventOf<Type> = Stamped<Extract<BacklogEvent, { type: Type }>>;
@@ -12,7 +22,10 @@ type EventOf<Type> = Stamped<Extract<BacklogEvent, { type: Type }>>;
 const FRESH = { failedAttempts: 0, handBacks: 0, lossesInARow: 0 };
 
 export function startState(started: Stamped<BacklogStarted>): BacklogState {
-  const { tasks, limits, pinned, coordinator, at } = started;
+  const { tasks, limits, pinned, coordinator, at, flags } = started;
+  // An older journal does not say which of its flags were defaults, so all of them count as given.
+  const { given = { flags, jobs: limits.jobs }, aboutTerms = [] } = started;
+  const terms = { flags, given, aboutTerms };
   const places = new Map(tasks.map(({ id }, place) => [id, place]));
   const dependents = tasks.map((): number[] => []);
   for (const [place, { needs }] of tasks.entries())
@@ -23,6 +36,10 @@ export function startState(started: Stamped<BacklogStarted>): BacklogState {
     dependents,
     limits,
     pinned,
+    terms,
+    revision: 0,
+    rehearsal: { phase: firstPhase(terms, tasks), excused: [], warnings: [] },
+    fixed: [],
     coordinator,
     tasks: tableOf(
       tasks.map((task) => ({ task, phase: task.done ? 'done' : 'waiting', unmet: 0, runs: [], ...FRESH })),
@@ -48,6 +65,9 @@ export function foldEvent(state: BacklogState, event: Stamped): BacklogState {
   const draft = { ...state, lastEventAt: event.at };
   if (event.type === 'took_over') takeOver(draft, event);
   else if (event.type === 'reopened') reopen(draft, event);
+  else if (event.type === 'rehearsing') draft.rehearsal = { ...draft.rehearsal, phase: 'running', doing: event.doing };
+  else if (event.type === 'rehearsed') endRehearsal(draft, event);
+  else if (event.type === 'rehearsal_given_up') giveUpRehearsal(draft, event);
   else if (event.type === 'adopted') startJob(draft, { ...event, type: 'job_started', maxCost: null });
   else if (event.type === 'job_started') startJob(draft, event);
   else if (event.type === 'progress') noteProgress(draft, event);
@@ -60,7 +80,7 @@ export function foldEvent(state: BacklogState, event: Stamped): BacklogState {
   else if (event.type === 'released') draft.unreleased = without(draft.unreleased, placeOf(draft, event.task));
   else if (event.type === 'limit_reached') draft.limitUntil = event.until;
   else if (event.type === 'limit_reset') draft.limitUntil = null;
-  else if (event.type === 'halted') draft.halt = { cause: event.cause, why: event.why };
+  else if (event.type === 'halted') draft.halt = { cause: event.cause, why: event.why, fault: event.fault };
   else if (event.type === 'ended') draft.endedAt = event.at;
   return draft;
 }
@@ -71,18 +91,39 @@ const without = (places: readonly number[], place: number): number[] => places.f
 function takeOver(draft: BacklogState, { coordinator }: EventOf<'took_over'>): void {
   Object.assign(draft, { coordinator, working: inFlight(draft), queue: [], halves: [], merging: [] });
   for (const place of draft.working) change(draft, place, { phase: 'working', work: undefined });
+  if (draft.rehearsal.phase === 'running') draft.rehearsal = { ...draft.rehearsal, phase: 'due' };
 }
 
-function reopen(draft: BacklogState, { coordinator, retry, limits, pinned }: EventOf<'reopened'>): void {
+function reopen(draft: BacklogState, event: EventOf<'reopened'>): void {
+  const { coordinator, retry, limits, pinned, terms = draft.terms, isRevised } = event;
+  Object.assign(draft, { terms, revision: draft.revision + (isRevised ? 1 : 0) });
+  if (isRevised || draft.halt?.fault || draft.rehearsal.phase !== 'passed') {
+    draft.rehearsal = { ...draft.rehearsal, phase: firstPhase(draft.terms, draft.started.tasks) };
+  }
   Object.assign(draft, { coordinator, limits, pinned, halt: null, mergeFault: false, limitUntil: null, endedAt: null });
   for (const id of retry) change(draft, placeOf(draft, id), { phase: 'waiting', ...FRESH });
   survey(draft);
 }
 
+/** A rehearsal tries the backlog's own setup and checks, so it says nothing of tasks that bring theirs. */
+function firstPhase({ given }: SettledTerms, tasks: Task[]): RehearsalState['phase'] {
+  return given.rehearsal !== false && tasks.some((task) => !task.done && !hasOwnChecks(task)) ? 'due' : 'skipped';
+}
+
+function endRehearsal(draft: BacklogState, { fault, excused, warnings }: EventOf<'rehearsed'>): void {
+  draft.rehearsal = { phase: fault ? 'failed' : 'passed', excused, warnings };
+  if (fault) draft.halt ??= haltFor(fault);
+}
+
+function giveUpRehearsal(draft: BacklogState, { why }: EventOf<'rehearsal_given_up'>): void {
+  draft.rehearsal = { ...draft.rehearsal, phase: 'failed' };
+  draft.halt ??= { cause: 'fault', why };
+}
+
 function startJob(draft: BacklogState, { task, runId, maxCost, at }: EventOf<'job_started'>): void {
   const place = placeOf(draft, task);
   const wasNext = nextReady(draft) === place;
-  const run = { runId, maxCost, usage: NO_USAGE, startedAt: at, began: true };
+  const run = { runId, maxCost, usage: NO_USAGE, startedAt: at, began: true, revision: draft.revision };
   change(draft, place, { phase: 'working', runs: [...itemAt(draft.tasks, place).runs, run] });
   draft.working = [...draft.working, place];
   // The job was adopted, or another release chose another order.
@@ -116,9 +157,12 @@ function endJob(draft: BacklogState, { task, runId, usage, ending, next, at }: E
     ending.kind === 'lost'
       ? { why: ending.why, detail: '' }
       : { why: ending.digest.summary, detail: ending.digest.detail };
+  // A fresh worktree starts from the branch as it is after the cure, and holds nothing of the setup that failed.
+  const startsAfresh =
+    !continues && ending.kind === 'ended' && isCheckFault(ending.digest) && !ending.digest.hasChanges;
   change(draft, place, {
     live: undefined,
-    continues: began && next !== 'merge' ? { runId } : continues,
+    continues: began && next !== 'merge' && !startsAfresh ? { runId } : continues,
     trouble: next === 'merge' || next === 'continue' ? trouble : problem,
     ...(ending.kind === 'lost'
       ? { lossesInARow: draft.halt ? 0 : lossesInARow + 1 }
@@ -156,7 +200,9 @@ function startMerge(draft: BacklogState, { tasks }: EventOf<'merge_started'>): v
 
 function noteMerged(draft: BacklogState, { task, runId, commit }: EventOf<'merged'>): void {
   const place = placeOf(draft, task);
-  const wasInQueue = itemAt(draft.tasks, place).phase === 'passed';
+  const { phase, digest } = itemAt(draft.tasks, place);
+  const wasInQueue = phase === 'passed';
+  if (digest?.runId === runId && digest.fixed?.length) draft.fixed = [...draft.fixed, ...digest.fixed];
   leaveFlight(draft, place);
   change(draft, place, {
     phase: 'merged',

@@ -1,7 +1,17 @@
 import type { ProcessIdentity } from '../../core/process.js';
 import type { Usage } from '../../core/result.js';
 import type { Task } from '../task.js';
-import type { BacklogStarted, Halt, Limits, MergeSetback, Progress, RunDigest, Stamped } from './events.js';
+import type {
+  BacklogStarted,
+  FailingTest,
+  Halt,
+  Limits,
+  MergeSetback,
+  Progress,
+  RunDigest,
+  SettledTerms,
+  Stamped,
+} from './events.js';
 import type { Heap } from './heap.js';
 import { itemAt, type Table } from './table.js';
 
@@ -16,6 +26,8 @@ export interface TaskRun {
   endedAt?: number;
   /** False for a run that was lost before it had a journal. */
   began: boolean;
+  /** The backlog's `revision` when it started. */
+  revision: number;
 }
 
 /** The run that the next one goes on from, in the same attempt. */
@@ -46,6 +58,15 @@ export interface TaskState {
   merged?: { runId: string; commit: string | null };
 }
 
+export interface RehearsalState {
+  phase: 'due' | 'running' | 'passed' | 'failed' | 'skipped';
+  /** One line, while it runs. */
+  doing?: string;
+  /** These two are from the last rehearsal that came to its end. */
+  excused: FailingTest[];
+  warnings: string[];
+}
+
 /** All that a backlog's events add up to. A task is known by its place in the list. */
 export interface BacklogState {
   started: Stamped<BacklogStarted>;
@@ -54,6 +75,12 @@ export interface BacklogState {
   dependents: readonly (readonly number[])[];
   limits: Limits;
   pinned: BacklogStarted['pinned'];
+  terms: SettledTerms;
+  /** How often a resume has changed the terms. */
+  revision: number;
+  rehearsal: RehearsalState;
+  /** The tests that merged tasks have fixed. No later merge is excused for them. */
+  fixed: readonly string[];
   coordinator: ProcessIdentity;
   tasks: Table<TaskState>;
   /** The tasks that could start, by `turnOf`. */
@@ -99,6 +126,11 @@ export function turnOf(state: BacklogState, place: number): number {
 
 export function nextReady({ ready, places }: BacklogState): number | undefined {
   return ready ? ready.least % places.size : undefined;
+}
+
+/** Whether the run started before a resume changed the terms. */
+export function hasOldTerms({ revision }: BacklogState, { runs }: TaskState, runId: string): boolean {
+  return runs.some((run) => run.runId === runId && run.revision < revision);
 }
 
 export function budgetLeft({ limits, spentUsd }: BacklogState): number | null {

@@ -3,7 +3,7 @@ import type { ProcessIdentity } from '../../core/process.js';
 import type { Usage } from '../../core/result.js';
 import { sha256 } from '../../system/hash.js';
 import { judgeEnding, judgeSetback } from './endings.js';
-import type { BacklogEvent, JobEnding, MergeSetback, Progress, Stamped } from './events.js';
+import type { BacklogEvent, JobEnding, MergeSetback, Progress, RehearsalDigest, Stamped } from './events.js';
 import { foldEvent } from './fold.js';
 import { type BacklogState, budgetLeft, idAt, inFlight, isBudgetSpent, nextReady, placeOf, taskOf } from './state.js';
 import { itemAt } from './table.js';
@@ -19,6 +19,9 @@ export type Observation =
   | { type: 'taking_over'; coordinator: ProcessIdentity; found: MergedWork[]; toStop: boolean }
   | ({ type: 'progress'; task: string; runId: string } & Progress)
   | { type: 'job_ended'; task: string; runId: string; usage: Usage; ending: JobEnding }
+  | { type: 'rehearsing'; doing: string }
+  | ({ type: 'rehearsed' } & RehearsalDigest)
+  | { type: 'rehearsal_given_up'; why: string }
   | { type: 'landed'; works: MergedWork[] }
   | { type: 'not_landed'; setback: MergeSetback }
   | { type: 'merge_given_up'; why: string }
@@ -27,10 +30,14 @@ export type Observation =
   | { type: 'tick' };
 
 export type Effect =
+  | { type: 'rehearse' }
   /** Runs the task's newest job, or finds it if the executor has it already. */
   | { type: 'run'; task: string }
   | { type: 'merge'; tasks: string[] }
   | { type: 'release'; task: string }
+  /** Frees the disk that the worktree of an attempt takes, since the backlog will not go on with it. */
+  | { type: 'shrink'; runId: string }
+  /** Ends the rehearsal too. */
   | { type: 'stop_runs' }
   | { type: 'stop_merge' };
 
@@ -61,15 +68,20 @@ function record(draft: Draft, event: BacklogEvent): void {
 }
 
 function observe(draft: Draft, seen: Observation): void {
-  const { merging } = draft.state;
+  const { merging, rehearsal } = draft.state;
   if (seen.type === 'taking_over') takeOver(draft, seen);
   else if (seen.type === 'progress' && isCurrent(draft.state, seen)) record(draft, seen);
   else if (seen.type === 'job_ended' && isCurrent(draft.state, seen)) endJob(draft, seen);
+  else if (isOfRehearsal(seen) && rehearsal.phase === 'running') record(draft, seen);
   else if (seen.type === 'landed') for (const work of seen.works) noteMerged(draft, work);
   else if (seen.type === 'not_landed') setBack(draft, seen.setback);
   else if (seen.type === 'merge_given_up' && merging.length > 0) record(draft, seen);
   else if (seen.type === 'released') record(draft, seen);
   else if (seen.type === 'stop_requested') stop(draft);
+}
+
+function isOfRehearsal(seen: Observation): seen is Extract<Observation, { type: `rehears${string}` }> {
+  return seen.type === 'rehearsing' || seen.type === 'rehearsed' || seen.type === 'rehearsal_given_up';
 }
 
 /** A worker that was given up may still report, late or twice. */
@@ -99,6 +111,13 @@ function endJob(draft: Draft, seen: Extract<Observation, { type: 'job_ended' }>)
   const { next, also } = judgeEnding(counted, taskOf(counted, seen.task), seen.ending, draft.now);
   if (also && !draft.state.halt) record(draft, also);
   record(draft, { ...seen, next });
+  if (next !== 'merge') shrinkIfLeft(draft, seen.task);
+}
+
+function shrinkIfLeft(draft: Draft, task: string): void {
+  const { continues, runs } = taskOf(draft.state, task);
+  const run = runs.findLast(({ began }) => began);
+  if (run && !continues) draft.effects.push({ type: 'shrink', runId: run.runId });
 }
 
 function noteMerged(draft: Draft, work: MergedWork): void {
@@ -111,8 +130,12 @@ function setBack(draft: Draft, setback: MergeSetback): void {
   const [place, ...others] = draft.state.merging;
   if (place === undefined) return;
   const entry = itemAt(draft.state.tasks, place);
-  if (others.length > 0) record(draft, { type: 'batch_split' });
-  else record(draft, { type: 'set_back', task: entry.task.id, setback, next: judgeSetback(draft.state, entry) });
+  if (others.length > 0) {
+    record(draft, { type: 'batch_split' });
+    return;
+  }
+  record(draft, { type: 'set_back', task: entry.task.id, setback, next: judgeSetback(draft.state, entry) });
+  shrinkIfLeft(draft, entry.task.id);
 }
 
 /** Starts whatever can start. It looks only at the state, so it also finishes a step that a crash cut short. */
@@ -123,12 +146,26 @@ function advance(draft: Draft): void {
     record(draft, { type: 'halted', cause: 'budget', why: `The budget of $${limits.maxTotalCost} is spent.` });
     draft.effects.push({ type: 'stop_runs' });
   }
+  startRehearsal(draft);
   startMerge(draft);
   while (startJob(draft));
   if (isOver(draft.state)) record(draft, { type: 'ended' });
 }
 
+function startRehearsal(draft: Draft): void {
+  const { rehearsal, halt, ready } = draft.state;
+  if (rehearsal.phase !== 'due' || halt || (ready === null && inFlight(draft.state).length === 0)) return;
+  record(draft, { type: 'rehearsing', doing: 'Trying the checks in a copy of the project' });
+  draft.effects.push({ type: 'rehearse' });
+}
+
+/** Checks that are not known to work can neither start a task nor judge a merge. */
+function awaitsRehearsal({ rehearsal }: BacklogState): boolean {
+  return rehearsal.phase === 'running' || rehearsal.phase === 'failed';
+}
+
 function startMerge(draft: Draft): void {
+  if (awaitsRehearsal(draft.state)) return;
   const { merging, halves, queue, limits, halt, mergeFault } = draft.state;
   const batch = halves[0] ?? queue.slice(0, limits.mergeBatch);
   if (merging.length > 0 || batch.length === 0 || mergeFault || halt?.cause === 'stopped') return;
@@ -140,7 +177,7 @@ function startMerge(draft: Draft): void {
 function startJob(draft: Draft): boolean {
   const { state } = draft;
   const place = nextReady(state);
-  if (place === undefined || state.halt || state.limitUntil !== null) return false;
+  if (place === undefined || state.halt || state.limitUntil !== null || awaitsRehearsal(state)) return false;
   if (inFlight(state).length >= state.limits.jobs) return false;
   const { task, runs } = itemAt(state.tasks, place);
   // Named before it starts, so that it can be found after any crash.
@@ -150,6 +187,7 @@ function startJob(draft: Draft): boolean {
   return true;
 }
 
-function isOver({ working, merging, unreleased, ready, halt }: BacklogState): boolean {
+function isOver({ working, merging, unreleased, ready, halt, rehearsal }: BacklogState): boolean {
+  if (rehearsal.phase === 'running') return false;
   return working.length + merging.length + unreleased.length === 0 && (halt !== null || ready === null);
 }

@@ -49,7 +49,7 @@ export async function temporalExecutor(
     ifExists(() => parseObject(readFileSync(receiptPath(runId), 'utf8')) as Receipt | undefined);
 
   async function delegate(job: Job, watcher: JobWatcher): Promise<Receipt> {
-    const { flags, ...shared } = job;
+    const { flags, keepsTerms, ...shared } = job;
     const refs = refsOf(job);
     const run = runFolder(folder.state, job.runId);
     const earlier = job.continues?.handBack?.work;

@@ -10,7 +10,7 @@ import type { SettingsInput } from '../../core/settings.js';
 import { plural } from '../../core/text.js';
 import { createStateFolder } from '../../journal/folders.js';
 import { sha256 } from '../../system/hash.js';
-import { DEFAULT_LIMITS, withLimits } from '../limits.js';
+import { DEFAULT_LIMITS, defaultJobs, withLimits } from '../limits.js';
 import type { JobPlace } from '../local/job-folder.js';
 import { settleTerms } from '../terms.js';
 import { releaseRun, steerJob, takeJob, type WorkerHost } from './activities.js';
@@ -36,10 +36,11 @@ export interface WorkerRequest {
 export async function runWorker(request: WorkerRequest, host: WorkerHost): Promise<void> {
   const { fleet, place } = request;
   const { env, say } = host;
-  const { jobs } = withLimits(DEFAULT_LIMITS, { jobs: request.jobs });
+  withLimits(DEFAULT_LIMITS, { jobs: request.jobs });
   const { Runtime, DefaultLogger, NativeConnection, Worker, Context } = await loadWorker();
   await refuseUnready(fleet, place.project, env);
   const workplace = await openWorkplace(request, host);
+  const jobs = request.jobs ?? defaultJobs(workplace.flags.sandbox === true);
   for (const runId of endOrphans(workplace.jobs)) say(`Run ${runId} is stopped: the worker that started it has died.`);
 
   Runtime.install({

@@ -1,7 +1,7 @@
 import { coordinate } from '../../backlog/coordinate.js';
 import { coordinateDetached } from '../../backlog/detach.js';
 import { publishBacklogToGithub } from '../../backlog/report/publish.js';
-import { exitCodeOf } from '../../backlog/result.js';
+import { exitCodeOf, warningsAtStart } from '../../backlog/result.js';
 import { readBacklog } from '../../backlog/store.js';
 import type { OpenedBacklog } from '../../backlog/terms.js';
 import type { BacklogResult } from '../../core/backlog.js';
@@ -21,8 +21,9 @@ export async function launchBacklog(
   { detach, json }: { detach?: boolean; json?: boolean },
   env: Environment = process.env,
 ): Promise<BacklogResult | undefined> {
-  const { warnings, branch, reports } = readBacklog(folder).started;
-  for (const warning of warnings) say(`Warning: ${inertLine(warning, 500)}`);
+  const stored = readBacklog(folder);
+  const { branch, reports } = stored.started;
+  for (const warning of warningsAtStart(stored)) say(`Warning: ${inertLine(warning, 500)}`);
   if (detach) {
     await coordinateDetached(folder, env);
     if (json) printJson({ backlogId: folder.id, branch });

@@ -10,7 +10,16 @@ import { useColor } from '../shared.js';
 
 const REDRAW_MS = 500;
 /** The live rows show the others. */
-const NOTABLE: Stamped['type'][] = ['took_over', 'progress', 'set_back', 'limit_reached', 'halted', 'merge_given_up'];
+const NOTABLE: Stamped['type'][] = [
+  'took_over',
+  'rehearsed',
+  'rehearsal_given_up',
+  'progress',
+  'set_back',
+  'limit_reached',
+  'halted',
+  'merge_given_up',
+];
 
 /** A terminal gets a live row for each task, with what matters scrolling by above. A pipe gets plain lines. */
 export function showBacklog(): { show(event: Stamped, state: BacklogState): void; close(): void } {
@@ -39,7 +48,7 @@ export function showBacklog(): { show(event: Stamped, state: BacklogState): void
       const text = isLive && !NOTABLE.includes(event.type) ? undefined : describeBacklogEvent(event, state);
       if (text === undefined || text === lastText) return;
       lastText = text;
-      write(`${pc.createColors(color).dim(`[${clockTime(event.at - state.started.at)}]`)} ${inertLine(text, 500)}\n`);
+      write(`${pc.createColors(color).dim(`[${clockTime(event.at - state.started.at)}]`)} ${inertLine(text, 1000)}\n`);
     },
     close(): void {
       clearInterval(clock);

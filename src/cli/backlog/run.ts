@@ -9,10 +9,11 @@ import type { FleetInput } from '../../backlog/temporal/fleet.js';
 import { addConfigFlags, addSettingsFlags } from '../run-flags.js';
 import { folderOf, printJson, printLine } from '../shared.js';
 import { launchBacklog } from './launch.js';
-import { addLimitFlags } from './shared.js';
+import { addLaunchFlags } from './shared.js';
 
 interface Options extends LimitsInput, ListOptions, FleetInput {
   into?: string;
+  rehearsal?: boolean;
   config?: string;
   configRef?: string;
   dryRun?: boolean;
@@ -21,7 +22,7 @@ interface Options extends LimitsInput, ListOptions, FleetInput {
 }
 
 export function defineRun(command: Command): void {
-  addLimitFlags(command)
+  addLaunchFlags(command)
     .argument('<file>', 'the list, or - for standard input')
     .option('--into <branch>', 'the branch to merge into (default: chaperone/backlog-ID, from HEAD)')
     .option('--in-order', 'each task needs the one before it')

@@ -21,9 +21,12 @@ export function namedBacklog(command: Command, name: string | undefined): Backlo
   return findBacklog(stateFolder(process.env), name, folderOf(command));
 }
 
-export function addLimitFlags(command: Command): Command {
+/** The flags that `run` and `resume` share, apart from the settings. */
+export function addLaunchFlags(command: Command): Command {
   for (const [key, limit] of rowsOf(LIMITS)) command.addOption(optionFor(key, limit));
   return command
+    .option('--rehearsal', 'first try the setup and the checks in a copy of the project (default)')
+    .option('--no-rehearsal', 'start the tasks at once, as when they are to make what the checks need')
     .option('--detach', "return at once with the backlog's id")
     .option('--json', 'print the result as JSON');
 }

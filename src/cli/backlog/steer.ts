@@ -1,7 +1,11 @@
 import type { Command } from 'commander';
 import { type Reopening, reopenBacklog, stopBacklog } from '../../backlog/steer.js';
+import type { SettingKey } from '../../config/table.js';
+import { addSettingsFlags } from '../run-flags.js';
 import { launchBacklog } from './launch.js';
-import { addLimitFlags, BACKLOG_ARGUMENT, namedBacklog, printBacklog, warnOfChange } from './shared.js';
+import { addLaunchFlags, BACKLOG_ARGUMENT, namedBacklog, printBacklog, warnOfChange } from './shared.js';
+
+const FIXED_AT_START: SettingKey[] = ['worktree', 'base', 'artifacts'];
 
 export function defineSteering(backlog: Command): void {
   backlog
@@ -13,19 +17,18 @@ export function defineSteering(backlog: Command): void {
       printBacklog(await stopBacklog(namedBacklog(command, name), process.env), json),
     );
 
-  addLimitFlags(backlog.command('resume'))
+  const resume = addLaunchFlags(backlog.command('resume'))
     .description('go on after a stop, a pause, a kill or a reboot')
     .argument(...BACKLOG_ARGUMENT)
     .option(
       '--retry <id>',
       'try this task again, and free what it blocked; repeatable',
       (id: string, ids: string[] = []) => [...ids, id],
-    )
-    .action(
-      async (name: string | undefined, options: Reopening & { detach?: boolean; json?: boolean }, command: Command) => {
-        const backlog = await reopenBacklog(namedBacklog(command, name), options, process.env);
-        for (const path of backlog.changedFiles) warnOfChange(path, 'New runs get the file as it is now.');
-        await launchBacklog(backlog, options);
-      },
     );
+  const readFlags = addSettingsFlags(resume, { mode: 'backlog', except: FIXED_AT_START });
+  resume.action(async (name: string | undefined, options: Reopening & { detach?: boolean; json?: boolean }) => {
+    const backlog = await reopenBacklog(namedBacklog(resume, name), { ...options, flags: readFlags() }, process.env);
+    for (const path of backlog.changedFiles) warnOfChange(path, 'Every task gets the file as it is now.');
+    await launchBacklog(backlog, options);
+  });
 }

@@ -1,0 +1,32 @@
+// The terms on which passing work is merged. They are its run's own, unless the backlog has learnt something since.
+import { isDeepStrictEqual } from 'node:util';
+import type { Environment } from '../core/layout.js';
+import { withFlags } from '../run/inputs/resolved-terms.js';
+import { withFixed } from './failing-tests.js';
+import { jobOf } from './job.js';
+import type { Work } from './merge.js';
+import { type BacklogState, hasOldTerms, taskOf } from './schedule/state.js';
+import { type BacklogTerms, termsFor } from './terms.js';
+
+export function withCurrentTerms(batch: Work[], state: BacklogState, terms: BacklogTerms, env: Environment): Work[] {
+  const fixed = [...state.fixed, ...batch.flatMap(({ task }) => taskOf(state, task).digest?.fixed ?? [])];
+  return batch.map((own) => {
+    const work = hasOldTerms(state, taskOf(state, own.task), own.runId) ? revise(own, state, terms, env) : own;
+    const { before } = work.terms;
+    return before ? { ...work, terms: { ...work.terms, before: withFixed(before, fixed) } } : work;
+  });
+}
+
+/** Work that passed before a resume corrected the settings is checked again with them. */
+function revise(
+  { checkedTree: _stale, ...work }: Work,
+  state: BacklogState,
+  terms: BacklogTerms,
+  env: Environment,
+): Work {
+  const { flags, checks } = jobOf(state, work.task, work.commit);
+  const { settings, policy } = withFlags(termsFor(terms, flags), { project: state.started.project, flags }, env);
+  const commands = work.terms.before?.checks.map(({ command }) => command);
+  const before = isDeepStrictEqual(commands, checks) ? work.terms.before : undefined;
+  return { ...work, terms: { ...work.terms, checks, settings, policy, before } };
+}
