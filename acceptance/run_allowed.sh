@@ -64,7 +64,10 @@ write_report() {
   local status=fail folder=acceptance/artifacts/latest analysis=null
   [ "$1" -eq 0 ] && status=pass
   [ -s "$scratch/advice" ] && analysis="{ \"suggested_fix\": \"$(cat "$scratch/advice")\" }"
-  mkdir -p "$folder" && cat >"$folder/report.json.$$" <<REPORT && mv -f "$folder/report.json.$$" "$folder/report.json"
+  mkdir -p "$folder" || return
+  # The project's own .gitignore may not name the folder yet, and linters would read the report.
+  [ -e "$folder/../.gitignore" ] || echo '*' >"$folder/../.gitignore"
+  cat >"$folder/report.json.$$" <<REPORT && mv -f "$folder/report.json.$$" "$folder/report.json"
 {
   "version": "1.1",
   "timestamp": "$(date -u +%Y-%m-%dT%H:%M:%SZ)",

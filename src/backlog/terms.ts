@@ -2,13 +2,14 @@
 
 import { flagsOfMode } from '../config/defaults.js';
 import { UsageError } from '../core/errors.js';
-import { type Environment, WRAPPER } from '../core/layout.js';
+import type { Environment } from '../core/layout.js';
 import { createMask } from '../core/mask.js';
 import { describeObstacle } from '../core/obstacle.js';
 import type { SettingsInput } from '../core/settings.js';
 import { asData, type ResolvedTerms, withFlags } from '../run/inputs/resolved-terms.js';
 import { readTerms } from '../run/inputs/terms.js';
 import { findObstacle } from '../sandbox/obstacle.js';
+import { describeFoundCheck, explainNoChecks } from '../verify/default-checks.js';
 import { readerAtRef } from '../workspace/git-ref.js';
 import { defaultJobs } from './limits.js';
 import type { BacklogStarted } from './schedule/events.js';
@@ -65,7 +66,10 @@ export async function settleTerms(
     given,
     common,
     terms: readBacklogTerms({ ...source, flags }, tasks, env, common),
-    warnings: obstacle ? [`The tasks run without the sandbox. ${describeObstacle(obstacle)}`] : [],
+    warnings: [
+      ...describeFoundCheck(settings.verify, checks),
+      ...(obstacle ? [`The tasks run without the sandbox. ${describeObstacle(obstacle)}`] : []),
+    ],
   };
 }
 
@@ -83,7 +87,7 @@ export function readBacklogTerms(
     const key = request.flags.policy ?? '';
     const ofPolicy = terms.get(key) ?? { ...common, policy: readFiles(request, env).policy };
     terms.set(key, ofPolicy);
-    refuseUnusable(task, request.flags, withFlags(ofPolicy, request, env), env);
+    refuseUnusable(task, request, withFlags(ofPolicy, request, env), env);
   }
   return Object.fromEntries(terms);
 }
@@ -115,11 +119,14 @@ function readFiles({ project, flags, config, configRef }: Source, env: Environme
   return asData(readTerms({ project, flags, config }, env, read));
 }
 
-function refuseUnusable(task: Task, flags: SettingsInput, { checks, settings }: ResolvedTerms, env: Environment): void {
+function refuseUnusable(
+  task: Task,
+  { project, flags }: Source,
+  { checks, settings }: ResolvedTerms,
+  env: Environment,
+): void {
   if (checks === undefined) {
-    throw new UsageError(
-      `no checks, so nothing could show that task ${task.id} is done. Give --verify "npm test", run \`chaperone init\` to write ${WRAPPER}, or choose --no-verify.`,
-    );
+    throw new UsageError(`no checks, so nothing could show that task ${task.id} is done. ${explainNoChecks(project)}`);
   }
   const stored = JSON.stringify([flags, settings.setup]);
   if (createMask(env)(stored) !== stored) {

@@ -1,10 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Briefing } from '../agent/contract.js';
 import type { Launch } from '../core/agent.js';
-import { WRAPPER } from '../core/layout.js';
 import type { Changes } from '../core/result.js';
+import { listWrapperTasks } from '../verify/wrapper-tasks.js';
 import { NO_CHANGES } from '../workspace/store/changes.js';
 import type { RunContext } from './live/context.js';
 import { groundRules, handover, paragraphs, resumeNote, taskPrompt } from './prompts.js';
@@ -23,7 +21,7 @@ export async function briefAgent(
   const { interactive } = context.constants;
   const view = context.recorder.view();
   const planning = view.stage === 'plan';
-  const rules = groundRules(inputs, { interactive, planning, hasWrapper: existsSync(join(workspace, WRAPPER)) });
+  const rules = groundRules(inputs, { interactive, planning, wrapperTasks: listWrapperTasks(workspace) });
   const note = continuation && conversation !== 'resume' && resumeNote(continuation);
 
   const mayKeep = conversation === 'resume' || (conversation === 'first' && !continuation?.fresh);

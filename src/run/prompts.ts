@@ -18,13 +18,14 @@ const SANDBOXED =
 interface Circumstances {
   interactive: boolean;
   planning: boolean;
-  hasWrapper: boolean;
+  /** The tasks that the wrapper can run. */
+  wrapperTasks: string[];
 }
 
 /** What the agent needs to know of its supervision, in its first turn. */
 export function groundRules(
   { policy, checks, settings }: RunInputs,
-  { interactive, planning, hasWrapper }: Circumstances,
+  { interactive, planning, wrapperTasks }: Circumstances,
 ): string {
   const when = interactive ? 'When the session ends' : 'When you stop';
   return paragraphs(
@@ -33,7 +34,7 @@ export function groundRules(
       : 'Chaperone supervises this run and judges every tool call. Nobody is watching, so decide for yourself and say what you assumed.',
     outlinePolicy(policy, settings.sandbox),
     settings.sandbox && SANDBOXED,
-    hasWrapper && `Run tests, lint and builds through ./${WRAPPER} TASK (test, lint, typecheck, build and so on).`,
+    wrapperTasks.length > 0 && `Run the project's tasks through ./${WRAPPER} TASK. It has: ${wrapperTasks.join(', ')}.`,
     checks.length > 0 &&
       `${when}, Chaperone runs these checks itself:\n${checks.map((check) => `- ${check}`).join('\n')}`,
     settings.requireProof &&

@@ -11,6 +11,7 @@ import { createProcessTracker, marked } from '../runs/processes.js';
 import { gatherSecrets } from '../runs/secrets.js';
 import { bestEffort } from '../system/best-effort.js';
 import { openLog } from '../terminal/log.js';
+import { describeFoundCheck } from '../verify/default-checks.js';
 import { readInputs } from './1-read-inputs.js';
 import { type OpenedRun, openRun } from './2-open.js';
 import type { RunInputs } from './inputs/inputs.js';
@@ -75,7 +76,8 @@ async function superviseOpened(opened: OpenedRun, inputs: RunInputs, agent: Agen
       tracker: createProcessTracker(folder),
     };
     const unused = describeUnusedFiles(inputs, inputs.settings.policy);
-    const remains = await runToVerdict(context, { ...host, onEvent }, [...unused, ...warnings]);
+    const found = describeFoundCheck(inputs.settings.verify, inputs.checks);
+    const remains = await runToVerdict(context, { ...host, onEvent }, [...unused, ...found, ...warnings]);
     const { close } = await import('./7-close.js');
     return await close(context, {
       remains,

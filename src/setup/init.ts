@@ -1,56 +1,96 @@
 import { appendFileSync, lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { messageOf, UsageError } from '../core/errors.js';
+import type { CheckHost } from '../checker/terms.js';
+import { codeOf, messageOf, UsageError } from '../core/errors.js';
 import { ARTIFACTS_ROOT, PROJECT_POLICY, SETTINGS_FILE, SIGNAL_FILE, WRAPPER } from '../core/layout.js';
 import { readText } from '../system/read-text.js';
-import { type Tasks, viewProject } from '../verify/toolchains/project.js';
+import { callWrapper } from '../verify/default-checks.js';
+import { type Tasks, type Toolchain, viewProject } from '../verify/toolchains/project.js';
 import { findToolchains } from '../verify/toolchains/toolchains.js';
 import { POLICY_TEMPLATE, renderSettings, renderWrapper } from './templates.js';
+import { type TriedChecks, tryChecks } from './try-checks.js';
+
+/** They become checks beside the tests if they pass today. */
+const FURTHER_CHECKS = ['lint', 'typecheck'] as const;
 
 interface SetupFile {
   path: string;
   action: 'created' | 'updated' | 'kept';
 }
 
-export interface Setup {
+export interface Setup extends TriedChecks {
   /** The toolchain that the tasks were taken from. */
   toolchain: string | null;
   tasks: Tasks;
   files: SetupFile[];
-  /** Whether the sandbox was turned on. */
-  sandbox: boolean;
-  warnings: string[];
 }
 
 /** Writes what a project lacks for its first run, and overwrites nothing. */
-export function initProject(project: string, sandboxWorks = false): Setup {
+export async function initProject(project: string, host: CheckHost): Promise<Setup> {
   const [toolchain, ...others] = findToolchains(viewProject(project));
-  const tasks = toolchain?.tasks ?? {};
+  const { tasks = {}, rewriting = [] } = toolchain ?? {};
+  const wrapperText = renderWrapper(tasks);
+  const files = writing(() => [
+    create(project, PROJECT_POLICY, POLICY_TEMPLATE),
+    create(project, WRAPPER, wrapperText, 0o777),
+    addIgnoreLines(project),
+  ]);
+  // Only of its own wrapper does it know what the tasks do.
+  const isOwnWrapper = readText(join(project, WRAPPER)) === wrapperText;
+  const isChoosing = isOwnWrapper && !isThere(join(project, SETTINGS_FILE));
+  const further = isChoosing ? FURTHER_CHECKS.filter((task) => task in tasks) : [];
+  const candidates = further.filter((task) => !rewriting.includes(task)).map((task) => callWrapper(project, task));
+  const test = callWrapper(project, 'test');
+  const tried: TriedChecks =
+    isChoosing && tasks.test === undefined
+      ? { checks: [test], passed: [], sandbox: false, fault: null, warnings: [] }
+      : await tryChecks(project, candidates, host);
+
+  // The settings come last, so that an `init` that was interrupted still chooses the checks the next time.
+  host.signal?.throwIfAborted();
+  const verify = [test, ...candidates.filter((check) => tried.checks.includes(check))];
+  const settings = writing(() => create(project, SETTINGS_FILE, renderSettings(verify)));
+  return {
+    toolchain: toolchain?.name ?? null,
+    tasks,
+    files: [settings, ...files],
+    ...tried,
+    checks: settings.action === 'created' ? verify : tried.checks,
+    warnings: [
+      ...(isOwnWrapper ? warnOfTests(tasks, others) : []),
+      ...further
+        .filter((task) => rewriting.includes(task))
+        .map((task) => `The ${task} task rewrites files, so it is not a check.`),
+      ...tried.warnings,
+    ],
+  };
+}
+
+function warnOfTests(tasks: Tasks, others: Toolchain[]): string[] {
+  return [
+    ...(tasks.test === undefined ? [`No test command was found. Add yours to the table in ${WRAPPER}.`] : []),
+    ...others
+      .filter((other) => other.tasks.test !== undefined)
+      .map((other) => `${other.name} was found too. If its tests count, add them to ${WRAPPER}: ${other.tasks.test}`),
+  ];
+}
+
+function writing<Value>(write: () => Value): Value {
   try {
-    const wrapper = create(project, WRAPPER, renderWrapper(tasks), 0o777);
-    const settings = create(project, SETTINGS_FILE, renderSettings(sandboxWorks));
-    const files = [settings, create(project, PROJECT_POLICY, POLICY_TEMPLATE), wrapper, addIgnoreLines(project)];
-    const warnings = [
-      ...(tasks.test === undefined ? [`No test command was found. Add yours to the table in ${WRAPPER}.`] : []),
-      ...others
-        .filter((other) => other.tasks.test !== undefined)
-        .map((other) => `${other.name} was found too. If its tests count, add them to ${WRAPPER}: ${other.tasks.test}`),
-    ];
-    return {
-      toolchain: toolchain?.name ?? null,
-      tasks,
-      files,
-      sandbox: sandboxWorks && settings.action === 'created',
-      warnings: wrapper.action === 'kept' ? [] : warnings,
-    };
+    return write();
   } catch (error) {
+    if (codeOf(error) === undefined) throw error;
     throw new UsageError(`cannot set the project up: ${messageOf(error)}`, { cause: error });
   }
 }
 
+function isThere(path: string): boolean {
+  return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+}
+
 function create(project: string, path: string, text: string, mode = 0o666): SetupFile {
   const file = join(project, path);
-  if (lstatSync(file, { throwIfNoEntry: false }) !== undefined) return { path, action: 'kept' };
+  if (isThere(file)) return { path, action: 'kept' };
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, text, { flag: 'wx', mode });
   return { path, action: 'created' };

@@ -6,19 +6,20 @@ import { PROJECT_POLICY, WRAPPER } from '../core/layout.js';
 import { TASKS, type Tasks } from '../verify/toolchains/project.js';
 
 export const renderSettings = (
-  sandbox: boolean,
+  checks: string[],
 ): string => `# Chaperone's settings for this project. Keys are the flags of \`chaperone run\` in camelCase, and flags win.
 # What the agent may do is in ${PROJECT_POLICY}.
 
 # A run passes only when these commands do.
 verify:
-  - ./${WRAPPER} test
+${checks.map((check) => `  - ${check}`).join('\n')}
 
 # No PASS if nothing changed, or if the tests were changed or removed to get one.
 strict: true
 
 # Commands, checks and setup see no secrets, and reach only the project's registries. It needs Linux and bubblewrap.
-${sandbox ? '' : '# '}sandbox: true
+# A backlog turns it on where it works. Set here, it stops runs on a machine that has none.
+# sandbox: true
 # allowHost: [api.example.com]
 # allowPort: [5432]     # a service of yours on localhost
 # allowRead: [.env]     # a secret that the tests need

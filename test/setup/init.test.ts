@@ -2,12 +2,15 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadSettings } from '../../src/config/settings.js';
+import { WRAPPER } from '../../src/core/layout.js';
 import { initProject } from '../../src/setup/init.js';
 import { runChecks } from '../../src/verify/checks.js';
+import { listWrapperTasks } from '../../src/verify/wrapper-tasks.js';
 import { bareEnvironment, chaperone } from '../support/cli.js';
 import { tempDir } from '../support/temp.js';
 
 const node = { 'package.json': '{"scripts":{"test":"node --test"}}' };
+const init = (project: string) => initProject(project, { env: bareEnvironment() });
 
 test.each([
   [node, 'npm run test --'],
@@ -27,10 +30,12 @@ test.each([
   [{ Makefile: 'test := 1\ncheck: all\n' }, 'make check'],
   [{ 'package.json': '{"scripts":{"test":"echo Error: no test specified"}}' }, undefined],
   [{}, undefined],
-])('finds the test command of %j', (files, command) => {
-  const { tasks, warnings } = initProject(tempDir(files));
+])('finds the test command of %j', async (files, command) => {
+  const { tasks, warnings } = await init(tempDir(files));
   expect(tasks.test).toEqual(command);
-  expect(warnings).toHaveLength(command === undefined ? 1 : 0);
+  expect(warnings).toEqual([
+    expect.stringMatching(command ? /takes a git repository with a commit/ : /^No test command/),
+  ]);
 });
 
 test('what it writes loads and checks the project', async () => {
@@ -38,21 +43,35 @@ test('what it writes loads and checks the project', async () => {
   const env = { ...bareEnvironment(), npm_config_update_notifier: 'false' };
   const { stdout } = await chaperone(['-C', project, 'init', '--json']);
   expect(JSON.parse(String(stdout)).toolchain).toBe('npm');
-  const { verify = [] } = loadSettings({ project, env }).settings;
+  const { verify = [], sandbox } = loadSettings({ project, env }).settings;
+  expect(sandbox).toBeUndefined();
   const results = await runChecks(verify, { cwd: project, env, signal: new AbortController().signal });
   expect(results).toMatchObject([{ result: { status: 'passed', tests: { total: 1, passed: 1 } } }]);
 });
 
-test('nothing is overwritten, and a second time changes nothing', () => {
+test('nothing is overwritten, and a second time changes nothing', async () => {
   const project = tempDir({ 'chaperone.yaml': 'mine', '.gitignore': '/acceptance/artifacts\r\nout' });
-  expect(initProject(project).files.map(({ action }) => action)).toEqual(['kept', 'created', 'created', 'updated']);
-  expect(initProject(project).files.map(({ action }) => action)).toEqual(['kept', 'kept', 'kept', 'kept']);
+  const actions = async () => (await init(project)).files.map(({ action }) => action);
+  expect(await actions()).toEqual(['kept', 'created', 'created', 'updated']);
+  expect(await actions()).toEqual(['kept', 'kept', 'kept', 'kept']);
   expect(readFileSync(join(project, 'chaperone.yaml'), 'utf8')).toBe('mine');
   expect(readFileSync(join(project, '.gitignore'), 'utf8')).toBe('/acceptance/artifacts\r\nout\r\n.claude_signal\r\n');
 });
 
-test('a broken package.json is named before anything is written', () => {
+test('a broken package.json is named before anything is written', async () => {
   const project = tempDir({ 'package.json': '{' });
-  expect(() => initProject(project)).toThrow(/package.json is not valid JSON/);
+  await expect(init(project)).rejects.toThrow(/package.json is not valid JSON/);
   expect(readdirSync(project)).toEqual(['package.json']);
+});
+
+test('the wrapper is known to have only the tasks that were found', async () => {
+  const project = tempDir({ 'package.json': '{"scripts":{"test":"a","build":"b"}}' });
+  expect(listWrapperTasks(project)).toEqual([]);
+  await init(project);
+  expect(listWrapperTasks(project)).toEqual(['test', 'build']);
+  expect(listWrapperTasks(tempDir({ [WRAPPER]: 'case $1 in\n  test | "lint")\n    make $1 ;;\nesac' }))).toEqual([
+    'test',
+    'lint',
+  ]);
+  expect(listWrapperTasks(tempDir({ [WRAPPER]: 'exec make "$@"' }))).toEqual(['test']);
 });

@@ -1,31 +1,35 @@
 import type { Command } from 'commander';
-import { WRAPPER } from '../../core/layout.js';
-import { findObstacle } from '../../sandbox/obstacle.js';
+import { UsageError } from '../../core/errors.js';
+import { describeObstacle } from '../../core/obstacle.js';
+import { lastLines } from '../../core/text.js';
+import { inert } from '../../report/inert.js';
 import { initProject, type Setup } from '../../setup/init.js';
+import { terminalHost } from '../landing.js';
 import { folderOf, printJson, printLine } from '../shared.js';
 
 export function define(command: Command): void {
   command.option('--json', 'print what was found and written as JSON').action(async (options: { json?: boolean }) => {
-    const project = folderOf(command);
-    const setup = initProject(project, (await findObstacle(process.env, project)) === undefined);
+    const host = terminalHost();
+    const setup = await initProject(folderOf(command), host).catch((error: unknown) => {
+      throw host.signal?.aborted ? new UsageError('interrupted. Run `chaperone init` again to finish.') : error;
+    });
     if (options.json) printJson(setup);
-    else printLine(describeSetup(setup));
+    else printLine(inert(describeSetup(setup)));
   });
 }
 
-function describeSetup({ toolchain, tasks, files, sandbox, warnings }: Setup): string {
+function describeSetup({ toolchain, tasks, files, checks, passed, fault, warnings }: Setup): string {
   const found = Object.keys(tasks).join(', ') || 'no tasks';
   return [
     toolchain === null ? 'Found no toolchain.' : `Found ${toolchain}: ${found}.`,
     ...files.map(({ action, path }) => `  ${action.padEnd(8)}${path}`),
-    ...(sandbox
-      ? ['\nThe sandbox is on. If the tests need .env, a database or a host, open it in chaperone.yaml.']
-      : []),
+    ...(checks.length > 0 ? ['\nChecks:'] : []),
+    ...checks.map((check) => `  ${check}${passed.includes(check) ? ' (passes in a copy)' : ''}`),
     ...warnings.map((warning) => `\n${warning}`),
+    ...(fault ? [`\nThe checks do not work in a copy of the project. ${describeObstacle(fault)}`] : []),
+    ...(fault?.output ? [lastLines(fault.output, 15).replace(/^/gm, '  ')] : []),
     '\nNext:',
-    `  ./${WRAPPER} test`,
-    '  chaperone doctor',
+    fault ? '  chaperone doctor --run-checks --worktree' : '  chaperone doctor',
     '  chaperone run "your task"',
-    '\nCommit these files before you use --worktree or a backlog, which start from a commit.',
   ].join('\n');
 }

@@ -1,5 +1,6 @@
 import { UsageError } from '../../core/errors.js';
-import { type Environment, WRAPPER } from '../../core/layout.js';
+import type { Environment } from '../../core/layout.js';
+import { explainNoChecks } from '../../verify/default-checks.js';
 import { type NewRun, TASK_LIMIT } from '../request.js';
 import type { RunInputs } from './inputs.js';
 import { asData, policyOf, type ResolvedTerms, withFlags } from './resolved-terms.js';
@@ -14,9 +15,8 @@ export async function readNewRun(request: NewRun, env: Environment, interactive:
   const { settings, notify, settingsFiles, policy, checks } = await termsOf(request, env);
   if (checks === undefined && !interactive) {
     const unused = describeUnusedFiles(request, settings.policy).map((text) => `\n${text}`);
-    const { proposeVerifyFlag } = await import('../../verify/toolchains/test-command.js');
     throw new UsageError(
-      `no checks, so nothing could show that the task is done. Give ${proposeVerifyFlag(project)}, run \`chaperone init\` to write ${WRAPPER}, or choose --no-verify.${unused.join('')}`,
+      `no checks, so nothing could show that the task is done. ${explainNoChecks(project)}${unused.join('')}`,
     );
   }
   return { task, project, flags, config, configRef, settings, notify, settingsFiles, policy, checks: checks ?? [] };

@@ -28,7 +28,7 @@ export interface Terms {
   /** The keys that a file or a flag has set. */
   chosen: SettingKey[];
   policy: Policy;
-  /** Undefined where none are named and the project has no wrapper. Empty where the user chose to have none. */
+  /** Undefined where none are named and the project has neither a wrapper nor a test command. Empty where the user chose to have none. */
   checks: string[] | undefined;
 }
 

@@ -1,33 +1,12 @@
-import { messageOf, UsageError } from '../../core/errors.js';
-import { asFields } from '../../core/fields.js';
+import { posix } from 'node:path';
+import { shellQuote } from '../../core/text.js';
 import { parseToml } from '../../system/toml.js';
 import { type Installer, JAVASCRIPT_INSTALLER, PYTHON_INSTALLER, RUBY_INSTALLER } from './installers.js';
-import { type ProjectView, TASKS, type Task, type Tasks, type Toolchain } from './project.js';
+import { describeJavaScript } from './javascript/describe.js';
+import { isInside, type ProjectView, type Tasks, type Toolchain } from './project.js';
+import { describePython, listPythonTests, PYTHON_FILES } from './python.js';
+import { pickTasks } from './task-names.js';
 
-/** What projects call each task in package.json or a Makefile, likeliest first. */
-const USUAL_NAMES: Record<Task, string[]> = {
-  smoke: ['smoke', 'test:smoke', 'test-smoke'],
-  test: ['test', 'tests', 'test:unit', 'check'],
-  lint: ['lint'],
-  typecheck: ['typecheck', 'type-check', 'check-types', 'check:types', 'tsc'],
-  format: ['format', 'fmt'],
-  build: ['build', 'all'],
-  e2e: ['test:e2e', 'e2e', 'test-e2e'],
-  integration: ['test:integration', 'integration', 'test-integration'],
-};
-
-const LOCKFILES = { pnpm: ['pnpm-lock.yaml'], yarn: ['yarn.lock'], bun: ['bun.lock', 'bun.lockb'] };
-const PYTHON_FILES = [
-  'pyproject.toml',
-  'setup.py',
-  'setup.cfg',
-  'requirements.txt',
-  'requirements-dev.txt',
-  'pytest.ini',
-  'tox.ini',
-  'Pipfile',
-  'conftest.py',
-];
 const MAKEFILES = ['GNUmakefile', 'Makefile', 'makefile'];
 const CMAKE_BUILD = 'cmake -S . -B build && cmake --build build';
 
@@ -40,26 +19,8 @@ interface Row {
 
 export const TOOLCHAINS: Row[] = [
   { files: ['package.json'], describe: describeJavaScript, installer: JAVASCRIPT_INSTALLER },
-  {
-    files: ['go.mod'],
-    describe: () => ({
-      name: 'Go',
-      tasks: { test: 'go test ./...', lint: 'go vet ./...', format: 'go fmt ./...', build: 'go build ./...' },
-    }),
-  },
-  {
-    files: ['Cargo.toml'],
-    describe: () => ({
-      name: 'Rust',
-      tasks: {
-        test: 'cargo test',
-        lint: 'cargo clippy',
-        typecheck: 'cargo check',
-        format: 'cargo fmt',
-        build: 'cargo build',
-      },
-    }),
-  },
+  { files: ['go.mod', 'go.work'], describe: describeGo },
+  { files: ['Cargo.toml'], describe: describeRust },
   {
     files: ['pom.xml'],
     describe: ({ has }) => {
@@ -95,7 +56,7 @@ export const TOOLCHAINS: Row[] = [
       const targets = [...read(...MAKEFILES).matchAll(/^(\w[\w -]*)::?(?![:=])/gm)].flatMap(([, names = '']) =>
         names.split(' '),
       );
-      return { name: 'Make', tasks: pickTasks(targets, (target) => `make ${target}`) };
+      return { name: 'Make', tasks: pickTasks((target) => (targets.includes(target) ? `make ${target}` : undefined)) };
     },
   },
 ];
@@ -107,70 +68,33 @@ export function findToolchains(project: ProjectView): Toolchain[] {
   return found.toSorted((a, b) => Number(a.tasks.test === undefined) - Number(b.tasks.test === undefined));
 }
 
-function pickTasks(available: string[], commandFor: (name: string) => string): Tasks {
-  const tasks: Tasks = {};
-  for (const task of TASKS) {
-    const name = USUAL_NAMES[task].find((candidate) => available.includes(candidate));
-    if (name !== undefined) tasks[task] = commandFor(name);
-  }
-  return tasks;
+function describeGo({ read }: ProjectView): Toolchain {
+  // In a workspace, `./...` covers only the module at the root.
+  const uses = read('go.work')
+    .replace(/\/\/.*/g, '')
+    .matchAll(/^\s*use\s*(?:\(([^)]*)\)|(.+))/gm);
+  const modules = [...uses].flatMap(([, block, line]) => (block ?? line ?? '').match(/"[^"]*"|\S+/g) ?? []);
+  const folders = modules.map((module) => posix.normalize(module.replaceAll('"', ''))).filter(isInside);
+  const all = folders.map((folder) => shellQuote(`./${posix.join(folder, '...')}`)).join(' ') || './...';
+  return {
+    name: 'Go',
+    tasks: { test: `go test ${all}`, lint: `go vet ${all}`, format: `go fmt ${all}`, build: `go build ${all}` },
+  };
 }
 
-function describeJavaScript({ has, read }: ProjectView): Toolchain {
-  const { scripts, packageManager } = parseManifest(read('package.json'));
-  const locked = Object.entries(LOCKFILES).find(([, files]) => has(...files))?.[0];
-  const name = /^(npm|pnpm|yarn|bun)@/.exec(String(packageManager))?.[1] ?? locked ?? 'npm';
-  const real = Object.entries(scripts ?? {}).filter(([, script]) => !String(script).includes('no test specified'));
-  // Only npm keeps arguments for itself unless they follow two dashes.
-  const commandFor = (script: string): string => `${name} run ${script}${name === 'npm' ? ' --' : ''}`;
-  const tasks = pickTasks(
-    real.map(([script]) => script),
-    commandFor,
-  );
-  return { name, tasks: name === 'bun' ? { test: 'bun test', ...tasks } : tasks };
-}
-
-function parseManifest(text: string): { scripts?: object | null; packageManager?: unknown } {
-  try {
-    return JSON.parse(text) ?? {};
-  } catch (error) {
-    throw new UsageError(`package.json is not valid JSON: ${messageOf(error)}`);
-  }
-}
-
-function describePython(project: ProjectView): Toolchain {
-  const { has, read } = project;
-  const manifests = read(...PYTHON_FILES);
-  const tools = asFields(parseToml(read('pyproject.toml'))?.tool);
-  const venv = ['.venv', 'venv'].find((folder) => has(`${folder}/bin/python`));
-  let [name, python] = ['Python', venv === undefined ? 'python3' : `${venv}/bin/python`];
-  if (has('uv.lock') || 'uv' in tools) [name, python] = ['uv', 'uv run python'];
-  else if (has('poetry.lock') || 'poetry' in tools) [name, python] = ['Poetry', 'poetry run python'];
-
-  const tasks: Tasks = { test: `${python} ${choosePythonRunner(project, manifests)}` };
-  if (/\bflake8\b/.test(manifests)) tasks.lint = `${python} -m flake8`;
-  if (/\bmypy\b/.test(manifests)) tasks.typecheck = `${python} -m mypy .`;
-  if (/\bruff\b/.test(manifests) || has('ruff.toml', '.ruff.toml')) {
-    tasks.lint = `${python} -m ruff check`;
-    tasks.format = `${python} -m ruff format`;
-  }
-  return { name, tasks };
-}
-
-function choosePythonRunner(project: ProjectView, manifests: string): string {
-  if (manifests.includes('pytest') || project.has('conftest.py')) return '-m pytest';
-  if (project.has('manage.py')) return 'manage.py test';
-  const tests = listPythonTests(project);
-  const [first] = tests;
-  // unittest would silently leave out tests that are plain functions.
-  if (first === undefined || !tests.every((path) => project.read(path).includes('TestCase'))) return '-m pytest';
-  const folder = first.split('/')[0];
-  return folder === '.' || project.has(`${folder}/__init__.py`) ? '-m unittest' : `-m unittest discover -s ${folder}`;
-}
-
-function listPythonTests({ list }: ProjectView): string[] {
-  const paths = ['tests', 'test', '.'].flatMap((folder) => list(folder).map((name) => `${folder}/${name}`));
-  return paths.filter((path) => /\/test[^/]*\.py$/.test(path));
+function describeRust({ read }: ProjectView): Toolchain {
+  // Without the flag, Cargo takes only the package at the root, or the default members.
+  const all = parseToml(read('Cargo.toml'))?.workspace === undefined ? '' : ' --workspace';
+  return {
+    name: 'Rust',
+    tasks: {
+      test: `cargo test${all}`,
+      lint: `cargo clippy${all}`,
+      typecheck: `cargo check${all}`,
+      format: 'cargo fmt',
+      build: `cargo build${all}`,
+    },
+  };
 }
 
 function describeRuby({ has }: ProjectView): Toolchain {
