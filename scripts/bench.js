@@ -1,4 +1,4 @@
-// Bundles the programs in bench/ and runs one of them: node scripts/bench.js bench|soak|replay [ARGS]
+// Bundles the programs in bench/ and runs one of them: node scripts/bench.js bench|soak|replay|field [ARGS]
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { build } from 'esbuild';
@@ -12,7 +12,8 @@ function refuse(message) {
   process.exit(2);
 }
 
-if (!['bench', 'soak', 'replay'].includes(program)) refuse('usage: node scripts/bench.js bench|soak|replay [ARGS]');
+if (!['bench', 'soak', 'replay', 'field'].includes(program))
+  refuse('usage: node scripts/bench.js bench|soak|replay|field [ARGS]');
 if (!existsSync('dist/cli.js')) refuse('dist/cli.js is missing: run `npm run build` first');
 
 const { dependencies, devDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));

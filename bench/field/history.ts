@@ -1,0 +1,102 @@
+// Turns a project's recent commits into work that is yet to be done.
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { UsageError } from '../../src/core/errors.js';
+import { isHarness } from '../../src/verify/harness/files.js';
+import { TOOLCHAINS } from '../../src/verify/toolchains/toolchains.js';
+import { fieldsOf, type GitOptions, git, gitText, rethrowUnlessNo } from '../../src/workspace/git.js';
+import { isBreakable } from './breaking.js';
+
+const SEARCHED_COMMITS = 200;
+const MOST_FILES = 20;
+const LARGEST_FILE = 200_000;
+const LOCK_FILES = /(^|\/)(go\.sum|Cargo\.lock)$/;
+
+/** A file's text before and after a commit. Undefined where it does not exist. */
+export interface FileChange {
+  path: string;
+  before?: string;
+  after?: string;
+}
+
+export interface Replay {
+  commit: string;
+  subject: string;
+  changes: FileChange[];
+}
+
+export interface History {
+  /** A commit on top of HEAD that takes the replays back. So its manifests are still those that are installed. */
+  base: string;
+  /** Oldest first. Done in this order, they lead from the base to HEAD's tree. */
+  replays: Replay[];
+}
+
+export const isSource = (path: string): boolean => isBreakable(path) && !isHarness(path) && !isHidden(path);
+
+/** Writes only git objects, and an index in `scratch`. */
+export async function takeBackCommits(repository: GitOptions, wanted: number, scratch: string): Promise<History> {
+  const index = join(scratch, 'index');
+  const staging = { ...repository, env: { ...repository.env, GIT_INDEX_FILE: index } };
+  const listing = ['rev-list', '--first-parent', '--min-parents=1', `--max-count=${SEARCHED_COMMITS}`, 'HEAD'];
+  const replays: Replay[] = [];
+  let tree = await gitText(['rev-parse', 'HEAD^{tree}'], repository);
+  for (const commit of (await gitText(listing, repository)).split('\n').filter(Boolean)) {
+    const earlier = await treeWithout(commit, tree, staging);
+    const changes = earlier === undefined ? undefined : await readChanges(earlier, tree, repository);
+    if (earlier === undefined || !changes?.some(({ path }) => isSource(path))) continue;
+    replays.unshift({ commit, subject: await gitText(['log', '-1', '--format=%s', commit], repository), changes });
+    tree = earlier;
+    if (replays.length === wanted) break;
+  }
+  rmSync(index, { force: true });
+  if (replays.length === 0) throw new UsageError('none of its recent commits can be replayed');
+  const message = 'Take back the commits that the field trial replays';
+  return {
+    base: await gitText(['commit-tree', '--no-gpg-sign', '-p', 'HEAD', '-m', message, tree], repository),
+    replays,
+  };
+}
+
+/** Undefined if the commit changes no source, changes what is installed, or no longer comes off cleanly. */
+async function treeWithout(commit: string, tree: string, staging: GitOptions): Promise<string | undefined> {
+  const diff = ['--literal-pathspecs', 'diff-tree', '-r', '--no-renames', `${commit}^`, commit];
+  // The default policy leaves the settings of CI and of hooks to a person.
+  const paths = fieldsOf(await git([...diff, '--name-only', '-z'], staging)).filter((path) => !isHidden(path));
+  if (paths.length > MOST_FILES || !paths.some(isSource) || paths.some(isManifest)) return undefined;
+  const input = await git([...diff, '--patch', '--', ...paths], staging);
+  await git(['read-tree', tree], staging);
+  const applied = await git(['apply', '--cached', '--reverse'], { ...staging, input }).catch(rethrowUnlessNo);
+  return applied && gitText(['write-tree'], staging);
+}
+
+/** Undefined unless all are ordinary text files, which an agent's Write tool could make. */
+async function readChanges(from: string, to: string, repository: GitOptions): Promise<FileChange[] | undefined> {
+  const raw = await gitText(['diff-tree', '-r', '-z', '--no-renames', from, to], repository);
+  const changes: FileChange[] = [];
+  for (const [, oldMode, newMode, oldId = '', newId = '', path = ''] of raw.matchAll(
+    /:(\d+) (\d+) (\w+) (\w+) \w\0([^\0]+)/g,
+  )) {
+    const isPlain =
+      oldMode === newMode ? newMode?.startsWith('100') : [oldMode, newMode].sort().join() === '000000,100644';
+    if (!isPlain) return undefined;
+    const read = async (id: string): Promise<string | undefined> =>
+      /^0+$/.test(id) ? undefined : (await git(['cat-file', 'blob', id], repository)).toString();
+    const [before, after] = [await read(oldId), await read(newId)];
+    if (after !== undefined && (after.length > LARGEST_FILE || /[\0\r\uFFFD]/.test(after))) return undefined;
+    changes.push({ path, before, after });
+  }
+  return changes;
+}
+
+function isHidden(path: string): boolean {
+  return /(^|\/)\./.test(path);
+}
+
+function isManifest(path: string): boolean {
+  const name = path.slice(path.lastIndexOf('/') + 1);
+  return (
+    LOCK_FILES.test(path) ||
+    TOOLCHAINS.some(({ files, installer }) => files.includes(name) || installer?.manifests.test(path))
+  );
+}
