@@ -17,6 +17,7 @@ import { type GitOptions, git, gitText, rethrowUnlessNo } from '../workspace/git
 import { hashFiles } from './changed-files.js';
 import { appendEvents } from './journal.js';
 import { DEFAULT_LIMITS, type LimitsInput, withLimits } from './limits.js';
+import { findDocuments } from './lists/documents.js';
 import type { ListFile } from './lists/file.js';
 import { type ListOptions, readList } from './lists/read.js';
 import { BACKLOG_FORMAT, type BacklogStarted, type Stamped } from './schedule/events.js';
@@ -71,6 +72,7 @@ export async function createBacklog(request: NewBacklog, env: Environment): Prom
     config,
     configRef,
     introduction: mask(introduction),
+    documents: findDocuments(list.name, project),
     tasks: tasks.map((task) => ({ ...task, title: mask(task.title), text: mask(task.text) })),
     flags,
     given: { flags: given, jobs: request.jobs, rehearsal: request.rehearsal },

@@ -42,11 +42,12 @@ export function jobOf(state: BacklogState, taskId: string, base: string): Job {
 
 /** The task comes first, since `list` and the reports show a run's first line. */
 function promptOf(state: BacklogState, { task, trouble }: TaskState, excused: string[]): string {
-  const { introduction, list } = state.started;
+  const { introduction, list, documents = [] } = state.started;
   const needs = task.needs.map((id) => taskOf(state, id));
   return paragraphs(
     task.text,
     `This is task ${task.id} of the list ${list}. Do this task only: other agents do the others. Leave the list as it is, since Chaperone keeps track of what is done.`,
+    documents.length > 0 && `The list's specification is in ${documents.map((path) => `\`${path}\``).join(', ')}.`,
     introduction !== '' && `The list says, for all its tasks:\n${clip(introduction, INTRODUCTION_LIMIT)}`,
     needs.length > 0 &&
       `It builds on these tasks, whose work is in your folder:\n${listSome(needs, NEEDS_TOLD, describeNeed).join('\n')}`,

@@ -1,5 +1,4 @@
 import { existsSync, renameSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { removeAbandonedWorktrees } from '../checker/in-worktree.js';
 import { stateFolder } from '../config/folders.js';
 import { messageOf } from '../core/errors.js';
@@ -7,14 +6,16 @@ import { type Environment, PLAN_FILE } from '../core/layout.js';
 import type { Worktree } from '../core/result.js';
 import type { StoredRun } from '../journal/overview.js';
 import { claim, workspaceClaims } from '../runs/claim.js';
+import { originsIn } from '../runs/origins.js';
 import { bestEffortAsync } from '../system/best-effort.js';
 import { OUT_OF_REACH, tolerate } from '../system/expected-errors.js';
+import { removeFolder } from '../system/remove.js';
 import { findCommit, openRepository } from '../workspace/branches.js';
 import { type GitOptions, git } from '../workspace/git.js';
 import { refuseIfLocked } from '../workspace/git-locks.js';
+import { findOnlyCopy } from '../workspace/only-copy.js';
 import { statsAt, toGitPath } from '../workspace/paths.js';
 import { filesBelow } from '../workspace/place-files.js';
-import { findOnlyCopy } from '../workspace/remove-worktree.js';
 import { type EndedRun, openEndedRun } from './ended-run.js';
 import { findLaterWork } from './later-work.js';
 import { findMerged } from './message.js';
@@ -102,7 +103,10 @@ async function judge(
     const later = run.view.baseline?.tree ? await findLaterWork(run) : undefined;
     if (later?.files[0]) return kept(`it has changed since the run, such as in ${later.files[0]}`);
     const filesAreSaved = run.view.closed?.isComplete === true && later?.hasLeftOut === false;
-    const onlyCopy = await findOnlyCopy(worktree.path, undefined, { filesAreSaved });
+    const onlyCopy = await findOnlyCopy(worktree.path, {
+      filesAreSaved,
+      origins: originsIn(worktree.path, run.folder),
+    });
     if (onlyCopy) return kept(`it holds ${onlyCopy}`);
   }
   return { removed: true, reason: isMerged ? 'merged' : 'changed nothing' };
@@ -117,7 +121,7 @@ export async function removeWithBranch(
   const { path, branch } = worktree;
   await refuseIfLocked(repository, [`refs/heads/${branch}`, 'packed-refs']);
   if (existsSync(path)) renameSync(path, trashOf(worktree));
-  await rm(trashOf(worktree), { recursive: true, force: true });
+  await removeFolder(trashOf(worktree));
   // It fails if git has forgotten the worktree already.
   await bestEffortAsync(git(['worktree', 'remove', '--force', '--force', '--', path], repository));
   if (tip !== undefined) await git(['branch', '--quiet', '-D', '--', branch], repository);

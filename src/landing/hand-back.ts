@@ -50,11 +50,18 @@ export async function handBack(run: EndedRun, { tip, failures = [] }: HandBack, 
     await refuseIfLocked(worktree, ['index', 'HEAD', `refs/heads/${branch}`]);
     const merged = await combine(worktree, tip, (await commitOfRun(worktree, run, { onto: tip })).commit);
     await saveFiles(worktree);
+    const startedAt = Date.now();
     writeHandedBack(folder, 'moving');
     await startOverAt(tip, worktree, run, host);
     const baseline = await takeBaseline({ project: workspace, folder: handedBackStore(folder), ownBranch: branch });
     await changeFiles(worktree, { from: tip, to: merged.tree });
-    writeHandedBack(folder, { at: Date.now(), baseCommit: tip, baseline, note: noteOf(merged.conflicts, failures) });
+    writeHandedBack(folder, {
+      startedAt,
+      at: Date.now(),
+      baseCommit: tip,
+      baseline,
+      note: noteOf(merged.conflicts, failures),
+    });
     return { resume: folder.id, flags: {} };
   } finally {
     lock.release();

@@ -4,8 +4,11 @@ import { UsageError } from '../core/errors.js';
 import type { CheckResult } from '../core/result.js';
 import type { Verdict } from '../core/verdict.js';
 import { runFolder } from '../journal/folders.js';
+import { listRuns } from '../journal/overview.js';
 import { listSome } from '../report/phrases.js';
 import type { ResumedRun } from '../run/request.js';
+import { bestEffortAsync } from '../system/best-effort.js';
+import { isWithin } from '../system/within.js';
 import { branchToCommitOn } from '../workspace/checkout.js';
 import type { GitOptions } from '../workspace/git.js';
 import { GitError } from '../workspace/git.js';
@@ -16,6 +19,7 @@ import { findLaterWork } from './later-work.js';
 import { findMerged } from './message.js';
 import { refuseInsideRun } from './only-a-person.js';
 import { checkoutFor, withTurnIn } from './project-checkout.js';
+import { shrinkWorktree } from './shrink.js';
 import { commitOfRun, worktreeOf } from './work.js';
 
 /** How often one merge goes back to the agent. */
@@ -66,6 +70,7 @@ export async function mergeRun(first: EndedRun, options: MergeOptions, host: Che
     const [merge, landed] = await withTurnIn({ state, root: repository.cwd }, host, () =>
       tryMerge(repository, run, host),
     );
+    if (merge.outcome === 'merged') await bestEffortAsync(freeDisk(run, options.folder));
     if (!landed || !('tip' in landed) || !options.resolve || round === RESOLVE_ROUNDS) return merge;
     host.onProgress?.(`Run ${merge.runId} does not merge into ${merge.branch}, so it goes back to its agent`);
     const { runId, verdict } = await options.resolve(await handBack(run, landed, host));
@@ -88,6 +93,13 @@ async function tryMerge(repository: GitOptions, run: EndedRun, host: CheckHost):
   const warnings = [...warnIfIncomplete(run), ...(await warnOfLaterWork(run))];
   const landed = await land({ repository, branch, works, inCheckout: true, ...(isCheckable && { check }) });
   return [{ ...nothing, warnings, ...factsOf(landed) }, landed];
+}
+
+/** The worktree stays until `clean`, since the run may still be resumed. One that is still in use stays whole. */
+async function freeDisk(run: EndedRun, usersFolder: string): Promise<void> {
+  const { path } = worktreeOf(run);
+  const latest = listRuns(run.folder.state).find(({ overview }) => overview.worktree?.path === path);
+  if (latest?.folder.id === run.folder.id && !isWithin(path, usersFolder)) await shrinkWorktree(run.folder);
 }
 
 function factsOf(landed: Landed): Partial<Merge> & Pick<Merge, 'outcome'> {

@@ -7,6 +7,8 @@ import { ifExists } from '../system/expected-errors.js';
 
 /** An ended run's worktree has been moved onto a newer commit. The run that resumes it starts from there. */
 export interface HandedBack {
+  /** When the move began. Older records lack it. */
+  startedAt?: number;
   at: number;
   baseCommit: string;
   /** A snapshot of that commit, in `handedBackStore`. */

@@ -7,6 +7,7 @@ import { isAlive } from '../process/processes.js';
 import { bestEffortAsync } from '../system/best-effort.js';
 import { OUT_OF_REACH, tolerate } from '../system/expected-errors.js';
 import { removeWorktree } from '../workspace/remove-worktree.js';
+import { originsIn } from './origins.js';
 
 /** Removes the runs that have been over for 30 days, with their worktrees. One that cannot be removed stays. */
 export async function pruneRuns(state: string, now: number, signal?: AbortSignal): Promise<void> {
@@ -24,7 +25,9 @@ async function prune(folder: RunFolder, signal: AbortSignal | undefined): Promis
   const { supervisor, worktree } = view.started;
   if (!view.closed && isAlive(supervisor)) return;
   // The record of a worktree that stays is what leads the user back to it.
-  if (worktree && !isStillUsed(folder, worktree.path) && !(await removeWorktree(worktree.path, signal))) return;
+  if (worktree && !isStillUsed(folder, worktree.path)) {
+    if (!(await removeWorktree(worktree.path, signal, originsIn(worktree.path, folder)))) return;
+  }
   await rm(folder.dir, { recursive: true, force: true });
 }
 

@@ -1,14 +1,16 @@
-// The mark of a run whose worktree has lost its dependencies. The run that resumes it must make them again.
-import { existsSync, writeFileSync } from 'node:fs';
+// What was removed from a run's worktree to free the disk. The run that resumes it must get that again.
 import { join } from 'node:path';
 import type { RunFolder } from '../journal/folders.js';
+import { writeAtomically } from '../system/atomic.js';
+import { readText } from '../system/read-text.js';
 
-const markOf = ({ dir }: RunFolder): string => join(dir, 'shrunk');
+const fileOf = ({ dir }: RunFolder): string => join(dir, 'dropped.json');
 
-export function markShrunk(folder: RunFolder): void {
-  writeFileSync(markOf(folder), '');
+/** The paths are from the worktree's root. */
+export function noteDropped(folder: RunFolder, paths: string[]): void {
+  writeAtomically(fileOf(folder), JSON.stringify([...new Set([...listDropped(folder), ...paths])]));
 }
 
-export function isShrunk(folder: RunFolder): boolean {
-  return existsSync(markOf(folder));
+export function listDropped(folder: RunFolder): string[] {
+  return JSON.parse(readText(fileOf(folder)) || '[]') as string[];
 }

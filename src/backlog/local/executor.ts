@@ -8,6 +8,7 @@ import type { Environment } from '../../core/layout.js';
 import type { ProcessIdentity } from '../../core/process.js';
 import { runFolder } from '../../journal/folders.js';
 import { followView } from '../../journal/read.js';
+import { shrinkWorktree } from '../../landing/shrink.js';
 import { isAlive } from '../../process/processes.js';
 import { spawnDetached } from '../../run/detach/process.js';
 import { tolerate } from '../../system/expected-errors.js';
@@ -42,6 +43,7 @@ export function localExecutor(
       return outcomeOf({ job, folder, project, loss: readLoss(dir) }, env);
     },
     release: (task) => removeMergedWorktrees(task, state, env),
+    shrink: (runId) => shrinkWorktree(runFolder(state, runId)),
   };
 }
 

@@ -3,11 +3,12 @@ import type { Environment } from '../../core/layout.js';
 import { type RunFolder, runFolder } from '../../journal/folders.js';
 import { readOverview } from '../../journal/overview.js';
 import { cleanWorktree, removeWithBranch } from '../../landing/clean.js';
+import { shrinkWorktree } from '../../landing/shrink.js';
 import { findCommit, openRepository } from '../../workspace/branches.js';
 import { forgetHalfAdded } from '../../workspace/remove-worktree.js';
 import type { MergedTask } from '../executor.js';
 
-/** As `chaperone clean` does it: a worktree stays if it holds anything that is not merged, such as a failed attempt. */
+/** As `chaperone clean` does it: a worktree stays, without its dependencies, if it holds anything that is not merged, such as a failed attempt. */
 export async function removeMergedWorktrees(
   { runIds, mergedInto }: MergedTask,
   state: string,
@@ -18,7 +19,8 @@ export async function removeMergedWorktrees(
     const overview = readOverview(folder);
     if (!overview?.worktree || seen.has(overview.worktree.path)) continue;
     seen.add(overview.worktree.path);
-    await cleanWorktree({ folder, overview }, overview.worktree, { mergedInto }, env);
+    const cleaned = await cleanWorktree({ folder, overview }, overview.worktree, { mergedInto }, env);
+    if (cleaned?.removed === false) await shrinkWorktree(folder);
   }
 }
 

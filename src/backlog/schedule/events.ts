@@ -50,6 +50,8 @@ export interface BacklogStarted extends Partial<SettledTerms> {
   /** The list's file, as the user named it. */
   list: string;
   introduction: string;
+  /** The specification beside the list, from the project. */
+  documents?: string[];
   tasks: Task[];
   branch: string;
   baseCommit: string;

@@ -6,8 +6,10 @@ import type { Environment } from '../../core/layout.js';
 import type { SettingsInput } from '../../core/settings.js';
 import { clip, keepEnd } from '../../core/text.js';
 import { runFolder } from '../../journal/folders.js';
+import { shrinkWorktree } from '../../landing/shrink.js';
 import { listSome } from '../../report/phrases.js';
 import { paragraphs } from '../../run/prompts.js';
+import { bestEffortAsync } from '../../system/best-effort.js';
 import type { Job, JobWatcher, Outcome } from '../executor.js';
 import { localExecutor } from '../local/executor.js';
 import type { JobPlace } from '../local/job-folder.js';
@@ -54,6 +56,8 @@ export async function runAttempt(
       jobFrom(assignment, workplace),
       watcher,
     );
+    // The coordinator cannot reach this disk, and the task's next run may go to another worker.
+    if (local.kind === 'ended' && !local.work) await bestEffortAsync(shrinkWorktree(runFolder(state, runId)));
     const work = local.kind === 'ended' ? local.work?.commit : undefined;
     const isClean = work !== undefined && !(await addsSecret(remote.repository, work, secrets));
     const files = readRunFiles(runFolder(state, runId), (bytes) => hideSecrets(bytes, secrets));

@@ -13,7 +13,7 @@ const SUBJECT_WIDTH = 11;
 export function define(command: Command): void {
   command
     .option('--json', 'print the findings as JSON')
-    .option('--run-checks', 'run --setup and the checks once, and say what already fails')
+    .option('--run-checks', 'try the setup and the checks in a copy, as a backlog would, and say what fails')
     .option('--config <file>', 'settings to read in place of chaperone.yaml')
     .addHelpText('after', '\nGive it the flags that you would give to run. Exit code 0: a run could start. 1: not.');
   const readFlags = addSettingsFlags(command);

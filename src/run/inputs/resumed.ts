@@ -14,7 +14,7 @@ import { loadPolicy } from '../../policy/load.js';
 import { handedBackStore, readHandedBack } from '../../runs/handed-back.js';
 import { reloadNotify } from '../../runs/notices.js';
 import { gatherSecrets } from '../../runs/secrets.js';
-import { isShrunk } from '../../runs/shrunk.js';
+import { listDropped } from '../../runs/shrunk.js';
 import { decodeText } from '../../system/decode-text.js';
 import type { NewRun, ResumedRun } from '../request.js';
 import type { Continuation, RunInputs, StartingState } from './inputs.js';
@@ -52,7 +52,7 @@ export async function readResumedRun(request: ResumedRun, env: Environment, inte
 /** A changed command has not run yet. A run that ended before it was prepared may not have finished its own. */
 function lacksSetup(folder: RunFolder, { started, prepared }: RunView, setup: string | undefined): boolean {
   const isChanged = setup !== started.settings.setup && !started.settings.setup?.includes(MASKED);
-  return isChanged || prepared === undefined || isShrunk(folder);
+  return isChanged || prepared === undefined || listDropped(folder).length > 0;
 }
 
 function startingStateOf(state: string, { prepared, baseline, before, started }: RunView): StartingState | undefined {
