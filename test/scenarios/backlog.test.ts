@@ -7,11 +7,12 @@ import { serveHere } from '../mcp/support.js';
 import { runAction } from '../report/workflow.js';
 import { bareEnvironment, chaperone } from '../support/cli.js';
 import { apiError, bash, claude, DONE, gate, HANG, scenario } from '../support/scenario.js';
-import { tempDir } from '../support/temp.js';
+import { tempDir, writeFiles } from '../support/temp.js';
 
 const TWO = '# Notes\n\nWrite plainly.\n\n- [ ] Add one\n- [ ] Add two (depends on 1)\n';
 const ONE = '- [ ] Add one\n';
 const FLAGS = ['--claude', claude, '--verify', 'true', '--no-sandbox'];
+const NO_CREDIT = apiError(400, 'invalid_request_error', 'Your credit balance is too low to access the Anthropic API.');
 const LIMIT = 300_000;
 
 /** A script for each task, by its id. The last step repeats. */
@@ -88,11 +89,6 @@ test('a run outlives its killed coordinator, and resume takes it up', { timeout:
 test('a stop, a billing fault and the budget each pause a task, which goes on with its work', {
   timeout: LIMIT,
 }, async () => {
-  const noCredit = apiError(
-    400,
-    'invalid_request_error',
-    'Your credit balance is too low to access the Anthropic API.',
-  );
   const costly = { ...bash('echo 2 >> one'), usage: { input: 1000, output: 100_000 } };
   const steps = [bash('echo 1 > one'), HANG];
   const place = await night(ONE, { 1: steps });
@@ -104,7 +100,7 @@ test('a stop, a billing fault and the budget each pause a task, which goes on wi
     counts: { waiting: 1 },
   });
 
-  steps.splice(0, 9, noCredit);
+  steps.splice(0, 9, NO_CREDIT);
   expect(await place.backlog('resume')).toMatchObject({
     state: 'paused',
     exitCode: 3,
@@ -201,4 +197,36 @@ test('a list on standard input is shown by --dry-run, and a bad one is exit 2', 
   const refused = await chaperone(['backlog', 'run', '-'], { input: '- [ ] a (depends on 7)', env });
   expect([refused.exitCode, refused.stderr]).toEqual([2, expect.stringContaining('stdin:1: 1 needs "7"')]);
   expect(existsSync(join(env.HOME, '.local'))).toBe(false);
+});
+
+test('corrected settings reach a begun task, and the worktrees leave no dependencies', { timeout: LIMIT }, async () => {
+  const files = { '.gitignore': 'node_modules/\nlog/\n', 'chaperone.yaml': 'setup: exit 7\nfixRounds: 0\n' };
+  const scripts = {
+    1: [bash('cp .kiro/specs/a/design.md one'), NO_CREDIT, DONE],
+    2: [bash('touch broken'), DONE],
+  };
+  const place = await night('', scripts, files);
+  writeFiles(place.project, {
+    '.kiro/specs/a/tasks.md': '- [ ] 1. Add one\n  - _Requirements: 1.1_\n- [ ] 2. Break it\n',
+    '.kiro/specs/a/design.md': 'designed\n',
+    'node_modules/a/index.js': '',
+  });
+  const check = 'mkdir -p log && date >> log/test.out && test ! -e broken';
+  const flags = ['--claude', claude, '--no-sandbox', '--verify', check];
+  const faulty = await place.backlog('run', '.kiro/specs/a/tasks.md', ...flags, '--no-rehearsal');
+  expect(faulty).toMatchObject({ state: 'paused', exitCode: 3, fault: { output: expect.stringContaining('exit 7') } });
+  expect(faulty.tasks.map(({ runs }) => runs.length)).toEqual([1, 0]);
+  expect(await place.backlog('resume', '--setup', 'true', '--rehearsal')).toMatchObject({
+    state: 'paused',
+    fault: null,
+  });
+
+  const corrected = ['--setup', 'mkdir -p log; touch log/set-up', '--verify', `${check} && test -e log/set-up`];
+  const { tasks, branch } = await place.backlog('resume', ...corrected);
+  expect(tasks).toMatchObject([{ state: 'merged' }, { state: 'failed' }]);
+  expect(place.sh(`git diff --name-only HEAD ${branch}; git show ${branch}:one`)).toBe('one\ndesigned\n');
+  const kept = [...place.sh('git worktree list --porcelain').matchAll(/^worktree (.*)/gm)].slice(1);
+  expect(kept.map(([, path]) => ['broken', 'node_modules'].map((name) => existsSync(join(path, name))))).toEqual([
+    [true, false],
+  ]);
 });
