@@ -10,6 +10,7 @@ import { isBreakable } from './breaking.js';
 const SEARCHED_COMMITS = 200;
 const MOST_FILES = 20;
 const LARGEST_FILE = 200_000;
+const NOT_THE_PRODUCT = /(^|\/)(docs?|website|examples?|scripts|bench\w*|\w+_bench)\/|\.config\.\w+$/;
 const LOCK_FILES = /(^|\/)(go\.sum|Cargo\.lock)$/;
 
 /** A file's text before and after a commit. Undefined where it does not exist. */
@@ -32,7 +33,9 @@ export interface History {
   replays: Replay[];
 }
 
-export const isSource = (path: string): boolean => isBreakable(path) && !isHarness(path) && !isHidden(path);
+export function isSource(path: string): boolean {
+  return isBreakable(path) && !isHarness(path) && !isHidden(path) && !NOT_THE_PRODUCT.test(path);
+}
 
 /** Writes only git objects, and an index in `scratch`. */
 export async function takeBackCommits(repository: GitOptions, wanted: number, scratch: string): Promise<History> {
@@ -58,15 +61,19 @@ export async function takeBackCommits(repository: GitOptions, wanted: number, sc
   };
 }
 
-/** Undefined if the commit changes no source, changes what is installed, or no longer comes off cleanly. */
+/** Undefined if the commit changes no source, drops a dependency that the earlier code may need, or no longer comes off cleanly. */
 async function treeWithout(commit: string, tree: string, staging: GitOptions): Promise<string | undefined> {
   const diff = ['--literal-pathspecs', 'diff-tree', '-r', '--no-renames', `${commit}^`, commit];
   // The default policy leaves the settings of CI and of hooks to a person.
-  const paths = fieldsOf(await git([...diff, '--name-only', '-z'], staging)).filter((path) => !isHidden(path));
-  if (paths.length > MOST_FILES || !paths.some(isSource) || paths.some(isManifest)) return undefined;
+  const changed = fieldsOf(await git([...diff, '--name-only', '-z'], staging)).filter((path) => !isHidden(path));
+  const paths = changed.filter((path) => !isManifest(path));
+  if (paths.length > MOST_FILES || !paths.some(isSource)) return undefined;
+  const manifests = changed.filter((path) => isManifest(path) && !/lock|\.sum$/.test(path));
+  if (manifests.length > 0 && dropsNames(await gitText([...diff, '--patch', '--', ...manifests], staging)))
+    return undefined;
   const input = await git([...diff, '--patch', '--', ...paths], staging);
   await git(['read-tree', tree], staging);
-  const applied = await git(['apply', '--cached', '--reverse'], { ...staging, input }).catch(rethrowUnlessNo);
+  const applied = await git(['apply', '--cached', '--reverse', '-C1'], { ...staging, input }).catch(rethrowUnlessNo);
   return applied && gitText(['write-tree'], staging);
 }
 
@@ -87,6 +94,13 @@ async function readChanges(from: string, to: string, repository: GitOptions): Pr
     changes.push({ path, before, after });
   }
   return changes;
+}
+
+/** Whether a patch takes a name out of a manifest, and does not only add names or change numbers. */
+function dropsNames(patch: string): boolean {
+  const namesIn = (lines: RegExp): string[] => (patch.match(lines) ?? []).join(' ').match(/[a-z][\w-]+/gi) ?? [];
+  const added = namesIn(/^\+(?!\+\+ ).*/gm);
+  return namesIn(/^-(?!-- ).*/gm).some((name) => !added.includes(name));
 }
 
 function isHidden(path: string): boolean {

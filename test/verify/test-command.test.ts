@@ -68,7 +68,11 @@ test.each([
   ['import its folder', library({}, "require('..')"), 'npm run build && npm test'],
   ['import its output', library({}, "import '../dist/a.js'"), 'npm run build && npm test'],
   ['are output themselves', library({ test: 'node --test dist' }, ''), 'npm run build && npm test'],
-  ['import the source', library({}, "import '../src/a.js'"), 'npm test'],
+  [
+    'import the source',
+    library({ test: 'node node_modules/x/bin/x' }, "import '../src/a.js'; options['lib']"),
+    'npm test',
+  ],
   ['build by themselves', library({ pretest: 'npm run build' }, "import 'lib'"), 'npm test'],
   ['import committed output', { ...library({}, "import 'lib'"), '.gitignore': '' }, 'npm test'],
   ['import another package', monorepo({}), 'npm run build --workspaces --if-present && npm test'],

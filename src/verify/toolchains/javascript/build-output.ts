@@ -14,6 +14,8 @@ const BUILDS = /\b(?:build|compile)\b(?![/.])|\b(?:tsup|tsdown|tshy|rollup|unbui
 /** These put files in the output folder that only forward to the source. A build would replace them. */
 const FORWARDS = /\bpreconstruct dev\b|--stub\b/;
 const CODE = /\.[cm]?[jt]sx?$/;
+const IMPORTS = /\b(?:from|import|require|resolve)\s*\(?\s*["'`]([^\s"'`]+)["'`]/g;
+const STRINGS = /["'`]([^\s"'`]+)["'`]/g;
 /** Tests that have not been read by then are taken to import the output. */
 const MOST_ENTRIES = 5000;
 
@@ -61,11 +63,12 @@ function mayImport(
   outputs: string[],
   commands: string[],
 ): boolean {
-  const isOutput = (path: string): boolean => path.split('/').some((part) => part === 'bin' || outputs.includes(part));
+  const isOutput = (path: string): boolean =>
+    !path.includes('node_modules/') && path.split('/').some((part) => part === 'bin' || outputs.includes(part));
   if (commands.some((command) => command.split(/[\s"'=]+/).some(isOutput))) return true;
   const name = asText(manifest.name);
-  const leadsToOutput = (text: string): boolean =>
-    isOutput(text) || /^(?:\.\.?\/)*\.\.\/?$|^#\w/.test(text) || `${text}/`.startsWith(`${name}/`);
+  const isOwnPackage = (specifier: string): boolean =>
+    /^(?:\.\.?\/)*\.\.\/?$|^#\w/.test(specifier) || `${specifier}/`.startsWith(`${name}/`);
 
   const paths = [folder];
   let hasTests = false;
@@ -75,8 +78,10 @@ function mayImport(
     paths.push(...inner.filter((each) => !outputs.includes(each)).map((each) => posix.join(path, each)));
     if (!CODE.test(path) || !isHarness(path) || /\.config\.\w+$/.test(path)) continue;
     hasTests = true;
-    const strings = project.read(path).matchAll(/["'`]([^\s"'`]+)["'`]/g);
-    if ([...strings].some(([, text = '']) => leadsToOutput(text))) return true;
+    const text = project.read(path);
+    if ([...text.matchAll(IMPORTS)].some(([, specifier = '']) => isOwnPackage(specifier))) return true;
+    // A test may also start the output as a program.
+    if ([...text.matchAll(STRINGS)].some(([, string = '']) => isOutput(string))) return true;
   }
   return !hasTests && commands.length > 0;
 }
