@@ -4,6 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { Argument, Command } from 'commander';
 import { formatDuration } from '../src/core/duration.js';
 import { messageOf } from '../src/core/errors.js';
+import { measureDisk } from './backlog/disk.js';
 import { measureFleet } from './backlog/fleet.js';
 import { measureJobs, measureScheduling } from './backlog/speed.js';
 import { measureBoard } from './cost/board.js';
@@ -37,6 +38,7 @@ const MEASUREMENTS: Record<string, () => Promise<Measurement>> = {
   reaper: measureReaper,
   'backlog-schedule': measureScheduling,
   'backlog-jobs': measureJobs,
+  'backlog-disk': measureDisk,
   fleet: measureFleet,
   'sandbox-call': measureSandboxCall,
   'sandbox-start': measureSandboxStart,
