@@ -3,8 +3,10 @@
 import type { Environment } from '../core/layout.js';
 import { plural } from '../core/text.js';
 import { currentBranch, findCommit, openRepositoryIfAny, swapBranch } from '../workspace/branches.js';
-import { type GitOptions, gitText } from '../workspace/git.js';
+import { type GitOptions, git, gitText } from '../workspace/git.js';
 import { refuseIfLocked } from '../workspace/git-locks.js';
+import { pathOfListed, pathsIn } from '../workspace/paths.js';
+import { changeIndexSparsely, findLeftOut, markLeftOut } from '../workspace/sparse.js';
 import type { StoredChange } from '../workspace/store/stored-change.js';
 import { importChange } from '../workspace/store/stored-change.js';
 import { listTreeChanges, pathsOf, updateIndex } from '../workspace/trees.js';
@@ -37,6 +39,7 @@ export async function undoCommits(run: EndedRun, change: StoredChange, env: Envi
     );
   }
   await unstage(repository, change);
+  await leaveOutAgain(repository, change);
   return { files: [], notes };
 }
 
@@ -54,6 +57,23 @@ async function unstage(repository: GitOptions, change: StoredChange): Promise<vo
   await updateIndex(
     repository,
     staged.filter(({ path }) => !differing.has(path)),
+  );
+}
+
+/** The run brought in files that a sparse checkout had left out. Git must not take their removal for a deletion. */
+async function leaveOutAgain(repository: GitOptions, { store, changes }: StoredChange): Promise<void> {
+  const { head, uncommitted } = store.record.repository ?? {};
+  const deletedByUser = new Set(uncommitted);
+  const added = pathsOf(changes.filter(({ path, before }) => before === undefined && !deletedByUser.has(path)));
+  if (added.length === 0 || !head || !uncommitted || !(await findCommit(repository, head))) return;
+  const [atStart, now] = await Promise.all([
+    git(['ls-tree', '-r', '-z', head], repository),
+    git(['ls-files', '-z'], repository),
+  ]);
+  const [wasTracked, isTracked] = [new Set(pathsIn(atStart).map(pathOfListed)), new Set(pathsIn(now))];
+  await markLeftOut(
+    repository,
+    added.filter((path) => wasTracked.has(path) && isTracked.has(path)),
   );
 }
 
@@ -86,10 +106,7 @@ async function moveHead(repository: GitOptions, from: string, to: string): Promi
   if (branch === undefined) return undefined;
   const staged = await listTreeChanges(repository, from, await gitText(['write-tree'], repository));
   const kept = new Set(staged.map(({ path }) => path));
-  const changes = await listTreeChanges(repository, from, to);
-  await updateIndex(
-    repository,
-    changes.filter(({ path }) => !kept.has(path)),
-  );
+  const changes = (await listTreeChanges(repository, from, to)).filter(({ path }) => !kept.has(path));
+  await changeIndexSparsely(repository, changes, await findLeftOut(repository, changes));
   return (await swapBranch(repository, { branch, from, to, reason: 'chaperone undo' })) ? branch : undefined;
 }

@@ -6,9 +6,10 @@ import { currentBranch, type Move, swapBranch, tipOf } from './branches.js';
 import { type GitOptions, git, gitText } from './git.js';
 import { refuseIfLocked } from './git-locks.js';
 import { mergeTrees, scratchCommit } from './merge-trees.js';
-import { statsAt } from './paths.js';
+import { type GitPath, statsAt } from './paths.js';
 import { changeFiles, findObstacles } from './place-files.js';
-import { isSubmodule, listTreeChanges, treeWithFiles, updateIndex } from './trees.js';
+import { changeIndexSparsely, findLeftOut } from './sparse.js';
+import { isSubmodule, listTreeChanges, treeWithFiles } from './trees.js';
 
 /** Its reflog holds uncommitted files as they were before a merge wrote into them. */
 const BEFORE_MERGE = 'refs/chaperone/before-merge';
@@ -30,6 +31,8 @@ interface Step {
 export interface CheckoutPlan {
   index: Step;
   files: Step;
+  /** Paths that a sparse checkout keeps off the disk. They change in the index alone. */
+  leftOut: Set<GitPath>;
   /** Uncommitted files that cannot be carried along. With any, the plan is of no use. */
   inTheWay: string[];
 }
@@ -54,10 +57,12 @@ export async function planCheckout(repository: GitOptions, { from, to }: Step): 
   });
   const index = await mergeTrees(repository, { base: from, ours: staged, theirs: to });
   // A staged rename takes a change to another path, so that one is looked at too.
-  const changes = [
+  const all = [
     ...(await listTreeChanges(repository, from, to)),
     ...(await listTreeChanges(repository, staged, index.tree)),
   ];
+  const leftOut = await findLeftOut(repository, all);
+  const changes = all.filter(({ path }) => !leftOut.has(path));
   const obstacles = findObstacles(root, changes);
   const paths = changes
     .filter(({ before, after }) => !isSubmodule(before) && !isSubmodule(after))
@@ -68,6 +73,7 @@ export async function planCheckout(repository: GitOptions, { from, to }: Step): 
   return {
     index: { from: staged, to: index.tree },
     files: { from: onDisk, to: files.tree },
+    leftOut,
     inTheWay: [...new Set([...obstacles, ...index.conflicts, ...files.conflicts])],
   };
 }
@@ -77,7 +83,7 @@ export async function planCheckout(repository: GitOptions, { from, to }: Step): 
  * point the same move can be planned again, since a change that both sides hold is no conflict.
  */
 export async function moveCheckout(repository: GitOptions, move: Move, plan: CheckoutPlan): Promise<boolean> {
-  const { index, files } = plan;
+  const { index, files, leftOut } = plan;
   if ((await currentBranch(repository)) !== move.branch)
     throw new UsageError(`${move.branch} is no longer checked out`);
   if ((await tipOf(repository, move.branch)) !== move.from) return false;
@@ -85,14 +91,14 @@ export async function moveCheckout(repository: GitOptions, move: Move, plan: Che
 
   let hasMoved = false;
   try {
-    await changeFiles(repository, files);
-    await changeIndex(repository, index);
+    await changeFiles(repository, files, leftOut);
+    await changeIndex(repository, index, leftOut);
     hasMoved = await swapBranch(repository, move);
     return hasMoved;
   } finally {
     if (!hasMoved) {
-      await changeFiles(repository, { from: files.to, to: files.from });
-      await changeIndex(repository, { from: index.to, to: index.from });
+      await changeFiles(repository, { from: files.to, to: files.from }, leftOut);
+      await changeIndex(repository, { from: index.to, to: index.from }, leftOut);
     }
   }
 }
@@ -103,8 +109,8 @@ export async function saveBeforeMerge(repository: GitOptions, tree: string, reas
   await git(['update-ref', '--create-reflog', '-m', reason, BEFORE_MERGE, backup], repository);
 }
 
-async function changeIndex(repository: GitOptions, { from, to }: Step): Promise<void> {
-  await updateIndex(repository, await listTreeChanges(repository, from, to));
+async function changeIndex(repository: GitOptions, { from, to }: Step, leftOut: Set<GitPath>): Promise<void> {
+  await changeIndexSparsely(repository, await listTreeChanges(repository, from, to), leftOut);
   // This only saves later commands a look at the files.
   await bestEffortAsync(git(['update-index', '-q', '--refresh'], repository));
 }

@@ -40,9 +40,18 @@ export function findObstacles(root: string, changes: TreeChange[]): string[] {
   return [...new Set(obstacles)].filter((path) => !removed.has(path)).map(readablePath);
 }
 
-/** Writes and removes the files in which two trees differ, whatever they hold now. */
-export async function changeFiles(repository: GitOptions, { from, to }: { from: string; to: string }): Promise<void> {
-  await writeChanges(repository, to, await listTreeChanges(repository, from, to));
+/** Writes and removes the files in which two trees differ, whatever they hold now, but for those that are `leftOut`. */
+export async function changeFiles(
+  repository: GitOptions,
+  { from, to }: { from: string; to: string },
+  leftOut?: Set<GitPath>,
+): Promise<void> {
+  const changes = await listTreeChanges(repository, from, to);
+  await writeChanges(
+    repository,
+    to,
+    changes.filter(({ path }) => !leftOut?.has(path)),
+  );
 }
 
 /** Makes changes that lead towards the tree `to`. `modeOf` gives the permissions of a file that has to be made anew. */

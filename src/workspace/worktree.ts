@@ -1,4 +1,4 @@
-import { mkdirSync, realpathSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync, symlinkSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, UsageError } from '../core/errors.js';
@@ -57,10 +57,19 @@ export async function addWorktree(
   signal?: AbortSignal,
 ): Promise<void> {
   await registerWorktree(project, path, branchOrCommit);
+  await shareEncryptionKeys(project, path);
   // The checkout of a partial clone, or of files in LFS, has to fetch.
   const env = { GIT_ALLOW_PROTOCOL: process.env.GIT_ALLOW_PROTOCOL };
   // A step of its own, since a `git worktree add` that is killed leaves its checkout running.
   await git(['reset', '--quiet', '--hard', '--no-recurse-submodules'], { cwd: path, env, signal });
+}
+
+/** Git-crypt looks for its keys in each worktree's own git folder. With a link, `git-crypt lock` still removes them all. */
+async function shareEncryptionKeys(project: string, worktree: string): Promise<void> {
+  const folderIn = async (cwd: string): Promise<string> =>
+    resolve(cwd, await gitText(['rev-parse', '--git-path', 'git-crypt'], { cwd }));
+  const keys = await folderIn(project);
+  if (existsSync(keys)) symlinkSync(realpathSync(keys), await folderIn(worktree));
 }
 
 /** Git reads its list of worktrees without a lock, and fails on one that another process has half written. */

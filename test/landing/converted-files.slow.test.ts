@@ -40,3 +40,16 @@ test('a file under a filter that keeps its size comes back as plain text, in a p
   await undo(await runIn('sub', writing({ 'key.sec': 'agent\n' })));
   expect(read('sub/key.sec')).toBe('password\n');
 });
+
+test('a filter that keeps its key where git-crypt does works in a worktree, and in the one where merge checks', async () => {
+  const { inWorktree, merge, sh, read, commit } = landingProject();
+  const filter = 'tr a-z $(cat "$(git rev-parse --git-dir)/git-crypt/keys/default")';
+  sh('mkdir -p .git/git-crypt/keys; echo n-za-m > .git/git-crypt/keys/default; git config filter.crypt.required true');
+  sh(`for way in clean smudge; do git config filter.crypt.$way '${filter}'; done`);
+  commit({ '.gitattributes': '*.sec filter=crypt\n', 'old.sec': 'old\n' });
+  const result = await inWorktree({ 'new.sec': 'new\n' }, { verify: 'grep -q old old.sec' });
+  commit({ 'later.txt': 'later\n' });
+  expect(await merge(result)).toMatchObject({ outcome: 'merged' });
+  expect([read('new.sec'), sh('git cat-file blob HEAD:new.sec')]).toEqual(['new\n', 'arj']);
+  expect(read('.git/git-crypt/keys/default')).toBe('n-za-m\n');
+});

@@ -7,6 +7,7 @@ import type { GitPath } from '../paths.js';
 import { foldersAbove, pathsIn, toGitPath } from '../paths.js';
 import type { TrackedFile } from '../repository.js';
 import { readRepository } from '../repository.js';
+import { findDeleted } from '../sparse.js';
 import { readStashes } from '../stashes.js';
 import type { TreeChange } from '../trees.js';
 import { editTree, isSubmodule, listTreeChanges, pathsOf } from '../trees.js';
@@ -120,5 +121,7 @@ function withoutSubmodules(changes: TreeChange[]): TreeChange[] {
 /** How the project's folder in `tree` differs from that in the commit. */
 async function listUncommitted(shadow: Shadow, head: string, tree: string): Promise<TreeChange[]> {
   const prefix = toGitPath(shadow.prefix);
-  return (await listTreeChanges(shadow, head, tree)).filter(({ path }) => path.startsWith(prefix));
+  const changes = (await listTreeChanges(shadow, head, tree)).filter(({ path }) => path.startsWith(prefix));
+  const deleted = new Set(await findDeleted(userOf(shadow), pathsOf(changes.filter(({ after }) => !after))));
+  return changes.filter(({ path, after }) => after !== undefined || deleted.has(path));
 }

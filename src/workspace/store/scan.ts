@@ -7,10 +7,11 @@ import type { LeftOutFile } from '../../core/snapshots.js';
 import { git, gitText } from '../git.js';
 import type { GitPath } from '../paths.js';
 import { pathsIn } from '../paths.js';
+import { findDeleted } from '../sparse.js';
 import { removeFromIndex, updateIndex } from '../trees.js';
 import { addFromDisk, statsOfFile, whyNotStorable } from './from-disk.js';
 import type { Shadow } from './shadow.js';
-import { toProjectPath } from './shadow.js';
+import { toProjectPath, userOf } from './shadow.js';
 
 interface Scan {
   ownPaths: string[];
@@ -53,7 +54,7 @@ export async function scanProject(shadow: Shadow, { ownPaths, tracked, staysOut 
       else updated.push(path);
     }
   }
-  await removeFromIndex(shadow, removed);
+  await removeFromIndex(shadow, await findDeleted(userOf(shadow), removed));
   await addFromDisk(shadow, updated);
   return skipped;
 }
