@@ -22,7 +22,7 @@ export interface CheckSite {
   mask: Mask;
   signal: AbortSignal;
   /** Needed where the settings ask for one. */
-  sandbox?: Pick<Sandbox, 'prefix'>;
+  sandbox?: Pick<Sandbox, 'prefix' | 'diagnose'>;
   onSpawn(pid: number): void;
 }
 
@@ -48,6 +48,7 @@ export function createChecker({ checks, settings }: Pick<CheckTerms, 'checks' | 
       roots: copy ? [workspace] : [],
       env: marked(moved ? environmentIn(moved, workspace, env) : env, 'CHECK', owner),
       prefix: sandbox?.prefix(copy),
+      diagnose: sandbox?.diagnose,
       mask,
       signal,
       onSpawn(pid): void {
@@ -62,7 +63,15 @@ export function createChecker({ checks, settings }: Pick<CheckTerms, 'checks' | 
     check,
     async setUp(): Promise<CheckResult | undefined> {
       if (settings.setup === undefined) return undefined;
-      return runCommand(settings.setup, { cwd: workspace, env, prefix: sandbox?.prefix(), mask, signal, onSpawn });
+      return runCommand(settings.setup, {
+        cwd: workspace,
+        env,
+        prefix: sandbox?.prefix(),
+        diagnose: sandbox?.diagnose,
+        mask,
+        signal,
+        onSpawn,
+      });
     },
     async checkWithHiddenTests(folder): Promise<CheckRun[]> {
       if (settings.hidden === undefined) throw new Error('there are no hidden tests');

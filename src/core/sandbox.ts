@@ -1,13 +1,20 @@
 import type { Environment } from './layout.js';
 import type { RefusedHost } from './result.js';
 
+/** Every line that the sandbox adds to a command's output begins with this. */
+export const THE_SANDBOX = "Chaperone's sandbox";
+
+export function isSandboxAdvice(line: string): boolean {
+  return line.startsWith(THE_SANDBOX);
+}
+
 /** For the agent, and for the output of the command that tried. */
 export function describeRefusal({ host, flag }: RefusedHost): string {
   const cure =
     flag === null
       ? 'It leads to this machine or a link-local address, which nothing opens.'
       : `A person can open it with ${flag}.`;
-  return `Chaperone's sandbox refused a connection to ${host}. ${cure}`;
+  return `${THE_SANDBOX} refused a connection to ${host}. ${cure}`;
 }
 
 const MOST_NAMED = 5;
@@ -50,3 +57,6 @@ export interface Confinement {
 }
 
 export const PASSED = 'sandbox-pass';
+
+/** Inside, this variable holds what the sandbox puts before the rest of `PATH`, if anything. It ends with a colon. */
+export const PATH_START = 'CHAPERONE_PATH_START';

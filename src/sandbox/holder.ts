@@ -15,6 +15,8 @@ export interface Holder {
   pid: number;
   /** The start of a command line that runs a program with the sandbox's network and the machine's files. */
   enterNetwork: string[];
+  /** The same with the mounts from which each command's are made, and the right to add to them. */
+  enterMounts: string[];
   /** The start of a command line that runs a program inside and without privileges. Mounts come next. */
   enter: string[];
   ended: Promise<unknown>;
@@ -63,7 +65,14 @@ export async function startHolder(tools: Tools): Promise<Holder> {
     const identity = ['--uid', String(process.getuid?.()), '--gid', String(process.getgid?.())];
     const enter = [...nsenter, ...flags, tools.bwrap, '--unshare-user', ...identity, '--cap-drop', 'ALL'];
     await tryToEnter(enter, tools);
-    return { pid, enter, enterNetwork: [...nsenter, ...flags.slice(0, 2)], ended, close };
+    return {
+      pid,
+      enter,
+      enterNetwork: [...nsenter, ...flags.slice(0, 2)],
+      enterMounts: [...nsenter, ...flags],
+      ended,
+      close,
+    };
   } catch (error) {
     await close();
     throw explainRefusal(error);

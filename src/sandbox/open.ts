@@ -3,40 +3,48 @@ import { basename, join, relative } from 'node:path';
 import { homeFolder } from '../config/folders.js';
 import { messageOf } from '../core/errors.js';
 import type { RefusedHost } from '../core/result.js';
-import type { Confinement } from '../core/sandbox.js';
+import { type Confinement, describeRefusal } from '../core/sandbox.js';
 import { oneLine } from '../core/text.js';
+import { matchesWildcard } from '../policy/rules/wildcard.js';
 import { runProgram } from '../process/program.js';
 import { escapeGlob } from '../shell/globs.js';
 import { bestEffortAsync } from '../system/best-effort.js';
 import { isWithin } from '../system/within.js';
 import { createEntrances } from './entrances.js';
+import { explainOutput, type Walls } from './explain.js';
 import { CACHE_SIGNS } from './files/caches.js';
-import { findCheckout } from './files/repository.js';
+import { findCheckout, unguardedPaths } from './files/repository.js';
 import { surveyFiles } from './files/survey.js';
 import { locateOutside } from './files/temp.js';
+import { withoutSigning } from './git.js';
 import { startHolder } from './holder.js';
 import { createSandboxFolders, removeSandboxFolders } from './leftovers.js';
-import { openGateway } from './network/gateway.js';
+import { needsProxy, openGateway } from './network/gateway.js';
 import type { Listeners } from './network/listeners.js';
 import { REGISTRY_FILES, readRegistries } from './network/registry-files.js';
 import type { SandboxTerms } from './terms.js';
-import { trustedPath } from './tools.js';
+import { findProgram, trustedPath } from './tools.js';
 import { findTools, SandboxUnavailable } from './unavailable.js';
 import { variablesFor } from './variables.js';
 
 export interface Sandbox extends Omit<Confinement, 'prefix'> {
   /** The holder's. */
   pid: number;
-  /** Globs of files that steer programs outside, and that a command could create. A mount cannot guard what is absent. */
+  /** Globs of files that steer programs outside, and that a command could create or replace. */
   watched: string[];
   /** The program that runs one shell line inside. With a `copy`, the line finds that folder at the workspace's path. */
   prefix(copy?: string): string;
+  /** Call it as a line starts. If the line fails, the answer reads in its output which flags would have let it work. */
+  diagnose(): (output: string) => string[];
   /** Gives the registries that files name. Lines wait for it. If it rejects, with `SandboxUnavailable`, none runs. */
   ready: Promise<string[]>;
   /** Resolves when the holder ends, which ends every process inside. No line runs after that. */
   ended: Promise<unknown>;
   close(): Promise<void>;
 }
+
+/** A command can make up any number of names. */
+const REMEMBERED_REFUSALS = 5;
 
 const MANIFESTS = [...REGISTRY_FILES, ...CACHE_SIGNS];
 
@@ -48,6 +56,7 @@ export async function openSandbox(
   terms: SandboxTerms,
   own: string,
   onRefused: (refused: RefusedHost) => void,
+  onBlocked?: (advice: string) => void,
 ): Promise<Sandbox> {
   const { workspace, env } = terms;
   const path = trustedPath(env, workspace);
@@ -62,13 +71,40 @@ export async function openSandbox(
   const pass = `: ${randomUUID()};`;
   const entrances = createEntrances({ own, workspace, pass, trustedPath: path, enter: holder.enter, bash: tools.bash });
   let listeners: Listeners | undefined;
+  let walls: Walls | undefined;
+  let lastRefusals: { sentence: string; at: number }[] = [];
+
+  function noteRefusal(refused: RefusedHost): void {
+    const sentence = describeRefusal(refused);
+    const others = lastRefusals.filter((each) => each.sentence !== sentence);
+    lastRefusals = [...others, { sentence, at: performance.now() }].slice(-REMEMBERED_REFUSALS);
+    onRefused(refused);
+  }
+
+  function diagnose(): (output: string) => string[] {
+    const startedAt = performance.now();
+    return (output) => {
+      const advice = walls ? explainOutput(output, walls) : [];
+      for (const sentence of advice) onBlocked?.(sentence);
+      return [...lastRefusals.filter(({ at }) => at >= startedAt).map(({ sentence }) => sentence), ...advice];
+    };
+  }
 
   async function prepareInside(temp: string): Promise<string[]> {
-    const survey = await surveyFiles(terms, { own, temp, checkout }, MANIFESTS);
-    const files = survey.files.filter((file) => MANIFESTS.includes(basename(file)));
+    const mountProgram = findProgram('mount', path);
+    const mount = mountProgram === undefined ? undefined : [...holder.enterMounts, mountProgram];
+    const [survey, gitSettings] = await Promise.all([
+      surveyFiles(terms, { own, temp, checkout, mount }, MANIFESTS),
+      withoutSigning(workspace, env),
+    ]);
+    const files = survey.files.filter((file) => MANIFESTS.some((name) => matchesWildcard(name, basename(file))));
     const registries = terms.registries ?? readRegistries(files, { ...env, HOME: homeFolder(env) });
-    listeners = await openGateway(holder, terms, { registries, files, onRefused, signal: closing.signal });
-    entrances.open(survey, variablesFor(terms, temp, listeners.proxyPort));
+    listeners = await openGateway(holder, terms, { registries, files, onRefused: noteRefusal, signal: closing.signal });
+    const proxyPort = needsProxy(terms, registries) ? listeners.proxyPort : undefined;
+    const adjustments = { temp, proxyPort, gitSettings, forTools: survey.variables, firstOnPath: survey.wrappers };
+    entrances.open(survey, variablesFor(terms, adjustments));
+    const gitConfig = checkout && join(checkout.commonFolder, 'config');
+    walls = { specs: survey.specs, home: homeFolder(env), gitConfig, openPorts: listeners.ports };
     await tryEmptyLine(entrances.prefix(), workspace);
     return registries;
   }
@@ -92,10 +128,11 @@ export async function openSandbox(
       ended: holder.ended,
       bash: tools.bash,
       prefix: entrances.prefix,
+      diagnose,
       temp,
       pass,
       ready,
-      watched: ['.mcp.json', ...(checkout ? [globOf(join(checkout.commonFolder, 'commondir'), workspace)] : [])],
+      watched: ['.mcp.json', ...(checkout ? unguardedPaths(checkout) : []).map((each) => globOf(each, workspace))],
       locate: locateOutside(terms, temp, checkout),
       close: () => close(ready),
     };

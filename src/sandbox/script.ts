@@ -1,4 +1,4 @@
-import { PASSED } from '../core/sandbox.js';
+import { PASSED, PATH_START } from '../core/sandbox.js';
 import { shellQuote } from '../core/text.js';
 import type { Mount } from './files/mounts.js';
 import type { Variables } from './variables.js';
@@ -48,6 +48,7 @@ export function confinementScript({ enter, bash, mounts, variables, folder }: Co
     'if { true </dev/tty; } 2>/dev/null; then set -- "$@" --ro-bind /dev/null /dev/tty; fi',
     `unset ${variables.unset.filter(isName).join(' ')}`,
     `export ${exports.join(' ')}`,
+    ...(PATH_START in variables.set ? [`export PATH="$${PATH_START}\${PATH:-/usr/bin:/bin}"`] : []),
     // Bash would read ~/.bashrc where its input is a socket.
     `exec ${words(enter)} "$@" --chdir "$sandbox_folder" ${shellQuote(bash)} --norc -c "$sandbox_line"`,
     '',

@@ -19,6 +19,8 @@ export interface CommandOptions extends ShellOptions {
   mask?: Mask;
   /** Paths under these folders are made relative in the names of tests, as those under `cwd` are. */
   roots?: string[];
+  /** Called as a command starts. If that fails, the answer gives the lines that are added to its output. */
+  diagnose?: () => (output: string) => string[];
   /** Called after each check, to end what it has left running. */
   cleanUp?: () => Promise<unknown>;
 }
@@ -62,6 +64,7 @@ async function runAndRead(command: string, options: CommandOptions): Promise<Che
 /** Runs one shell line, such as that of `--setup`, and judges it by its exit code alone. Never rejects. */
 export async function runCommand(command: string, options: CommandOptions): Promise<CheckResult> {
   const startedAt = performance.now();
+  const explain = options.diagnose?.();
   let kept = '';
   const exitCode = await runShell(command, {
     ...options,
@@ -71,7 +74,9 @@ export async function runCommand(command: string, options: CommandOptions): Prom
       options.onOutput?.(text);
     },
   });
-  const output = printable(stripAnsi(kept));
+  const printed = printable(stripAnsi(kept));
+  const causes = exitCode === 0 ? [] : (explain?.(printed) ?? []).filter((cause) => !printed.includes(cause));
+  const output = causes.length === 0 ? printed : [printed.trimEnd(), ...causes].join('\n').trimStart();
   return {
     command,
     status: exitCode === 0 ? 'passed' : 'failed',

@@ -1,6 +1,7 @@
 // Tells a check that could not start from one whose tests fail. Only the second is something that an agent can mend.
 
 import type { CheckResult } from '../core/result.js';
+import { isSandboxAdvice } from '../core/sandbox.js';
 import { lastLines, oneLine } from '../core/text.js';
 
 /** The shell's codes for a program that is missing or may not be run. */
@@ -12,8 +13,10 @@ export function couldNotStart({ status, exitCode, tests, outputTail }: CheckResu
   return exitCode === null || DID_NOT_START.includes(exitCode) || (!tests?.passed && LACKS_SOMETHING.test(outputTail));
 }
 
-/** The line of a command's output that names what it lacks, or else its last lines. */
+/** The line of a command's output that names what it lacks, or else its last lines. The sandbox's advice is kept whole. */
 export function gistOf(output: string): string {
-  const lacking = output.split('\n').find((line) => LACKS_SOMETHING.test(line));
-  return oneLine(lacking ?? lastLines(output, 3), 300) || 'no output';
+  const lines = output.split('\n');
+  const own = lines.filter((line) => !isSandboxAdvice(line));
+  const gist = oneLine(own.find((line) => LACKS_SOMETHING.test(line)) ?? lastLines(own.join('\n'), 3), 300);
+  return [gist || 'no output', ...lines.filter(isSandboxAdvice).map((line) => oneLine(line, 1000))].join(' ');
 }

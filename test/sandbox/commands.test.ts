@@ -23,6 +23,16 @@ test("merge checks in a sandbox like the run's own, or not at all", async () => 
   expect(readdirSync(join(state, 'sandboxes'))).toEqual([]);
 });
 
+test('a run and doctor name the flag that a check needs', async () => {
+  const { run, cli, home } = landingProject();
+  writeFiles(home, { 'data/a': '' });
+  const verify = `sh -c 'touch ~/data/a; seq 500; exit 1'`;
+  const advice = expect.stringContaining(`--allow-write ${home}/data/a`);
+  const result = await run((agent) => agent.stop(), { sandbox: true, verify, fixRounds: 0 });
+  expect([result.warnings, result.checks[0].outputTail]).toEqual([expect.arrayContaining([advice]), advice]);
+  expect((await cli(['doctor', '--sandbox', '--run-checks', '--verify', verify, '--json'])).stdout).toEqual(advice);
+});
+
 test('init turns the sandbox on only where it works, and doctor confirms it', async () => {
   const project = tempDir();
   const json = async (args: string[], options = {}) =>

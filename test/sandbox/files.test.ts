@@ -181,7 +181,7 @@ test('protected files, and what steers git and Claude Code, cannot be changed or
     'rm src/a.test.js',
     'touch acceptance/run.sh',
     'git config a.b c',
-    'touch .git/hooks/pre-commit',
+    'mv .git/hooks .git/old',
     'mv .git old',
     'touch .claude/settings.json',
     'rmdir .claude',

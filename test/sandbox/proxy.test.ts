@@ -4,13 +4,15 @@ import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { listHosts } from '../../src/sandbox/network/gateway.js';
+import { answerQuery } from '../../src/sandbox/network/names.js';
 import { createProxy } from '../../src/sandbox/network/proxy.js';
 import { REGISTRY_FILES, readRegistries } from '../../src/sandbox/network/registry-files.js';
 import { askForRegistries } from '../../src/sandbox/network/registry-programs.js';
+import { serverNameIn } from '../../src/sandbox/network/server-name.js';
 import { upstreamFor } from '../../src/sandbox/network/upstream.js';
 import { explainRefusal, findTools } from '../../src/sandbox/unavailable.js';
 import { policyOf } from '../policy/support.js';
-import { tempDir } from '../support/temp.js';
+import { tempDir, writeFiles } from '../support/temp.js';
 import { serve } from './support.js';
 
 const { signal } = new AbortController();
@@ -97,7 +99,27 @@ test("the flag decides first, then the policy's fetch rules, then the registries
 });
 
 test.for<[string, string, string[]]>([
-  ['yarn.lock', '  resolved "https://a.test/a.tgz#1"', ['a.test:443']],
+  [
+    'yarn.lock',
+    '  resolved "https://a.test/a.tgz#1"',
+    ['a.test:443', 'registry.yarnpkg.com:443', 'repo.yarnpkg.com:443'],
+  ],
+  ['Gemfile', 'source "https://rubygems.org"', ['index.rubygems.org:443', 'rubygems.org:443']],
+  [
+    'composer.json',
+    '{"homepage": "https://home.test", "repositories": [{"type": "composer", "url": "https://a.test"}]}',
+    ['a.test:443', 'api.github.com:443', 'codeload.github.com:443', 'packagist.org:443', 'repo.packagist.org:443'],
+  ],
+  [
+    'nuget.config',
+    '<add key="own" value="https://a.test/v3" /><add key="http_proxy" value="http://b.test" />',
+    ['a.test:443'],
+  ],
+  [
+    'pip.conf',
+    'extra-index-url =\n  https://a.test\n  https://b.test\nproxy = http://c.test',
+    ['a.test:443', 'b.test:443'],
+  ],
   ['package-lock.json', '"resolved": "http://localhost:5432/a.tgz"', []],
   ['.npmrc', '@own:registry=http://localhost:4873\n# registry=https://old.test', ['localhost:4873']],
   [
@@ -122,6 +144,53 @@ test.for<[string, string, string[]]>([
 ])('reads the registries of %s', ([name, content, registries]) => {
   expect(REGISTRY_FILES).toContain(name);
   expect(readRegistries([`${tempDir({ [name]: content })}/${name}`], {})).toEqual(registries);
+});
+
+test("a project file opens its toolchain's default registry, and the user's settings their mirrors", () => {
+  expect(readRegistries(['/absent/App.csproj'], {})).toEqual(['api.nuget.org:443', 'globalcdn.nuget.org:443']);
+  const HOME = tempDir({
+    '.config/go/env': 'GOPROXY=https://a.test,http://localhost:3000|direct\nGOAUTH=https://other.test',
+    '.bundle/config': 'BUNDLE_MIRROR__HTTPS://GEMS__TEST/: "https://b.test"',
+  });
+  expect(readRegistries([], { HOME })).toEqual(['a.test:443', 'b.test:443', 'localhost:3000']);
+});
+
+test.for([
+  ['https://own.test', ['own.test:443', 'sum.test:443', 'storage.googleapis.com:443']],
+  ['https://mirror.test', ['mirror.test:443', 'sum.test:443']],
+] as const)(
+  "with GOPROXY=%s, the host of Go's downloads is open only if that is Go's own proxy",
+  async ([GOPROXY, hosts]) => {
+    const bin = tempDir();
+    writeFiles(bin, { go: '#!/bin/sh\necho "${GOPROXY:-https://own.test},direct"; [ -z "$3" ] || echo sum.test' });
+    expect(await askForRegistries(new Set(['go.mod']), [bin], { GOPROXY }, signal)).toEqual(hosts);
+  },
+);
+
+test('Cargo is asked for its registry, which no file names before the first dependency', async () => {
+  const { HOME, RUSTUP_HOME } = process.env;
+  const hosts = await askForRegistries(
+    new Set(['Cargo.toml']),
+    process.env.PATH.split(':'),
+    { HOME, RUSTUP_HOME },
+    signal,
+  );
+  expect(hosts).toEqual([expect.stringMatching(/^\*\.crates\..*:443$/)]);
+});
+
+test('a query or a greeting that is cut short names no host', async () => {
+  const query = Buffer.concat([Buffer.alloc(12), Buffer.from('\x01a\x04test\0\0\x01\0\x01')]);
+  const answers = await Promise.all(
+    [0, 12, 15, query.length - 1, query.length].map((length) =>
+      answerQuery(query.subarray(0, length), async () => true),
+    ),
+  );
+  expect(answers.map(Boolean)).toEqual([false, false, false, false, true]);
+  expect([0, 44, 200].map((length) => serverNameIn(Buffer.alloc(length, 22)))).toEqual([
+    undefined,
+    undefined,
+    undefined,
+  ]);
 });
 
 test('npm and Maven are asked for the registries that no file names', async () => {

@@ -59,6 +59,7 @@ export async function sandboxed({ committed = {}, files = {}, terms }: Site = {}
       env: given.env,
       signal: new AbortController().signal,
       prefix: sandbox.prefix(copy),
+      diagnose: sandbox.diagnose,
     });
   /** Those of the lines that succeed. */
   async function succeeding(lines: string[], copy?: string) {

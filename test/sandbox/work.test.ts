@@ -77,11 +77,12 @@ function serveRegistries() {
 
 const PROJECT = {
   '.gitignore': 'node_modules\ntarget\n__pycache__\n.env\nacceptance\n',
-  'package.json': '{"name":"sample"}',
+  'package.json': '{"name":"sample","scripts":{"prepare":"git config core.hooksPath .hooks"}}',
   'test_sum.py': 'def test_sum(tmp_path):\n    (tmp_path / "a").write_text("a")\n',
   'Cargo.toml': '[package]\nname = "sample"\nversion = "0.1.0"\n',
   'src/lib.rs': '#[test]\nfn adds() { assert_eq!(1 + 1, 2); }\n',
   'pom.xml': pom(`<parent>${PARENT}<relativePath/></parent><artifactId>child</artifactId>`),
+  'use-cache': '#!/bin/sh\necho " new" >> ~/.cache/tool/data && cat ~/.cache/tool/data\n',
   'server.js': `require('http').createServer((_, reply) => reply.setHeader('content-type', 'text/html').end('<script>document.write(6 * 7 + " drawn")</script>')).listen(3000)`,
 };
 
@@ -90,6 +91,8 @@ test.for(['root', 'an ordinary user'])('ordinary work goes on inside, as %s', { 
   const work: [command: string, shows: string | RegExp][] = [
     ['id -u', user === 'root' ? /^0$/m : /^[1-9]\d*$/m],
     ['npm install tiny && node -p "require(\'tiny\')"', 'tiny works'],
+    ['npm run -s prepare && echo hooks prepared', 'hooks prepared'],
+    ['./use-cache', 'old new'],
     ['/usr/bin/python3 -m pytest -q', '1 passed'],
     ['cargo test --offline --lib', 'test result: ok. 1 passed'],
     ['MAVEN_OPTS="-Duser.home=$HOME -XX:TieredStopAtLevel=1" mvn -B validate', 'BUILD SUCCESS'],
@@ -114,6 +117,7 @@ test.for(['root', 'an ordinary user'])('ordinary work goes on inside, as %s', { 
   });
   writeFiles(s.root, {
     'project/.env': 'KEY=made-up',
+    'home/.cache/tool/data': 'old',
     'home/.npmrc': 'registry=http://npm.test/\naudit=false\n',
     'home/.m2/settings.xml':
       '<settings><mirrors><mirror><id>own</id><mirrorOf>*</mirrorOf><url>http://maven.test</url></mirror></mirrors></settings>',

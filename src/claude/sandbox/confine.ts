@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import type { Observation } from '../../core/events.js';
 import { asFields, asList, asText, type Fields } from '../../core/fields.js';
-import { type Confinement, PASSED } from '../../core/sandbox.js';
+import { type Confinement, PASSED, PATH_START } from '../../core/sandbox.js';
 import { shellQuote } from '../../core/text.js';
 import type { HookRequest } from '../hooks/server.js';
 import type { HookSetup } from '../hooks/settings.js';
@@ -18,6 +18,12 @@ const BYPASSED: Observation = {
 
 /** The fields in which the file tools name a path. */
 const PATH_FIELDS = ['file_path', 'notebook_path', 'path'];
+
+/** Claude Code sets `PATH` anew in each command. It then runs what hooks left in this file at the start. */
+const KEEP_PATH_START = {
+  type: 'command',
+  command: `echo 'export PATH="\${${PATH_START}-}$PATH"' >> "$CLAUDE_ENV_FILE"`,
+};
 
 /** One process of Claude Code, as the sandbox changes it. */
 export interface Confined {
@@ -59,7 +65,9 @@ export function confine(
       };
     },
     settings(fields): Fields {
-      const hooks = Object.entries(asFields(fields.hooks)).map(([event, entries]) => {
+      const given = asFields(fields.hooks);
+      const SessionStart = [...asList(given.SessionStart), { hooks: [KEEP_PATH_START] }];
+      const hooks = Object.entries({ ...given, SessionStart }).map(([event, entries]) => {
         const first = event === 'UserPromptSubmit' ? `${proof}; ` : '';
         const lists = asList(entries).map((entry) => asList(asFields(entry).hooks).map(asFields));
         return [event, lists.map((list) => ({ hooks: list.map((hook) => outside(hook, first)) }))];

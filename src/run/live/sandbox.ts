@@ -41,7 +41,7 @@ export async function startSandbox(context: RunContext, observe: Supervisor['obs
     registries: earlier?.registries,
   };
   try {
-    const sandbox = await openSandbox(terms, folder.sandbox, onRefused);
+    const sandbox = await openSandbox(terms, folder.sandbox, onRefused, (text) => observe({ type: 'warning', text }));
     context.sandbox = sandbox;
     context.tracker.add(sandbox.pid);
     void sandbox.ended.then(() => observe({ type: 'fault', ...LOST }));

@@ -14,6 +14,9 @@ import { entriesOf } from './search.js';
 /** A line of `.npmrc` that signs in. The others name the registries, which npm cannot do without. */
 const NPM_SIGN_IN = /^[^=]*(?:_auth|password|username|token|\bkey|cert\b|otp)|:\/\/[^/\s]*@/i;
 
+/** The user's proxy is out of reach inside. */
+const NPM_PROXY = /^\s*(?:https?-)?proxy\s*=/;
+
 /** Writes a file for the sandbox to show in place of another, and gives its path. */
 type WriteStandIn = (path: string, content: Buffer | string) => string;
 
@@ -33,7 +36,8 @@ export async function coverSecrets(
     .filter((path) => !inside.includes(path))
     .map((path): MountSpec => {
       const lines = path.endsWith('/.npmrc') ? contentOf(path)?.toString().split('\n') : undefined;
-      const standIn = lines && writeStandIn(path, lines.filter((line) => !NPM_SIGN_IN.test(line)).join('\n'));
+      const kept = lines?.filter((line) => !NPM_SIGN_IN.test(line) && !NPM_PROXY.test(line));
+      const standIn = kept && writeStandIn(path, kept.join('\n'));
       return { path, access: 'none', standIn };
     });
   return [...outside, ...(checkout && inside.length > 0 ? await coverInCheckout(inside, checkout, writeStandIn) : [])];

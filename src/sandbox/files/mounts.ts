@@ -10,6 +10,8 @@ export type MountSpec =
       /** For a read-only folder: the only entries of it that are shown. */
       entries?: { path: string; linksTo: string | undefined }[];
     }
+  /** `source` shows the folder's own content, and keeps what commands write apart from it. Only they see it. */
+  | { path: string; access: 'layer'; source: string }
   /** Whatever is there when a command starts is covered. `standIn` is a file that is shown instead. */
   | { path: string; access: 'none'; standIn?: string };
 
@@ -35,7 +37,9 @@ export function mountsFor(given: MountSpec[], emptyFile: string): Mount[] {
     if (spec.access === 'none' && around?.access === 'none') continue;
     byPath.set(spec.path, spec);
     const outside = (path: string): string =>
-      around && 'source' in around && around.source ? join(around.source, path.slice(around.path.length)) : path;
+      around && around.access !== 'layer' && 'source' in around && around.source
+        ? join(around.source, path.slice(around.path.length))
+        : path;
     if (around?.access === 'write') {
       for (const folder of ancestorsOf(spec.path)) if (folder.length > around.path.length) pins.add(outside(folder));
     }
@@ -46,6 +50,8 @@ export function mountsFor(given: MountSpec[], emptyFile: string): Mount[] {
         { args: ['--ro-bind', spec.standIn ?? emptyFile, spec.path], onlyIf: { path, is: 'file' } },
       );
       seals.push({ args: ['--remount-ro', spec.path], onlyIf: { path, is: 'folder' } });
+    } else if (spec.access === 'layer') {
+      mounts.push({ args: ['--bind', spec.source, spec.path] });
     } else if (spec.entries) {
       // A link is made anew, since mounting it would show its target without the covers that lie on that.
       const entries = spec.entries.flatMap(({ path, linksTo }) =>

@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, lstatSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { NOT_WRITABLE, tolerate } from '../../system/expected-errors.js';
+import { realFiles, realPath } from '../../shell/files.js';
+import { NOT_WRITABLE, OUT_OF_REACH, tolerate } from '../../system/expected-errors.js';
 import { findRepositoryRoot } from '../../system/repository-root.js';
 import { gitText, rethrowUnlessNo, rethrowUnlessOutsideRepository } from '../../workspace/git.js';
 import type { MountSpec } from './mounts.js';
@@ -34,18 +35,50 @@ export async function findCheckout(workspace: string): Promise<Checkout | undefi
 }
 
 /** Commands may commit. They may not change what git runs, or the state of another checkout. */
-export function repositorySpecs({ root, gitFolder, commonFolder }: Checkout): MountSpec[] {
+export function repositorySpecs(checkout: Checkout): MountSpec[] {
+  const { root, gitFolder, commonFolder } = checkout;
   tolerate([...NOT_WRITABLE, 'EEXIST'], () => mkdirSync(join(commonFolder, 'hooks')));
   const isLinked = gitFolder !== commonFolder;
-  const ofOthers = ['worktrees', ...(isLinked ? ['HEAD', 'index'] : [])].map((name) => join(commonFolder, name));
-  const steering = [...new Set([commonFolder, gitFolder])]
-    .flatMap((folder) => [folder, ...submodulesIn(join(folder, 'modules'))])
-    .flatMap((folder) => STEERING.map((name) => join(folder, name)));
-  const pointer = join(root, '.git') === gitFolder ? [] : [join(root, '.git')];
+  const ofOthers = ['worktrees', 'git-crypt', ...(isLinked ? ['HEAD', 'index'] : [])].map((name) =>
+    join(commonFolder, name),
+  );
+  const pointer = realPath(realFiles, join(root, '.git')) === gitFolder ? [] : [join(root, '.git')];
+  // Nothing can be mounted on a link, so what it leads to is guarded.
+  const guarded = [...ofOthers, ...steeringPaths(checkout), ...pointer]
+    .filter(existsSync)
+    .map((path) => realpathSync(path));
   return [
     ...[commonFolder, gitFolder].map((path): MountSpec => ({ path, access: 'write' })),
-    ...[...ofOthers, ...steering, ...pointer].filter(existsSync).map((path): MountSpec => ({ path, access: 'read' })),
+    ...guarded.map((path): MountSpec => ({ path, access: 'read' })),
   ];
+}
+
+/** Installers such as lefthook and pre-commit write the folder of hooks. They get a copy, which git outside never sees. */
+export function privateHooks({ commonFolder }: Checkout, own: string): MountSpec[] {
+  const [path, source] = [join(commonFolder, 'hooks'), join(own, 'hooks')];
+  if (isLink(path)) return [];
+  const copied = tolerate(OUT_OF_REACH, (): MountSpec[] => {
+    cpSync(path, source, { recursive: true, verbatimSymlinks: true });
+    return [{ path, access: 'write', source }];
+  });
+  return copied ?? [];
+}
+
+/** What steers git outside, and no mount can guard: a file that is absent, and a link, which a command could replace. */
+export function unguardedPaths(checkout: Checkout): string[] {
+  const dotGit = join(checkout.root, '.git');
+  const behindLink = isLink(dotGit) ? STEERING.map((name) => join(dotGit, name)) : [];
+  return [join(checkout.commonFolder, 'commondir'), ...steeringPaths(checkout).filter(isLink), ...behindLink];
+}
+
+function steeringPaths({ gitFolder, commonFolder }: Checkout): string[] {
+  return [...new Set([commonFolder, gitFolder])]
+    .flatMap((folder) => [folder, ...submodulesIn(join(folder, 'modules'))])
+    .flatMap((folder) => STEERING.map((name) => join(folder, name)));
+}
+
+function isLink(path: string): boolean {
+  return tolerate(OUT_OF_REACH, () => lstatSync(path).isSymbolicLink()) === true;
 }
 
 /** A submodule's name may hold slashes, and it may have submodules of its own. */
@@ -65,5 +98,5 @@ export function ensureExcludeFile({ commonFolder }: Checkout): string {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, '', { flag: 'wx' });
   });
-  return path;
+  return realPath(realFiles, path);
 }

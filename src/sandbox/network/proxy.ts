@@ -7,14 +7,17 @@ import {
   type Server,
   type ServerResponse,
 } from 'node:http';
+import type { Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { messageOf } from '../../core/errors.js';
 import type { RefusedHost } from '../../core/result.js';
 import { describeRefusal } from '../../core/sandbox.js';
 import { oneLine } from '../../core/text.js';
-import { targetOf } from './addresses.js';
+import { type Target, targetOf } from './addresses.js';
+import { GATEWAY_ADDRESS } from './names.js';
 import { findRoute, type Routing } from './routes.js';
+import { readGreeting, serverNameIn } from './server-name.js';
 import { signInHeaders } from './upstream.js';
 
 /** These speak of one connection, and are not passed on to the next. */
@@ -28,14 +31,15 @@ export function createProxy(routing: Routing, onRefused: (refused: RefusedHost) 
   }
 
   async function forward(incoming: IncomingMessage, response: ServerResponse): Promise<unknown> {
-    const target = incoming.url?.startsWith('http://') ? targetOf(incoming.url) : undefined;
+    const address = addressOf(incoming);
+    const target = address.startsWith('http://') ? targetOf(address) : undefined;
     if (!target) return response.writeHead(400).end('This is a proxy. Ask it for a whole http:// address.\n');
     const route = await findRoute(target, 'http', routing);
     if ('refused' in route) return response.writeHead(403).end(refuse(route.refused));
     const { socket, upstream } = route;
     if (incoming.socket.destroyed) return socket.destroy();
     response.on('close', () => socket.destroy());
-    const url = new URL(incoming.url ?? '');
+    const url = new URL(address);
     const outgoing = request({
       createConnection: () => socket,
       method: incoming.method,
@@ -56,14 +60,8 @@ export function createProxy(routing: Routing, onRefused: (refused: RefusedHost) 
     const route = await findRoute(target, 'https', routing);
     if ('refused' in route) return client.end(`HTTP/1.1 403 Refused by the sandbox\r\n\r\n${refuse(route.refused)}`);
     const { socket, upstream } = route;
-    if (upstream) {
-      // The user's proxy answers the client itself.
-      const address = `${target.host}:${target.port}`;
-      const headers = Object.entries({ host: address, ...signInHeaders(upstream) }).map((header) => header.join(': '));
-      socket.write([`CONNECT ${address} HTTP/1.1`, ...headers, '', ''].join('\r\n'));
-    } else {
-      client.write('HTTP/1.1 200 Connection Established\r\n\r\n');
-    }
+    if (upstream) await openTunnel(socket, target, upstream);
+    client.write('HTTP/1.1 200 Connection Established\r\n\r\n');
     socket.write(head);
     return joinSockets(client, socket);
   }
@@ -77,6 +75,43 @@ export function createProxy(routing: Routing, onRefused: (refused: RefusedHost) 
     client.on('error', () => {});
     tunnel(incoming, client, head).catch((error) => client.end(`HTTP/1.1 502 Bad Gateway\r\n\r\n${failure(error)}`));
   });
+}
+
+/** For a client that took the gateway's address for the host's. It rejects if the host cannot be reached. */
+export async function passOnTls(
+  client: Duplex,
+  routing: Routing,
+  onRefused: (refused: RefusedHost) => void,
+): Promise<unknown> {
+  const greeting = await readGreeting(client.on('error', () => {}));
+  const name = greeting && serverNameIn(greeting);
+  const target = name && /^[\w.-]+$/.test(name) ? targetOf(`https://${name}`) : undefined;
+  if (!greeting || !target) return client.destroy();
+  const route = await findRoute(target, 'https', routing);
+  if ('refused' in route) {
+    onRefused(route.refused);
+    return client.destroy();
+  }
+  const { socket, upstream } = route;
+  if (upstream) await openTunnel(socket, target, upstream);
+  socket.write(greeting);
+  return joinSockets(client, socket);
+}
+
+/** A client that knows of no proxy gives only a path, and the host in a header. */
+function addressOf({ url = '', headers, socket }: IncomingMessage): string {
+  return url.startsWith('/') && socket.localAddress === GATEWAY_ADDRESS ? `http://${headers.host}${url}` : url;
+}
+
+/** Asks the user's proxy for a tunnel, and takes its answer off the connection. */
+async function openTunnel(socket: Socket, { host, port }: Target, upstream: URL): Promise<void> {
+  const path = `${host}:${port}`;
+  const headers = { host: path, ...signInHeaders(upstream) };
+  const asking = request({ createConnection: () => socket, method: 'CONNECT', path, headers }).end();
+  const [{ statusCode }, , rest] = (await once(asking, 'connect')) as [IncomingMessage, Socket, Buffer];
+  if (statusCode === 200) return socket.unshift(rest);
+  socket.destroy();
+  throw new Error(`your proxy answered ${statusCode}`);
 }
 
 /** Passes data both ways. When one of the two is gone, so is the other. */

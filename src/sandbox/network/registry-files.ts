@@ -7,6 +7,7 @@ import { readBytes } from '../../system/read-text.js';
 import { parseToml, stringsIn } from '../../system/toml.js';
 import { expandFolder } from '../files/caches.js';
 import { isLoopback, targetOf } from './addresses.js';
+import { DEFAULT_SIGNS, defaultRegistries, downloadHostsOf } from './registry-defaults.js';
 
 const LARGEST_FILE = 64 * 1024 * 1024;
 
@@ -35,8 +36,17 @@ const SOURCES: Source[] = [
   { project: ['Gemfile.lock'], before: /^GEM\r?\n +remote: /, isLock: true },
   { project: ['composer.lock'], before: /"dist": \{[^}]{0,200}?"url": "|"notification-url": "/, isLock: true },
   {
-    project: ['.npmrc', '.yarnrc', '.yarnrc.yml'],
-    user: ['$npm_config_userconfig', '$HOME/.npmrc', '$HOME/.yarnrc', '$HOME/.yarnrc.yml'],
+    project: ['.npmrc', '.yarnrc', '.yarnrc.yml', 'pnpm-workspace.yaml'],
+    user: [
+      '$npm_config_userconfig',
+      '$npm_config_globalconfig',
+      '/etc/npmrc',
+      '$HOME/.npmrc',
+      '$HOME/.yarnrc',
+      '$HOME/.yarnrc.yml',
+      '$XDG_CONFIG_HOME/pnpm/rc',
+      '$XDG_CONFIG_HOME/pnpm/config.yaml',
+    ],
     before: /registry(?:Server)?[ =:"']{1,5}/,
   },
   {
@@ -44,10 +54,22 @@ const SOURCES: Source[] = [
     user: ['$HOME/.bunfig.toml'],
     tomlKey: /^install\.(?:registry|scopes\.[^.]+)(?:\.url)?$/,
   },
-  { project: ['requirements.txt', 'pip.conf'], before: /(?:index-url|find-links|^-i)[ ="'[]{1,5}/ },
+  {
+    project: ['requirements.txt', 'pip.conf'],
+    user: [
+      '$PIP_CONFIG_FILE',
+      '$XDG_CONFIG_HOME/pip/pip.conf',
+      '$HOME/.pip/pip.conf',
+      '/etc/pip.conf',
+      '/etc/xdg/pip/pip.conf',
+    ],
+    // A setting may list several addresses, on one line or on many.
+    before:
+      /(?=https?:)(?<=(?:index[-_]url|find[-_]links|^-i)[ =:"'[]{1,5}(?:\s*https?:\S+[ \t]*(?:\r?\n[ \t]|[ \t])){0,9}\s{0,80})/,
+  },
   {
     project: ['uv.toml', 'pyproject.toml', 'Pipfile'],
-    user: ['$XDG_CONFIG_HOME/uv/uv.toml'],
+    user: ['$UV_CONFIG_FILE', '$XDG_CONFIG_HOME/uv/uv.toml', '/etc/uv/uv.toml'],
     tomlKey: /(?:index-url|find-links|(?:index|source)\.url)$/,
   },
   {
@@ -67,17 +89,29 @@ const SOURCES: Source[] = [
   },
   { project: ['gradle-wrapper.properties', 'maven-wrapper.properties'], before: /^(?:distribution|wrapper)Url=/ },
   { project: ['Gemfile'], before: /^ *source ["']/ },
+  { project: [], user: ['$HOME/.bundle/config'], before: /^BUNDLE_MIRROR__\S+: "?/ },
+  { project: [], user: ['$GOENV', '$XDG_CONFIG_HOME/go/env'], before: /(?=https?:)(?<=^GOPROXY=(?:\S*[,|])?)/ },
+  {
+    project: ['composer.json'],
+    user: ['$COMPOSER_HOME/config.json', '$XDG_CONFIG_HOME/composer/config.json', '$HOME/.composer/config.json'],
+    before: /"type": *"composer",\s*"url": *"/,
+  },
+  {
+    project: ['nuget.config', 'NuGet.config', 'NuGet.Config'],
+    user: ['$HOME/.nuget/NuGet/NuGet.Config'],
+    before: /<add key="(?!https?_proxy)[^"]*" value="/,
+  },
 ];
 
 const VARIABLES =
-  /^(?:npm_config_registry|yarn_(?:npm_)?registry(?:_server)?|(?:pip|uv)_(?:extra_|default_)?index(?:_url)?|goproxy|cargo_registries_\w+_index|bundle_mirror__\w+)$/i;
+  /^(?:npm_config_registry|pnpm_config_registry|corepack_npm_registry|yarn_(?:npm_)?registry(?:_server)?|(?:pip|uv)_(?:extra_|default_)?index(?:_url)?|goproxy|cargo_registries_\w+_index|bundle_mirror__\w+)$/i;
 
 /** Cargo names its own registry by the repository of the index, whose name is the registry's domain. */
-const CARGO_INDEX = /source = "registry\+https:\/\/[^"]*\/([\w.]+)-index"/;
+const CARGO_INDEX = /registry(?:\+| `)https:\/\/[^"`]*\/([\w.]+)-index["`]/;
 
 const ADDRESS = String.raw`https?\\?://[^\s"'<>,|]+`;
 
-export const REGISTRY_FILES = SOURCES.flatMap(({ project }) => project);
+export const REGISTRY_FILES = [...SOURCES.flatMap(({ project }) => project), ...DEFAULT_SIGNS];
 
 /** The registries that the project's `files` and the user's settings name, each as `host:port`. */
 export function readRegistries(files: string[], env: Environment): string[] {
@@ -87,17 +121,21 @@ export function readRegistries(files: string[], env: Environment): string[] {
     const found = texts.flatMap((text) =>
       tomlKey ? registriesInToml(text, tomlKey) : registriesIn(withoutComments(text), before),
     );
-    const domains = isLock ? texts.flatMap((text) => CARGO_INDEX.exec(text)?.[1] ?? []) : [];
+    const ofCargo = isLock ? texts.flatMap(cargoRegistryIn) : [];
     const isLocal = (registry: string): boolean => isLoopback(registry.replace(/:\d+$/, ''));
-    return [
-      ...found.filter((registry) => !(isLock && isLocal(registry))),
-      ...domains.map((domain) => `*.${domain}:443`),
-    ];
+    return [...found.filter((registry) => !(isLock && isLocal(registry))), ...ofCargo];
   });
   const values = Object.keys(env)
     .filter((name) => VARIABLES.test(name))
     .map((name) => env[name]);
-  return [...new Set([...named, ...registriesIn(values.join('\n'))])].sort();
+  const all = [...named, ...registriesIn(values.join('\n')), ...defaultRegistries(files.map((path) => basename(path)))];
+  return [...new Set([...all, ...downloadHostsOf(all)])].sort();
+}
+
+/** For a lock file, or for what Cargo says of its registry. */
+export function cargoRegistryIn(text: string): string[] {
+  const domain = CARGO_INDEX.exec(text)?.[1];
+  return domain === undefined ? [] : [`*.${domain}:443`];
 }
 
 export function registriesIn(text: string, before: RegExp = /(?:)/): string[] {

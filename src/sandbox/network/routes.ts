@@ -41,7 +41,7 @@ export async function findRoute(target: Target, scheme: 'http' | 'https', routin
   const { isListed, env, network = MACHINE } = routing;
   if (isLoopback(host)) return { refused: { host, flag: `--allow-port ${port}` } };
   if (isLinkLocal(host)) return { refused: { host, flag: null } };
-  if (!(await isListed(target))) return { refused: { host, flag: `--allow-host ${shellQuote(host)}` } };
+  if (!(await isListed(target))) return { refused: unlisted(host) };
 
   const upstream = upstreamFor(target, scheme, env);
   if (upstream) return { socket: await connectToProxy(upstream), upstream };
@@ -50,6 +50,10 @@ export async function findRoute(target: Target, scheme: 'http' | 'https', routin
     return { refused: { host, flag: null } };
   // To the addresses that were looked at: a second lookup could give others.
   return { socket: await network.connect(addresses, port) };
+}
+
+export function unlisted(host: string): RefusedHost {
+  return { host, flag: `--allow-host ${shellQuote(host)}` };
 }
 
 function connectToProxy(url: URL): Promise<Socket> {
