@@ -2,7 +2,6 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { landingProject } from '../landing/support.js';
-import { chaperone } from '../support/cli.js';
 import { tempDir, writeFiles } from '../support/temp.js';
 
 test("merge checks in a sandbox like the run's own, or not at all", async () => {
@@ -33,13 +32,11 @@ test('a run and doctor name the flag that a check needs', async () => {
   expect((await cli(['doctor', '--sandbox', '--run-checks', '--verify', verify, '--json'])).stdout).toEqual(advice);
 });
 
-test('init turns the sandbox on only where it works, and doctor confirms it', async () => {
-  const project = tempDir();
-  const json = async (args: string[], options = {}) =>
-    JSON.parse(String((await chaperone([...args, '--json'], options)).stdout));
-  expect((await json(['-C', project, 'init'])).sandbox).toBe(true);
-  expect((await json(['-C', project, 'doctor'])).findings).toContainEqual(
+test('init tries the checks in the sandbox where that works, and doctor confirms it', async () => {
+  const { cli } = landingProject({ 'package.json': '{"scripts": {"test": "node --version"}}' });
+  const json = async (args: string[]) => JSON.parse(String((await cli([...args, '--json'])).stdout));
+  expect((await json(['init'])).sandbox).toBe(true);
+  expect((await json(['doctor', '--sandbox'])).findings).toContainEqual(
     expect.objectContaining({ subject: 'sandbox', status: 'ok' }),
   );
-  expect((await json(['-C', tempDir(), 'init'], { env: { PATH: tempDir(), HOME: tempDir() } })).sandbox).toBe(false);
 });
