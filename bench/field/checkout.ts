@@ -3,6 +3,8 @@ import { existsSync, lstatSync, readdirSync, readlinkSync, rmSync } from 'node:f
 import { join } from 'node:path';
 import { UsageError } from '../../src/core/errors.js';
 import { PROJECT_POLICY, SETTINGS_FILE, WRAPPER } from '../../src/core/layout.js';
+import { ifExists } from '../../src/system/expected-errors.js';
+import { readText } from '../../src/system/read-text.js';
 import { currentBranch } from '../../src/workspace/branches.js';
 import { type GitOptions, git, gitText } from '../../src/workspace/git.js';
 
@@ -56,11 +58,12 @@ export async function withBranchAt<Value>(
 
 /** By path, what would differ if a file had been written. It covers ignored files, and git's settings and hooks. */
 export function fingerprintFiles(folder: string): Map<string, string> {
-  const prints = new Map<string, string>();
-  const paths = [...readdirSync(folder).filter((name) => name !== '.git'), '.git/HEAD', '.git/config', '.git/hooks'];
+  // Git writes these again, as they were, when it deletes a branch.
+  const prints = new Map(['.git/HEAD', '.git/config'].map((path) => [path, readText(join(folder, path))]));
+  const paths = [...readdirSync(folder).filter((name) => name !== '.git'), '.git/hooks'];
   for (const path of paths) {
     const file = join(folder, path);
-    const stats = lstatSync(file, { throwIfNoEntry: false });
+    const stats = ifExists(() => lstatSync(file));
     if (stats?.isDirectory()) for (const name of readdirSync(file)) paths.push(`${path}/${name}`);
     else if (stats)
       prints.set(path, stats.isSymbolicLink() ? readlinkSync(file) : `${stats.mode} ${stats.size} ${stats.mtimeMs}`);
