@@ -2,11 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { copyForTrial } from '../../src/copies/trial.js';
 import { bash } from '../../src/demo/replies.js';
 import { removeFolder } from '../../src/system/remove.js';
-import { takeBaseline } from '../../src/workspace/store/baseline.js';
-import { copyProject } from '../../src/workspace/store/copy.js';
-import { openStore } from '../../src/workspace/store/store.js';
 import { runArguments, startCommand } from '../support/command.js';
 import { describeSpread, type Measurement, median, type Row } from '../support/figures.js';
 import { type Stage, withStage } from '../support/stage.js';
@@ -40,18 +38,11 @@ async function timeCopies({ project, root, env }: Stage): Promise<number[]> {
   fill(join(project, 'src'), SOURCE);
   fill(join(project, 'node_modules'), DEPENDENCIES);
   execFileSync('/bin/sh', ['-c', 'git add -A && git -c gc.auto=0 commit -qm more && sync'], { cwd: project, env });
-  const location = { project, folder: join(root, 'store') };
-  const baseline = await takeBaseline(location);
-  if (baseline.tree === null) throw new Error(baseline.problem);
   const times: number[] = [];
   for (let copy = 0; copy < COPIES; copy++) {
     const [target, startedAt] = [join(root, 'copy'), performance.now()];
-    await copyProject(openStore(location, baseline), {
-      target,
-      from: baseline.tree,
-      to: baseline.tree,
-      leftOut: location.folder,
-    });
+    const state = join(root, 'state');
+    await copyForTrial({ workspace: project, prefix: '', folder: target, state, isMounted: false, checks: [], env });
     times.push(performance.now() - startedAt);
     await removeFolder(target);
   }

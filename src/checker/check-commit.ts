@@ -21,7 +21,8 @@ export async function checkCommit(checked: CheckedCommit, host: CheckHost, hidde
       `--hidden: no such folder: ${settings.hidden}. The merged tree needs those tests, so put them back.`,
     );
   }
-  return withCheckerAt(checked, host, async (checker, workspace) => {
+  return withCheckerAt(checked, host, async (checker, { warnings }) => {
+    for (const warning of warnings) host.onProgress?.(warning);
     host.onProgress?.(`Checking the merged tree: ${[settings.setup ?? [], checks].flat().join(', ')}`);
     const setup = await checker.setUp();
     if (setup && setup.status !== 'passed') return [setup];
@@ -32,7 +33,7 @@ export async function checkCommit(checked: CheckedCommit, host: CheckHost, hidde
     const failures = resultsOf(runs).filter(({ status }, at) => status !== 'passed' && !excused.includes(at));
     if (failures.length > 0 || settings.hidden === undefined) return failures;
 
-    const hiddenRuns = await checker.checkWithHiddenTests(workspace);
+    const hiddenRuns = await checker.checkWithHiddenTests();
     const hidden = trialOf('hidden', hiddenRuns);
     const count = failuresBeyond(hidden, after).length;
     if (count === 0) return [];

@@ -1,8 +1,9 @@
 // Temporary worktrees, in which a commit is checked without touching the user's checkout.
 
-import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
 import { stateFolder } from '../config/folders.js';
+import type { Furnished } from '../copies/worktree.js';
 import { createStateFolder, newRunId, runFolder } from '../journal/folders.js';
 import { claim } from '../runs/claim.js';
 import { killMarkedProcesses } from '../runs/processes.js';
@@ -12,10 +13,9 @@ import { ifExists } from '../system/expected-errors.js';
 import { removeFolder } from '../system/remove.js';
 import type { GitOptions } from '../workspace/git.js';
 import { git } from '../workspace/git.js';
-import { prepareWorktree } from '../workspace/prepare-worktree.js';
 import { addWorktree } from '../workspace/worktree.js';
 import type { Checker } from './checker.js';
-import { withChecker } from './outside-run.js';
+import { furnishFor, withChecker } from './outside-run.js';
 import type { CheckHost, CheckTerms } from './terms.js';
 
 /** In the state folder: one folder for each temporary worktree. */
@@ -27,11 +27,11 @@ export interface CheckedCommit {
   terms: CheckTerms;
 }
 
-/** Checks a commit out as a run's worktree would be, and lends a checker for it with the project's folder there. */
+/** Checks a commit out as a run's worktree would be, and lends a checker for it. */
 export async function withCheckerAt<Value>(
   { repository, commit, terms }: CheckedCommit,
   host: CheckHost,
-  work: (checker: Checker, workspace: string) => Promise<Value>,
+  work: (checker: Checker, furnished: Furnished) => Promise<Value>,
 ): Promise<Value> {
   const state = stateFolder(host.env);
   createStateFolder(state);
@@ -43,11 +43,9 @@ export async function withCheckerAt<Value>(
     writeAtomically(join(folder, 'repository'), repository.cwd);
     const root = join(folder, id);
     await addWorktree(repository.cwd, root, commit);
-    for (const warning of await prepareWorktree(repository, root)) host.onProgress?.(warning);
-    const workspace = resolve(root, terms.prefix);
-    mkdirSync(workspace, { recursive: true });
-    const site = { owner: runFolder(state, id), workspace };
-    return await withChecker(terms, site, host, (checker) => work(checker, workspace));
+    const furnished = await furnishFor(terms, { checkout: repository, root: realpathSync(root) }, host);
+    const site = { owner: runFolder(state, id), workspace: furnished.copy.workspace, worktree: furnished.copy };
+    return await withChecker(terms, site, host, (checker) => work(checker, furnished));
   } finally {
     await removeTemporary(folder, id);
   }

@@ -1,8 +1,10 @@
 import { inheritable, withoutProviderKeys } from '../claude/environment.js';
 import { readUserSettings } from '../claude/settings/read.js';
 import { DEFAULT_TIMEOUT } from '../config/defaults.js';
+import { environmentIn } from '../copies/copy.js';
+import { type Furnished, type Furnishing, furnishWorktree } from '../copies/worktree.js';
 import { UsageError } from '../core/errors.js';
-import { omit } from '../core/layout.js';
+import { type Environment, omit } from '../core/layout.js';
 import { MASKED } from '../core/mask.js';
 import { killMarkedProcesses, marked } from '../runs/processes.js';
 import { gatherSecrets } from '../runs/secrets.js';
@@ -15,7 +17,7 @@ import type { CheckHost, CheckTerms } from './terms.js';
 /** Lends a checker like a run's own, outside any run, and then ends what its commands left running. */
 export async function withChecker<Value>(
   terms: CheckTerms,
-  { owner, workspace }: Pick<CheckSite, 'owner' | 'workspace'>,
+  { owner, workspace, worktree }: Pick<CheckSite, 'owner' | 'workspace' | 'worktree'>,
   host: CheckHost,
   work: (checker: Checker) => Promise<Value>,
 ): Promise<Value> {
@@ -23,11 +25,9 @@ export async function withChecker<Value>(
   if ([...checks, settings.setup].some((command) => command?.includes(MASKED))) {
     throw new UsageError('a check or the setup command held a secret, which is never stored, so it cannot run again');
   }
-  const agentEnv = readUserSettings({ folder: project, env: host.env, args: settings.claudeArg }).env;
-  const inherited = omit(withoutProviderKeys(inheritable(host.env), agentEnv), (name) =>
-    secretVariables.includes(name),
-  );
-  const env = marked(inherited, 'RUN', owner);
+  const inherited = environmentOf(terms, host);
+  const env = marked(worktree ? environmentIn(worktree, inherited) : inherited, 'RUN', owner);
+  const onInstall = (command: string): void => host.onProgress?.(`Installing the dependencies: ${command}`);
   const secrets = secretVariables.flatMap((name) => host.env[name] ?? []);
   const { mask, reread } = gatherSecrets({ project, workspace }, host.env, secrets);
 
@@ -37,7 +37,9 @@ export async function withChecker<Value>(
     const value = await withTimeLimit(limit, (signal) =>
       withSandbox(terms, { workspace, state: owner.state, env }, host, (sandbox) =>
         // The setup command may write a `.env` for the checks that follow it.
-        work(createChecker(terms, { workspace, owner, env, mask, signal, sandbox, onSpawn: reread })),
+        work(
+          createChecker(terms, { workspace, worktree, owner, env, mask, signal, sandbox, onSpawn: reread, onInstall }),
+        ),
       ),
     );
     host.signal?.throwIfAborted();
@@ -45,4 +47,20 @@ export async function withChecker<Value>(
   } finally {
     await killMarkedProcesses('RUN', owner, []);
   }
+}
+
+/** Gives a worktree what the checks have in the user's checkout. */
+export function furnishFor(
+  terms: CheckTerms,
+  place: Pick<Furnishing, 'checkout' | 'root' | 'task'>,
+  host: CheckHost,
+): Promise<Furnished> {
+  const { prefix, checks, settings } = terms;
+  const env = environmentOf(terms, host);
+  return furnishWorktree({ ...place, prefix, checks, setup: settings.setup, env, signal: host.signal });
+}
+
+function environmentOf({ project, settings, secretVariables }: CheckTerms, { env }: CheckHost): Environment {
+  const agentEnv = readUserSettings({ folder: project, env, args: settings.claudeArg }).env;
+  return omit(withoutProviderKeys(inheritable(env), agentEnv), (name) => secretVariables.includes(name));
 }

@@ -52,6 +52,8 @@ export interface RunView extends Amendments {
   checks: CheckResult[];
   /** The last checks found the protected files whole, and the tests weakened. */
   weakenedTests: boolean;
+  /** The last checks also saw what the agent had installed, or had written into ignored files. */
+  sawMoreThanSnapshot?: boolean;
   /** The before trial, and what has failed since. A resumed run takes both over. */
   before?: Trial;
   sightings?: Sighting[];
@@ -155,7 +157,11 @@ function changeBy(view: RunView, event: JournalEvent): Partial<RunView> {
     case 'stop':
       return { agentReport: (view.isReviewing ? null : event.message) ?? view.agentReport, currentCall: null };
     case 'checked':
-      return { checks: event.checks, weakenedTests: event.tampered.length === 0 && event.weakenedTests.length > 0 };
+      return {
+        checks: event.checks,
+        weakenedTests: event.tampered.length === 0 && event.weakenedTests.length > 0,
+        sawMoreThanSnapshot: event.work && (event.work.installs > 0 || event.work.ignoredFiles.length > 0),
+      };
     case 'snapshot':
       return { snapshot: { tree: event.tree, leftOut: event.leftOut } };
     case 'checks_cut_short':

@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync } from 'node:fs';
-import { withChecker } from '../checker/outside-run.js';
+import { existsSync } from 'node:fs';
+import { furnishFor, withChecker } from '../checker/outside-run.js';
 import type { CheckHost } from '../checker/terms.js';
+import type { WorkingCopy } from '../copies/worktree.js';
 import { UsageError } from '../core/errors.js';
 import { PLAN_FILE } from '../core/layout.js';
 import type { CheckResult } from '../core/result.js';
@@ -16,7 +17,6 @@ import { saveBeforeMerge } from '../workspace/checkout.js';
 import { type GitOptions, git, gitText } from '../workspace/git.js';
 import { refuseIfLocked } from '../workspace/git-locks.js';
 import { changeFiles } from '../workspace/place-files.js';
-import { prepareWorktree } from '../workspace/prepare-worktree.js';
 import { takeBaseline } from '../workspace/store/baseline.js';
 import { withIndexOf } from '../workspace/trees.js';
 import type { EndedRun } from './ended-run.js';
@@ -52,8 +52,13 @@ export async function handBack(run: EndedRun, { tip, failures = [] }: HandBack, 
     await saveFiles(worktree);
     const startedAt = Date.now();
     writeHandedBack(folder, 'moving');
-    await startOverAt(tip, worktree, run, host);
-    const baseline = await takeBaseline({ project: workspace, folder: handedBackStore(folder), ownBranch: branch });
+    const { lent } = await startOverAt(tip, worktree, run, host);
+    const baseline = await takeBaseline({
+      project: workspace,
+      folder: handedBackStore(folder),
+      ownBranch: branch,
+      ownPaths: lent,
+    });
     await changeFiles(worktree, { from: tip, to: merged.tree });
     writeHandedBack(folder, {
       startedAt,
@@ -96,21 +101,24 @@ async function saveFiles(worktree: GitOptions): Promise<void> {
 }
 
 /** Leaves the worktree as a new run at `tip` would find it. Ignored files stay. */
-async function startOverAt(tip: string, worktree: GitOptions, run: EndedRun, host: CheckHost): Promise<void> {
-  const { workspace, project } = run.view.started;
+async function startOverAt(tip: string, worktree: GitOptions, run: EndedRun, host: CheckHost): Promise<WorkingCopy> {
+  const { workspace, project, task } = run.view.started;
   const terms = checkTermsOf(run, host.env);
   await git(['checkout', '--quiet', '--force', '-B', worktreeOf(run).branch, tip], worktree);
   await git(['clean', '--quiet', '--force', '-d', `--exclude=/${terms.prefix}${PLAN_FILE}`], {
     ...worktree,
     cwd: workspace,
   });
-  mkdirSync(workspace, { recursive: true });
-  await prepareWorktree(await openRepository(project, host.env), worktree.cwd);
-  if (terms.settings.setup === undefined) return;
-  const setup = await withChecker(terms, { owner: run.folder, workspace }, host, (checker) => checker.setUp());
+  const checkout = await openRepository(project, host.env);
+  const { copy } = await furnishFor(terms, { checkout, root: worktree.cwd, task }, host);
+  // The run that resumes installs what the merged files ask for.
+  if (terms.settings.setup === undefined) return copy;
+  const site = { owner: run.folder, workspace, worktree: copy };
+  const setup = await withChecker(terms, site, host, (checker) => checker.setUp());
   if (setup && setup.status !== 'passed') {
     host.onProgress?.(`The setup command failed on the branch's newest commit: ${setup.command}`);
   }
+  return copy;
 }
 
 function noteOf(conflicts: string[], failures: CheckResult[]): string {

@@ -1,17 +1,13 @@
-import { join, sep } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { sep } from 'node:path';
 import type { CheckHost } from '../checker/terms.js';
 import { UsageError } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
 import { listRuns } from '../journal/overview.js';
-import { claim } from '../runs/claim.js';
+import { waitForTurn } from '../runs/claim.js';
 import { isLost } from '../runs/query.js';
-import { sha256 } from '../system/hash.js';
 import { openRepository, openRepositoryIfAny } from '../workspace/branches.js';
 import { type GitOptions, gitText } from '../workspace/git.js';
 import type { EndedRun } from './ended-run.js';
-
-const POLL_MS = 100;
 
 /** The checkout in which the user stands, if it is one of the run's repository and not the run's own. Else the project's. */
 export async function checkoutFor({ result }: EndedRun, folder: string, env: Environment): Promise<GitOptions> {
@@ -28,10 +24,8 @@ export async function withTurnIn<Value>(
   host: CheckHost,
   work: () => Promise<Value>,
 ): Promise<Value> {
-  const take = (): ReturnType<typeof claim> => claim(join(state, 'turns', sha256(root).slice(0, 16)), 'merge');
-  let turn = take();
-  if ('heldBy' in turn) host.onProgress?.(`Waiting for another merge or undo in ${root}`);
-  for (; 'heldBy' in turn; turn = take()) await sleep(POLL_MS, undefined, { signal: host.signal });
+  const onWait = (): void => host.onProgress?.(`Waiting for another merge or undo in ${root}`);
+  const turn = await waitForTurn(state, root, { signal: host.signal, onWait });
   try {
     const live = listRuns(state).find(
       ({ overview }) =>

@@ -46,7 +46,7 @@ export async function commitOfRun(
   const title = options.title ?? (landed && followUps.at(-1));
   const tree = await treeOfRun(run);
   const commit = await scratchCommit(repository, tree, parent, commitMessage(run.result, followUps.reverse(), title));
-  return { commit, checkedTree: hasBase ? tree : undefined };
+  return { commit, checkedTree: hasBase && !run.view.sawMoreThanSnapshot ? tree : undefined };
 }
 
 /**

@@ -1,6 +1,7 @@
 import type { LocatedAgent } from '../agent/contract.js';
 import type { Supervisor } from '../core/agent.js';
 import type { Ending, Prepared } from '../core/events.js';
+import { describeObstacle } from '../core/obstacle.js';
 import { lastLines } from '../core/text.js';
 import { listOwnPaths } from '../runs/own-paths.js';
 import { findTampered, fingerprintProtected } from '../runs/tampering.js';
@@ -48,22 +49,15 @@ export async function prepare(context: RunContext, { observe, onAgentFound, agen
   if (obstacle) observe({ type: 'fault', ...obstacle });
 }
 
-/** A new worktree gets its included files and submodules before `--setup`, and is looked over after it. */
+/** A worktree is furnished first, since the sandbox reads the project when it opens. */
 async function setUp(context: RunContext, observe: Supervisor['observe']): Promise<Ending | undefined> {
   const { worktree } = context.recorder.view().started;
-  if (!worktree || context.inputs.continuation?.start) return (await confine(context, observe)) ?? runSetup(context);
-  const { project, checks } = context.inputs;
-  const [{ openRepository }, { prepareWorktree }, { warnOfLacking }] = await Promise.all([
-    import('../workspace/branches.js'),
-    import('../workspace/prepare-worktree.js'),
-    import('../workspace/lacking.js'),
-  ]);
-  const repository = { ...(await openRepository(project, context.hostEnv)), signal: context.signal };
-  for (const text of await prepareWorktree(repository, worktree.path)) observe({ type: 'warning', text });
-  const failure = (await confine(context, observe)) ?? (await runSetup(context));
-  const warnings = failure ? [] : await warnOfLacking({ project, checks, worktree: context.workspace });
-  for (const text of warnings) observe({ type: 'warning', text });
-  return failure;
+  if (!worktree) return (await confine(context, observe)) ?? runSetup(context);
+  const { furnish, findBlindness } = await import('./live/worktree.js');
+  for (const text of await furnish(context, worktree.path)) observe({ type: 'warning', text });
+  const failure = (await confine(context, observe)) ?? (await runSetup(context)) ?? (await runInstall(context));
+  // An agent that has worked here may have to mend what it did, and its work is looked at before it passes.
+  return failure ?? (context.inputs.continuation?.worked ? undefined : findBlindness(context));
 }
 
 async function confine(context: RunContext, observe: Supervisor['observe']): Promise<Ending | undefined> {
@@ -85,6 +79,21 @@ async function runSetup(context: RunContext): Promise<Ending | undefined> {
     trigger: `${setup}\n${lastLines(result.outputTail, 8)}`,
     isSetupFailure: true,
   };
+}
+
+async function runInstall(context: RunContext): Promise<Ending | undefined> {
+  if (context.inputs.settings.setup !== undefined) return undefined;
+  const [{ checkerOf }, { describeFailedInstall }] = await Promise.all([
+    import('./live/checker.js'),
+    import('../checker/install.js'),
+  ]);
+  const failed = await checkerOf(context).setUp();
+  if (!failed) return undefined;
+  context.log.write([`$ ${failed.command}`, ...failed.outputTail.split('\n')]);
+  // The cause may be that agent's own change, of which the checks will tell it.
+  if (context.inputs.continuation?.worked) return undefined;
+  const summary = describeObstacle(describeFailedInstall(failed));
+  return { reason: 'checks_unavailable', summary, trigger: `${failed.command}\n${lastLines(failed.outputTail, 8)}` };
 }
 
 async function noteProtected(context: RunContext): Promise<Prepared> {

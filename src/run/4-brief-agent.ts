@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Briefing } from '../agent/contract.js';
+import { commandIn } from '../copies/copy.js';
 import type { Launch } from '../core/agent.js';
 import type { Changes } from '../core/result.js';
 import { listWrapperTasks } from '../verify/wrapper-tasks.js';
@@ -21,7 +22,12 @@ export async function briefAgent(
   const { interactive } = context.constants;
   const view = context.recorder.view();
   const planning = view.stage === 'plan';
-  const rules = groundRules(inputs, { interactive, planning, wrapperTasks: listWrapperTasks(workspace) });
+  const { worktree, env } = context;
+  const checks = inputs.checks.map((check) => (worktree ? commandIn(worktree, check, env) : check));
+  const rules = groundRules(
+    { ...inputs, checks },
+    { interactive, planning, wrapperTasks: listWrapperTasks(workspace) },
+  );
   const note = continuation && conversation !== 'resume' && resumeNote(continuation);
 
   const mayKeep = conversation === 'resume' || (conversation === 'first' && !continuation?.fresh);

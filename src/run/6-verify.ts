@@ -41,6 +41,10 @@ export async function verify(context: RunContext, observe: Observe): Promise<Che
   const { runs, changed } = await checkInPlace(context, work?.trees.snapshot);
   log.write(outputOf(resultsOf(runs)));
   if (signal.aborted) recordCutShort(context, runs);
+  const mayPass =
+    runs.every(({ outcome }) => outcome.passed) || (context.inputs.settings.allowFailing ?? []).length > 0;
+  const blindness = context.worktree && mayPass && (await (await import('./live/worktree.js')).findBlindness(context));
+  if (blindness) observe({ type: 'fault', ...blindness });
   if (changed.length > 0) {
     const text = `Files changed while the checks ran, and the patch has them as they were before: ${listSome(changed, 10, String).join(', ')}.`;
     observe({ type: 'warning', text });
@@ -61,10 +65,19 @@ async function lookAtWork({ store, inputs, recorder, folder }: RunContext, obser
     const unknownBecause = 'the changes are not known without git';
     return { changes: NO_CHANGES, unchanged: false, weakenedTests: [], unknownBecause };
   }
-  const snapshot = await takeSnapshot(store);
+  const { outwardLinks, ...snapshot } = await takeSnapshot(store);
   observe({ type: 'snapshot', ...snapshot });
+  if (outwardLinks.length > 0) {
+    const text = `Links that lead out of the worktree are no part of the work: ${listSome(outwardLinks, 10, String).join(', ')}.`;
+    observe({ type: 'warning', text });
+  }
   const [work, { changes, unchanged, weakenedTests }] = await Promise.all([
-    describeWork(store, { snapshot: snapshot.tree, checks: inputs.checks, mayChange: inputs.settings.mayChange ?? [] }),
+    describeWork(store, {
+      snapshot: snapshot.tree,
+      outwardLinks,
+      checks: inputs.checks,
+      mayChange: inputs.settings.mayChange ?? [],
+    }),
     inspectWork(store, recorder.view(), folder.patch),
   ]);
   return { work, changes, unchanged, weakenedTests };

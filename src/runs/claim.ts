@@ -1,5 +1,6 @@
 import { lstatSync, mkdirSync, readdirSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf } from '../core/errors.js';
 import { parseObject } from '../core/fields.js';
 import type { ProcessIdentity } from '../core/process.js';
@@ -7,6 +8,8 @@ import { identify, isAlive } from '../process/processes.js';
 import { bestEffort } from '../system/best-effort.js';
 import { MISSING, tolerate } from '../system/expected-errors.js';
 import { sha256 } from '../system/hash.js';
+
+const POLL_MS = 100;
 
 interface Holder extends ProcessIdentity {
   name: string;
@@ -45,6 +48,19 @@ export function claim(folder: string, name: string): { release(): void; tookOver
       if (codeOf(error) !== 'EEXIST') throw error;
     }
   }
+}
+
+/** Resolves once nobody else has the turn of this name. */
+export async function waitForTurn(
+  state: string,
+  name: string,
+  { signal, onWait }: { signal?: AbortSignal; onWait?(): void },
+): Promise<{ release(): void }> {
+  const take = (): ReturnType<typeof claim> => claim(join(state, 'turns', sha256(name).slice(0, 16)), 'turn');
+  let turn = take();
+  if ('heldBy' in turn) onWait?.();
+  for (; 'heldBy' in turn; turn = take()) await sleep(POLL_MS, undefined, { signal });
+  return turn;
 }
 
 /** Undefined if no claim is at the path, or if what is there is no link to a holder. */

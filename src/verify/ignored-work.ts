@@ -79,6 +79,12 @@ function stampInstalls(project: string): string {
     ),
   );
   return [...INSTALL_MARKS, ...packages]
-    .map((path) => tolerate(OUT_OF_REACH, () => lstatSync(join(project, path)).mtimeMs))
+    .map((path) => tolerate(OUT_OF_REACH, () => stampOf(join(project, path))))
     .join();
+}
+
+/** A copy keeps the original's times, so only the inode shows that a link to the original has replaced it. */
+function stampOf(path: string): string {
+  const { ino, mtimeMs } = lstatSync(path);
+  return `${ino}:${mtimeMs}`;
 }

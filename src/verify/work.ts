@@ -8,6 +8,8 @@ import { bearsOnTests, findLostTests, findRetitled } from './weakened.js';
 
 interface Request {
   snapshot: string;
+  /** Like ignored files, these are on the disk and not in the snapshot. */
+  outwardLinks: string[];
   checks: string[];
   mayChange: string[];
 }
@@ -24,7 +26,10 @@ export function conditionsOf(tree: string, ignoredDigest = '', installs = 0): st
 }
 
 /** What the state machine has to know of a snapshot in order to choose the trials. */
-export async function describeWork(store: Store, { snapshot, checks, mayChange }: Request): Promise<Work> {
+export async function describeWork(
+  store: Store,
+  { snapshot, outwardLinks, checks, mayChange }: Request,
+): Promise<Work> {
   const baseline = store.baseline.tree;
   const isFree = matcherOf(mayChange);
   const [mixed, ignored, differences] = await Promise.all([
@@ -37,7 +42,7 @@ export async function describeWork(store: Store, { snapshot, checks, mayChange }
   const installs = countInstalls(store);
   return {
     ...mixed,
-    ignoredFiles: ignored.files.map(({ path }) => path),
+    ignoredFiles: [...new Set([...ignored.files.map(({ path }) => path), ...outwardLinks])],
     installs,
     conditions: conditionsOf(snapshot, ignored.digest, installs),
     lostTests: findLostTests(versions, isFree),

@@ -158,15 +158,14 @@ test('a project in a subfolder merges through its rules for line ends and its fi
   expect(read('app/a.bat') + read('app/b.up')).toBe('one\r\ntwo\r\nlow\n');
 });
 
-test('a worktree has the submodules, warns of a missing .venv, and is listed with its project', async () => {
-  const { inWorktree, sh, write, merge, cli, env } = landingProject({ '.gitignore': '.venv\n' });
+test('a worktree has the submodules, and is listed with its project', async () => {
+  const { inWorktree, sh, merge, cli, env } = landingProject();
   const library = tempDir({ 'lib.txt': 'lib\n' });
   sh(`cd ${library}; git init -q; git add -A; git commit -qm lib`);
   sh(`git -c protocol.file.allow=always submodule add -q ${library} lib; git commit -qm sub; rm -rf ${library}/.git`);
-  write({ '.venv/python': '' });
   const config = sh('cat .git/config');
   const run = await inWorktree({ 'b.txt': 'b\n' }, { verify: 'cat lib/lib.txt' });
-  expect(run).toMatchObject({ verdict: 'PASS', warnings: [expect.stringContaining('lacks .venv')] });
+  expect(run).toMatchObject({ verdict: 'PASS', warnings: [] });
   expect(sh('cat .git/config')).toBe(config);
   expect(await merge(run)).toMatchObject({ outcome: 'merged' });
   await expect(merge(await inWorktree({ 'lib/lib.txt': 'x\n' }))).rejects.toThrow('the submodule lib');

@@ -78,7 +78,7 @@ async function deliver(outcome: Outcome, job: Assignment, { remote, worker }: Wo
   const work = outcome.work?.commit ?? null;
   try {
     if (work !== null) await remote.replace(refsOf(job).own, job.base, work);
-    return { ...outcome, work };
+    return { ...outcome, work, needsRecheck: outcome.work?.checkedTree === undefined };
   } catch (error) {
     return lost(`Its work passed on ${worker.name}, which ${messageOf(error)}`, true, outcome.result.usage);
   }

@@ -98,7 +98,7 @@ export async function temporalExecutor(
       if (outcome.kind === 'lost') return outcome;
       if (outcome.work === null) return { ...outcome, work: null };
       const coordinator = { started, terms: folder.terms, state: folder.state, prefix: remote.prefix, registries };
-      const checkedTree = await treeOf(remote.repository, outcome.work);
+      const checkedTree = outcome.needsRecheck ? undefined : await treeOf(remote.repository, outcome.work);
       return { ...outcome, work: { commit: outcome.work, checkedTree, terms: checkTermsFor(job, coordinator, env) } };
 
       function giveUp(error: unknown): never {

@@ -71,7 +71,8 @@ export interface Heartbeat {
 export type Lost = Extract<Outcome, { kind: 'lost' }>;
 
 /** An outcome whose work is only a commit. The terms on which a merged tree is checked are the coordinator's own. */
-export type RemoteOutcome = Lost | (Omit<Extract<Outcome, { kind: 'ended' }>, 'work'> & { work: string | null });
+export type RemoteOutcome =
+  Lost | (Omit<Extract<Outcome, { kind: 'ended' }>, 'work'> & { work: string | null; needsRecheck?: boolean });
 
 export interface Reply {
   worker: WorkerAddress;

@@ -3,6 +3,7 @@ import type { Ending } from '../../core/events.js';
 import type { Baseline } from '../../core/snapshots.js';
 import { listOwnPaths } from '../../runs/own-paths.js';
 import { openRunStore } from '../../runs/store.js';
+import { countInstalls } from '../../verify/ignored-work.js';
 import { GitError } from '../../workspace/git.js';
 import { takeBaseline } from '../../workspace/store/baseline.js';
 import { copyStore, repairBaseline } from '../../workspace/store/lifecycle.js';
@@ -17,6 +18,8 @@ export async function establishBaseline(context: RunContext): Promise<Baseline |
     if (baseline.tree === null) return baseline;
     const store = await openRunStore(folder, { project: workspace, signal }, baseline);
     await pinObjects(store);
+    // What is installed from here on is the agent's doing.
+    countInstalls(store);
     context.store = store;
     return baseline;
   } catch (error) {
@@ -28,7 +31,15 @@ export async function establishBaseline(context: RunContext): Promise<Baseline |
 }
 
 /** A resumed run measures its changes from where the first run began. */
-async function takeOrInherit({ inputs, workspace, folder, recorder, signal, hostEnv }: RunContext): Promise<Baseline> {
+async function takeOrInherit({
+  inputs,
+  workspace,
+  folder,
+  recorder,
+  signal,
+  hostEnv,
+  worktree,
+}: RunContext): Promise<Baseline> {
   const location = { folder: folder.baseline, project: workspace, signal };
   const earlier = inputs.continuation?.start;
   if (earlier?.baseline) {
@@ -36,7 +47,7 @@ async function takeOrInherit({ inputs, workspace, folder, recorder, signal, host
     await copyStore(earlier.store, location);
     return repairBaseline(await openRunStore(folder, location, earlier.baseline));
   }
-  const ownPaths = listOwnPaths(workspace, folder.state, hostEnv);
+  const ownPaths = [...listOwnPaths(workspace, folder.state, hostEnv), ...(worktree?.lent ?? [])];
   return takeBaseline({
     ...location,
     ownPaths,

@@ -1,4 +1,5 @@
 import type { Agent } from '../../agent/contract.js';
+import type { WorkingCopy } from '../../copies/worktree.js';
 import type { Environment } from '../../core/layout.js';
 import type { Mask } from '../../core/mask.js';
 import type { RunFolder } from '../../journal/folders.js';
@@ -25,6 +26,8 @@ export interface RunContext {
   recorder: Recorder;
   log: Log;
   tracker: ProcessTracker;
+  /** Set before any command runs, for a run in a worktree. */
+  worktree?: WorkingCopy;
   /** Set before any command runs, where the settings ask for one. */
   sandbox?: Sandbox;
   /** Set once the baseline is taken. A machine without git has none. */

@@ -1,14 +1,14 @@
-import { basename, join } from 'node:path';
 import { failedTrial, outputOf, resultsOf, trialOf, writeHiddenLog } from '../../checker/checker.js';
+import type { Copy } from '../../copies/copy.js';
+import { takeBack } from '../../copies/overlay.js';
+import { switchTree } from '../../copies/trial.js';
 import { formatDuration } from '../../core/duration.js';
 import { messageOf } from '../../core/errors.js';
 import type { CopyTrialKind, Trees, Trial, Work } from '../../core/trials.js';
 import { bestEffortAsync } from '../../system/best-effort.js';
 import { removeFolder } from '../../system/remove.js';
 import { withTimeLimit } from '../../system/time-limit.js';
-import { takeBack } from '../../verify/in-copy.js';
 import { listWritten } from '../../verify/written.js';
-import { copyProject } from '../../workspace/store/copy.js';
 import { checkerOf } from '../live/checker.js';
 import type { RunContext } from '../live/context.js';
 
@@ -46,16 +46,17 @@ export function tryInCopy(context: RunContext, kind: CopyTrialKind, work: Source
   });
 }
 
-async function makeCopy(context: RunContext, kind: CopyTrialKind, { trees, ignoredFiles }: Source): Promise<string> {
+async function makeCopy(context: RunContext, kind: CopyTrialKind, { trees, ignoredFiles }: Source): Promise<Copy> {
   const { folder, store, signal } = context;
   if (!store) throw new Error('the project could not be read at the start');
-  // Some tools take a project's name from its folder.
-  const target = join(folder.trials, basename(store.cwd));
-  const request = { target, from: trees.snapshot, to: trees[TREES[kind]], leftOut: folder.state };
-  const copy = await copyProject({ ...store, signal }, request);
+  const copy = await checkerOf(context).makeCopy(folder.trials, store.prefix);
+  await switchTree({ ...store, signal }, copy, trees.snapshot, trees[TREES[kind]]);
   if (kind === 'patch_alone' || kind === 'hidden') {
-    const written = listWritten(store.folder).filter(({ path }) => ignoredFiles.includes(path));
-    takeBack(copy, written);
+    const originals = new Map(listWritten(store.folder).map(({ path, original }) => [path, original]));
+    takeBack(
+      copy.workspace,
+      ignoredFiles.map((path) => ({ path, original: originals.get(path) ?? null })),
+    );
   }
   return copy;
 }

@@ -11,8 +11,10 @@ export interface Installer {
   lockFiles: string[];
   /** The part of a manifest that bears on the install, so that a new script or version number starts none. */
   essenceOf(path: string, text: string): unknown;
-  /** Whether the project needs packages and has none. */
-  lacksPackages(project: ProjectView): boolean;
+  /** The project's own folder of installed packages, if it has one. */
+  findInstalled(project: ProjectView): string | undefined;
+  /** Whether the project cannot do without such a folder. */
+  needsInstall(project: ProjectView): boolean;
   /** `tool` is the toolchain's name. Undefined where an install would write outside the project. */
   command(project: ProjectView, tool: string): string | undefined;
 }
@@ -30,10 +32,10 @@ export const JAVASCRIPT_INSTALLER: Installer = {
     // Only in a workspace, where it lies below the root, is a package without dependencies installed itself.
     return isListing || path.includes('/') ? PACKAGE_FIELDS.map((field) => manifest[field]) : undefined;
   },
-  lacksPackages({ has, read }): boolean {
+  findInstalled: ({ has }) => ['node_modules', '.pnp.cjs'].find((path) => has(path)),
+  needsInstall({ has, read }): boolean {
     const manifest = parseObject(read('package.json')) ?? {};
-    const needsSome = has('pnpm-workspace.yaml') || PACKAGE_LISTS.some((field) => hasEntries(manifest[field]));
-    return needsSome && !has('node_modules', '.pnp.cjs');
+    return has('pnpm-workspace.yaml') || PACKAGE_LISTS.some((field) => hasEntries(manifest[field]));
   },
   command({ has, read }, tool): string {
     if (tool === 'pnpm') {
@@ -63,7 +65,8 @@ export const PYTHON_INSTALLER: Installer = {
     const groups = [rest['optional-dependencies'], others['dependency-groups']];
     return [dependencies, ...groups, scripts, rest['entry-points'], uv, poetry];
   },
-  lacksPackages: (project) => project.has('uv.lock', 'poetry.lock') && findVirtualEnvironment(project) === undefined,
+  findInstalled: findVirtualEnvironment,
+  needsInstall: ({ has }) => has('uv.lock', 'poetry.lock'),
   command(project, tool): string | undefined {
     // Without `--inexact`, uv would remove the extras that the user has installed.
     if (tool === 'uv') return `uv sync --inexact${project.has('uv.lock') ? ' --frozen' : ''}`;
@@ -76,7 +79,8 @@ export const RUBY_INSTALLER: Installer = {
   lockFiles: ['Gemfile.lock'],
   essenceOf: (_path, text) => text,
   // Bundler keeps the gems outside the project, where every copy finds them.
-  lacksPackages: () => false,
+  findInstalled: () => undefined,
+  needsInstall: () => false,
   command: () => 'BUNDLE_FROZEN=true bundle install',
 };
 

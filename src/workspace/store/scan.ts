@@ -19,6 +19,8 @@ interface Scan {
   tracked: GitPath[];
   /** Whether a file that the index lacks stays out of it. */
   staysOut?: (path: GitPath, stats: Stats) => boolean;
+  /** Whether a link is passed over. If it has replaced a file, the index keeps that file. */
+  skipsLink?: (path: GitPath) => boolean;
 }
 
 export interface SkippedFile extends LeftOutFile {
@@ -26,7 +28,10 @@ export interface SkippedFile extends LeftOutFile {
 }
 
 /** Brings the shadow's index up to date with the project's folder. Gives the files that it could not take in. */
-export async function scanProject(shadow: Shadow, { ownPaths, tracked, staysOut }: Scan): Promise<SkippedFile[]> {
+export async function scanProject(
+  shadow: Shadow,
+  { ownPaths, tracked, staysOut, skipsLink }: Scan,
+): Promise<SkippedFile[]> {
   const isOwnPath = matchOwnPaths(ownPaths);
   const listOthers = async (): Promise<GitPath[]> =>
     (await listInProject(shadow, ['ls-files', '-z', '--full-name', '--others', '--exclude-standard'])).filter(
@@ -46,6 +51,7 @@ export async function scanProject(shadow: Shadow, { ownPaths, tracked, staysOut 
     const projectPath = toProjectPath(shadow, path);
     if (isBookkeeping(projectPath) || isOwn(projectPath)) continue;
     const stats = modified.get(path) === 'D' ? undefined : statsOfFile(shadow.cwd, path);
+    if (stats?.isSymbolicLink() && skipsLink?.(path)) continue;
     if (stats === undefined) {
       if (modified.has(path)) removed.push(path);
     } else if (modified.has(path) || !staysOut?.(path, stats)) {

@@ -1,12 +1,14 @@
-import type { Stats } from 'node:fs';
+import { readlinkSync, type Stats } from 'node:fs';
+import { posix } from 'node:path';
 import { looksLikePlaceholder } from '../../core/placeholder.js';
 import type { LeftOutFile, Snapshot } from '../../core/snapshots.js';
+import { MISSING, tolerate } from '../../system/expected-errors.js';
 import { git, gitIfInRepository, gitText } from '../git.js';
 import type { GitPath } from '../paths.js';
-import { foldersAbove, pathsIn } from '../paths.js';
+import { fileAt, foldersAbove, pathsIn } from '../paths.js';
 import { listTreeChanges, pathsOf, updateIndex } from '../trees.js';
 import { noteByproducts, readLedger, undoByproducts } from './byproducts.js';
-import { statsOfFile } from './from-disk.js';
+import { statsOfFile, treeOnDisk } from './from-disk.js';
 import { scanProject } from './scan.js';
 import type { Shadow } from './shadow.js';
 import { toProjectPath, userOf, withOwnIndex, withPrefix } from './shadow.js';
@@ -14,8 +16,8 @@ import type { Store } from './store.js';
 
 const TRACKED_THOUGH_IGNORED = ['ls-files', '-z', '--cached', '--ignored', '--exclude-standard'];
 
-/** What the checks wrote is not part of it. */
-export function takeSnapshot(store: Store): Promise<Snapshot> {
+/** What the checks wrote is not part of it. In a worktree, nor is a new link that would lead elsewhere once it is merged. */
+export function takeSnapshot(store: Store): Promise<Snapshot & { outwardLinks: string[] }> {
   const { takenAt } = store.baseline;
   const ignored = new Set<string>(store.record.ignored);
   // A `.env` that was there all along is not the run's work just because its ignore rule went away.
@@ -25,7 +27,13 @@ export function takeSnapshot(store: Store): Promise<Snapshot> {
   return withOwnIndex(store, async (shadow) => {
     const forced = await listForced(shadow);
     const older = forced.filter(({ path, stats }) => wasIgnored(path, stats.birthtimeMs || stats.ctimeMs));
+    const outward: GitPath[] = [];
     const skipped = await scanProject(shadow, {
+      skipsLink(path): boolean {
+        const isSkipped = store.record.repository?.ownBranch !== undefined && leadsOutward(store.cwd, path);
+        if (isSkipped) outward.push(path);
+        return isSkipped;
+      },
       ownPaths: store.record.ownPaths,
       tracked: pathsOf(forced.filter((file) => !older.includes(file))),
       staysOut: (path, stats) =>
@@ -36,7 +44,15 @@ export function takeSnapshot(store: Store): Promise<Snapshot> {
       ...skipped.filter(({ changedAt }) => changedAt > takenAt + 1).map(({ path, reason }) => ({ path, reason })),
       ...older.map(({ path }): LeftOutFile => ({ path: toProjectPath(shadow, path), reason: 'ignored_at_start' })),
     ];
-    return { tree: await gitText(['write-tree', '--missing-ok'], shadow), leftOut };
+    const tree = await gitText(['write-tree', '--missing-ok'], shadow);
+    // Git also lists a link that was merely written again, which the tree holds as it is.
+    const changed =
+      outward.length === 0 ? [] : await listTreeChanges(shadow, tree, await treeOnDisk(shadow, tree, outward));
+    return {
+      tree,
+      leftOut,
+      outwardLinks: changed.flatMap(({ path }) => (outward.includes(path) ? [toProjectPath(shadow, path)] : [])),
+    };
   });
 }
 
@@ -47,6 +63,11 @@ export async function settleChecks(store: Store): Promise<string[]> {
   const changes = await listTreeChanges(store, checking, (await takeSnapshot(store)).tree);
   noteByproducts(store, changes);
   return changes.filter(({ before }) => before !== undefined).map(({ path }) => toProjectPath(store, path));
+}
+
+function leadsOutward(root: string, link: GitPath): boolean {
+  const text = tolerate([...MISSING, 'EINVAL'], () => readlinkSync(fileAt(root, link), 'latin1')) ?? '';
+  return posix.isAbsolute(text) || `${posix.join(posix.dirname(link), text)}/`.startsWith('../');
 }
 
 /** The ignored files that `git add -f` has put in the user's index since the baseline. */

@@ -1,11 +1,24 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { copyProject } from '../../src/workspace/store/copy.js';
+import { copyForTrial, switchTree } from '../../src/copies/trial.js';
 import { takeSnapshot } from '../../src/workspace/store/snapshot.js';
 import { repositoryWith, sh } from '../support/repository.js';
 import { tempDir } from '../support/temp.js';
-import { storeOf } from './support.js';
+import { storeOf } from '../workspace/support.js';
+
+async function copyOfBaseline(store, tree: string, state = store.folder) {
+  const usage = { checks: [], env: {}, isMounted: false };
+  const copy = await copyForTrial({
+    ...usage,
+    workspace: store.project,
+    prefix: store.prefix,
+    folder: tempDir(),
+    state,
+  });
+  await switchTree(store, copy, tree, store.baseline.tree);
+  return copy;
+}
 
 test('a copy of a project in a subfolder holds the old tree, its ignored files, and no way back into the original', async () => {
   const outside = tempDir({ 'shared.txt': 'shared' });
@@ -19,9 +32,7 @@ test('a copy of a project in a subfolder holds the old tree, its ignored files, 
   sh(store.project, 'echo new > a.txt; rm gone.txt; mkdir -p deep/er; touch deep/er/é.txt');
   const { tree } = await takeSnapshot(store);
 
-  const target = join(tempDir(), 'copy');
-  const leftOut = join(root, 'app/state');
-  const copy = await copyProject(store, { target, from: tree, to: store.baseline.tree, leftOut });
+  const { root: target, workspace: copy } = await copyOfBaseline(store, tree, join(root, 'app/state'));
   expect(sh(copy, 'cat a.txt gone.txt outside/shared.txt ../node_modules/dep/index.js')).toBe('oldgoneshareddep');
   expect(['deep', 'state'].filter((name) => existsSync(join(copy, name)))).toEqual([]);
   for (const link of ['absolute', 'relative']) expect(realpathSync(join(target, 'node_modules', link))).toBe(copy);
@@ -36,6 +47,5 @@ test('a copy has no bytecode of a Python file that it holds in another version',
   const store = await storeOf(root);
   sh(root, 'printf "a = 2" > changed/a.py; mkdir changed/__pycache__ same/__pycache__');
   const { tree } = await takeSnapshot(store);
-  const request = { target: join(tempDir(), 'copy'), from: tree, to: store.baseline.tree, leftOut: store.folder };
-  expect(sh(await copyProject(store, request), 'ls -d */__pycache__')).toBe('same/__pycache__');
+  expect(sh((await copyOfBaseline(store, tree)).root, 'ls -d */__pycache__')).toBe('same/__pycache__');
 });

@@ -1,0 +1,95 @@
+// Dependencies follow the tree: a copy is installed again where its manifests are not those that it was installed from.
+
+import { join, posix } from 'node:path';
+import { sha256 } from '../system/hash.js';
+import { readText } from '../system/read-text.js';
+import { unlessUsageError } from '../system/unless-usage-error.js';
+import type { Installer } from '../verify/toolchains/installers.js';
+import { viewProject } from '../verify/toolchains/project.js';
+import { findToolchains, TOOLCHAINS } from '../verify/toolchains/toolchains.js';
+import { fieldsOf, git } from '../workspace/git.js';
+import { foldersAbove } from '../workspace/paths.js';
+import { hideFromGit } from './copy-files.js';
+
+/** A digest of what each manifest asks for, by its path from the repository's root. */
+export type Manifests = Record<string, string>;
+
+export interface Install {
+  /** Absolute. */
+  folder: string;
+  command: string;
+  /** Nothing was installed there, so the user's own checks may well do without it. */
+  isFirst: boolean;
+  /** What the copy is installed from once the command has passed. */
+  manifests: Manifests;
+  installer: Installer;
+}
+
+/** All worktrees share the repository's hooks, so an install in a copy must not set them up. */
+export const INSTALL_VARIABLES = { CI: 'true', HUSKY: '0', SKIP_INSTALL_SIMPLE_GIT_HOOKS: '1', LEFTHOOK: '0' };
+
+const ROWS = TOOLCHAINS.flatMap(({ installer, ...row }) => (installer ? [{ ...row, installer }] : []));
+
+type Row = (typeof ROWS)[number];
+
+export async function readManifests(root: string, signal?: AbortSignal): Promise<Manifests> {
+  const listing = await git(['ls-files', '-z', '--cached', '--others', '--exclude-standard'], { cwd: root, signal });
+  const digests = fieldsOf(listing).flatMap((path) => {
+    const installer = ROWS.find((row) => row.installer.manifests.test(path))?.installer;
+    const text = installer && !/(^|\/)node_modules\//.test(path) ? readText(join(root, path)) : '';
+    const essence = text === '' ? undefined : installer?.essenceOf(path, text);
+    return essence === undefined ? [] : [[path, sha256(JSON.stringify(essence, withBigIntegers))]];
+  });
+  return Object.fromEntries(digests);
+}
+
+/** `prefix` is the project's folder from `root`. The outermost install comes first. */
+export function planInstalls(root: string, prefix: string, now: Manifests, installedFrom: Manifests): Install[] {
+  const leading = unlessUsageError(() => findToolchains(viewProject(join(root, prefix))))?.[0]?.name;
+  return ROWS.flatMap((row) => {
+    const { installer } = row;
+    const paths = Object.keys(now).filter((path) => installer.manifests.test(path));
+    const changed = paths.filter((path) => now[path] !== installedFrom[path]);
+    const ofProject = findInstallFolder(root, prefix, row);
+    const folderOf = new Map(changed.map((path) => [path, findInstallFolder(root, path, row)]));
+    const folders = [...new Set([ofProject, ...folderOf.values()])].filter((folder) => folder !== undefined).sort();
+
+    return folders.flatMap((folder): Install[] => {
+      const view = viewProject(join(root, folder));
+      const nameIn = (path: string): string | undefined =>
+        unlessUsageError(() => row.describe(viewProject(join(root, path))))?.name;
+      const tool = nameIn(folder);
+      const isFirst = installer.findInstalled(view) === undefined;
+      const manifests = changed.filter((path) => folderOf.get(path) === folder).map((path) => [path, now[path]]);
+      // An example or the documentation's site that the user never installed is none of the checks' business.
+      if (tool === undefined || (isFirst && !(folder === ofProject && nameIn(prefix) === leading))) return [];
+      const isDue = manifests.length > 0 || (isFirst && installer.needsInstall(view));
+      const command = isDue ? installer.command(view, tool) : undefined;
+      if (command === undefined) return [];
+      return [{ folder: join(root, folder), command, isFirst, manifests: Object.fromEntries(manifests), installer }];
+    });
+  });
+}
+
+/** Not every project ignores its installed packages, and they are no part of the work. */
+export function hideInstalled({ folder, installer }: Install): void {
+  const installed = installer.findInstalled(viewProject(folder));
+  if (installed !== undefined) hideFromGit(join(folder, installed));
+}
+
+/** The nearest folder above a path that has a lock file, else the outermost that is installed, else the nearest. */
+function findInstallFolder(root: string, path: string, { files, installer }: Row): string | undefined {
+  const folders = ['.', ...foldersAbove(path)]
+    .reverse()
+    .map((folder) => ({ folder, view: viewProject(posix.join(root, folder)) }))
+    .filter(({ view }) => view.has(...files));
+  const found =
+    folders.find(({ view }) => view.has(...installer.lockFiles)) ??
+    folders.findLast(({ view }) => installer.findInstalled(view) !== undefined) ??
+    folders[0];
+  return found?.folder;
+}
+
+function withBigIntegers(_key: string, value: unknown): unknown {
+  return typeof value === 'bigint' ? String(value) : value;
+}

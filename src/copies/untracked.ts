@@ -1,0 +1,65 @@
+// The files that are not committed yet, and that the agent or the checks would miss in a worktree.
+
+import { posix } from 'node:path';
+import { fieldsOf, type GitOptions, git } from '../workspace/git.js';
+
+const AGENTS_OWN = /(^|\/)(CLAUDE(\.local)?\.md|AGENTS\.md|\.mcp\.json|\.claude\/(?!worktrees\/).+)$/;
+const DOCUMENT = /\.(md|mdx|markdown|txt|rst|adoc|org|pdf|png|jpe?g|gif|webp)$/i;
+
+/** Paths from the repository's root. */
+export interface UntrackedFiles {
+  /** What the agent reads. It is no part of the work, even if the agent ticks a box in it. */
+  forReading: string[];
+  /** Scripts and code. A change to one of them is part of the work, and is judged like any other. */
+  forRunning: string[];
+}
+
+export interface Naming {
+  /** The project's folder from the repository's root: empty, or ending in a slash. */
+  prefix: string;
+  /** The checks and the setup command. */
+  commands: string[];
+  task: string;
+}
+
+export async function chooseUntracked(
+  checkout: GitOptions,
+  { prefix, commands, task }: Naming,
+): Promise<UntrackedFiles> {
+  const listing = await git(['ls-files', '-z', '--others', '--exclude-standard'], checkout);
+  // A nested repository is listed as its folder.
+  const files = fieldsOf(listing).filter((path) => !path.endsWith('/'));
+  const inCommands = new Set(
+    commands.flatMap(wordsOf).map((word) => posix.join(prefix, word.replace(`${checkout.cwd}/${prefix}`, ''))),
+  );
+  const inTask = new Set(wordsOf(task).flatMap(asRelativePath));
+  const isForTask = (path: string): boolean => piecesOf(path).some((piece) => inTask.has(piece));
+  const forRunning = files.filter((path) => inCommands.has(path) || (isForTask(path) && !isForReading(path)));
+  const running = new Set(forRunning);
+  const forReading = files.filter((path) => !running.has(path) && (AGENTS_OWN.test(path) || isForTask(path)));
+  return { forReading, forRunning };
+}
+
+function isForReading(path: string): boolean {
+  return AGENTS_OWN.test(path) || DOCUMENT.test(path);
+}
+
+/** A path with spaces is one word where it is quoted, or is the target of a Markdown link. */
+function wordsOf(text: string): string[] {
+  const quoted = [...text.matchAll(/`([^`\n]+)`|"([^"\n]+)"|'([^'\n]+)'|\(<?([^()<>\n]+)>?\)/g)];
+  return [...text.split(/[\s"'`=;&|()<>[\],*]+/), ...quoted.flatMap(([, ...inner]) => inner.filter(Boolean))];
+}
+
+/** Without what prose and links put around a path. A bare word such as "notes" names no file. */
+function asRelativePath(word: string): string[] {
+  const bare = word.replaceAll('%20', ' ').replace(/^(@|\.\.?\/)+|(#.*|(:\d+)+)?[.:!?]*$/g, '');
+  return /[^./][./]/.test(bare) ? [bare] : [];
+}
+
+/** A task may name a file from any folder above it, such as the list's. A folder that it names ends in a slash. */
+function piecesOf(path: string): string[] {
+  const names = path.split('/');
+  const endings = names.map((_name, at) => names.slice(at).join('/'));
+  const folders = DOCUMENT.test(path) ? endings.slice(0, -1).map((ending) => posix.dirname(ending)) : [];
+  return [...endings, ...folders, ...folders.map((folder) => `${folder}/`)];
+}
