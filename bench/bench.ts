@@ -19,6 +19,7 @@ import { measureReaper } from './cost/reaper.js';
 import { measureSandboxCall, measureSandboxStart } from './cost/sandbox.js';
 import { measureStartStop } from './cost/start-stop.js';
 import { measureTrials } from './cost/trials.js';
+import { measureWorktree } from './cost/worktree.js';
 import { type Measurement, markdownTable, type Row } from './support/figures.js';
 import { describeMachine, programPath } from './support/machine.js';
 import { closeStagesOnInterrupt } from './support/stage.js';
@@ -29,6 +30,7 @@ const MEASUREMENTS: Record<string, () => Promise<Measurement>> = {
   'hook-answer': measureHookAnswer,
   'first-request': measureFirstRequest,
   trials: measureTrials,
+  worktree: measureWorktree,
   'start-stop': measureStartStop,
   memory: measureMemoryOverCalls,
   flood: measureMemoryOverFlood,

@@ -1,12 +1,11 @@
 import { execFileSync } from 'node:child_process';
-import { randomBytes } from 'node:crypto';
-import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { copyForTrial } from '../../src/copies/trial.js';
 import { bash } from '../../src/demo/replies.js';
 import { removeFolder } from '../../src/system/remove.js';
 import { runArguments, startCommand } from '../support/command.js';
 import { describeSpread, type Measurement, median, type Row } from '../support/figures.js';
+import { fill } from '../support/fill.js';
 import { type Stage, withStage } from '../support/stage.js';
 import { DONE } from '../support/tasks.js';
 
@@ -26,13 +25,6 @@ const WORK: [what: string, command: string, most: number][] = [
   ['a plain fix', FIX, 2],
   ['a fix with a new test and an ignored file', `${FIX}; echo 'grep -q ght answer.txt' > test/b.sh; echo x > a.log`, 6],
 ];
-
-function fill(root: string, { folders, files, bytes }: typeof SOURCE): void {
-  for (let folder = 0; folder < folders; folder++) {
-    mkdirSync(join(root, `p${folder}/lib`), { recursive: true });
-    for (let file = 0; file < files; file++) writeFileSync(join(root, `p${folder}/lib/${file}.js`), randomBytes(bytes));
-  }
-}
 
 async function timeCopies({ project, root, env }: Stage): Promise<number[]> {
   fill(join(project, 'src'), SOURCE);
