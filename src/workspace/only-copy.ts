@@ -42,7 +42,6 @@ export async function findOnlyCopy(path: string, knowledge: Knowledge = {}): Pro
 /** Gives those of the files and folders that git does not track whose loss would lose something, file by file. */
 export async function listIrreplaceable(options: GitOptions, paths: string[], origins?: Origins): Promise<string[]> {
   const root = options.cwd;
-  const [, checkout = ''] = /^worktree (.*)/.exec(await gitText(['worktree', 'list', '--porcelain'], options)) ?? [];
 
   function filesAt(path: string): string[] {
     if (isOwnOutput(path) || isDisposable(path)) return [];
@@ -54,10 +53,14 @@ export async function listIrreplaceable(options: GitOptions, paths: string[], or
   const isFile = (file: string): boolean => tolerate(OUT_OF_REACH, () => lstatSync(join(root, file)).isFile()) === true;
   const written = origins?.byAgent.filter((file) => isListed(file) && isFile(file) && !isOwnOutput(file)) ?? [];
   const files = paths.flatMap(filesAt);
-  // A file that equals the one in the user's checkout, such as `.env`, is still there.
-  return [...new Set([...written, ...(origins?.withoutByproducts(files) ?? files)])].filter(
-    (file) => !areEqual(join(root, file), join(checkout, file)),
-  );
+  return withoutCopies(options, [...new Set([...written, ...(origins?.withoutByproducts(files) ?? files)])]);
+}
+
+/** A file that equals the one in the user's checkout, such as `.env`, is still there. */
+async function withoutCopies(options: GitOptions, files: string[]): Promise<string[]> {
+  if (files.length === 0) return [];
+  const [, checkout = ''] = /^worktree (.*)/.exec(await gitText(['worktree', 'list', '--porcelain'], options)) ?? [];
+  return files.filter((file) => !areEqual(join(options.cwd, file), join(checkout, file)));
 }
 
 async function findUnsavedFile(options: GitOptions, knowledge: Knowledge): Promise<string | undefined> {
@@ -74,7 +77,11 @@ async function findUnsavedFile(options: GitOptions, knowledge: Knowledge): Promi
   );
   if (ignored !== undefined) return `ignored files, such as ${oneLine(ignored)}`;
   if (filesAreSaved) return undefined;
-  const changed = pathsIn((state) => state !== '!!').filter((path) => !isOwnOutput(path));
+  const untracked = pathsIn((state) => state === '??').filter((path) => !isOwnOutput(path));
+  const changed = [
+    ...pathsIn((state) => state !== '!!' && state !== '??'),
+    ...(await withoutCopies(options, untracked)),
+  ];
   const [work] = origins?.hadAgent === false ? origins.withoutByproducts(changed) : changed;
   return work && `uncommitted work, such as ${oneLine(work)}`;
 }

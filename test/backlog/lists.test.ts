@@ -2,8 +2,15 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { jobOf } from '../../src/backlog/job.js';
+import { findDocuments } from '../../src/backlog/lists/documents.js';
 import { type ListOptions, readList } from '../../src/backlog/lists/read.js';
+import { startState } from '../../src/backlog/schedule/fold.js';
+import { chooseUntracked } from '../../src/copies/untracked.js';
 import { UsageError } from '../../src/core/errors.js';
+import { repositoryWith } from '../support/repository.js';
+import { writeFiles } from '../support/temp.js';
+import { startedWith, task } from './world.js';
 
 const SAMPLES = join(import.meta.dirname, '../fixtures/lists');
 const sample = (name: string) => readFileSync(join(SAMPLES, name), 'utf8');
@@ -153,4 +160,19 @@ test('a damaged list is read, or refused with a place, and never crashes', () =>
     }),
     { numRuns: 300 },
   );
+});
+
+test.each([
+  ['specs/001-a/tasks.md', ['specs/001-a/spec.md', 'specs/001-a/plan.md', 'specs/001-a/contracts/api.yaml']],
+  ['.kiro/specs/a/tasks.md', ['.kiro/specs/a/requirements.md', '.kiro/specs/a/design.md']],
+])('a task of %s is told of the specification, and so gets it though it is not committed', async (list, files) => {
+  const project = repositoryWith({ 'README.md': '' });
+  writeFiles(project, Object.fromEntries([...files, 'specs/002-b/spec.md'].map((path) => [path, 'text'])));
+  const started = { ...startedWith([task('a')]), list, documents: findDocuments(join(project, list), project) };
+  const naming = { prefix: '', commands: [], task: jobOf(startState(started), 'a', 'tip').prompt };
+  expect(
+    Object.values(await chooseUntracked({ cwd: project }, naming))
+      .flat()
+      .sort(),
+  ).toEqual(files.toSorted());
 });

@@ -14,7 +14,8 @@ const CHECK = 'mkdir -p log; echo ran >> log/test.out; echo row >> test.db; touc
 const FLAGS = { worktree: true, setup: SETUP, verify: CHECK };
 
 test('what the setup and the checks wrote does not keep a worktree, even where the agent ran the checks', async () => {
-  const { run, merge, clean } = landingProject(IGNORES);
+  const { run, merge, clean, write, project } = landingProject(IGNORES);
+  write({ 'var/relocated.env': `DATA=${project}/var\n`, 'CLAUDE.local.md': 'mine\n' });
   const result = await run(async (agent) => {
     await agent.edit({ 'b.txt': 'b\n' });
     sh(agent.workspace, `${CHECK}; mkdir log/locked; touch log/locked/file; chmod 500 log/locked`);
@@ -54,10 +55,11 @@ test('merge frees the dependencies and large ignored files, and a resumed run ha
   write({ 'large.db': 'x'.repeat(1e6) });
   const first = await run(writing({ 'b.txt': 'b\n' }), FLAGS);
   const has = (...paths: string[]) => paths.map((path) => existsSync(join(first.worktree.path, path)));
+  expect(has('node_modules', 'large.db')).toEqual([true, true]);
   await merge(first);
   expect(has('node_modules', 'large.db', 'log/test.out', 'b.txt')).toEqual([false, false, true, true]);
   expect((await resume(first.runId, writing({ 'c.txt': 'c\n' }))).verdict).toBe('PASS');
-  expect(has('node_modules/a/index.js')).toEqual([true]);
+  expect(has('node_modules/a/index.js', 'large.db')).toEqual([true, true]);
 });
 
 test('pruning removes a worktree with copies, logs and a clean submodule, and keeps one with a commit there', async () => {
@@ -66,6 +68,7 @@ test('pruning removes a worktree with copies, logs and a clean submodule, and ke
   const git = 'git -c user.name=T -c user.email=t@example.invalid -c protocol.file.allow=always';
   sh(library, `git init -q; git add -A; ${git} commit -qm lib`);
   sh(project, `${git} submodule add -q ${library} lib; ${git} commit -qm sub`);
+  writeFiles(project, { 'CLAUDE.local.md': 'mine\n' });
   const runs = [await run(writing({}), FLAGS), await run(writing({}), FLAGS)];
   sh(join(runs[1].worktree.path, 'lib'), `${git} commit -q --allow-empty -m mine; git checkout -q HEAD^`);
   for (const { runId } of runs) utimesSync(runFolder(state, runId).journal, 0, 0);
