@@ -17,7 +17,7 @@ export const SETTINGS: Table<FlagSettings> = {
     placeholder: 'command',
     help: 'a check that must pass',
     negation: 'run without checks',
-    defaultInWords: './acceptance/run_allowed.sh test, where it exists',
+    defaultInWords: "the wrapper's test, or the project's test command",
     action: true,
   },
   policy: {

@@ -48,7 +48,7 @@ export interface SandboxSettings {
 export interface Settings extends SandboxSettings {
   /** A preset's name or a path. */
   policy?: string;
-  /** Left out, the wrapper is the check where it exists. Empty, the user chose to have none. */
+  /** Left out, the check is the wrapper's test or the project's test command. Empty, the user chose to have none. */
   verify?: string[];
   protect: string[];
   strict: boolean;
