@@ -1,9 +1,10 @@
 // Temporary worktrees, in which a commit is checked without touching the user's checkout.
 
-import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { stateFolder } from '../config/folders.js';
 import type { Furnished } from '../copies/worktree.js';
+import { SECOND } from '../core/duration.js';
 import { createStateFolder, newRunId, runFolder } from '../journal/folders.js';
 import { claim } from '../runs/claim.js';
 import { killMarkedProcesses } from '../runs/processes.js';
@@ -20,6 +21,7 @@ import type { CheckHost, CheckTerms } from './terms.js';
 
 /** In the state folder: one folder for each temporary worktree. */
 const TEMPORARY = 'merging';
+const CLAIMING_TIME = 3 * SECOND;
 
 export interface CheckedCommit {
   repository: GitOptions;
@@ -55,8 +57,9 @@ export async function withCheckerAt<Value>(
 export async function removeAbandonedWorktrees(state: string): Promise<void> {
   for (const id of ifExists(() => readdirSync(join(state, TEMPORARY))) ?? []) {
     const folder = join(state, TEMPORARY, id);
-    // Its owner writes this file after it has claimed the folder.
-    if (!existsSync(join(folder, 'repository'))) continue;
+    // Its owner writes this file just after it has claimed the folder, unless it is killed in between.
+    const age = Date.now() - (statSync(folder, { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
+    if (!existsSync(join(folder, 'repository')) && age < CLAIMING_TIME) continue;
     const lock = ifExists(() => claim(join(folder, 'claim'), id));
     if (!lock || 'heldBy' in lock) continue;
     await killMarkedProcesses('RUN', runFolder(state, id), []);

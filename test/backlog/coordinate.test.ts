@@ -55,12 +55,14 @@ test('after a crash between git and the journal, the watchdog notices, and git i
   expect(existsSync(folder.dir)).toBe(false);
 });
 
-test('the lock that a killed git left on the branch is removed', async () => {
+test('the lock that a killed git left on the branch is removed, and the folder of a copy that was never made', async () => {
   const { project, env, request, executor, subjects } = await backlogOf('- [ ] one');
   const folder = await createBacklog(request, env);
   sh(project, 'touch -t 200001010000 .git/refs/heads/night.lock');
+  const unmade = join(folder.state, 'merging/abc');
+  sh(project, `mkdir -p ${unmade}; touch -t 200001010000 ${unmade}`);
   await coordinate(folder, { env, executor });
-  expect(subjects()).toEqual(['one']);
+  expect([subjects(), existsSync(unmade)]).toEqual([['one'], false]);
 });
 
 test("a backlog's defaults yield to the settings files, and those to the flags", async () => {
