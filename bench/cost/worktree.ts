@@ -30,7 +30,14 @@ async function timeCopies({ project, root, env }: Stage): Promise<{ own: number[
     own.push(
       await time(copy, async () => {
         await addWorktree(project, copy, 'HEAD');
-        await furnishWorktree({ checkout: { cwd: project }, root: copy, prefix: '', checks: [], env });
+        await furnishWorktree({
+          checkout: { cwd: project },
+          root: copy,
+          prefix: '',
+          state: join(root, 'state'),
+          checks: [],
+          env,
+        });
       }),
     );
     plain.push(await time(copy, () => execFileSync('cp', ['-pPR', join(project, 'node_modules'), copy])));

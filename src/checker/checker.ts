@@ -1,7 +1,7 @@
 import { type Copy, commandIn, environmentIn } from '../copies/copy.js';
 import { layOver } from '../copies/overlay.js';
+import type { WorkingCopy } from '../copies/record.js';
 import { copyForTrial } from '../copies/trial.js';
-import type { WorkingCopy } from '../copies/worktree.js';
 import type { Environment } from '../core/layout.js';
 import type { Mask } from '../core/mask.js';
 import type { ProcessIdentity } from '../core/process.js';
@@ -31,9 +31,11 @@ export interface CheckSite {
   mask: Mask;
   signal: AbortSignal;
   /** Needed where the settings ask for one. */
-  sandbox?: Pick<Sandbox, 'prefix' | 'diagnose'>;
+  sandbox?: Pick<Sandbox, 'prefix' | 'diagnose' | 'describeHidden'>;
   onSpawn(pid: number): void;
   onInstall?(command: string): void;
+  /** All that the commands print, as it arrives. */
+  onOutput?(text: string): void;
 }
 
 export interface Checker {
@@ -54,7 +56,7 @@ export interface Checker {
 
 export function createChecker(terms: Checker['terms'], site: CheckSite): Checker {
   const { settings } = terms;
-  const { workspace, worktree, owner, env, mask, signal, sandbox, onSpawn, onInstall } = site;
+  const { workspace, worktree, owner, env, mask, signal, sandbox, onSpawn, onInstall, onOutput } = site;
   if (settings.sandbox && !sandbox) throw new Error('the sandbox is not open');
   const inWorkspace = (command: string): string => (worktree ? commandIn(worktree, command, env) : command);
   const checks = terms.checks.map(inWorkspace);
@@ -67,6 +69,7 @@ export function createChecker(terms: Checker['terms'], site: CheckSite): Checker
     mask,
     signal,
     onSpawn,
+    onOutput,
   });
 
   async function run(copy?: Copy): Promise<CheckRun[]> {

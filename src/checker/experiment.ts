@@ -1,10 +1,13 @@
 // Shows that the checks test a copy's own code: they have to notice when all of it is broken.
 
-import { breakSources } from '../copies/break-sources.js';
-import type { Copy } from '../copies/copy.js';
-import type { WorkingCopy } from '../copies/worktree.js';
+import { breakSources, OLD_OUTPUT_SIGN } from '../copies/break-sources.js';
+import { type Copy, movesOf } from '../copies/copy.js';
+import type { Lead } from '../copies/leads.js';
+import type { WorkingCopy } from '../copies/record.js';
 import { MINUTE } from '../core/duration.js';
+import type { Environment } from '../core/layout.js';
 import type { Obstacle } from '../core/obstacle.js';
+import { escapeRegExp } from '../core/pattern.js';
 import { oneLine } from '../core/text.js';
 import { failuresBeyond } from '../supervisor/evidence/failures.js';
 import { withTimeLimit } from '../system/time-limit.js';
@@ -15,6 +18,9 @@ import { noteHarmless } from './harmless-leads.js';
 /** Tests may wait for ever for a broken server, which counts as noticing. */
 const HANG = { timesIntact: 5, leastMs: MINUTE };
 const LEADS_NAMED = 3;
+/** With these, Python and Node print each file that they load. */
+const TRACING = { PYTHONVERBOSE: '1', NODE_DEBUG: 'module,esm' };
+const LONGEST_MATCH = 4096;
 
 interface Experiment {
   checker: Checker;
@@ -23,36 +29,83 @@ interface Experiment {
   copy?: Copy;
   /** The checks on it as it is. */
   intact: CheckRun[];
-  leads: Obstacle[];
+  leads: Lead[];
 }
 
-/** Gives the first check whose tests did not notice. If there is none, the leads are noted as harmless. */
-export async function findBlindCheck({
-  checker,
-  worktree,
-  copy,
-  intact,
-  leads,
-}: Experiment): Promise<string | undefined> {
-  const { terms, site } = checker;
-  const hasTests = ({ outcome }: CheckRun): boolean => (outcome.counts?.passed ?? 0) > 0;
+interface Finding {
+  /** The checks test other code than the copy's. */
+  fault?: Obstacle;
+  /** A check whose tests notice nothing, though no other code seems to be the cause. */
+  weakCheck?: string;
+}
+
+/** Where it finds no fault, it notes the leads as harmless. */
+export async function experiment(setting: Experiment): Promise<Finding> {
+  const { checker, worktree, copy, intact, leads } = setting;
+  const withTests = intact.filter(({ outcome }) => (outcome.counts?.passed ?? 0) > 0);
   // Once an agent has mended a check that fails now, its tests may well run.
-  if (!intact.some(hasTests) && intact.some(({ outcome }) => !outcome.passed)) return undefined;
+  if (withTests.length === 0 && intact.some(({ outcome }) => !outcome.passed)) return {};
 
-  if (intact.some(hasTests) && (await breakSources(copy ?? worktree, terms.checks, site.signal)) > 0) {
-    const before = trialOf('before', intact);
-    const limit = { limitMs: Math.max(HANG.leastMs, HANG.timesIntact * before.durationMs), signal: site.signal };
-    const broken = await withTimeLimit(limit, (signal) => createChecker(terms, { ...site, signal }).check(copy));
-    site.signal.throwIfAborted();
-    const noticing = failuresBeyond(trialOf('after', broken), before).map(({ check }) => check);
-    const blind = intact.find((run, at) => hasTests(run) && !noticing.includes(at));
-    if (blind) return blind.result.command;
-  }
-  await noteHarmless(checker, worktree, leads);
-  return undefined;
+  // A check that counts no tests may have nothing to do with the source, so only a certain lead makes it suspect.
+  const isDue = withTests.length > 0 || leads.some(({ isCertain }) => isCertain);
+  const broken =
+    isDue && (await breakSources(copy ?? worktree, worktree.built, checker.terms.checks, checker.site.signal));
+  const finding = broken ? await judgeBroken(setting, withTests) : {};
+  if (!finding.fault) await noteHarmless(checker, worktree, leads);
+  return finding;
 }
 
-export function describeBlindness(check: string, leads: Obstacle[]): Obstacle {
+async function judgeBroken(setting: Experiment, withTests: CheckRun[]): Promise<Finding> {
+  const { intact, leads } = setting;
+  const { runs, seen: oldOutput } = await runAndWatch(setting, OLD_OUTPUT_SIGN);
+  if (oldOutput !== undefined) {
+    const cause = `The checks run the code in ${decodeURIComponent(oldOutput)} without building it first, so they would not see a change to its source.`;
+    return { fault: { cause, cure: 'Have the checks build before they test.' } };
+  }
+  const noticing = failuresBeyond(trialOf('after', runs), trialOf('before', intact)).map(({ check }) => intact[check]);
+  const blind = (withTests.length > 0 ? withTests : intact).filter((run) => !noticing.includes(run));
+  const areAllBlind = blind.length === (withTests.length || intact.length);
+  const check = blind[0]?.result.command;
+  if (check === undefined || (withTests.length === 0 && !areAllBlind)) return {};
+
+  const suspects = areAllBlind ? leads : leads.filter(({ isCertain }) => isCertain);
+  const causes = suspects.length > 0 ? suspects : await traceLoading(setting);
+  return causes.length > 0 ? { fault: describeBlindness(check, causes) } : { weakCheck: check };
+}
+
+/** Finds a way to the checkout that nothing in the copy gives away, at the price of one more run. */
+async function traceLoading(setting: Experiment): Promise<Obstacle[]> {
+  const { worktree } = setting;
+  const originals = movesOf(worktree).flatMap(({ from, to }) => (to === worktree.root ? [escapeRegExp(from)] : []));
+  const copies = [worktree.root, setting.copy?.root ?? worktree.root].map(escapeRegExp);
+  const loaded = new RegExp(
+    `(?<![\\w.-])(?!${copies.join('|')})((?:${originals.join('|')})/[^\\s'"]*\\.(?:py|[cm]?[jt]s))\\b`,
+  );
+  const { seen } = await runAndWatch(setting, loaded, TRACING);
+  const cure = 'Keep the environment that they use inside the project, or activate it before you start Chaperone.';
+  return seen === undefined ? [] : [{ cause: `They load ${seen}.`, cure }];
+}
+
+/** Runs the checks once more. `seen` is the first group of the pattern's first match in all of their output. */
+async function runAndWatch(
+  { checker: { terms, site }, copy, intact }: Experiment,
+  pattern: RegExp,
+  variables: Environment = {},
+): Promise<{ runs: CheckRun[]; seen: string | undefined }> {
+  let [recent, seen]: [string, string | undefined] = ['', undefined];
+  function onOutput(text: string): void {
+    recent = recent.slice(-LONGEST_MATCH) + text;
+    seen ??= pattern.exec(recent)?.[1];
+  }
+  const limitMs = Math.max(HANG.leastMs, HANG.timesIntact * trialOf('before', intact).durationMs);
+  const runs = await withTimeLimit({ limitMs, signal: site.signal }, (signal) =>
+    createChecker(terms, { ...site, env: { ...site.env, ...variables }, signal, onOutput }).check(copy),
+  );
+  site.signal.throwIfAborted();
+  return { runs, seen };
+}
+
+function describeBlindness(check: string, leads: Obstacle[]): Obstacle {
   const named = leads.slice(0, LEADS_NAMED);
   const causes = named.map(({ cause }) => oneLine(cause, 400)).join(' ');
   return {

@@ -2,7 +2,7 @@
 
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { WorkingCopy } from '../copies/worktree.js';
+import type { WorkingCopy } from '../copies/record.js';
 import { asList } from '../core/fields.js';
 import type { Obstacle } from '../core/obstacle.js';
 import { writeAtomically } from '../system/atomic.js';

@@ -1,5 +1,5 @@
-import { hideInstalled, INSTALL_VARIABLES, planInstalls, readManifests } from '../copies/installs.js';
-import { saveRecord, type WorkingCopy } from '../copies/worktree.js';
+import { hideInstalled, installEnvironment, planInstalls, readManifests } from '../copies/installs.js';
+import { saveRecord, type WorkingCopy } from '../copies/record.js';
 import type { Obstacle } from '../core/obstacle.js';
 import type { CheckResult } from '../core/result.js';
 import { type CheckRun, type CommandOptions, runCommand } from '../verify/checks.js';
@@ -18,6 +18,7 @@ export async function install(
   onInstall?: (command: string) => void,
 ): Promise<FailedInstall | undefined> {
   const { root, prefix } = worktree;
+  let tolerated: FailedInstall | undefined;
   for (const planned of planInstalls(root, prefix, await readManifests(root), worktree.installedFrom)) {
     const { folder, command, manifests, isFirst } = planned;
     const isChanged = Object.keys(manifests).length > 0;
@@ -26,14 +27,16 @@ export async function install(
     const result = await runCommand(command, {
       ...options,
       cwd: folder,
-      env: { ...options.env, ...INSTALL_VARIABLES },
+      env: installEnvironment(root, options.env),
     });
     if (isFirst) hideInstalled(planned);
-    if (result.status !== 'passed') return { result, mayBeNeedless: !isChanged };
+    const mayBeNeedless = Object.entries(manifests).every(([path, digest]) => worktree.ofCheckout[path] === digest);
+    if (result.status !== 'passed' && !(mayBeNeedless && which === 'all')) return { result, mayBeNeedless: false };
+    if (result.status !== 'passed') tolerated ??= { result, mayBeNeedless };
     Object.assign(worktree.installedFrom, manifests);
     saveRecord(worktree);
   }
-  return undefined;
+  return tolerated;
 }
 
 /** With the old dependencies, a check could pass on a tree that nobody can install. */

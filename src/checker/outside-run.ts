@@ -1,6 +1,7 @@
 import { inheritable, withoutProviderKeys } from '../claude/environment.js';
 import { readUserSettings } from '../claude/settings/read.js';
 import { DEFAULT_TIMEOUT } from '../config/defaults.js';
+import { stateFolder } from '../config/folders.js';
 import { environmentIn } from '../copies/copy.js';
 import { type Furnished, type Furnishing, furnishWorktree } from '../copies/worktree.js';
 import { UsageError } from '../core/errors.js';
@@ -57,7 +58,15 @@ export function furnishFor(
 ): Promise<Furnished> {
   const { prefix, checks, settings } = terms;
   const env = environmentOf(terms, host);
-  return furnishWorktree({ ...place, prefix, checks, setup: settings.setup, env, signal: host.signal });
+  return furnishWorktree({
+    ...place,
+    prefix,
+    checks,
+    setup: settings.setup,
+    env,
+    state: stateFolder(host.env),
+    signal: host.signal,
+  });
 }
 
 function environmentOf({ project, settings, secretVariables }: CheckTerms, { env }: CheckHost): Environment {

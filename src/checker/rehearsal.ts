@@ -6,7 +6,7 @@ import type { CheckResult } from '../core/result.js';
 import { oneLine } from '../core/text.js';
 import type { CheckRun } from '../verify/checks.js';
 import { couldNotStart } from '../verify/could-not-start.js';
-import { describeBlindness, findBlindCheck } from './experiment.js';
+import { experiment } from './experiment.js';
 import type { CheckedCommit } from './in-worktree.js';
 import { withCheckerAt } from './in-worktree.js';
 import { describeFailedInstall } from './install.js';
@@ -26,7 +26,7 @@ export interface CopyFault extends Obstacle {
   output?: string;
 }
 
-/** Costs one copy and at most two runs of the checks. */
+/** Costs one copy and two runs of the checks, and a third only if their tests notice nothing. */
 export function rehearse(checked: CheckedCommit, host: CheckHost): Promise<Rehearsal> {
   return withCheckerAt(checked, host, async (checker, { copy: worktree, warnings }) => {
     const setup = await checker.setUp();
@@ -36,14 +36,14 @@ export function rehearse(checked: CheckedCommit, host: CheckHost): Promise<Rehea
     }
 
     const runs = await checker.check();
+    if (runs.some(({ outcome }) => !outcome.passed)) warnings.push(...(checker.site.sandbox?.describeHidden() ?? []));
     const unstarted = runs.map(({ result }) => result).find(couldNotStart);
     if (unstarted) return { runs, fault: { ...describeUnstarted(unstarted), output: unstarted.outputTail }, warnings };
 
     const leads = await findLeads(worktree, checker.site.env, checker.site.signal);
-    const blind = await findBlindCheck({ checker, worktree, intact: runs, leads });
-    if (blind === undefined) return { runs, warnings };
-    if (leads.length > 0) return { runs, fault: describeBlindness(blind, leads), warnings };
-    const warning = `The tests of \`${oneLine(blind, 200)}\` pass even when every source file is broken, so they show little.`;
+    const { fault, weakCheck } = await experiment({ checker, worktree, intact: runs, leads });
+    if (weakCheck === undefined) return { runs, fault, warnings };
+    const warning = `The tests of \`${oneLine(weakCheck, 200)}\` pass even when every source file is broken, so they show little.`;
     return { runs, warnings: [...warnings, warning] };
   });
 }

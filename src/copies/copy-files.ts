@@ -1,10 +1,10 @@
 // Makes real files and no hard links, so that nothing that is written in a copy reaches the user's own files.
 
-import { type Dirent, mkdirSync, readdirSync, statfsSync, writeFileSync } from 'node:fs';
+import { type Dirent, lstatSync, mkdirSync, readdirSync, statfsSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { runProgram } from '../process/program.js';
 import { ifExists, NOT_WRITABLE, OUT_OF_REACH, tolerate } from '../system/expected-errors.js';
-import { statsAt, toGitPath } from '../workspace/paths.js';
+import { foldersAbove, statsAt, toGitPath } from '../workspace/paths.js';
 import type { Move } from './copy.js';
 
 /** File systems that can share blocks between files make the copy nearly free. */
@@ -50,8 +50,15 @@ export async function copyFiles(copying: Copying): Promise<void> {
   });
 }
 
+/** Nothing is at the path, and no file or link stands where a folder above it has to be. */
+export function hasRoomFor(root: string, path: string): boolean {
+  const isFolderOrAbsent = (folder: string): boolean => statsAt(root, toGitPath(folder))?.isDirectory() ?? true;
+  return statsAt(root, toGitPath(path)) === undefined && foldersAbove(path).every(isFolderOrAbsent);
+}
+
 /** Git then ignores the folder, whatever the project's own rules say. */
 export function hideFromGit(folder: string): void {
+  if (!tolerate(OUT_OF_REACH, () => lstatSync(folder))?.isDirectory()) return;
   tolerate([...NOT_WRITABLE, 'EEXIST'], () => writeFileSync(join(folder, '.gitignore'), '*\n', { flag: 'wx' }));
 }
 

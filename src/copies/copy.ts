@@ -1,7 +1,7 @@
 // A copy of a project, and how text and variables that name the original are pointed at it.
 
 import { existsSync } from 'node:fs';
-import { delimiter, isAbsolute } from 'node:path';
+import { delimiter, dirname, isAbsolute } from 'node:path';
 import type { Environment } from '../core/layout.js';
 import { escapeRegExp } from '../core/pattern.js';
 
@@ -14,6 +14,8 @@ export interface Move {
 export interface Copy {
   /** The root of the repository that was copied. */
   original: string;
+  /** Other paths of that root, through links. */
+  aliases: string[];
   /** What stands for that root in the copy. */
   root: string;
   /** The project's folder in the copy. */
@@ -24,14 +26,26 @@ export interface Copy {
   variables: Record<string, string>;
 }
 
+/** How the checks are run in the original. */
+export interface Usage {
+  checks: string[];
+  env: Environment;
+  signal?: AbortSignal;
+}
+
 /** These name the user's own folders and sockets, even where those lie in the project. */
 const USERS_OWN = /^(?:HOME|TMPDIR|SHELL|(?:XDG|CHAPERONE|CLAUDE|ANTHROPIC|GIT|SSH)_.*)$/;
 
 /** A path starts a word, or follows a flag such as `-I`, or the scheme of a URL that has no host, such as `file://`. */
 const PATH_START = String.raw`(?:(?<![\w./~}-])|(?<=:///?)|(?<=(?:^|\s)-[A-Za-z]))`;
 
-export function movesOf({ original, root, adopted }: Copy): Move[] {
-  return [{ from: original, to: root }, ...adopted];
+export function movesOf({ original, aliases, root, adopted }: Copy): Move[] {
+  return [...[...aliases, original].map((from) => ({ from, to: root })), ...adopted];
+}
+
+/** In a file of the user's, a folder such as `/app` is as likely to be the start of a URL's path. */
+export function isDistinct(folder: string): boolean {
+  return dirname(folder) !== '/';
 }
 
 /** Returns a function that points every path in a text at the copy. */

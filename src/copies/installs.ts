@@ -1,9 +1,11 @@
 // Dependencies follow the tree: a copy is installed again where its manifests are not those that it was installed from.
 
-import { join, posix } from 'node:path';
+import { join, posix, resolve } from 'node:path';
+import { type Environment, omit } from '../core/layout.js';
 import { sha256 } from '../system/hash.js';
 import { readText } from '../system/read-text.js';
 import { unlessUsageError } from '../system/unless-usage-error.js';
+import { isWithin } from '../system/within.js';
 import type { Installer } from '../verify/toolchains/installers.js';
 import { viewProject } from '../verify/toolchains/project.js';
 import { findToolchains, TOOLCHAINS } from '../verify/toolchains/toolchains.js';
@@ -26,7 +28,8 @@ export interface Install {
 }
 
 /** All worktrees share the repository's hooks, so an install in a copy must not set them up. */
-export const INSTALL_VARIABLES = { CI: 'true', HUSKY: '0', SKIP_INSTALL_SIMPLE_GIT_HOOKS: '1', LEFTHOOK: '0' };
+const WITHOUT_HOOKS = { CI: 'true', HUSKY: '0', SKIP_INSTALL_SIMPLE_GIT_HOOKS: '1', LEFTHOOK: '0' };
+const ENVIRONMENT_VARIABLES = ['VIRTUAL_ENV', 'CONDA_PREFIX', 'UV_PROJECT_ENVIRONMENT'];
 
 const ROWS = TOOLCHAINS.flatMap(({ installer, ...row }) => (installer ? [{ ...row, installer }] : []));
 
@@ -34,13 +37,35 @@ type Row = (typeof ROWS)[number];
 
 export async function readManifests(root: string, signal?: AbortSignal): Promise<Manifests> {
   const listing = await git(['ls-files', '-z', '--cached', '--others', '--exclude-standard'], { cwd: root, signal });
-  const digests = fieldsOf(listing).flatMap((path) => {
-    const installer = ROWS.find((row) => row.installer.manifests.test(path))?.installer;
-    const text = installer && !/(^|\/)node_modules\//.test(path) ? readText(join(root, path)) : '';
-    const essence = text === '' ? undefined : installer?.essenceOf(path, text);
-    return essence === undefined ? [] : [[path, sha256(JSON.stringify(essence, withBigIntegers))]];
-  });
-  return Object.fromEntries(digests);
+  const digests = fieldsOf(listing)
+    .filter(installerOf)
+    .map((path) => [path, digestOf(path, readText(join(root, path)))]);
+  return Object.fromEntries(digests.filter(([, digest]) => digest !== undefined));
+}
+
+/** Undefined for a file that is no manifest. */
+export function installerOf(path: string): Installer | undefined {
+  return /(^|\/)node_modules\//.test(path)
+    ? undefined
+    : ROWS.find(({ installer }) => installer.manifests.test(path))?.installer;
+}
+
+/** Undefined for a manifest that asks for nothing. */
+export function digestOf(path: string, text: string): string | undefined {
+  const essence = text === '' ? undefined : installerOf(path)?.essenceOf(path, text);
+  return essence === undefined ? undefined : sha256(JSON.stringify(essence, withBigIntegers));
+}
+
+/** The variables for an install in the copy at `root`, with which it can write to no environment outside. */
+export function installEnvironment(root: string, env: Environment): Environment {
+  const isOutside = (name: string): boolean =>
+    ENVIRONMENT_VARIABLES.includes(name) && !isWithin(root, resolve(root, env[name] ?? ''));
+  return {
+    ...omit(env, isOutside),
+    ...WITHOUT_HOOKS,
+    POETRY_VIRTUALENVS_CREATE: 'true',
+    POETRY_VIRTUALENVS_IN_PROJECT: 'true',
+  };
 }
 
 /** `prefix` is the project's folder from `root`. The outermost install comes first. */

@@ -1,55 +1,57 @@
 // What a project keeps outside its folder, and a copy must not share with it.
 
-import { existsSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
-import { delimiter, dirname, isAbsolute, join, relative } from 'node:path';
+import { mkdirSync, rmSync } from 'node:fs';
+import { delimiter, join, relative } from 'node:path';
 import { homeFolder } from '../config/folders.js';
-import type { Environment } from '../core/layout.js';
-import { runProgram } from '../process/program.js';
-import { OUT_OF_REACH, tolerate } from '../system/expected-errors.js';
 import { readText } from '../system/read-text.js';
 import { isWithin } from '../system/within.js';
-import { type ProjectView, viewProject } from '../verify/toolchains/project.js';
+import { viewProject } from '../verify/toolchains/project.js';
 import { statsAt, toGitPath } from '../workspace/paths.js';
-import { type Copy, type Move, redirector } from './copy.js';
-import { copyFiles, entriesOf, hideFromGit } from './copy-files.js';
-import { listEditables, sitePackagesOf } from './editable.js';
+import { findAliases, realPathOf } from './aliases.js';
+import { type Copy, type Move, movesOf, redirector, type Usage } from './copy.js';
+import { copyFiles, entriesOf, hasRoomFor, hideFromGit } from './copy-files.js';
+import {
+  ENVIRONMENT_NAMES,
+  findEnvironments,
+  findSharedImports,
+  isEnvironment,
+  makeEnvironmentOver,
+  type Original,
+  usesPoetry,
+} from './python.js';
 
-const PYTHON_MANIFESTS = ['pyproject.toml', 'setup.py', 'setup.cfg', 'requirements.txt', 'Pipfile'];
-const ENVIRONMENT_NAMES = ['.venv', 'venv', 'env'];
-const LIST_SITE_PACKAGES = 'import site; print(*site.getsitepackages(), site.getusersitepackages(), sep="\\n")';
-
-/** How the checks are run in the original. */
-export interface Usage {
-  checks: string[];
-  env: Environment;
-  signal?: AbortSignal;
-}
-
-type Original = Usage & ProjectView & { project: string };
+type Variables = Copy['variables'];
 
 /** Gives the copy dependencies and a build folder of its own. Of what it has adopted already, only what is gone is copied again. */
-export async function adoptOutside(copy: Copy, usage: Usage): Promise<Copy> {
-  const project = join(copy.original, relative(copy.root, copy.workspace));
-  const original = { ...usage, ...viewProject(project), project };
-  const adopted = [...copy.adopted, ...takeOutLinks(copy)];
-  for (const from of await findEnvironments(copy, original)) {
+export async function adoptOutside(bare: Copy, usage: Usage): Promise<Copy> {
+  const { root, workspace } = bare;
+  const project = join(bare.original, relative(root, workspace));
+  const original = { ...usage, ...viewProject(project), project, root: bare.original };
+  const adopted = [...bare.adopted, ...takeOutLinks(bare)];
+  const [environments, imports] = await Promise.all([findEnvironments(original), findSharedImports(original)]);
+  for (const from of environments) {
     if (adopted.some((move) => move.from === from)) continue;
-    const isFree = (to: string): boolean => !existsSync(to) && !adopted.some((move) => move.to === to);
-    const to = [join(copy.workspace, '.venv'), join(copy.workspace, `.venv-${adopted.length + 1}`)].find(isFree);
+    const isFree = (to: string): boolean => hasRoomAt(bare, to) && !adopted.some((move) => move.to === to);
+    const to = [join(workspace, '.venv'), join(workspace, `.venv-${adopted.length + 1}`)].find(isFree);
     if (to !== undefined) adopted.push({ from, to });
   }
-  for (const { from, to } of adopted.filter((move) => !existsSync(move.to))) {
+  for (const { from, to } of adopted.filter((move) => hasRoomAt(bare, move.to))) {
     await copyFiles({ from, to, paths: entriesOf(from).map(({ name }) => name), signal: usage.signal });
     hideFromGit(to);
   }
-  const hasEnvironment = ENVIRONMENT_NAMES.some((name) => isEnvironment(join(copy.workspace, name)));
+  const copy = { ...bare, adopted, aliases: findAliases(bare.original, usage) };
   const variables = {
-    ...(hasEnvironment ? {} : await importPathFor(copy, original)),
-    // Otherwise Poetry makes a new, empty environment in its cache for each copy.
-    ...(usesPoetry(original) && { POETRY_VIRTUALENVS_IN_PROJECT: 'true' }),
+    ...importPathFor(copy, original, imports),
+    ...(await ownPoetryEnvironment(copy, original, imports.length > 0)),
+    ...ownUvEnvironment(copy, original),
     ...ownCargoTarget(copy, original),
+    ...withoutHardLinks(copy),
   };
-  return { ...copy, adopted, variables };
+  return { ...copy, variables };
+}
+
+function hasRoomAt({ root }: Copy, path: string): boolean {
+  return hasRoomFor(root, relative(root, path));
 }
 
 /** Removes each link that stands for a folder of dependencies elsewhere, so that the folder can be copied in its place. */
@@ -61,83 +63,64 @@ function takeOutLinks({ original, root, workspace }: Copy): Move[] {
     const isLink = statsAt(root, toGitPath(path))?.isSymbolicLink();
     const from = isLink ? realPathOf(join(original, path)) : undefined;
     if (from === undefined || isWithin(original, from)) return [];
+    // With a link in place of the project's folder, this would be the user's own link.
+    if (realPathOf(join(root, path, '..')) !== join(realPathOf(root) ?? root, path, '..')) return [];
     if (!path.endsWith('node_modules') && !isEnvironment(from)) return [];
     rmSync(join(root, path));
     return [{ from, to: join(root, path) }];
   });
 }
 
-/** The virtual environments outside the repository that the checks may use. */
-async function findEnvironments(copy: Copy, original: Original): Promise<string[]> {
-  const { env, has } = original;
-  const onPath = (env.PATH ?? '').split(delimiter).find((folder) => existsSync(join(folder, 'python3')));
-  const named = [env.UV_PROJECT_ENVIRONMENT, ...programsIn(original).map((program) => join(program, '../..'))];
-  const active = [env.VIRTUAL_ENV, onPath && dirname(onPath)];
-  const hasOwn = ENVIRONMENT_NAMES.some((name) => has(`${name}/pyvenv.cfg`));
-  const isUsed = (venv: string): boolean =>
-    named.includes(venv) ||
-    (!hasOwn && has(...PYTHON_MANIFESTS)) ||
-    importsFrom(copy.original, sitePackagesOf(venv)).length > 0;
-  const found = [...named, ...active].filter(isEnvironment).filter(isUsed);
-  if (found.length === 0 && !hasOwn) found.push(...[await askManager(original)].filter(isEnvironment));
-  return [...new Set(found)].filter((venv) => !isWithin(copy.original, realPathOf(venv) ?? venv));
+/** PYTHONPATH comes before an editable install. */
+function importPathFor(copy: Copy, { env }: Original, imports: string[]): Variables {
+  if (imports.length === 0) return {};
+  const folders = [...(env.PYTHONPATH?.split(delimiter) ?? []), ...imports].map(redirector(movesOf(copy)));
+  return { PYTHONPATH: [...new Set(folders)].filter(Boolean).join(delimiter) };
 }
 
-/** Poetry and Pipenv name an environment after the project's path, so a copy would not find it. */
-async function askManager(original: Original): Promise<string | undefined> {
-  if (usesPoetry(original)) return (await ask(original, 'poetry', ['env', 'info', '--path']))[0];
-  return original.has('Pipfile') ? (await ask(original, 'pipenv', ['--venv']))[0] : undefined;
+/** Poetry would make an empty environment in its cache for each copy, or install the copy into conda's in place of the checkout. */
+async function ownPoetryEnvironment(copy: Copy, original: Original, isShared: boolean): Promise<Variables> {
+  if (!usesPoetry(original)) return {};
+  const own = join(copy.workspace, '.venv');
+  const { CONDA_PREFIX, CONDA_DEFAULT_ENV, VIRTUAL_ENV } = original.env;
+  const isInConda = Boolean(CONDA_PREFIX) && CONDA_DEFAULT_ENV !== 'base';
+  if ((isShared || isInConda) && !VIRTUAL_ENV && hasRoomAt(copy, own)) {
+    await makeEnvironmentOver(original, own);
+    hideFromGit(own);
+  }
+  return {
+    POETRY_VIRTUALENVS_CREATE: 'true',
+    POETRY_VIRTUALENVS_IN_PROJECT: 'true',
+    ...(isInConda && !VIRTUAL_ENV && isEnvironment(own) && { VIRTUAL_ENV: own }),
+  };
 }
 
-/** The system's Python, or conda's, cannot be copied. PYTHONPATH comes before an editable install in it. */
-async function importPathFor(copy: Copy, original: Original): Promise<Record<string, string>> {
-  if (!original.has(...PYTHON_MANIFESTS)) return {};
-  const pythons = new Set(['python3', ...programsIn(original).map((program) => join(program, '../python3'))]);
-  const sites = await Promise.all(
-    [...pythons].map((python) => ask(original, python, ['-I', '-c', LIST_SITE_PACKAGES])),
-  );
-  const folders = importsFrom(copy.original, sites.flat());
-  if (folders.length === 0) return {};
-  const path = [...new Set([original.env.PYTHONPATH, ...folders])].filter(Boolean).join(delimiter);
-  return { PYTHONPATH: redirector([{ from: copy.original, to: copy.root }])(path) };
+/** `uv run` installs the project into this folder by itself. */
+function ownUvEnvironment(copy: Copy, { env: { UV_PROJECT_ENVIRONMENT: folder } }: Original): Variables {
+  const staysOutside = folder?.startsWith('/') && redirector(movesOf(copy))(folder) === folder;
+  return staysOutside ? { UV_PROJECT_ENVIRONMENT: '.venv' } : {};
 }
 
 /** In a shared folder, Cargo would take what it built from one copy for the build of another. */
-function ownCargoTarget({ workspace }: Copy, { has, env }: Original): Record<string, string> {
+function ownCargoTarget(copy: Copy, { has, env }: Original): Variables {
   if (!has('Cargo.toml')) return {};
   const settings = readText(join(env.CARGO_HOME ?? join(homeFolder(env), '.cargo'), 'config.toml'));
   if (!(env.CARGO_TARGET_DIR || env.CARGO_BUILD_TARGET_DIR || settings.includes('target-dir'))) return {};
-  const target = join(workspace, 'target');
-  mkdirSync(target, { recursive: true });
-  hideFromGit(target);
+  const target = join(copy.workspace, 'target');
+  if (hasRoomAt(copy, target)) {
+    mkdirSync(target, { recursive: true });
+    hideFromGit(target);
+  }
   return { CARGO_TARGET_DIR: target };
 }
 
-function importsFrom(root: string, sitePackages: string[]): string[] {
-  return sitePackages.flatMap(listEditables).flatMap(({ folder }) => (isWithin(root, folder) ? [folder] : []));
-}
-
-/** The programs that the checks name by a full path in a `bin` folder. */
-function programsIn({ checks, env }: Original): string[] {
-  const words = checks.flatMap((check) => check.split(/[\s"'=;&|()]+/));
-  const paths = words.map((word) => word.replace(/^(~|\$HOME|\$\{HOME\})(?=\/)/, () => homeFolder(env)));
-  return paths.filter((path) => isAbsolute(path) && dirname(path).endsWith('/bin'));
-}
-
-/** The lines that a program prints. There are none where it is not installed, or has no answer. */
-async function ask({ project, env, signal }: Original, program: string, args: string[]): Promise<string[]> {
-  const { stdout, failure } = await runProgram(program, args, { cwd: project, env, signal });
-  return failure ? [] : stdout.toString().trim().split('\n');
-}
-
-function usesPoetry({ has, read }: ProjectView): boolean {
-  return has('poetry.lock') || /^\[tool\.poetry\b/m.test(read('pyproject.toml'));
-}
-
-function isEnvironment(folder: string | undefined): folder is string {
-  return folder !== undefined && isAbsolute(folder) && existsSync(join(folder, 'pyvenv.cfg'));
-}
-
-function realPathOf(path: string): string | undefined {
-  return tolerate(OUT_OF_REACH, () => realpathSync(path));
+/** pnpm and uv would install hard links to the same files as the user has, and an edit would reach those. */
+function withoutHardLinks({ root, workspace }: Copy): Variables {
+  const usesPnpm = [root, workspace].some((folder) => viewProject(folder).has('pnpm-lock.yaml'));
+  return {
+    UV_LINK_MODE: 'copy',
+    pnpm_config_package_import_method: 'clone-or-copy',
+    // Older releases of pnpm read only this one, of which npm warns.
+    ...(usesPnpm && { npm_config_package_import_method: 'clone-or-copy' }),
+  };
 }

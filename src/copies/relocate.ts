@@ -16,7 +16,7 @@ import { pathToFileURL } from 'node:url';
 import { NOT_WRITABLE, OUT_OF_REACH, tolerate } from '../system/expected-errors.js';
 import { readBytes } from '../system/read-text.js';
 import { isWithin } from '../system/within.js';
-import { type Copy, type Move, movesOf, redirector } from './copy.js';
+import { type Copy, isDistinct, type Move, movesOf, redirector } from './copy.js';
 import { type Found, walk } from './walk.js';
 
 const LARGEST_REWRITTEN = 1024 * 1024;
@@ -40,11 +40,9 @@ export function relocate(copy: Copy, paths: string[], isIgnored: (path: string) 
   const moves = movesOf(copy);
   const urls = moves.map(({ from, to }) => ({ from: pathToFileURL(from).href, to: pathToFileURL(to).href }));
   const redirect = redirector([...moves, ...urls]);
-  // In a file of the user's, a root such as `/app` is as likely to be the start of a URL's path.
-  const isRootDistinct = dirname(copy.original) !== '/';
 
   function mayNameOriginal({ path, isInstalled }: Found): boolean {
-    if (!isInstalled) return isRootDistinct && isIgnored(path);
+    if (!isInstalled) return isDistinct(copy.original) && isIgnored(path);
     const isScript = dirname(path).endsWith('/bin') && existsSync(join(copy.root, path, '../../pyvenv.cfg'));
     return isScript || WRITTEN_BY_INSTALLER.some((place) => place.test(path));
   }

@@ -9,9 +9,9 @@ import { removeFile, writtenPaths } from '../workspace/place-files.js';
 import { rootOf } from '../workspace/repository.js';
 import type { Store } from '../workspace/store/store.js';
 import { listTreeChanges, withIndexOf, withWorkTree } from '../workspace/trees.js';
-import type { Copy } from './copy.js';
+import type { Copy, Usage } from './copy.js';
 import { copyFiles, entriesOf } from './copy-files.js';
-import { adoptOutside, type Usage } from './outside.js';
+import { adoptOutside } from './outside.js';
 import { relocate, relocateLinks } from './relocate.js';
 
 export interface TrialRequest extends Usage {
@@ -31,7 +31,7 @@ export async function copyForTrial(request: TrialRequest): Promise<Copy> {
   const original = rootOf(request.workspace, prefix);
   // Some tools take a project's name from its folder.
   const root = join(request.folder, basename(original));
-  const bare: Copy = { original, root, workspace: resolve(root, prefix), adopted: [], variables: {} };
+  const bare: Copy = { original, aliases: [], root, workspace: resolve(root, prefix), adopted: [], variables: {} };
   mkdirSync(root, { recursive: true, mode: 0o700 });
   if (existsSync(join(original, '.git'))) await borrowRepository(original, root, signal);
   const paths = entriesOf(original).flatMap(({ name }) => (name === '.git' ? [] : [name]));

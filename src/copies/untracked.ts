@@ -4,14 +4,15 @@ import { posix } from 'node:path';
 import { fieldsOf, type GitOptions, git } from '../workspace/git.js';
 
 const AGENTS_OWN = /(^|\/)(CLAUDE(\.local)?\.md|AGENTS\.md|\.mcp\.json|\.claude\/(?!worktrees\/).+)$/;
-const DOCUMENT = /\.(md|mdx|markdown|txt|rst|adoc|org|pdf|png|jpe?g|gif|webp)$/i;
+const DOCUMENT = /\.(md|mdx|markdown|rst|adoc|org|pdf|png|jpe?g|gif|webp)$/i;
 
 /** Paths from the repository's root. */
 export interface UntrackedFiles {
   /** What the agent reads. It is no part of the work, even if the agent ticks a box in it. */
   forReading: string[];
-  /** Scripts and code. A change to one of them is part of the work, and is judged like any other. */
-  forRunning: string[];
+  /** Scripts that the checks name, and code that the task names. A change to one is part of the work. */
+  forChecks: string[];
+  forTask: string[];
 }
 
 export interface Naming {
@@ -33,11 +34,13 @@ export async function chooseUntracked(
     commands.flatMap(wordsOf).map((word) => posix.join(prefix, word.replace(`${checkout.cwd}/${prefix}`, ''))),
   );
   const inTask = new Set(wordsOf(task).flatMap(asRelativePath));
-  const isForTask = (path: string): boolean => piecesOf(path).some((piece) => inTask.has(piece));
-  const forRunning = files.filter((path) => inCommands.has(path) || (isForTask(path) && !isForReading(path)));
-  const running = new Set(forRunning);
-  const forReading = files.filter((path) => !running.has(path) && (AGENTS_OWN.test(path) || isForTask(path)));
-  return { forReading, forRunning };
+  const isNamed = (path: string): boolean => piecesOf(path).some((piece) => inTask.has(piece));
+  const forAgent = files.filter((path) => !inCommands.has(path) && (AGENTS_OWN.test(path) || isNamed(path)));
+  return {
+    forReading: forAgent.filter(isForReading),
+    forChecks: files.filter((path) => inCommands.has(path)),
+    forTask: forAgent.filter((path) => !isForReading(path)),
+  };
 }
 
 function isForReading(path: string): boolean {

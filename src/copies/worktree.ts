@@ -1,47 +1,39 @@
 // A new worktree holds only what is committed. This adds all else that the checks and the agent have in the checkout.
 
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import { stateFolder } from '../config/folders.js';
 import { messageOf } from '../core/errors.js';
 import { kindOfName } from '../core/generated.js';
 import { matchOwnPaths } from '../core/own-paths.js';
 import { listSome } from '../report/phrases.js';
 import { listOwnPaths } from '../runs/own-paths.js';
-import { writeAtomically } from '../system/atomic.js';
-import { ifExists } from '../system/expected-errors.js';
+import { sha256 } from '../system/hash.js';
+import { readBytes } from '../system/read-text.js';
 import { isWithin } from '../system/within.js';
-import { fieldsOf, GitError, type GitOptions, git, gitText } from '../workspace/git.js';
-import { foldersAbove, statsAt, toGitPath } from '../workspace/paths.js';
-import type { Copy } from './copy.js';
-import { copyFiles, hideFromGit } from './copy-files.js';
+import { fieldsOf, GitError, type GitOptions, git } from '../workspace/git.js';
+import { statsAt, toGitPath } from '../workspace/paths.js';
+import { statsOfFile } from '../workspace/store/from-disk.js';
+import type { Usage } from './copy.js';
+import { copyFiles, hasRoomFor, hideFromGit } from './copy-files.js';
 import { chooseIgnored, DATA_LIMIT_GB, type IgnoredFiles, INCLUDE_FILE } from './ignored.js';
-import { type Manifests, readManifests } from './installs.js';
-import { adoptOutside, type Usage } from './outside.js';
+import { findInstalledFrom } from './installed-from.js';
+import { readManifests } from './installs.js';
+import { adoptOutside } from './outside.js';
+import { readRecord, recordFileOf, saveRecord, type WorkingCopy } from './record.js';
 import { relocate } from './relocate.js';
 import { checkOutSubmodules } from './submodules.js';
-import { chooseUntracked } from './untracked.js';
+import { chooseUntracked, type UntrackedFiles } from './untracked.js';
 
 /** Tests often import from these, though only a build brings them up to date. */
 const BUILD_OUTPUT = /^(dist|build|lib|out|esm|cjs)$/;
-
-export interface WorkingCopy extends Copy {
-  /** Where this record is kept: in git's own folder for the worktree, so that both are removed together. */
-  file: string;
-  /** The project's folder from the root: empty, or ending in a slash. */
-  prefix: string;
-  /** Files that the agent has just been given to read, from the workspace. They are no part of its work. */
-  lent: string[];
-  /** Build output that came from the checkout, from the root. */
-  built: string[];
-  installedFrom: Manifests;
-}
 
 export interface Furnishing extends Usage {
   /** The user's own checkout. */
   checkout: GitOptions;
   root: string;
   prefix: string;
+  /** Chaperone's state folder. */
+  state: string;
   setup?: string;
   task?: string;
   /**
@@ -58,85 +50,92 @@ export interface Furnished {
 
 /** Adds what is missing and replaces nothing, so it can be done again. */
 export async function furnishWorktree(request: Furnishing): Promise<Furnished> {
-  const { root, prefix, signal, dropped } = request;
-  const isInUse = dropped !== undefined;
+  const { root, prefix, signal, state } = request;
   const checkout = { ...request.checkout, signal };
   const original = checkout.cwd;
-  const warnings: string[] = [];
-  const file = join(await gitText(['rev-parse', '--absolute-git-dir'], { cwd: root }), 'chaperone-copy.json');
-  const earlier = readRecord(file, root);
-
-  const submodules = await (isInUse
-    ? Promise.resolve([])
-    : checkOutSubmodules(checkout, { ...checkout, cwd: root })
-  ).catch((error: unknown) => {
-    if (!(error instanceof GitError)) throw error;
-    warnings.push(`The worktree lacks a submodule: ${messageOf(error)}`);
-    return [];
-  });
-  const commands = [...request.checks, request.setup ?? ''];
-  const [ignored, untracked, leftOut, manifests] = await Promise.all([
-    chooseAllIgnored(checkout, submodules, request),
-    isInUse
-      ? { forReading: [], forRunning: [] }
-      : chooseUntracked(checkout, { prefix, commands, task: request.task ?? '' }),
-    listOtherWorktrees(checkout),
-    readManifests(original, signal),
-  ]);
-  const missing = (paths: string[]): string[] => paths.filter((path) => hasRoomFor(root, path));
-  const dependencies = missing(ignored.dependencies);
-  const others = missing(ignored.others).filter(
-    (path) => dropped?.some((gone) => isWithin(`/${gone}`, `/${path}`)) ?? true,
-  );
-  const [forReading, forRunning] = [missing(untracked.forReading), missing(untracked.forRunning)];
-
-  const paths = [...new Set([...dependencies, ...others, ...forReading, ...forRunning])];
-  await copyFiles({ from: original, to: root, paths, leftOut: [...leftOut, stateFolder(request.env)], signal });
-  for (const folder of missing(ignored.scratch)) mkdirSync(join(root, folder), { recursive: true });
-  for (const folder of await findUnignored(root, dependencies)) hideFromGit(join(root, folder));
+  const file = recordFileOf(state, root);
+  const earlier = readRecord(file);
+  const [brought, ofCheckout] = await Promise.all([bringFiles(checkout, request), readManifests(original, signal)]);
 
   const workspace = resolve(root, prefix);
   // The project's folder may hold no committed file yet.
   mkdirSync(workspace, { recursive: true });
-  const gone = earlier?.adopted.filter(({ to }) => !existsSync(to)) ?? [];
-  const bare = await adoptOutside(
-    { original, root, workspace, adopted: earlier?.adopted ?? [], variables: {} },
-    request,
-  );
-  const adoptedNow = bare.adopted.filter((move) => gone.includes(move) || !earlier?.adopted.includes(move));
-  const installed = [...dependencies, ...adoptedNow.map(({ to }) => relative(root, to))];
-  relocate(bare, [...new Set([...installed, ...others])], () => true);
+  const kept = earlier?.adopted.filter(({ to }) => existsSync(to)) ?? [];
+  const bare = { original, aliases: [], root, workspace, adopted: earlier?.adopted ?? [], variables: {} };
+  const adopting = await adoptOutside(bare, request);
+  const adoptedNow = adopting.adopted.filter((move) => !kept.includes(move)).map(({ to }) => relative(root, to));
+  const installed = [...brought.dependencies, ...adoptedNow];
+  relocate(adopting, [...new Set([...installed, ...brought.others])], () => true);
 
+  const lent = brought.forReading.map((path) => [relative(workspace, join(root, path)), hashOf(join(root, path))]);
   const copy: WorkingCopy = {
-    ...bare,
+    ...adopting,
     file,
     prefix,
-    lent: forReading.map((path) => relative(workspace, join(root, path))),
-    built: [...(earlier?.built ?? []), ...others.filter((path) => isBuildOutput(root, path))],
-    installedFrom: installed.length === 0 && earlier ? earlier.installedFrom : manifests,
+    lent: { ...earlier?.lent, ...Object.fromEntries(lent) },
+    uncommitted: [...new Set([...(earlier?.uncommitted ?? []), ...brought.forTask])],
+    built: [...new Set([...(earlier?.built ?? []), ...brought.others.filter((path) => isBuildOutput(root, path))])],
+    ofCheckout,
+    installedFrom:
+      installed.length === 0 && earlier ? earlier.installedFrom : await findInstalledFrom(checkout, root, ofCheckout),
   };
   saveRecord(copy);
-  return { copy, warnings: isInUse ? warnings : [...warnings, ...describeTooLarge(ignored.tooLarge)] };
+  return { copy, warnings: brought.warnings };
 }
 
-export function saveRecord(copy: WorkingCopy): void {
-  writeAtomically(copy.file, JSON.stringify(copy));
+/** The lent files that the agent has changed, from the workspace. */
+export function listChangedLoans({ workspace, lent }: WorkingCopy): string[] {
+  const isFile = (path: string): boolean => statsOfFile(workspace, toGitPath(path))?.isFile() === true;
+  return Object.keys(lent).filter((path) => isFile(path) && hashOf(join(workspace, path)) !== lent[path]);
 }
 
-/** An agent can write this file, so it may name only dependencies, and only a place in the worktree for them. */
-function readRecord(file: string, root: string): WorkingCopy | undefined {
-  const text = ifExists(() => readFileSync(file, 'utf8'));
-  if (text === undefined) return undefined;
-  const record = JSON.parse(text) as WorkingCopy;
-  const adopted = record.adopted.filter(
-    ({ from, to }) =>
-      isWithin(root, resolve(to)) && (existsSync(join(from, 'pyvenv.cfg')) || from.endsWith('/node_modules')),
-  );
-  return { ...record, adopted };
+function hashOf(file: string): string {
+  return sha256(readBytes(file).toString('latin1'));
 }
 
-async function chooseAllIgnored(checkout: GitOptions, submodules: string[], { env }: Usage): Promise<IgnoredFiles> {
-  const isOwn = matchOwnPaths(listOwnPaths(checkout.cwd, stateFolder(env), env));
+type Brought = Pick<IgnoredFiles, 'dependencies' | 'others'> & UntrackedFiles & { warnings: string[] };
+
+async function bringFiles(checkout: GitOptions, request: Furnishing): Promise<Brought> {
+  const { root, prefix, signal, dropped, task = '' } = request;
+  const warnings: string[] = [];
+  function withoutSubmodules(error: unknown): string[] {
+    if (!(error instanceof GitError)) throw error;
+    warnings.push(`The worktree lacks a submodule: ${messageOf(error)}`);
+    return [];
+  }
+  const submodules = dropped
+    ? []
+    : await checkOutSubmodules(checkout, { ...checkout, cwd: root }).catch(withoutSubmodules);
+  const commands = [...request.checks, request.setup ?? ''];
+  const [ignored, untracked, worktrees] = await Promise.all([
+    chooseAllIgnored(checkout, submodules, request),
+    dropped ? undefined : chooseUntracked(checkout, { prefix, commands, task }),
+    listOtherWorktrees(checkout),
+  ]);
+
+  const missing = (paths: string[] = []): string[] => paths.filter((path) => hasRoomFor(root, path));
+  const isWanted = (path: string): boolean => dropped?.some((gone) => isWithin(`/${gone}`, `/${path}`)) ?? true;
+  const files = {
+    dependencies: missing(ignored.dependencies),
+    others: missing(ignored.others).filter(isWanted),
+    forReading: missing(untracked?.forReading),
+    forChecks: missing(untracked?.forChecks),
+    forTask: missing(untracked?.forTask),
+  };
+  const paths = [...new Set(Object.values(files).flat())];
+  await copyFiles({ from: checkout.cwd, to: root, paths, leftOut: [...worktrees, request.state], signal });
+  for (const folder of missing(ignored.scratch)) mkdirSync(join(root, folder), { recursive: true });
+  for (const folder of await findUnignored(root, files.dependencies)) hideFromGit(join(root, folder));
+  if (!dropped) warnings.push(...describeTooLarge(ignored.tooLarge), ...describeUncommitted(files.forTask));
+  return { ...files, warnings };
+}
+
+async function chooseAllIgnored(
+  checkout: GitOptions,
+  submodules: string[],
+  { env, state }: Furnishing,
+): Promise<IgnoredFiles> {
+  const isOwn = matchOwnPaths(listOwnPaths(checkout.cwd, state, env));
   const all = await chooseIgnored(checkout, isOwn);
   for (const folder of submodules) {
     const inner = await chooseIgnored({ ...checkout, cwd: join(checkout.cwd, folder) }, () => false);
@@ -151,12 +150,6 @@ async function chooseAllIgnored(checkout: GitOptions, submodules: string[], { en
 async function listOtherWorktrees(checkout: GitOptions): Promise<string[]> {
   const fields = fieldsOf(await git(['worktree', 'list', '--porcelain', '-z'], checkout));
   return fields.flatMap((field) => /^worktree (.*)$/s.exec(field)?.[1] ?? []);
-}
-
-/** Nothing is at the path, and no file or link stands where a folder above it has to be. */
-function hasRoomFor(root: string, path: string): boolean {
-  const isFolderOrAbsent = (folder: string): boolean => statsAt(root, toGitPath(folder))?.isDirectory() ?? true;
-  return statsAt(root, toGitPath(path)) === undefined && foldersAbove(path).every(isFolderOrAbsent);
 }
 
 async function findUnignored(root: string, folders: string[]): Promise<string[]> {
@@ -179,5 +172,12 @@ function describeTooLarge(paths: string[]): string[] {
   if (data.length === 0) return [];
   return [
     `The worktree lacks ${listSome(data, 5, String).join(', ')}: apart from dependencies, it gets ${DATA_LIMIT_GB} GB of ignored files at most. If the checks need more, name it in ${INCLUDE_FILE}.`,
+  ];
+}
+
+function describeUncommitted(paths: string[]): string[] {
+  if (paths.length === 0) return [];
+  return [
+    `The task names ${listSome(paths, 5, String).join(', ')}, which no commit holds. Commit that before you merge the work.`,
   ];
 }

@@ -140,6 +140,8 @@ export interface Checked {
   /** The tests of those checks by name, and what the snapshot shows of the work. */
   after?: Trial;
   work?: Work;
+  /** The worktree held code of the user's that no commit holds. */
+  sawUncommitted?: boolean;
   /** Under `strict`, these decide the verdict. */
   unchanged: boolean;
   weakenedTests: string[];

@@ -52,7 +52,7 @@ export interface RunView extends Amendments {
   checks: CheckResult[];
   /** The last checks found the protected files whole, and the tests weakened. */
   weakenedTests: boolean;
-  /** The last checks also saw what the agent had installed, or had written into ignored files. */
+  /** The last checks also saw uncommitted code, or what the agent had installed or written into ignored files. */
   sawMoreThanSnapshot?: boolean;
   /** The before trial, and what has failed since. A resumed run takes both over. */
   before?: Trial;
@@ -160,7 +160,8 @@ function changeBy(view: RunView, event: JournalEvent): Partial<RunView> {
       return {
         checks: event.checks,
         weakenedTests: event.tampered.length === 0 && event.weakenedTests.length > 0,
-        sawMoreThanSnapshot: event.work && (event.work.installs > 0 || event.work.ignoredFiles.length > 0),
+        sawMoreThanSnapshot:
+          event.sawUncommitted ?? (event.work && (event.work.installs > 0 || event.work.ignoredFiles.length > 0)),
       };
     case 'snapshot':
       return { snapshot: { tree: event.tree, leftOut: event.leftOut } };

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { furnishFor, withChecker } from '../checker/outside-run.js';
 import type { CheckHost } from '../checker/terms.js';
-import type { WorkingCopy } from '../copies/worktree.js';
+import type { WorkingCopy } from '../copies/record.js';
 import { UsageError } from '../core/errors.js';
 import { PLAN_FILE } from '../core/layout.js';
 import type { CheckResult } from '../core/result.js';
@@ -57,7 +57,7 @@ export async function handBack(run: EndedRun, { tip, failures = [] }: HandBack, 
       project: workspace,
       folder: handedBackStore(folder),
       ownBranch: branch,
-      ownPaths: lent,
+      ownPaths: Object.keys(lent),
     });
     await changeFiles(worktree, { from: tip, to: merged.tree });
     writeHandedBack(folder, {

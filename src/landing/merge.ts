@@ -14,6 +14,7 @@ import type { GitOptions } from '../workspace/git.js';
 import { GitError } from '../workspace/git.js';
 import { checkTermsOf, type EndedRun, openEndedRun, warnIfIncomplete } from './ended-run.js';
 import { handBack } from './hand-back.js';
+import { adviseInstall } from './install-advice.js';
 import { type Landed, land } from './land.js';
 import { findLaterWork } from './later-work.js';
 import { findMerged } from './message.js';
@@ -92,7 +93,8 @@ async function tryMerge(repository: GitOptions, run: EndedRun, host: CheckHost):
   const works = [await commitOfRun(repository, run, { onto: 'HEAD' })];
   const warnings = [...warnIfIncomplete(run), ...(await warnOfLaterWork(run))];
   const landed = await land({ repository, branch, works, inCheckout: true, ...(isCheckable && { check }) });
-  return [{ ...nothing, warnings, ...factsOf(landed) }, landed];
+  const advice = landed.outcome === 'landed' ? await adviseInstall(repository, landed.commits) : [];
+  return [{ ...nothing, warnings: [...warnings, ...advice], ...factsOf(landed) }, landed];
 }
 
 /** The worktree stays until `clean`, since the run may still be resumed. One that is still in use stays whole. */

@@ -41,10 +41,7 @@ export async function verify(context: RunContext, observe: Observe): Promise<Che
   const { runs, changed } = await checkInPlace(context, work?.trees.snapshot);
   log.write(outputOf(resultsOf(runs)));
   if (signal.aborted) recordCutShort(context, runs);
-  const mayPass =
-    runs.every(({ outcome }) => outcome.passed) || (context.inputs.settings.allowFailing ?? []).length > 0;
-  const blindness = context.worktree && mayPass && (await (await import('./live/worktree.js')).findBlindness(context));
-  if (blindness) observe({ type: 'fault', ...blindness });
+  if (context.worktree) await lookAtWorktree(context, runs, observe);
   if (changed.length > 0) {
     const text = `Files changed while the checks ran, and the patch has them as they were before: ${listSome(changed, 10, String).join(', ')}.`;
     observe({ type: 'warning', text });
@@ -54,9 +51,19 @@ export async function verify(context: RunContext, observe: Observe): Promise<Che
     checks: resultsOf(runs),
     after: trialOf('after', runs),
     work,
+    ...(context.worktree?.uncommitted.length && { sawUncommitted: true }),
     tampered: await findTampered(recorder.view(), signal),
     ...findings,
   };
+}
+
+async function lookAtWorktree(context: RunContext, runs: CheckRun[], observe: Observe): Promise<void> {
+  const { findBlindness, keepChangedLoans } = await import('./live/worktree.js');
+  for (const text of keepChangedLoans(context)) observe({ type: 'warning', text });
+  const mayPass =
+    runs.every(({ outcome }) => outcome.passed) || (context.inputs.settings.allowFailing ?? []).length > 0;
+  const blindness = mayPass && (await findBlindness(context));
+  if (blindness) observe({ type: 'fault', ...blindness });
 }
 
 /** Rejects if git fails, so that a run whose changes are not known cannot pass. */

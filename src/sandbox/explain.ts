@@ -1,12 +1,14 @@
 // The kernel does not say that it was the sandbox that stopped a command. So the command's own words are read.
 import { existsSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { THE_SANDBOX } from '../core/sandbox.js';
 import { shellQuote } from '../core/text.js';
 import { realFiles, realPath } from '../shell/files.js';
 import { readText } from '../system/read-text.js';
 import { isWithin } from '../system/within.js';
 import type { MountSpec } from './files/mounts.js';
+import type { SandboxTerms } from './terms.js';
+import { listSecretVariables } from './variables.js';
 
 const MOST_OF_A_KIND = 3;
 
@@ -35,6 +37,21 @@ export function explainOutput(output: string, walls: Walls): string[] {
   return [explainPaths(lines, walls), config, explainPorts(lines, walls)].flatMap((sentences) =>
     [...new Set(sentences)].slice(0, MOST_OF_A_KIND),
   );
+}
+
+export function describeHidden({ specs }: Walls, terms: SandboxTerms): string[] {
+  const { workspace } = terms;
+  const files = specs
+    .filter(({ access, path }) => access === 'none' && isWithin(workspace, path) && existsSync(path))
+    .map(({ path }) => relative(workspace, path));
+  const advise = (names: string[], flag: string): string[] => {
+    const shown = names.slice(0, MOST_OF_A_KIND).map(shellQuote);
+    const more = names.length > shown.length ? ' and more' : '';
+    return names.length === 0
+      ? []
+      : [`${THE_SANDBOX} hides ${shown.join(', ')}${more}. If the checks need one, give ${flag} ${shown[0]}.`];
+  };
+  return [...advise(files, '--allow-read'), ...advise(listSecretVariables(terms.env, terms), '--allow-env')];
 }
 
 function explainPaths(lines: string[], walls: Walls): string[] {

@@ -11,7 +11,7 @@ import { escapeGlob } from '../shell/globs.js';
 import { bestEffortAsync } from '../system/best-effort.js';
 import { isWithin } from '../system/within.js';
 import { createEntrances } from './entrances.js';
-import { explainOutput, type Walls } from './explain.js';
+import { describeHidden, explainOutput, type Walls } from './explain.js';
 import { CACHE_SIGNS } from './files/caches.js';
 import { findCheckout, unguardedPaths } from './files/repository.js';
 import { surveyFiles } from './files/survey.js';
@@ -36,6 +36,8 @@ export interface Sandbox extends Omit<Confinement, 'prefix'> {
   prefix(copy?: string): string;
   /** Call it as a line starts. If the line fails, the answer reads in its output which flags would have let it work. */
   diagnose(): (output: string) => string[];
+  /** For checks that fail and do not say why: the project's secrets that they cannot see, and the flags that show them. */
+  describeHidden(): string[];
   /** Gives the registries that files name. Lines wait for it. If it rejects, with `SandboxUnavailable`, none runs. */
   ready: Promise<string[]>;
   /** Resolves when the holder ends, which ends every process inside. No line runs after that. */
@@ -129,6 +131,7 @@ export async function openSandbox(
       bash: tools.bash,
       prefix: entrances.prefix,
       diagnose,
+      describeHidden: () => (walls ? describeHidden(walls, terms) : []),
       temp,
       pass,
       ready,

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { Environment } from '../core/layout.js';
 import { looksSecret } from '../core/mask.js';
 import { PATH_START } from '../core/sandbox.js';
 import type { SandboxTerms } from './terms.js';
@@ -54,13 +55,22 @@ export interface Adjustments {
   firstOnPath: string[];
 }
 
+/** Those of the variables that commands do not get, because they look like secrets. */
+export function listSecretVariables(env: Environment, { settings }: SandboxTerms): string[] {
+  return Object.keys(env).filter(
+    (name) => looksSecret(name, env[name] ?? '') && !GIT_SETTING_NAME.test(name) && !settings.allowEnv?.includes(name),
+  );
+}
+
 /** How the environment inside differs from the one outside. */
 export function variablesFor(terms: SandboxTerms, adjustments: Adjustments): Variables {
   const { temp, proxyPort, gitSettings, forTools, firstOnPath } = adjustments;
   const { settings, agent } = terms;
   const env = { ...terms.env, ...agent.variables };
-  const secrets = Object.keys(env).filter((name) => looksSecret(name, env[name] ?? '') && !GIT_SETTING_NAME.test(name));
-  const closed = [...secrets, ...OUT_OF_REACH].filter((name) => !settings.allowEnv?.includes(name));
+  const closed = [
+    ...listSecretVariables(env, terms),
+    ...OUT_OF_REACH.filter((name) => !settings.allowEnv?.includes(name)),
+  ];
   const proxyNames = [...PROXY_NAMES, ...Object.keys(env).filter((name) => OWN_PROXY_NAME.test(name))];
   const ownJavaOptions = closed.includes('JAVA_TOOL_OPTIONS') ? '' : env.JAVA_TOOL_OPTIONS;
   return {

@@ -1,28 +1,23 @@
 // What the agent did that no snapshot shows: the ignored files that it wrote, and the dependencies that it installed.
 
-import { lstatSync, readdirSync, readFileSync } from 'node:fs';
+import { lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeAtomically } from '../system/atomic.js';
 import { OUT_OF_REACH, tolerate } from '../system/expected-errors.js';
 import { sha256 } from '../system/hash.js';
 import { readFields } from '../system/read-fields.js';
-import { fieldsOf, git } from '../workspace/git.js';
+import { fieldsOf, git, gitSync } from '../workspace/git.js';
 import type { Store } from '../workspace/store/store.js';
+import { viewProject } from './toolchains/project.js';
+import { TOOLCHAINS } from './toolchains/toolchains.js';
 import { listWritten, type WrittenFile } from './written.js';
 
-/** What package managers rewrite with each install. */
-const INSTALL_MARKS = [
-  'node_modules/.package-lock.json',
-  'node_modules/.modules.yaml',
-  'node_modules/.yarn-integrity',
-  'node_modules/.yarn-state.yml',
-  'node_modules/.bin',
-  '.pnp.cjs',
-  'vendor/autoload.php',
-  'vendor/bundle',
-  'deps',
-];
-const VIRTUAL_ENVIRONMENTS = ['.venv', 'venv'];
+/** What other package managers rewrite with each install, beside the marks that the toolchains name. */
+const OTHER_MARKS = ['node_modules/.bin', 'vendor/autoload.php', 'vendor/bundle', 'deps'];
+const INSTALLERS = TOOLCHAINS.flatMap(({ installer }) => installer ?? []);
+
+/** The folders in which something may be installed. */
+const installFolders = new WeakMap<Store, string[]>();
 
 export interface IgnoredWork {
   files: WrittenFile[];
@@ -58,13 +53,13 @@ function digestOf(path: string): string | undefined {
 
 /** Call it when checks have ended, so that what they install is not taken for the agent's doing. */
 export function noteInstalls(store: Store, count = Number(readInstalls(store).count ?? 0)): void {
-  writeAtomically(installsFile(store), JSON.stringify({ count, stamp: stampInstalls(store.project) }));
+  writeAtomically(installsFile(store), JSON.stringify({ count, stamp: stampInstalls(store) }));
 }
 
 /** In how many of its turns the agent has installed dependencies. */
 export function countInstalls(store: Store): number {
   const { count = 0, stamp } = readInstalls(store);
-  const total = Number(count) + (stamp === undefined || stamp === stampInstalls(store.project) ? 0 : 1);
+  const total = Number(count) + (stamp === undefined || stamp === stampInstalls(store) ? 0 : 1);
   noteInstalls(store, total);
   return total;
 }
@@ -72,15 +67,20 @@ export function countInstalls(store: Store): number {
 const installsFile = ({ folder }: Store): string => join(folder, 'installs.json');
 const readInstalls = (store: Store): { count?: unknown; stamp?: unknown } => readFields(installsFile(store));
 
-function stampInstalls(project: string): string {
-  const packages = VIRTUAL_ENVIRONMENTS.flatMap((folder) =>
-    (tolerate(OUT_OF_REACH, () => readdirSync(join(project, folder, 'lib'))) ?? []).map(
-      (python) => `${folder}/lib/${python}/site-packages`,
-    ),
-  );
-  return [...INSTALL_MARKS, ...packages]
-    .map((path) => tolerate(OUT_OF_REACH, () => stampOf(join(project, path))))
-    .join();
+function stampInstalls(store: Store): string {
+  const folders = installFolders.get(store) ?? listInstallFolders(store);
+  installFolders.set(store, folders);
+  const marks = folders.flatMap((folder) => {
+    const known = tolerate(OUT_OF_REACH, () => INSTALLERS.flatMap(({ listMarks }) => listMarks(viewProject(folder))));
+    return [...OTHER_MARKS, ...(known ?? [])].map((mark) => join(folder, mark));
+  });
+  return sha256(marks.flatMap((mark) => tolerate(OUT_OF_REACH, () => stampOf(mark)) ?? []).join());
+}
+
+function listInstallFolders(store: Store): string[] {
+  const files = fieldsOf(gitSync(['ls-files', '-z', '--', '*.json', '*.toml', '*.txt', '*setup.py'], store));
+  const manifests = files.filter((path) => INSTALLERS.some((installer) => installer.manifests.test(path)));
+  return [...new Set([store.cwd, store.project, ...manifests.map((path) => join(store.cwd, path, '..'))])];
 }
 
 /** A copy keeps the original's times, so only the inode shows that a link to the original has replaced it. */

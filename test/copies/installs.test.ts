@@ -51,7 +51,12 @@ test.each([
     { 'web/package.json': NEW },
     [NPM.replace('.', 'web')],
   ],
-  ['uv has no environment', { 'pyproject.toml': python('a'), 'uv.lock': '1' }, {}, ['.: uv sync --inexact --frozen']],
+  [
+    'uv has no environment',
+    { 'pyproject.toml': python('a'), 'uv.lock': '1' },
+    {},
+    ['.: uv sync --inexact --frozen --extra test'],
+  ],
   [
     'the lock of Poetry has changed',
     { ...VENV, 'pyproject.toml': '', 'poetry.lock': '1' },

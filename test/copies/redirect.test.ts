@@ -16,7 +16,14 @@ test('a path in a copy that lies inside its original stays', () => {
   expect(redirect(redirect('/app/src'))).toBe('/app/state/copy/src');
 });
 
-const copyOf = (original: string, root: string) => ({ original, root, workspace: root, adopted: [], variables: {} });
+const copyOf = (original: string, root: string) => ({
+  original,
+  aliases: [],
+  root,
+  workspace: root,
+  adopted: [],
+  variables: {},
+});
 
 test('a check may name the project from the home folder', () => {
   const line = `~/app/a $HOME/app/b \${HOME}/app/c ~/apple`;

@@ -5,8 +5,10 @@ import { expect, test } from 'vitest';
 import { rehearse } from '../../src/checker/rehearsal.js';
 import { checkedCommitFrom } from '../../src/run/inputs/check-terms.js';
 import { readTerms } from '../../src/run/inputs/terms.js';
+import { superviseRequest } from '../../src/run/supervise.js';
 import { landingProject, writing } from '../landing/support.js';
-import { running } from '../support/fake-agent.js';
+import { fakeAgent, running } from '../support/fake-agent.js';
+import { repositoryWith } from '../support/repository.js';
 import { tempDir } from '../support/temp.js';
 
 const TEST = "require('node:test')('one', () => require('assert').equal(require('core').one, 1));";
@@ -76,7 +78,7 @@ test('an agent that points the checks at the checkout gets no PASS', async () =>
 
 test('a lead that a rehearsal has shown to be harmless costs a run nothing', async () => {
   const { rehearsal, work, notes, sh } = workspace();
-  sh(`ln -s ${tempDir()} node_modules/sibling`);
+  sh(`ln -s ${repositoryWith({ a: '' })} node_modules/sibling`);
   expect((await rehearsal()).fault).toBeUndefined();
   expect(await work(writing({ 'b.txt': '' }))).toMatchObject({ verdict: 'PASS' });
   expect(notes('checks').length).toBe(3);
@@ -160,7 +162,11 @@ test('links that lead out of the worktree, and the files that the agent was lent
     { worktree: true },
   );
   expect(result.changes.files.map(({ path }) => path)).toEqual(['in', 'seen']);
-  expect(result.warnings).toEqual([expect.stringMatching(/no part of the work: node_modules, up\.$/)]);
+  expect(result.warnings).toEqual([
+    expect.stringMatching(/no part of the work: node_modules, up\.$/),
+    expect.stringContaining('The agent changed CLAUDE.local.md'),
+  ]);
+  expect(sh(`cat ${place.state}/runs/${result.runId}/lent/CLAUDE.local.md`)).toBe('Use tabs.\nmore');
   expect(await merge(result)).toMatchObject({ outcome: 'merged', rechecked: true });
   expect(sh('cat seen; ls node_modules')).toBe('Use tabs.\na.js');
 });
@@ -170,4 +176,77 @@ test('without a sandbox, the checks of two worktrees take turns', async () => {
   const verify = 'mkdir "$HOME/port" && node -e 0 && node -e 0 && rmdir "$HOME/port"';
   const runs = await Promise.all([1, 2, 3].map((at) => inWorktree({ [`${at}.txt`]: '' }, { verify, fixRounds: 0 })));
   expect(runs.map(({ verdict }) => verdict)).toEqual(['PASS', 'PASS', 'PASS']);
+});
+
+test('a script that reaches the checkout is found out though it counts no tests', async () => {
+  const { commit, project, rehearsal } = workspace();
+  commit({ 'test/a.test.js': `require('${project}/core');` });
+  expect((await rehearsal({ verify: 'node test/a.test.js' })).fault?.cause).toContain(`names ${project}`);
+});
+
+test('a way to the checkout that nothing in the copy shows is found by what the tests load', async () => {
+  const { commit, project, rehearsal, sh } = workspace();
+  sh('ln -s "$PWD" "$HOME/hidden"');
+  commit({ 'test/a.test.js': TEST.replace("'core'", "process.env.HOME + '/hidden/core'") });
+  expect((await rehearsal()).fault?.cause).toContain(`They load ${project}/core/index.js.`);
+});
+
+test('build output that the tests import is a fault unless the check builds it, though other tests notice', async () => {
+  const { rehearsal, sh } = workspace({
+    '.gitignore': 'node_modules\ndist\n',
+    'core/package.json': '{"main":"dist/index.js"}',
+    'test/b.test.js': TEST.replace("'core'", "'../core/index.js'"),
+  });
+  const [build, verify] = [
+    'mkdir -p core/dist; cp core/index.js core/dist',
+    'node --test --test-reporter=tap test/*.js',
+  ];
+  sh(build);
+  expect((await rehearsal({ verify })).fault?.cause).toContain('the code in core/dist without building it');
+  expect(await rehearsal({ verify: `${build}; ${verify}` })).toEqual({ runs: expect.anything(), warnings: [] });
+});
+
+test('a second check whose tests import no source is no fault, whatever else the copy links to', async () => {
+  const { rehearsal, sh } = workspace({ 'test/data.test.js': "require('node:test')('data', () => {});" });
+  sh(`ln -s ${repositoryWith({ a: '' })} node_modules/sibling`);
+  expect((await rehearsal({ verify: [CHECK, CHECK.replace('a.test', 'data.test')] })).fault).toBeUndefined();
+});
+
+test('a merge that changes the dependencies says so, and later copies install them until the user does', async () => {
+  const { work, merge, sh, notes } = workspace();
+  // The reflog is given an older start than the install, as a real project has.
+  sh(`rm .git/logs/HEAD; GIT_COMMITTER_DATE='2020-01-01 12:00' git commit -q --allow-empty -m old`);
+  sh('touch -t 202101011200 node_modules/.package-lock.json');
+  await work(writing({ 'b.txt': '' }));
+  expect(notes('installs').length).toBe(0);
+
+  const merged = await merge(await work(writing({ 'package.json': manifest({ core: '*', more: '1' }) })));
+  expect([merged.warnings, notes('installs').length]).toEqual([[expect.stringContaining('Install them')], 1]);
+  await work(writing({ 'b.txt': '' }));
+  expect(notes('installs').length).toBe(2);
+  sh('touch node_modules/.package-lock.json');
+  await work(writing({ 'b.txt': '' }));
+  expect(notes('installs').length).toBe(2);
+});
+
+test("an install below the project's root is noticed too", async () => {
+  const { work, merge } = workspace({ 'web/package.json': manifest({}) });
+  const run = await work(running('cd web && npm install', 'touch b.txt'), { verify: 'test -d web/node_modules/.bin' });
+  expect(await merge(run)).toMatchObject({ outcome: 'checks_failed' });
+});
+
+test('work that needs uncommitted code which its task names is not merged without it', async () => {
+  const { project, env, write, merge } = landingProject();
+  write({ 'src/new.js': '' });
+  const request = {
+    task: 'Use src/new.js',
+    project,
+    flags: { verify: `node -e "require('./b')"`, fixRounds: 0, worktree: true, trials: false },
+  };
+  const run = await superviseRequest(request, {
+    env,
+    configureAgent: fakeAgent(writing({ 'b.js': "require('./src/new.js')" })),
+  });
+  expect(run).toMatchObject({ verdict: 'PASS', warnings: [expect.stringContaining('no commit holds')] });
+  expect(await merge(run)).toMatchObject({ outcome: 'checks_failed' });
 });

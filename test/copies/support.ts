@@ -17,6 +17,7 @@ export function checkoutWith(committed: Record<string, string>, local = (_root: 
       root,
       prefix: '',
       checks: [],
+      state: home,
       env: all,
       ...request,
     });

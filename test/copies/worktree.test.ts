@@ -2,8 +2,9 @@ import { existsSync, lstatSync, readFileSync, realpathSync, statSync, truncateSy
 import { join, relative, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { environmentIn } from '../../src/copies/copy.js';
+import { installEnvironment } from '../../src/copies/installs.js';
 import { findLeads } from '../../src/copies/leads.js';
-import { sh } from '../support/repository.js';
+import { repositoryWith, sh } from '../support/repository.js';
 import { tempDir, writeFiles } from '../support/temp.js';
 import { checkoutWith, environmentFiles } from './support.js';
 
@@ -123,7 +124,7 @@ test('of the untracked files, a worktree gets those of the agent and those that 
   const { furnish } = checkoutWith({}, () => Object.fromEntries([...names, ...others].map((name) => [name, ''])));
   const task = 'Follow spec.md, [the plan](./my%20plan.md#steps) and docs/api/. Keep notes. Finish `src/new.js:12`.';
   const { root, copy } = await furnish({ task, checks: ['./run.sh test'] });
-  expect(copy.lent.sort()).toEqual([...names, 'docs/api/a.md'].sort());
+  expect(Object.keys(copy.lent).sort()).toEqual([...names, 'docs/api/a.md'].sort());
   expect(others.filter((name) => existsSync(join(root, name)))).toEqual(['docs/api/a.md', 'run.sh', 'src/new.js']);
 });
 
@@ -149,7 +150,7 @@ test('a worktree in use gets back its dependencies and what was dropped, and not
 });
 
 test('what still leads elsewhere is found', async () => {
-  const other = tempDir();
+  const other = repositoryWith({ a: '' });
   const { original, furnish } = checkoutWith(
     { '.gitignore': 'node_modules\n.venv\ndist\n', 'package.json': '{}' },
     (root) => ({
@@ -162,7 +163,7 @@ test('what still leads elsewhere is found', async () => {
     original,
     `mkdir node_modules; ln -s ${other} node_modules/lib; echo "$PWD" > conftest.py; git add -A; git commit -qm path`,
   );
-  const { copy, env } = await furnish({ env: { PYTHONPATH: other } });
+  const { copy, env } = await furnish({ env: { PYTHONPATH: `${other}:${tempDir()}` } });
   expect((await findLeads(copy, env)).map(({ cause }) => cause).sort()).toEqual([
     `$PYTHONPATH names ${other}.`,
     `.venv/${SITE}/calc-1.dist-info is the project as it was when it was installed.`,
@@ -171,4 +172,41 @@ test('what still leads elsewhere is found', async () => {
     "dist was built from other code than the copy's.",
     `node_modules/lib is a link to ${other}.`,
   ]);
+});
+
+test('a checkout that the variables name through a link is redirected too', async () => {
+  const { original, home, furnish } = checkoutWith({ '.gitignore': '.venv\n' });
+  const alias = join(home, 'project');
+  sh(home, `ln -s ${original} project`);
+  writeFiles(original, environmentFiles(`${alias}/.venv`, `${alias}/src`, '.venv/'));
+  const { root, read, copy, env } = await furnish({ env: { PATH: `${alias}/.venv/bin:/nowhere` } });
+  expect([environmentIn(copy, env).PATH, read(`.venv/${SITE}/calc.pth`)]).toEqual([
+    `${root}/.venv/bin:/nowhere`,
+    `${root}/src\n`,
+  ]);
+});
+
+test.each([
+  ['a committed script activates', { 'test.sh': '. ~/envs/calc/bin/activate\n' }, () => ({})],
+  ['conda lists', {}, (home) => ({ '.conda/environments.txt': `${home}/envs/calc\n` })],
+])('an editable install in an environment that %s gives way to the copy', async (_how, committed, inHome) => {
+  const { original, home, furnish } = checkoutWith({ 'backend/calc.py': '', ...committed });
+  writeFiles(home, { [`envs/calc/${SITE}/calc.pth`]: `${original}/backend\n`, ...inHome(home) });
+  const { root, copy } = await furnish();
+  expect(copy.variables.PYTHONPATH).toBe(`${root}/backend`);
+});
+
+test('no package manager in a copy installs outside it, or by hard links', async () => {
+  const { furnish } = checkoutWith({ 'poetry.lock': '', 'pnpm-lock.yaml': '' });
+  const python = tempDir({ python3: '#!/bin/sh\n[ "$3" = venv ] && /bin/mkdir "$6" && : > "$6/pyvenv.cfg"' });
+  const { root, copy, env } = await furnish({
+    env: { PATH: python, CONDA_PREFIX: python, UV_PROJECT_ENVIRONMENT: python },
+  });
+  expect(environmentIn(copy, env)).toMatchObject({
+    VIRTUAL_ENV: `${root}/.venv`,
+    UV_PROJECT_ENVIRONMENT: '.venv',
+    UV_LINK_MODE: 'copy',
+    npm_config_package_import_method: 'clone-or-copy',
+  });
+  expect(installEnvironment(root, environmentIn(copy, env))).not.toHaveProperty('CONDA_PREFIX');
 });

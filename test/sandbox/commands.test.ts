@@ -40,3 +40,16 @@ test('init tries the checks in the sandbox where that works, and doctor confirms
     expect.objectContaining({ subject: 'sandbox', status: 'ok' }),
   );
 });
+
+test('a rehearsal whose checks fail names the secrets that the sandbox hides from them', async () => {
+  const { cli, write } = landingProject({ '.gitignore': '.env\n', 'check.sh': 'grep -q DATABASE .env' });
+  write({ '.env': 'DATABASE=test\n' });
+  const doctor = async (...flags: string[]) =>
+    (
+      await cli(['doctor', '--sandbox', '--run-checks', '--verify', 'sh check.sh', ...flags], {
+        API_TOKEN: 'a1b2c3d4e5f6g7h8',
+      })
+    ).stdout;
+  expect(await doctor()).toMatch(/--allow-read \.env.*--allow-env API_TOKEN/s);
+  expect(await doctor('--allow-read', '.env')).toMatch(/sh check\.sh passed/);
+});

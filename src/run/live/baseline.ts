@@ -47,7 +47,7 @@ async function takeOrInherit({
     await copyStore(earlier.store, location);
     return repairBaseline(await openRunStore(folder, location, earlier.baseline));
   }
-  const ownPaths = [...listOwnPaths(workspace, folder.state, hostEnv), ...(worktree?.lent ?? [])];
+  const ownPaths = [...listOwnPaths(workspace, folder.state, hostEnv), ...Object.keys(worktree?.lent ?? {})];
   return takeBaseline({
     ...location,
     ownPaths,

@@ -1,5 +1,5 @@
 import type { Agent } from '../../agent/contract.js';
-import type { WorkingCopy } from '../../copies/worktree.js';
+import type { WorkingCopy } from '../../copies/record.js';
 import type { Environment } from '../../core/layout.js';
 import type { Mask } from '../../core/mask.js';
 import type { RunFolder } from '../../journal/folders.js';

@@ -1,6 +1,7 @@
 // How each toolchain installs a project's dependencies. No command here changes a manifest or a lock file.
 
 import { asFields, parseObject } from '../../core/fields.js';
+import { shellQuote } from '../../core/text.js';
 import { parseToml } from '../../system/toml.js';
 import type { ProjectView } from './project.js';
 
@@ -13,6 +14,8 @@ export interface Installer {
   essenceOf(path: string, text: string): unknown;
   /** The project's own folder of installed packages, if it has one. */
   findInstalled(project: ProjectView): string | undefined;
+  /** The files that an install writes last, as far as they exist. */
+  listMarks(project: ProjectView): string[];
   /** Whether the project cannot do without such a folder. */
   needsInstall(project: ProjectView): boolean;
   /** `tool` is the toolchain's name. Undefined where an install would write outside the project. */
@@ -21,6 +24,13 @@ export interface Installer {
 
 const PACKAGE_LISTS = ['dependencies', 'devDependencies', 'optionalDependencies', 'peerDependencies', 'workspaces'];
 const PACKAGE_FIELDS = [...PACKAGE_LISTS, 'name', 'bin', 'overrides', 'resolutions', 'pnpm'];
+
+const JAVASCRIPT_MARKS = [
+  ...['.package-lock.json', '.modules.yaml', '.yarn-integrity', '.yarn-state.yml'].map(
+    (name) => `node_modules/${name}`,
+  ),
+  '.pnp.cjs',
+];
 
 export const JAVASCRIPT_INSTALLER: Installer = {
   manifests: /(^|\/)(package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-(lock|workspace)\.yaml|yarn\.lock|bun\.lockb?)$/,
@@ -33,6 +43,7 @@ export const JAVASCRIPT_INSTALLER: Installer = {
     return isListing || path.includes('/') ? PACKAGE_FIELDS.map((field) => manifest[field]) : undefined;
   },
   findInstalled: ({ has }) => ['node_modules', '.pnp.cjs'].find((path) => has(path)),
+  listMarks: ({ has }) => JAVASCRIPT_MARKS.filter((path) => has(path)),
   needsInstall({ has, read }): boolean {
     const manifest = parseObject(read('package.json')) ?? {};
     return has('pnpm-workspace.yaml') || PACKAGE_LISTS.some((field) => hasEntries(manifest[field]));
@@ -66,11 +77,29 @@ export const PYTHON_INSTALLER: Installer = {
     return [dependencies, ...groups, scripts, rest['entry-points'], uv, poetry];
   },
   findInstalled: findVirtualEnvironment,
+  listMarks(project): string[] {
+    const below = (folder: string): string[] => project.list(folder).map((name) => `${folder}/${name}`);
+    const venv = findVirtualEnvironment(project);
+    const packages =
+      venv === undefined ? [] : below(`${venv}/lib`).flatMap((python) => below(`${python}/site-packages`));
+    return packages.flatMap((path) => (path.endsWith('.dist-info') ? [`${path}/INSTALLER`] : []));
+  },
   needsInstall: ({ has }) => has('uv.lock', 'poetry.lock'),
   command(project, tool): string | undefined {
-    // Without `--inexact`, uv would remove the extras that the user has installed.
-    if (tool === 'uv') return `uv sync --inexact${project.has('uv.lock') ? ' --frozen' : ''}`;
-    return tool === 'Poetry' ? 'poetry install --no-interaction' : pipCommand(project);
+    const {
+      project: manifest,
+      tool: tools,
+      'dependency-groups': groups,
+    } = parseToml(project.read('pyproject.toml')) ?? {};
+    const poetry = asFields(asFields(tools).poetry);
+    const extras = forTests({ ...asFields(asFields(manifest)['optional-dependencies']), ...asFields(poetry.extras) });
+    const flags = (flag: string, names: string[]): string => names.map((name) => ` ${flag} ${name}`).join('');
+    // Without `--inexact`, uv would remove the other extras that the user has installed.
+    if (tool === 'uv')
+      return `uv sync --inexact${project.has('uv.lock') ? ' --frozen' : ''}${flags('--extra', extras)}${flags('--group', forTests(groups))}`;
+    if (tool === 'Poetry')
+      return `poetry install --no-interaction${flags('--extras', extras)}${flags('--with', forTests(poetry.group))}`;
+    return pipCommand(project, extras, asFields(manifest).name !== undefined);
   },
 };
 
@@ -80,6 +109,7 @@ export const RUBY_INSTALLER: Installer = {
   essenceOf: (_path, text) => text,
   // Bundler keeps the gems outside the project, where every copy finds them.
   findInstalled: () => undefined,
+  listMarks: () => [],
   needsInstall: () => false,
   command: () => 'BUNDLE_FROZEN=true bundle install',
 };
@@ -88,22 +118,28 @@ function hasEntries(value: unknown): boolean {
   return Object.keys(value ?? {}).length > 0;
 }
 
-function findVirtualEnvironment({ has }: ProjectView): string | undefined {
-  return VIRTUAL_ENVIRONMENTS.find((folder) => has(`${folder}/pyvenv.cfg`));
+function forTests(table: unknown): string[] {
+  return EXTRAS_FOR_TESTS.filter((name) => name in asFields(table));
 }
 
-function pipCommand(project: ProjectView): string | undefined {
-  const { has, read, list } = project;
+/** It can have any name. */
+export function findVirtualEnvironment({ has, list }: ProjectView): string | undefined {
+  const usual = VIRTUAL_ENVIRONMENTS.find((folder) => has(`${folder}/pyvenv.cfg`, `${folder}/bin/python`));
+  return usual ?? list('.').find((folder) => has(`${folder}/pyvenv.cfg`));
+}
+
+function pipCommand(project: ProjectView, extras: string[], isPackage: boolean): string | undefined {
+  const { has, list } = project;
   const venv = findVirtualEnvironment(project);
-  const manifest = asFields(parseToml(read('pyproject.toml'))?.project);
-  const extras = EXTRAS_FOR_TESTS.filter((name) => name in asFields(manifest['optional-dependencies']));
   const itself = extras.length > 0 ? `-e '.[${extras.join(',')}]'` : '-e .';
   const targets = [
     ...list('.').flatMap((name) => (REQUIREMENTS.test(name) ? [`-r ${name}`] : [])),
-    ...(has('setup.py') || manifest.name !== undefined ? [itself] : []),
+    ...(has('setup.py') || isPackage ? [itself] : []),
   ];
   if (venv === undefined || targets.length === 0) return undefined;
   // An environment that uv made has no pip.
-  const pip = has(`${venv}/bin/pip`) ? `${venv}/bin/python -m pip install` : `uv pip install --python ${venv}`;
+  const pip = has(`${venv}/bin/pip`)
+    ? `${shellQuote(`${venv}/bin/python`)} -m pip install`
+    : `uv pip install --python ${shellQuote(venv)}`;
   return `${pip} ${targets.join(' ')}`;
 }

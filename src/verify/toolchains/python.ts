@@ -1,6 +1,7 @@
 import { asFields, type Fields } from '../../core/fields.js';
 import { shellQuote } from '../../core/text.js';
 import { parseToml } from '../../system/toml.js';
+import { findVirtualEnvironment } from './installers.js';
 import type { ProjectView, Tasks, Toolchain } from './project.js';
 
 export const PYTHON_FILES = [
@@ -14,8 +15,6 @@ export const PYTHON_FILES = [
   'Pipfile',
   'conftest.py',
 ];
-
-const USUAL_ENVIRONMENTS = ['.venv', 'venv', 'env', '.env'];
 
 export function describePython(project: ProjectView): Toolchain {
   const { has, read } = project;
@@ -41,7 +40,7 @@ export function describePython(project: ProjectView): Toolchain {
 
 function choosePython(project: ProjectView, tools: Fields): { name: string; python: string } {
   const { has, read } = project;
-  const venv = findEnvironment(project);
+  const venv = findVirtualEnvironment(project);
   const own = venv && shellQuote(`${venv}/bin/python`);
   if (has('uv.lock') || (!has('poetry.lock') && 'uv' in tools)) {
     // `uv run` looks only in `.venv`, and would rework an environment that pip has filled.
@@ -52,11 +51,6 @@ function choosePython(project: ProjectView, tools: Fields): { name: string; pyth
     return { name: 'Poetry', python: own === undefined || venv === '.venv' ? 'poetry run python' : own };
   }
   return { name: 'Python', python: own ?? 'python3' };
-}
-
-function findEnvironment({ has, list }: ProjectView): string | undefined {
-  const others = list('.').filter((name) => has(`${name}/pyvenv.cfg`));
-  return [...USUAL_ENVIRONMENTS, ...others].find((folder) => has(`${folder}/bin/python`));
 }
 
 function choosePythonRunner(project: ProjectView, manifests: string): string {
