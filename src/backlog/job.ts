@@ -6,22 +6,19 @@ import { describeEvidence, describeFailures, reportOf } from '../report/evidence
 import { failedChecks, listSome } from '../report/phrases.js';
 import { paragraphs } from '../run/prompts.js';
 import type { Job } from './executor.js';
-import { excusedFor } from './failing-tests.js';
 import type { RunDigest } from './schedule/events.js';
 import { type BacklogState, hasOldTerms, type TaskState, taskOf } from './schedule/state.js';
 import { flagsOf } from './terms.js';
 
 const INTRODUCTION_LIMIT = 20_000;
 const NEEDS_TOLD = 20;
-const EXCUSED_TOLD = 20;
 
 /** The newest job of a task. */
 export function jobOf(state: BacklogState, taskId: string, base: string): Job {
   const { started } = state;
   const entry = taskOf(state, taskId);
   const { task, runs, continues } = entry;
-  const excused = excusedFor(state, task);
-  const flags = { ...flagsOf(state.terms, task), ...(excused.length > 0 && { allowFailing: excused }) };
+  const flags = flagsOf(state.terms, task);
   const checks = [flags.verify || []].flat();
   const limits = [flags.maxCost, runs.at(-1)?.maxCost].flatMap((limit) => limit ?? []);
   return {
@@ -30,7 +27,7 @@ export function jobOf(state: BacklogState, taskId: string, base: string): Job {
     number: runs.length,
     runId: runs.at(-1)?.runId ?? '',
     title: task.title,
-    prompt: promptOf(state, entry, excused),
+    prompt: promptOf(state, entry),
     base,
     checks,
     continues,
@@ -41,7 +38,7 @@ export function jobOf(state: BacklogState, taskId: string, base: string): Job {
 }
 
 /** The task comes first, since `list` and the reports show a run's first line. */
-function promptOf(state: BacklogState, { task, trouble }: TaskState, excused: string[]): string {
+function promptOf(state: BacklogState, { task, trouble }: TaskState): string {
   const { introduction, list, documents = [] } = state.started;
   const needs = task.needs.map((id) => taskOf(state, id));
   return paragraphs(
@@ -51,8 +48,6 @@ function promptOf(state: BacklogState, { task, trouble }: TaskState, excused: st
     introduction !== '' && `The list says, for all its tasks:\n${clip(introduction, INTRODUCTION_LIMIT)}`,
     needs.length > 0 &&
       `It builds on these tasks, whose work is in your folder:\n${listSome(needs, NEEDS_TOLD, describeNeed).join('\n')}`,
-    excused.length > 0 &&
-      `These tests failed before any task began. They may go on failing, unless your task is to mend them:\n${listSome(excused, EXCUSED_TOLD, (name) => `- ${oneLine(name)}`).join('\n')}`,
     trouble !== undefined &&
       `An earlier attempt at this task failed, and none of its changes are in your folder. ${trouble.why}\n${trouble.detail}`.trim(),
   );

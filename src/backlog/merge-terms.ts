@@ -1,8 +1,8 @@
 // The terms on which passing work is merged. They are its run's own, unless the backlog has learnt something since.
 import { isDeepStrictEqual } from 'node:util';
 import type { Environment } from '../core/layout.js';
+import type { Trial } from '../core/trials.js';
 import { withFlags } from '../run/inputs/resolved-terms.js';
-import { withFixed } from './failing-tests.js';
 import { jobOf } from './job.js';
 import type { Work } from './merge.js';
 import { type BacklogState, hasOldTerms, taskOf } from './schedule/state.js';
@@ -29,4 +29,14 @@ function revise(
   const commands = work.terms.before?.checks.map(({ command }) => command);
   const before = isDeepStrictEqual(commands, checks) ? work.terms.before : undefined;
   return { ...work, terms: { ...work.terms, checks, settings, policy, before } };
+}
+
+/** A run's before trial, as the branch has it now. A task that began before a test was fixed may not break it again. */
+function withFixed(before: Trial, fixed: readonly string[]): Trial {
+  const names = new Set(fixed);
+  const checks = before.checks.map((check) => ({
+    ...check,
+    tests: check.tests.filter(({ name }) => !names.has(name)),
+  }));
+  return { ...before, checks };
 }

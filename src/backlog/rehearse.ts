@@ -8,12 +8,12 @@ import { SECOND } from '../core/duration.js';
 import { UsageError } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
 import { createMask, maskValue } from '../core/mask.js';
-import { keepEnd } from '../core/text.js';
+import { keepEnd, oneLine } from '../core/text.js';
 import { checkedCommitFrom } from '../run/inputs/check-terms.js';
 import { withFlags } from '../run/inputs/resolved-terms.js';
+import { describeAlreadyFailing } from '../verify/already-failing.js';
 import { couldNotStart } from '../verify/could-not-start.js';
 import { GitError } from '../workspace/git.js';
-import { judgeFailing } from './failing-tests.js';
 import type { RehearsalDigest } from './schedule/events.js';
 import type { BacklogState } from './schedule/state.js';
 import { findRegistries } from './temporal/check-terms.js';
@@ -43,12 +43,17 @@ export async function rehearseBacklog(
 async function rehearseOnce(state: BacklogState, terms: BacklogTerms, host: CheckHost): Promise<RehearsalDigest> {
   const checked = await checkedBranch(state, terms, host.env);
   const { checks, settings } = checked.terms;
-  if (checks.length === 0 && settings.setup === undefined) return { excused: [], warnings: [] };
+  if (checks.length === 0 && settings.setup === undefined) return { warnings: [] };
   const rehearsal = await rehearse(checked, host);
   const { runs, fault, warnings } = rehearsal;
-  if (fault) return { fault: faultOf(fault, rehearsal), excused: state.rehearsal.excused, warnings };
-  const failing = judgeFailing(runs, state, settings);
-  return { ...failing, warnings: [...warnings, ...failing.warnings] };
+  if (fault) return { fault: faultOf(fault, rehearsal), warnings };
+  const failing = runs
+    .filter(({ outcome }) => !outcome.passed)
+    .map((run) => {
+      const { cause, cure } = describeAlreadyFailing(run, settings.allowFailing);
+      return `\`${oneLine(run.result.command, 100)}\` fails before the tasks begin: ${cause}. ${cure}`;
+    });
+  return { warnings: [...warnings, ...failing] };
 }
 
 /** In a fleet, these are the terms on which the coordinator checks merged trees. */

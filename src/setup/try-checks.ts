@@ -3,11 +3,10 @@
 import { type CopyFault, type Rehearsal, rehearse } from '../checker/rehearsal.js';
 import type { CheckHost } from '../checker/terms.js';
 import { messageOf, UsageError } from '../core/errors.js';
-import { oneLine } from '../core/text.js';
-import { listSome } from '../report/phrases.js';
 import { checkedCommitFrom } from '../run/inputs/check-terms.js';
 import { readTerms } from '../run/inputs/terms.js';
 import { findObstacle } from '../sandbox/obstacle.js';
+import { describeAlreadyFailing } from '../verify/already-failing.js';
 import type { CheckRun } from '../verify/checks.js';
 import { gistOf } from '../verify/could-not-start.js';
 import { findCommit, openRepositoryIfAny } from '../workspace/branches.js';
@@ -80,11 +79,7 @@ function describeLeftOut({ result }: CheckRun): string {
   return `\`${result.command}\` fails today, so it is not a check: ${gistOf(result.outputTail)}`;
 }
 
-function describeFailing({ result: { command, failures = [], outputTail }, outcome }: CheckRun): string {
-  const names = listSome(failures, 8, ({ name }) => oneLine(name, 100)).join('; ');
-  const cure =
-    failures.length > 0 && outcome.namesAllFailures
-      ? "Unless a task is to mend these, give --allow-failing '*'."
-      : 'A run passes only if its agent mends this too.';
-  return `\`${command}\` fails today: ${names || gistOf(outputTail)}\n${cure}`;
+function describeFailing(run: CheckRun): string {
+  const { cause, cure } = describeAlreadyFailing(run);
+  return `\`${run.result.command}\` fails today: ${cause}\n${cure}`;
 }

@@ -23,7 +23,7 @@ export function drive(
     state = next.state;
     for (const effect of next.effects) if (effect.type === 'release') observe({ type: 'released', task: effect.task });
     if (!next.effects.some(({ type }) => type === 'rehearse') || rehearsals.at(0) === null) return next.effects;
-    return observe({ type: 'rehearsed', excused: [], warnings: [], ...rehearsals.shift() }, now);
+    return observe({ type: 'rehearsed', warnings: [], ...rehearsals.shift() }, now);
   }
 
   const takeOver = (found = []) => observe({ type: 'taking_over', coordinator: COORDINATOR, found, toStop: false });

@@ -88,13 +88,7 @@ test('work that passed before a correction is merged only if it passes the corre
 });
 
 test.each([
-  [
-    'a few named tests',
-    { verify: tap('ok a', 'ok b', 'not ok old') },
-    ['old'],
-    /: old\. .*may leave them.*--allow-failing/,
-  ],
-  ['most of the tests', { verify: tap('ok a', 'not ok b', 'not ok c') }, undefined, /: b; c\. .*--allow-failing '\*'/],
+  ['named tests', { verify: tap('ok a', 'not ok b', 'not ok c') }, undefined, /: b; c\. .*--allow-failing '\*'/],
   ['a check without names', { verify: 'echo 3 errors; exit 1' }, undefined, /3 errors.*cannot excuse/],
   ["the user's own choice", { verify: tap('ok a', 'ok b', 'not ok old'), allowFailing: ['x'] }, ['x'], /must mend/],
 ])('what already fails is named once, and the backlog goes on: %s', async (_name, flags, allowed, warning) => {

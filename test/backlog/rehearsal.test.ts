@@ -76,17 +76,3 @@ test("a fault of a task's own setup or change is that task's alone", () => {
   expect(backlog.states()).toEqual(['escalated', 'escalated', 'running']);
   expect(effects).toContainEqual({ type: 'shrink', runId: backlog.runIdOf('b') });
 });
-
-test('a test that failed in the rehearsal is excused, but not for the task that names it, nor once it is fixed', () => {
-  const excused = [
-    { name: 'a.js > rounds up', title: 'rounds up' },
-    { name: 'a.js > Text', title: 'Text' },
-  ];
-  const tasks = [task('mend', [], { text: 'Mend "rounds up"' }), task('other'), task('later')];
-  const backlog = drive(tasks, {}, [{ excused }]);
-  const allowed = (id: string) => jobOf(backlog.state(), id, 'tip').flags.allowFailing;
-  expect([allowed('mend'), allowed('other')]).toEqual([['a.js > Text'], ['a.js > rounds up', 'a.js > Text']]);
-  backlog.end('mend', withDigest(ended('verified'), { fixed: ['a.js > rounds up'] }));
-  backlog.land();
-  expect(allowed('later')).toEqual(['a.js > Text']);
-});

@@ -148,7 +148,7 @@ export function play(started: Stamped<BacklogStarted>, dice: number[]) {
   function finishRehearsal() {
     const luck = roll(8);
     if (luck === 7) return observe({ type: 'rehearsal_given_up', why: 'Git died.' });
-    observe({ type: 'rehearsed', excused: [], warnings: [], ...(luck === 6 && { fault: FAULT }) });
+    observe({ type: 'rehearsed', warnings: [], ...(luck === 6 && { fault: FAULT }) });
   }
 
   function finishRun(effect: Effect & { task: string }) {

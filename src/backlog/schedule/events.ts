@@ -4,7 +4,6 @@ import type { HeldCall } from '../../core/events.js';
 import type { ProcessIdentity } from '../../core/process.js';
 import type { CheckResult, Usage } from '../../core/result.js';
 import type { SettingsInput } from '../../core/settings.js';
-import type { TestOutcome } from '../../core/tests.js';
 import type { Reason } from '../../core/verdict.js';
 import type { Task } from '../task.js';
 import type { Fleet } from '../temporal/fleet.js';
@@ -97,14 +96,9 @@ export interface RunDigest {
   fixed?: string[];
 }
 
-/** A test that failed in the rehearsal. */
-export type FailingTest = Pick<TestOutcome, 'name' | 'title'>;
-
 /** What came of a rehearsal. */
 export interface RehearsalDigest {
   fault?: BacklogFault;
-  /** The tests that tasks may leave failing. */
-  excused: FailingTest[];
   warnings: string[];
 }
 

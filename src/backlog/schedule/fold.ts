@@ -38,7 +38,7 @@ export function startState(started: Stamped<BacklogStarted>): BacklogState {
     pinned,
     terms,
     revision: 0,
-    rehearsal: { phase: firstPhase(terms, tasks), excused: [], warnings: [] },
+    rehearsal: { phase: firstPhase(terms, tasks), warnings: [] },
     fixed: [],
     coordinator,
     tasks: tableOf(
@@ -110,8 +110,8 @@ function firstPhase({ given }: SettledTerms, tasks: Task[]): RehearsalState['pha
   return given.rehearsal !== false && tasks.some((task) => !task.done && !hasOwnChecks(task)) ? 'due' : 'skipped';
 }
 
-function endRehearsal(draft: BacklogState, { fault, excused, warnings }: EventOf<'rehearsed'>): void {
-  draft.rehearsal = { phase: fault ? 'failed' : 'passed', excused, warnings };
+function endRehearsal(draft: BacklogState, { fault, warnings }: EventOf<'rehearsed'>): void {
+  draft.rehearsal = { phase: fault ? 'failed' : 'passed', warnings };
   if (fault) draft.halt ??= haltFor(fault);
 }
 

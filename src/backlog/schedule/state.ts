@@ -3,7 +3,6 @@ import type { Usage } from '../../core/result.js';
 import type { Task } from '../task.js';
 import type {
   BacklogStarted,
-  FailingTest,
   Halt,
   Limits,
   MergeSetback,
@@ -62,8 +61,7 @@ export interface RehearsalState {
   phase: 'due' | 'running' | 'passed' | 'failed' | 'skipped';
   /** One line, while it runs. */
   doing?: string;
-  /** These two are from the last rehearsal that came to its end. */
-  excused: FailingTest[];
+  /** From the last rehearsal that came to its end. */
   warnings: string[];
 }
 

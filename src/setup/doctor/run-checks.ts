@@ -7,12 +7,12 @@ import { stateFolder } from '../../config/folders.js';
 import { formatDuration } from '../../core/duration.js';
 import type { Environment } from '../../core/layout.js';
 import type { Settings } from '../../core/settings.js';
-import { oneLine } from '../../core/text.js';
 import { createStateFolder, newRunId, runFolder } from '../../journal/folders.js';
-import { describeCheck, listSome } from '../../report/phrases.js';
+import { describeCheck } from '../../report/phrases.js';
 import { checkedCommitFrom, checkTermsFrom } from '../../run/inputs/check-terms.js';
 import { readTerms, type TermsRequest } from '../../run/inputs/terms.js';
 import { BEFORE_TRIAL_SHARE } from '../../run/trials/before.js';
+import { describeAlreadyFailing } from '../../verify/already-failing.js';
 import type { CheckRun } from '../../verify/checks.js';
 import { couldNotStart, gistOf } from '../../verify/could-not-start.js';
 import { findCommit, openRepositoryIfAny } from '../../workspace/branches.js';
@@ -65,19 +65,14 @@ function remarksOn(runs: CheckRun[], settings: Settings): Remark[] {
   return [...runs.map(remarkOn), ...(isSlow ? [slow] : [])];
 }
 
-function remarkOn({ result, outcome }: CheckRun): Remark {
-  const { command, status, failures = [], outputTail, durationMs } = result;
+function remarkOn(run: CheckRun): Remark {
+  const { result } = run;
+  const { command, status, outputTail, durationMs } = result;
   const said = `${command} ${describeCheck(result)}, in ${formatDuration(durationMs)}`;
   if (status === 'passed') return ok(said);
   if (couldNotStart(result)) {
     return problem(`${command} could not run: ${gistOf(outputTail)}`, 'Install what it lacks, or correct the check.');
   }
-  if (failures.length === 0) {
-    return warning(`${said}: ${gistOf(outputTail)}`, 'A run passes only if the agent mends this too.');
-  }
-  const names = listSome(failures, 8, ({ name }) => oneLine(name, 100)).join('; ');
-  const cure = outcome.namesAllFailures
-    ? "Unless the task is to mend these, give --allow-failing '*'."
-    : 'A run passes only if the agent mends these. The check may stop at its first failure, so --allow-failing cannot excuse them.';
-  return warning(`${said}. Failing now: ${names}`, cure);
+  const { cause, cure } = describeAlreadyFailing(run);
+  return warning(`${said}. Failing now: ${cause}`, cure);
 }
