@@ -1,4 +1,5 @@
 // What a job is told, and what is kept of its outcome.
+import { installerOf } from '../copies/installs.js';
 import { PLAN_FILE } from '../core/layout.js';
 import type { CheckResult, Result } from '../core/result.js';
 import { clip, keepEnd, oneLine } from '../core/text.js';
@@ -67,6 +68,7 @@ export function digestOf(result: Result): RunDigest {
     nextStep,
     hasChanges: changes.files.some(({ path }) => path !== PLAN_FILE),
     fixed: evidence.fixed,
+    manifests: changes.files.map(({ path }) => path).filter(installerOf),
     evidence: describeEvidence(evidence),
     detail:
       verdict === 'PASS' ? '' : (verdict === 'FAIL' && outputs.slice(0, 2).join('\n')) || clip(trigger ?? '', 2000),

@@ -8,6 +8,8 @@ import type { BacklogState } from './schedule/state.js';
 import { warnOfIgnored } from './temporal/ready.js';
 import { type BacklogTerms, readBacklogTerms, settleTerms } from './terms.js';
 
+const OPENINGS = ['allowHost', 'allowPort', 'allowRead', 'allowWrite', 'allowEnv'] as const;
+
 export interface Resettled {
   settled: SettledTerms;
   terms: BacklogTerms;
@@ -33,9 +35,13 @@ export async function resettleTerms(state: BacklogState, more: Partial<Given>, e
   return { settled: JSON.parse(JSON.stringify({ flags, given, aboutTerms })) as SettledTerms, terms };
 }
 
-/** An empty `--setup` takes back the one that was given before. */
+/** An empty `--setup` takes back the one that was given before. What the sandbox opens adds up, pause by pause. */
 function overlay(earlier: SettingsInput, later: SettingsInput = {}): SettingsInput {
-  const { setup, ...flags } = { ...earlier, ...later };
+  const opened = OPENINGS.filter((key) => earlier[key] !== undefined && later[key] !== undefined).map((key) => [
+    key,
+    [...new Set([earlier[key], later[key]].flat())],
+  ]);
+  const { setup, ...flags }: SettingsInput = { ...earlier, ...later, ...Object.fromEntries(opened) };
   return setup ? { ...flags, setup } : flags;
 }
 

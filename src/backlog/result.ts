@@ -6,6 +6,7 @@ import { describeObstacle } from '../core/obstacle.js';
 import type { Usage } from '../core/result.js';
 import { shellQuote } from '../core/text.js';
 import { EXIT_CODES } from '../core/verdict.js';
+import { listSome } from '../report/phrases.js';
 import type { Halt } from './schedule/events.js';
 import { type BacklogState, placeOf, type TaskState, taskOf } from './schedule/state.js';
 
@@ -46,9 +47,17 @@ export function resultOfBacklog(
     maxTotalCost: state.limits.maxTotalCost,
     usage: sumUsage(entries.flatMap(({ runs }) => runs.map(({ usage }) => usage))),
     counts,
-    warnings: [...warningsAtStart(state), ...state.rehearsal.warnings],
+    warnings: [...warningsAtStart(state), ...state.rehearsal.warnings, ...adviseInstall(state)],
     tasks,
   };
+}
+
+function adviseInstall({ tasks }: BacklogState): string[] {
+  const changed = tasks.flat().flatMap(({ phase, digest }) => (phase === 'merged' ? (digest?.manifests ?? []) : []));
+  const names = listSome([...new Set(changed)], 5, String).join(', ');
+  return names === ''
+    ? []
+    : [`Merged tasks have changed ${names}. Install the dependencies once you have merged the branch.`];
 }
 
 /** The warnings that are known before a coordinator takes over. */
@@ -72,14 +81,15 @@ function standingOf(
 }
 
 /** The cure goes on to say how a correction reaches the backlog. */
-function faultOf({ halt, terms }: BacklogState): BacklogResult['fault'] {
+function faultOf({ halt, terms, started: { branch } }: BacklogState): BacklogResult['fault'] {
   if (!halt?.fault) return null;
   const fixed = (['setup', 'verify'] as const).filter((key) => terms.given.flags[key] !== undefined);
   const how =
     fixed.length === 0
       ? '`backlog resume` reads the settings again, and takes flags such as --setup and --verify.'
-      : `The backlog keeps its ${fixed.map((key) => `--${key}`).join(' and ')} whatever the settings say, unless \`backlog resume\` is given another.`;
-  return { ...halt.fault, cure: `${halt.fault.cure} ${how}` };
+      : `The backlog keeps its ${fixed.map((key) => (key === 'setup' ? 'setup' : 'checks')).join(' and ')} whatever the settings say, unless \`backlog resume\` is given ${fixed.map((key) => `--${key}`).join(' or ')}.`;
+  const commits = `A commit of yours reaches the tasks once you have merged it into ${branch}.`;
+  return { ...halt.fault, cure: `${halt.fault.cure} ${how} ${commits}` };
 }
 
 function holdUpOf({ halt, limitUntil, rehearsal }: BacklogState, standing: BacklogResult['state']): string | null {

@@ -1,6 +1,7 @@
 // Shows that the checks test a copy's own code: they have to notice when all of it is broken.
 
-import { breakSources, OLD_OUTPUT_SIGN } from '../copies/break-sources.js';
+import { breakSources } from '../copies/break-sources.js';
+import { type MarkedOutput, markOutput, OLD_OUTPUT_SIGN } from '../copies/build-output.js';
 import { type Copy, movesOf } from '../copies/copy.js';
 import type { Lead } from '../copies/leads.js';
 import type { WorkingCopy } from '../copies/record.js';
@@ -48,18 +49,20 @@ export async function experiment(setting: Experiment): Promise<Finding> {
 
   // A check that counts no tests may have nothing to do with the source, so only a certain lead makes it suspect.
   const isDue = withTests.length > 0 || leads.some(({ isCertain }) => isCertain);
-  const broken =
-    isDue && (await breakSources(copy ?? worktree, worktree.built, checker.terms.checks, checker.site.signal));
-  const finding = broken ? await judgeBroken(setting, withTests) : {};
+  const [target, { signal }] = [copy ?? worktree, checker.site];
+  const broken = isDue ? await breakSources(target, checker.terms.checks, signal) : [];
+  const finding =
+    broken.length > 0 ? await judgeBroken(setting, withTests, await markOutput(target.root, broken, signal)) : {};
   if (!finding.fault) await noteHarmless(checker, worktree, leads);
   return finding;
 }
 
-async function judgeBroken(setting: Experiment, withTests: CheckRun[]): Promise<Finding> {
+async function judgeBroken(setting: Experiment, withTests: CheckRun[], output: MarkedOutput[]): Promise<Finding> {
   const { intact, leads } = setting;
-  const { runs, seen: oldOutput } = await runAndWatch(setting, OLD_OUTPUT_SIGN);
-  if (oldOutput !== undefined) {
-    const cause = `The checks run the code in ${decodeURIComponent(oldOutput)} without building it first, so they would not see a change to its source.`;
+  const { runs, seen } = await runAndWatch(setting, OLD_OUTPUT_SIGN);
+  const old = output.find(({ sign, wasRebuilt }) => seen.has(sign) && !wasRebuilt());
+  if (old) {
+    const cause = `The checks run the code in ${oneLine(old.folder)} without building it first, so they would not see a change to its source.`;
     return { fault: { cause, cure: 'Have the checks build before they test.' } };
   }
   const noticing = failuresBeyond(trialOf('after', runs), trialOf('before', intact)).map(({ check }) => intact[check]);
@@ -80,22 +83,24 @@ async function traceLoading(setting: Experiment): Promise<Obstacle[]> {
   const copies = [worktree.root, setting.copy?.root ?? worktree.root].map(escapeRegExp);
   const loaded = new RegExp(
     `(?<![\\w.-])(?!${copies.join('|')})((?:${originals.join('|')})/[^\\s'"]*\\.(?:py|[cm]?[jt]s))\\b`,
+    'g',
   );
-  const { seen } = await runAndWatch(setting, loaded, TRACING);
+  const [file] = (await runAndWatch(setting, loaded, TRACING)).seen;
   const cure = 'Keep the environment that they use inside the project, or activate it before you start Chaperone.';
-  return seen === undefined ? [] : [{ cause: `They load ${seen}.`, cure }];
+  return file === undefined ? [] : [{ cause: `They load ${file}.`, cure }];
 }
 
-/** Runs the checks once more. `seen` is the first group of the pattern's first match in all of their output. */
+/** Runs the checks once more. `seen` has the first group of each match of the pattern in their output. */
 async function runAndWatch(
   { checker: { terms, site }, copy, intact }: Experiment,
   pattern: RegExp,
   variables: Environment = {},
-): Promise<{ runs: CheckRun[]; seen: string | undefined }> {
-  let [recent, seen]: [string, string | undefined] = ['', undefined];
+): Promise<{ runs: CheckRun[]; seen: Set<string> }> {
+  const seen = new Set<string>();
+  let recent = '';
   function onOutput(text: string): void {
     recent = recent.slice(-LONGEST_MATCH) + text;
-    seen ??= pattern.exec(recent)?.[1];
+    for (const [, group = ''] of recent.matchAll(pattern)) seen.add(group);
   }
   const limitMs = Math.max(HANG.leastMs, HANG.timesIntact * trialOf('before', intact).durationMs);
   const runs = await withTimeLimit({ limitMs, signal: site.signal }, (signal) =>

@@ -2,6 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { holdsLogsOrTemporaries } from '../core/generated.js';
 import { fieldsOf, type GitOptions, git, rethrowUnlessNo } from '../workspace/git.js';
 import { isOwnOutput } from '../workspace/only-copy.js';
 import { statsAt, toGitPath } from '../workspace/paths.js';
@@ -13,8 +14,6 @@ export const DATA_LIMIT_GB = 2;
 
 /** Each file counts as this much at least, since many small files take as long to copy as a few large ones. */
 const LEAST_FILE_BYTES = 16 * 1024;
-/** Programs expect these folders, and not what an earlier run left in them. */
-const SCRATCH = /^(logs?|tmp|temp|\.tmp)$/;
 /** These describe the checkout's own files, and a tool could take them for the copy's. */
 const STALE = /^(__pycache__|\.pytest_cache|\.eslintcache|\.DS_Store)$|\.(pyc|log|pid|swp)$/;
 
@@ -23,7 +22,7 @@ export interface IgnoredFiles {
   dependencies: string[];
   /** Settings, generated code, build output and data. */
   others: string[];
-  /** Folders that are made empty. */
+  /** Programs expect these folders, and not what an earlier run left in them. */
   scratch: string[];
   /** What does not fit in the limit on the others. */
   tooLarge: string[];
@@ -46,7 +45,7 @@ export async function chooseIgnored(checkout: GitOptions, isOwn: (path: string) 
   );
   const dependencies = wanted.filter((path) => isDependencyFolder(join(root, path)));
   const scratch = wanted.filter(
-    (path) => SCRATCH.test(basename(path)) && statsAt(root, toGitPath(path))?.isDirectory(),
+    (path) => holdsLogsOrTemporaries(basename(path)) && statsAt(root, toGitPath(path))?.isDirectory(),
   );
   const taken = new Set([...dependencies, ...scratch]);
   const { fitting, tooLarge } = fitIntoLimit(
@@ -60,7 +59,7 @@ export async function chooseIgnored(checkout: GitOptions, isOwn: (path: string) 
 }
 
 /** A folder stands for all that is in it. */
-async function listOthers(checkout: GitOptions, ...flags: string[]): Promise<string[]> {
+export async function listOthers(checkout: GitOptions, ...flags: string[]): Promise<string[]> {
   const listing = await git(['ls-files', '-z', '--others', '--exclude-standard', '--directory', ...flags], checkout);
   return withoutPartlyIgnored(fieldsOf(listing)).map((path) => path.replace(/\/$/, ''));
 }

@@ -13,6 +13,7 @@ import { isWithin } from '../system/within.js';
 import { fieldsOf, git, rethrowUnlessNo } from '../workspace/git.js';
 import { realPathOf } from './aliases.js';
 import { isCode } from './break-sources.js';
+import { listBuildOutput } from './build-output.js';
 import { isDistinct, listRedirectable, movesOf, redirector } from './copy.js';
 import { listEditables, sitePackagesOf } from './editable.js';
 import type { WorkingCopy } from './record.js';
@@ -29,8 +30,8 @@ export interface Lead extends Obstacle {
 export async function findLeads(copy: WorkingCopy, env: Environment, signal?: AbortSignal): Promise<Lead[]> {
   const onDisk: Lead[] = [];
   for (const found of walk(copy.root, ['.'])) onDisk.push(...leadsAt(found, copy));
-  const built = copy.built.map((path) => ({
-    cause: `${path} was built from other code than the copy's.`,
+  const built = (await listBuildOutput(copy.root, signal)).map((path) => ({
+    cause: `${path} may have been built from other code.`,
     cure: 'Have the checks build before they test.',
     isCertain: false,
   }));

@@ -17,8 +17,6 @@ export interface WorkingCopy extends Copy {
   lent: Record<string, string>;
   /** Code that the task names and that no commit holds, from the root. A merged tree will lack it. */
   uncommitted: string[];
-  /** Build output that came from the checkout, from the root. */
-  built: string[];
   /** The manifests as the user has them. */
   ofCheckout: Manifests;
   installedFrom: Manifests;

@@ -1,7 +1,9 @@
 // The files that are not committed yet, and that the agent or the checks would miss in a worktree.
 
-import { posix } from 'node:path';
-import { fieldsOf, type GitOptions, git } from '../workspace/git.js';
+import { join, posix } from 'node:path';
+import { findScripts } from '../verify/scripts.js';
+import { findCommit } from '../workspace/branches.js';
+import { fieldsOf, type GitOptions, git, gitText, rethrowUnlessNo } from '../workspace/git.js';
 
 const AGENTS_OWN = /(^|\/)(CLAUDE(\.local)?\.md|AGENTS\.md|\.mcp\.json|\.claude\/(?!worktrees\/).+)$/;
 const DOCUMENT = /\.(md|mdx|markdown|rst|adoc|org|pdf|png|jpe?g|gif|webp)$/i;
@@ -16,6 +18,8 @@ export interface UntrackedFiles {
 }
 
 export interface Naming {
+  /** The worktree. */
+  root: string;
   /** The project's folder from the repository's root: empty, or ending in a slash. */
   prefix: string;
   /** The checks and the setup command. */
@@ -25,7 +29,7 @@ export interface Naming {
 
 export async function chooseUntracked(
   checkout: GitOptions,
-  { prefix, commands, task }: Naming,
+  { root, prefix, commands, task }: Naming,
 ): Promise<UntrackedFiles> {
   const listing = await git(['ls-files', '-z', '--others', '--exclude-standard'], checkout);
   // A nested repository is listed as its folder.
@@ -36,11 +40,28 @@ export async function chooseUntracked(
   const inTask = new Set(wordsOf(task).flatMap(asRelativePath));
   const isNamed = (path: string): boolean => piecesOf(path).some((piece) => inTask.has(piece));
   const forAgent = files.filter((path) => !inCommands.has(path) && (AGENTS_OWN.test(path) || isNamed(path)));
+  const added = await listAddedSince(checkout, root);
+  const scripts =
+    added.length === 0 ? [] : commands.flatMap((command) => findScripts(command, join(checkout.cwd, prefix)));
   return {
-    forReading: forAgent.filter(isForReading),
-    forChecks: files.filter((path) => inCommands.has(path)),
+    forReading: [...forAgent, ...added.filter((path) => AGENTS_OWN.test(path) || isNamed(path))].filter(isForReading),
+    forChecks: [
+      ...files.filter((path) => inCommands.has(path)),
+      ...added.filter((path) => scripts.includes(join(checkout.cwd, path))),
+    ],
     forTask: forAgent.filter((path) => !isForReading(path)),
   };
+}
+
+/** What the user has staged, or has committed since the worktree's commit, as they may after a backlog has begun. */
+async function listAddedSince(checkout: GitOptions, root: string): Promise<string[]> {
+  const commit = await gitText(['rev-parse', 'HEAD'], { ...checkout, cwd: root });
+  const head = await findCommit(checkout, 'HEAD');
+  const base =
+    head === commit ? head : head && (await gitText(['merge-base', commit, head], checkout).catch(rethrowUnlessNo));
+  return base
+    ? fieldsOf(await git(['diff-index', '--cached', '-z', '--name-only', '--diff-filter=A', base], checkout))
+    : [];
 }
 
 function isForReading(path: string): boolean {

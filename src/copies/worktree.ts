@@ -1,7 +1,7 @@
 // A new worktree holds only what is committed. This adds all else that the checks and the agent have in the checkout.
 
 import { existsSync, mkdirSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { basename, join, relative, resolve } from 'node:path';
 import { messageOf } from '../core/errors.js';
 import { kindOfName } from '../core/generated.js';
 import { matchOwnPaths } from '../core/own-paths.js';
@@ -23,9 +23,6 @@ import { readRecord, recordFileOf, saveRecord, type WorkingCopy } from './record
 import { relocate } from './relocate.js';
 import { checkOutSubmodules } from './submodules.js';
 import { chooseUntracked, type UntrackedFiles } from './untracked.js';
-
-/** Tests often import from these, though only a build brings them up to date. */
-const BUILD_OUTPUT = /^(dist|build|lib|out|esm|cjs)$/;
 
 export interface Furnishing extends Usage {
   /** The user's own checkout. */
@@ -74,7 +71,6 @@ export async function furnishWorktree(request: Furnishing): Promise<Furnished> {
     prefix,
     lent: { ...earlier?.lent, ...Object.fromEntries(lent) },
     uncommitted: [...new Set([...(earlier?.uncommitted ?? []), ...brought.forTask])],
-    built: [...new Set([...(earlier?.built ?? []), ...brought.others.filter((path) => isBuildOutput(root, path))])],
     ofCheckout,
     installedFrom:
       installed.length === 0 && earlier ? earlier.installedFrom : await findInstalledFrom(checkout, root, ofCheckout),
@@ -109,7 +105,7 @@ async function bringFiles(checkout: GitOptions, request: Furnishing): Promise<Br
   const commands = [...request.checks, request.setup ?? ''];
   const [ignored, untracked, worktrees] = await Promise.all([
     chooseAllIgnored(checkout, submodules, request),
-    dropped ? undefined : chooseUntracked(checkout, { prefix, commands, task }),
+    dropped ? undefined : chooseUntracked(checkout, { root, prefix, commands, task }),
     listOtherWorktrees(checkout),
   ]);
 
@@ -160,10 +156,6 @@ async function findUnignored(root: string, folders: string[]): Promise<string[]>
     (folder) =>
       statsAt(root, toGitPath(folder))?.isDirectory() && untracked.some((path) => `${folder}/`.startsWith(path)),
   );
-}
-
-function isBuildOutput(root: string, path: string): boolean {
-  return BUILD_OUTPUT.test(basename(path)) && existsSync(join(root, dirname(path), 'package.json'));
 }
 
 /** What a build makes again is not worth a warning. */

@@ -66,6 +66,11 @@ export function isGeneratedFolder(name: string): boolean {
   return kindOfName(name) !== undefined || SCRATCH_FOLDER.test(name);
 }
 
+/** Whether programs write logs and temporary files into an ignored folder of this name. */
+export function holdsLogsOrTemporaries(name: string): boolean {
+  return /^(logs?|\.?tmp|temp)$/.test(name);
+}
+
 /** Whether an ignored file of this name is no data of the user's. */
 export function isGeneratedFile(name: string): boolean {
   return isDisposable(name) || SCRATCH_FILES.some((shape) => shape.test(name));

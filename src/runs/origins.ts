@@ -4,7 +4,7 @@ import { lstatSync } from 'node:fs';
 import { join, posix, relative } from 'node:path';
 import type { JournalEvent } from '../core/events.js';
 import type { RunView } from '../core/fold.js';
-import { isGeneratedFile, isGeneratedFolder } from '../core/generated.js';
+import { holdsLogsOrTemporaries, isGeneratedFile } from '../core/generated.js';
 import { type RunFolder, runFolder } from '../journal/folders.js';
 import { readJournal, readView } from '../journal/read.js';
 import { OUT_OF_REACH, tolerate } from '../system/expected-errors.js';
@@ -28,10 +28,12 @@ interface Run {
 export function originsIn(root: string, folder: RunFolder): Origins {
   const runs = chainFrom(folder);
   const live = runs.map(({ view }): Span => [view.started.at, endOf(view)]);
-  const byTools = runs.flatMap(spansOfTools);
-  const changedIn = (spans: Span[], path: string): boolean => {
+  const spans = runs.map(spansOfTools);
+  const byChecks = spans.flatMap(({ checks }) => checks);
+  const byTools = [...byChecks, ...spans.flatMap(({ preparing }) => preparing)];
+  const changedIn = (when: Span[], path: string): boolean => {
     const at = tolerate(OUT_OF_REACH, () => lstatSync(join(root, path)).ctimeMs) ?? Number.NaN;
-    return spans.some(([from, to]) => at >= from - CLOCK_LAG_MS && Math.floor(at) <= to);
+    return when.some(([from, to]) => at >= from - CLOCK_LAG_MS && Math.floor(at) <= to);
   };
   return {
     byAgent: runs.flatMap((run) => listChangedByAgent(root, run)),
@@ -39,7 +41,7 @@ export function originsIn(root: string, folder: RunFolder): Origins {
     withoutByproducts(paths): string[] {
       const made = new Set(paths.filter((path) => changedIn(byTools, path)));
       // The agent runs the tests too, and they may write a new file each time.
-      const shapes = new Set([...made].map(shapeOf));
+      const shapes = new Set([...made].filter((path) => changedIn(byChecks, path)).map(shapeOf));
       const looksMade = (path: string): boolean => hasGeneratedName(path) || shapes.has(shapeOf(path));
       return paths.filter((path) => !made.has(path) && !(looksMade(path) && changedIn(live, path)));
     },
@@ -57,23 +59,25 @@ function endOf(view: RunView): number {
   return view.closed?.at ?? view.lastHeartbeat;
 }
 
-/** When only Chaperone wrote there: the copying, an install, the setup and the checks. */
-function spansOfTools({ folder, view }: Run): Span[] {
+/** When only Chaperone wrote there. The copying, an install and the setup are its preparing. */
+function spansOfTools({ folder, view }: Run): { preparing: Span[]; checks: Span[] } {
   const preparing: Span = [view.started.at, view.prepared ? view.started.at : endOf(view)];
-  const spans = [preparing];
+  const checks: Span[] = [];
   let checking: Span | undefined;
   for (const event of readJournal(folder)) {
-    if (PREPARING.includes(event.type) || (event.type === 'tried' && event.trial.kind === 'before')) {
-      preparing[1] = Math.max(preparing[1], event.at);
+    if (PREPARING.includes(event.type)) preparing[1] = Math.max(preparing[1], event.at);
+    else if (event.type === 'tried' && event.trial.kind === 'before') {
+      checks.push([preparing[1] + CLOCK_LAG_MS, event.at]);
     } else if (event.type === 'stage') {
       if (checking) checking[1] = event.at;
       // The agent's last write may have come within the lag of the clock.
       checking = event.stage === 'verify' ? [event.at + CLOCK_LAG_MS, endOf(view)] : undefined;
-      if (checking) spans.push(checking);
+      if (checking) checks.push(checking);
     }
   }
   const moved = readHandedBack(folder);
-  return moved === undefined || moved === 'moving' ? spans : [...spans, [moved.startedAt ?? moved.at, moved.at]];
+  const moving: Span[] = moved === undefined || moved === 'moving' ? [] : [[moved.startedAt ?? moved.at, moved.at]];
+  return { preparing: [preparing, ...moving], checks };
 }
 
 function listChangedByAgent(root: string, { folder, view }: Run): string[] {
@@ -84,7 +88,7 @@ function listChangedByAgent(root: string, { folder, view }: Run): string[] {
 }
 
 function hasGeneratedName(path: string): boolean {
-  return isGeneratedFile(posix.basename(path)) || path.split('/').slice(0, -1).some(isGeneratedFolder);
+  return isGeneratedFile(posix.basename(path)) || path.split('/').slice(0, -1).some(holdsLogsOrTemporaries);
 }
 
 /** Equal for paths that differ only in numbers and hexadecimal ids. */

@@ -45,7 +45,7 @@ test('a flag of the start overrules the files until a resume gives another', asy
     { verify: 'true', setup: 'false' },
     { 'chaperone.yaml': 'setup: "true"' },
   );
-  expect((await run()).fault.cure).toContain('keeps its --setup');
+  expect((await run()).fault.cure).toContain('keeps its setup');
   expect((await resume()).state).toBe('paused');
   expect((await resume({ flags: { setup: '', verify: 'test -d .' } })).state).toBe('finished');
   expect(jobs[0].flags).toEqual(expect.not.objectContaining({ setup: expect.anything() }));
@@ -133,4 +133,11 @@ test('without a sandbox one task runs at a time, unless the user has asked for m
     await jobsAfter({ jobs: 3 }),
     await jobsAfter({}),
   ]).toEqual([1, 1, 3, 3]);
+});
+
+test('what a resume opens in the sandbox adds to what was open', async () => {
+  const { run, resume, jobs } = await started({ verify: 'true', setup: 'false', allowHost: ['a.example'] });
+  await run();
+  await resume({ flags: { setup: '', allowHost: ['b.example'] } });
+  expect(jobs[0].flags.allowHost).toEqual(['a.example', 'b.example']);
 });

@@ -76,3 +76,11 @@ test("a fault of a task's own setup or change is that task's alone", () => {
   expect(backlog.states()).toEqual(['escalated', 'escalated', 'running']);
   expect(effects).toContainEqual({ type: 'shrink', runId: backlog.runIdOf('b') });
 });
+
+test('a backlog says to install once a task that changed a manifest is merged', () => {
+  const backlog = drive([task('a')]);
+  backlog.end('a', withDigest(ended('verified'), { manifests: ['package.json'] }));
+  expect(backlog.result().warnings).toEqual([]);
+  backlog.land();
+  expect(backlog.result().warnings).toEqual([expect.stringContaining('package.json. Install')]);
+});

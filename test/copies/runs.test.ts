@@ -250,3 +250,30 @@ test('work that needs uncommitted code which its task names is not merged withou
   expect(run).toMatchObject({ verdict: 'PASS', warnings: [expect.stringContaining('no commit holds')] });
   expect(await merge(run)).toMatchObject({ outcome: 'checks_failed' });
 });
+
+test('output that only the setup builds is a fault, and an incremental build in the check is none', async () => {
+  const { rehearsal } = workspace({
+    '.gitignore': 'node_modules\ndist\n',
+    'test/a.test.js': `require('../dist/helper.js'); ${TEST.replace("'core'", "'../dist/index.js'")}`,
+  });
+  const setup = 'mkdir dist; cp core/index.js dist; touch dist/helper.js';
+  expect((await rehearsal({ setup })).fault?.cause).toContain('the code in dist without building it');
+  expect((await rehearsal({ setup, verify: `cp core/index.js dist; ${CHECK}` })).fault).toBeUndefined();
+});
+
+test("data that the agent's script wrote outlives the merge, whatever its name is like", async () => {
+  const { write, run, merge, sh } = landingProject({ '.gitignore': 'data\nout\n' });
+  write({ 'data/survey-2024.csv': '' });
+  const script = async (agent) => {
+    await agent.edit({ 'b.txt': '' });
+    const make = 'mkdir out; head -c 900000 /dev/zero | tee data/survey-2025.csv > out/model.bin';
+    // The clocks of files and of events may be 20 ms apart, so the script's files must be clearly later than the start.
+    const preparedBy = Date.now();
+    await expect.poll(() => Date.now() - preparedBy).toBeGreaterThan(50);
+    sh(`cd ${agent.workspace}; ${make}`);
+    await agent.stop();
+  };
+  const result = await run(script, { worktree: true });
+  await merge(result);
+  expect(sh(`cd ${result.worktree.path}; ls data/*5.csv out/*`)).toBe('data/survey-2025.csv\nout/model.bin');
+});

@@ -169,7 +169,7 @@ test('what still leads elsewhere is found', async () => {
     `.venv/${SITE}/calc-1.dist-info is the project as it was when it was installed.`,
     `.venv/${SITE}/calc.pth makes Python import from ${other}.`,
     `conftest.py names ${original}.`,
-    "dist was built from other code than the copy's.",
+    'dist may have been built from other code.',
     `node_modules/lib is a link to ${other}.`,
   ]);
 });
@@ -209,4 +209,20 @@ test('no package manager in a copy installs outside it, or by hard links', async
     npm_config_package_import_method: 'clone-or-copy',
   });
   expect(installEnvironment(root, environmentIn(copy, env))).not.toHaveProperty('CONDA_PREFIX');
+});
+
+test("a check's script that was staged, or committed after the worktree's commit, is lent too", async () => {
+  const { original, furnish } = checkoutWith({ 'gone.sh': '' }, () => ({
+    'later.sh': '',
+    'staged.sh': '',
+    'made.txt': '',
+  }));
+  const root = join(tempDir(), 'copy');
+  sh(
+    original,
+    `git worktree add -q --detach ${root}; git add later.sh made.txt; git commit -qm later; git add staged.sh`,
+  );
+  sh(root, 'git rm -q gone.sh; git commit -qm work');
+  await furnish({ root, isNew: false, checks: ['sh later.sh; sh staged.sh; sh gone.sh; test -f made.txt'] });
+  expect(sh(root, 'ls')).toBe('README.md\nlater.sh\nstaged.sh');
 });

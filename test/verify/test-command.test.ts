@@ -30,6 +30,12 @@ test.each([
   [scripts({ test: 'npm run unit && tsc', unit: 'vitest --coverage' }), 'CI=true npm test'],
   [scripts({ test: 'node --test --watch', 'test:ci': 'node --test' }), 'npm run test:ci'],
   [scripts({ test: 'nodemon --exec mocha' }), undefined],
+  [scripts({ test: 'mocha -w' }), undefined],
+  [scripts({ test: 'cypress open' }), undefined],
+  [scripts({ check: 'tsc && vitest run' }), 'npm run check'],
+  [scripts({ check: 'biome check --write . && vitest run' }), undefined],
+  [{ ...scripts({ check: 'prettier --check .' }), 'conftest.py': '' }, 'python3 -m pytest'],
+  [{ Makefile: 'test:\n\t./t\n', 'requirements.txt': 'sphinx' }, 'make test'],
   [workspace({ test: 'npm test --workspaces' }, { test: 'vitest' }), 'CI=true npm test'],
 
   [workspace({}, { test: 'jest' }), 'npm test --workspaces --if-present'],
@@ -110,4 +116,9 @@ test.each([
 ])('the error for missing checks in %j says: %s', async (files, advice) => {
   const { exitCode, stderr } = await chaperone(['run', 'task'], { cwd: tempDir(files) });
   expect([exitCode, stderr]).toEqual([2, expect.stringContaining(advice)]);
+});
+
+test('a lint target that fixes files, itself or through another, is known for that', () => {
+  const Makefile = 'lint: style\n\tvet\nstyle:\n\truff check --fix\ntypecheck:\n\tmypy\n';
+  expect(findToolchains(viewProject(tempDir({ Makefile })))[0].rewriting).toEqual(['lint']);
 });

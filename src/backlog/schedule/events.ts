@@ -94,6 +94,8 @@ export interface RunDigest {
   hasChanges?: boolean;
   /** The tests that failed before its work and pass after it. */
   fixed?: string[];
+  /** The manifests and lock files that it changed. */
+  manifests?: string[];
 }
 
 /** What came of a rehearsal. */

@@ -68,3 +68,10 @@ export function listPythonTests({ list }: ProjectView): string[] {
   const paths = ['tests', 'test', '.'].flatMap((folder) => list(folder).map((name) => `${folder}/${name}`));
   return paths.filter((path) => /\/test[^/]*\.py$/.test(path));
 }
+
+/** The requirements may then be those of the documentation, and the test command is a guess. */
+export function hasOnlyRequirements(project: ProjectView): boolean {
+  const others = PYTHON_FILES.filter((name) => !name.startsWith('requirements'));
+  const showsTests = listPythonTests(project).length > 0 || project.read(...PYTHON_FILES).includes('pytest');
+  return !showsTests && !project.has(...others, 'manage.py');
+}

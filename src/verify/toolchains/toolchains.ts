@@ -3,11 +3,10 @@ import { shellQuote } from '../../core/text.js';
 import { parseToml } from '../../system/toml.js';
 import { type Installer, JAVASCRIPT_INSTALLER, PYTHON_INSTALLER, RUBY_INSTALLER } from './installers.js';
 import { describeJavaScript } from './javascript/describe.js';
+import { describeMake, MAKEFILES } from './make.js';
 import { isInside, type ProjectView, type Tasks, type Toolchain } from './project.js';
-import { describePython, listPythonTests, PYTHON_FILES } from './python.js';
-import { pickTasks } from './task-names.js';
+import { describePython, hasOnlyRequirements, listPythonTests, PYTHON_FILES } from './python.js';
 
-const MAKEFILES = ['GNUmakefile', 'Makefile', 'makefile'];
 const CMAKE_BUILD = 'cmake -S . -B build && cmake --build build';
 
 interface Row {
@@ -50,22 +49,16 @@ export const TOOLCHAINS: Row[] = [
     }),
   },
   { files: PYTHON_FILES, describe: describePython, installer: PYTHON_INSTALLER },
-  {
-    files: MAKEFILES,
-    describe: ({ read }) => {
-      const targets = [...read(...MAKEFILES).matchAll(/^(\w[\w -]*)::?(?![:=])/gm)].flatMap(([, names = '']) =>
-        names.split(' '),
-      );
-      return { name: 'Make', tasks: pickTasks((target) => (targets.includes(target) ? `make ${target}` : undefined)) };
-    },
-  },
+  { files: MAKEFILES, describe: describeMake },
 ];
 
 /** Every toolchain that the project shows, those that can run tests first. */
 export function findToolchains(project: ProjectView): Toolchain[] {
   const found = TOOLCHAINS.filter(({ files }) => project.has(...files)).map(({ describe }) => describe(project));
   if (found.length === 0 && listPythonTests(project).length > 0) return [describePython(project)];
-  return found.toSorted((a, b) => Number(a.tasks.test === undefined) - Number(b.tasks.test === undefined));
+  const rankOf = ({ name, tasks }: Toolchain): number =>
+    tasks.test === undefined ? 2 : Number(name === 'Python' && hasOnlyRequirements(project));
+  return found.toSorted((a, b) => rankOf(a) - rankOf(b));
 }
 
 function describeGo({ read }: ProjectView): Toolchain {

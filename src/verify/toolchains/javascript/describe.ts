@@ -2,7 +2,7 @@ import type { ProjectView, Task, Toolchain } from '../project.js';
 import { pickTasks, USUAL_NAMES } from '../task-names.js';
 import { needsBuildFirst } from './build-output.js';
 import { type Package, readMembers, readRootPackage } from './packages.js';
-import { commandsOf, howToRunOnce, rewritesFiles, splitScript } from './scripts.js';
+import { commandsOf, howToRunOnce, rewritesFiles, runsTests, splitScript } from './scripts.js';
 
 const LOCKFILES = { pnpm: ['pnpm-lock.yaml'], yarn: ['yarn.lock'], bun: ['bun.lock', 'bun.lockb'] };
 
@@ -46,15 +46,15 @@ export function describeJavaScript(project: ProjectView): Toolchain {
   return { name: manager, tasks, rewriting };
 }
 
-/** It ends by itself, and tests the source. Undefined for a script that can only watch. */
+/** It ends by itself, and tests the source. Undefined for a script that can only watch, or a `check` that is no test. */
 function testLine(workspace: Workspace, { line, commands, last }: Call, script: string): string | undefined {
   const once = howToRunOnce(commands, last);
-  if (once === undefined) return undefined;
+  if (once === undefined || (script === 'check' && (!runsTests(commands) || rewritesFiles(commands)))) return undefined;
   const test = [once.ci && 'CI=true', line, once.flag].filter(Boolean).join(' ');
   const build = callOf(workspace, 'build');
   const { project, root, members } = workspace;
   if (build === undefined || !needsBuildFirst(project, root, members, script)) return test;
-  return `${build.line.replace(/ --$/, '')} && ${test}`;
+  return howToRunOnce(build.commands, undefined) ? `${build.line.replace(/ --$/, '')} && ${test}` : test;
 }
 
 function callOf(workspace: Workspace, script: string): Call | undefined {

@@ -3,7 +3,9 @@
 import type { Package } from './packages.js';
 
 const RUNS_SCRIPTS = /\b(?:npm|pnpm|yarn|bun|npm-run-all2?|run-[sp]|concurrently)\b|\bnode --run\b/;
-const FIXES = /(?:^|\s)--(?:fix|write|apply)(?![\w-]*(?:=false|-dry-run))|\bprettier\b.*\s-w\b|\blint-staged\b/;
+const FIXES =
+  /(?:^|\s)--(?:fix|write|apply)(?![\w-]*(?:=false|-dry-run))|\bprettier\b.*\s-w\b|\blint-staged\b|\bvue-cli-service lint\b(?!.*--no-fix)/;
+const RUNS_TESTS = /\b(?:vitest|jest|mocha|ava|tap|tape|uvu|jasmine|karma|playwright|cypress|test)\b/;
 const WATCH_FLAG = /\s--watch(?:All)?(?:=true)?(?=\s|$)/;
 
 interface Watcher {
@@ -30,7 +32,7 @@ const WATCHERS: Watcher[] = [
   { watches: /\bng test\b(?!.*--(?:watch[= ]false|no-watch))/, flag: '--watch=false' },
   { watches: /\bkarma start\b(?!.*--single-?[rR]un)/, flag: '--single-run' },
   { watches: WATCH_FLAG },
-  { watches: /\bnodemon\b/ },
+  { watches: /\bnodemon\b|\bcypress open\b|\b(?:mocha|ava|tsc|rollup|webpack|babel)\b.*\s-w(?=\s|$)/ },
 ];
 
 /** The simple commands of a script, with those of the scripts that run before it, after it or from it. */
@@ -48,6 +50,10 @@ export function commandsOf({ scripts }: Package, name: string): string[] {
     }
   }
   return commands;
+}
+
+export function runsTests(commands: string[]): boolean {
+  return commands.some((command) => RUNS_TESTS.test(command));
 }
 
 export function rewritesFiles(commands: string[]): boolean {
