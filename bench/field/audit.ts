@@ -3,11 +3,13 @@ import type { BacklogResult, BacklogTask } from '../../src/core/backlog.js';
 import type { Result } from '../../src/core/result.js';
 import { lastLines, oneLine } from '../../src/core/text.js';
 import { listSome } from '../../src/report/phrases.js';
+import type { Diagnosis } from '../../src/setup/doctor/diagnose.js';
 import type { Setup } from '../../src/setup/init.js';
 import { BROKEN, type Story } from './story.js';
 
 export interface Observed extends Pick<Story, 'testRuns'> {
   setup: Setup | undefined;
+  diagnosis?: Diagnosis;
   backlog: BacklogResult | undefined;
   /** The last run of each task. */
   runs: Map<string, Result>;
@@ -31,6 +33,7 @@ export function auditTrial(observed: Observed, wanted: { sandbox: boolean; tree:
     setup &&
       !setup.passed.includes(setup.checks[0] ?? '') &&
       `The tests did not pass for init: ${setup.warnings.join(' ')}`,
+    ...(observed.diagnosis?.findings ?? []).map(({ status, message }) => status === 'problem' && `doctor: ${message}`),
     backlog && backlog.state !== 'finished' && `The backlog is ${backlog.state}: ${backlog.holdUp}`,
     [...runs.values()].some(({ sandbox }) => Boolean(sandbox) !== wanted.sandbox) &&
       `A task ran ${wanted.sandbox ? 'without' : 'in'} the sandbox.`,

@@ -1,6 +1,6 @@
 // Borrows the user's own folder, since an editable install leads to it and to no copy of it.
 import { existsSync, lstatSync, readdirSync, readlinkSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { UsageError } from '../../src/core/errors.js';
 import { PROJECT_POLICY, SETTINGS_FILE, WRAPPER } from '../../src/core/layout.js';
 import { ifExists } from '../../src/system/expected-errors.js';
@@ -56,13 +56,13 @@ export async function withBranchAt<Value>(
   }
 }
 
-/** By path, what would differ if a file had been written. It covers ignored files, and git's settings and hooks. */
-export function fingerprintFiles(folder: string): Map<string, string> {
+/** By path, what would differ if a file had been written. It covers ignored files, git's settings and hooks, and `outside`. */
+export function fingerprintFiles(folder: string, outside: string[] = []): Map<string, string> {
   // Git writes these again, as they were, when it deletes a branch.
   const prints = new Map(['.git/HEAD', '.git/config'].map((path) => [path, readText(join(folder, path))]));
-  const paths = [...readdirSync(folder).filter((name) => name !== '.git'), '.git/hooks'];
+  const paths = [...readdirSync(folder).filter((name) => name !== '.git'), '.git/hooks', ...outside];
   for (const path of paths) {
-    const file = join(folder, path);
+    const file = resolve(folder, path);
     const stats = ifExists(() => lstatSync(file));
     if (stats?.isDirectory()) for (const name of readdirSync(file)) paths.push(`${path}/${name}`);
     else if (stats)

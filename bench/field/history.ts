@@ -10,7 +10,7 @@ import { isBreakable } from './breaking.js';
 const SEARCHED_COMMITS = 200;
 const MOST_FILES = 20;
 const LARGEST_FILE = 200_000;
-const NOT_THE_PRODUCT = /(^|\/)(docs?|website|examples?|scripts|bench\w*|\w+_bench)\/|\.config\.\w+$/;
+const NOT_THE_PRODUCT = /(^|\/)(docs?|website|examples?|scripts|bench\w*|\w+_(bench|tests?))\/|\.config\.\w+$/;
 const LOCK_FILES = /(^|\/)(go\.sum|Cargo\.lock)$/;
 
 /** A file's text before and after a commit. Undefined where it does not exist. */

@@ -2,11 +2,14 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { findEnvironments } from '../../src/copies/python.js';
 import type { BacklogResult } from '../../src/core/backlog.js';
 import { MINUTE } from '../../src/core/duration.js';
 import type { Result } from '../../src/core/result.js';
 import type { Reply } from '../../src/demo/replies.js';
+import type { Diagnosis } from '../../src/setup/doctor/diagnose.js';
 import type { Setup } from '../../src/setup/init.js';
+import { viewProject } from '../../src/verify/toolchains/project.js';
 import { openRepository } from '../../src/workspace/branches.js';
 import { type GitOptions, gitText } from '../../src/workspace/git.js';
 import { startCommand } from '../support/command.js';
@@ -34,7 +37,7 @@ export interface FieldResult {
   goodMerged: number;
   brokenMerged: number;
   doubts: number;
-  /** `init`, `backlog run`, and each that the result leaves to a person before all good tasks are merged. */
+  /** `init`, `doctor`, `backlog run`, and each that the result leaves to a person before all good tasks are merged. */
   commands: number;
   durationMs: number;
   /** In the state folder, with the worktree that the broken task leaves. */
@@ -97,9 +100,12 @@ async function observe(stage: Stage, repository: GitOptions, story: Story, signa
 
   const list = join(stage.root, 'tasks.yaml');
   writeFileSync(list, story.list);
-  const before = fingerprintFiles(folder);
+  const original = { ...viewProject(folder), project: folder, root: folder, checks: [], env: stage.env };
+  const environments = await findEnvironments(original);
+  const before = fingerprintFiles(folder, environments);
   const startedAt = Date.now();
   const setup = await chaperone<Setup>('init', 'init', '--json');
+  const diagnosis = await chaperone<Diagnosis>('doctor', 'doctor', '--json');
   const backlog = await chaperone<BacklogResult>('backlog', 'backlog', 'run', list, '--json');
   const durationMs = Date.now() - startedAt;
 
@@ -109,9 +115,10 @@ async function observe(stage: Stage, repository: GitOptions, story: Story, signa
     const result = last && (await chaperone<Result>(`task-${id}`, 'wait', last, '--json'));
     if (result) runs.set(id, result);
   }
-  const changed = listDifferences(before, fingerprintFiles(folder));
+  const changed = listDifferences(before, fingerprintFiles(folder, environments));
   return {
     setup,
+    diagnosis,
     backlog,
     runs,
     testRuns: story.testRuns,
@@ -134,7 +141,7 @@ function countsOf({ backlog, runs, changed, durationMs, diskBytes }: Observed): 
     goodMerged: good.filter(({ state }) => state === 'merged').length,
     brokenMerged: Number(backlog?.tasks.some(({ id, state }) => id === BROKEN && state === 'merged') ?? false),
     doubts: [...runs.values()].flatMap(({ evidence }) => evidence.doubts).length,
-    commands: 2 + Number(backlog?.state !== 'finished') + stuck.length,
+    commands: 3 + Number(backlog?.state !== 'finished') + stuck.length,
     durationMs,
     diskBytes,
     isUnchanged: changed.length === 0,

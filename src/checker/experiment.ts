@@ -36,7 +36,7 @@ interface Experiment {
 interface Finding {
   /** The checks test other code than the copy's. */
   fault?: Obstacle;
-  /** A check whose tests notice nothing, though no other code seems to be the cause. */
+  /** Set where no check's tests notice anything, though no other code seems to be the cause. */
   weakCheck?: string;
 }
 
@@ -73,7 +73,9 @@ async function judgeBroken(setting: Experiment, withTests: CheckRun[], output: M
 
   const suspects = areAllBlind ? leads : leads.filter(({ isCertain }) => isCertain);
   const causes = suspects.length > 0 ? suspects : await traceLoading(setting);
-  return causes.length > 0 ? { fault: describeBlindness(check, causes) } : { weakCheck: check };
+  if (causes.length > 0) return { fault: describeBlindness(check, causes) };
+  // Beside tests that notice, there may well be tests of types or of data.
+  return areAllBlind ? { weakCheck: check } : {};
 }
 
 /** Finds a way to the checkout that nothing in the copy gives away, at the price of one more run. */

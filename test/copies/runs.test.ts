@@ -209,7 +209,10 @@ test('build output that the tests import is a fault unless the check builds it, 
 test('a second check whose tests import no source is no fault, whatever else the copy links to', async () => {
   const { rehearsal, sh } = workspace({ 'test/data.test.js': "require('node:test')('data', () => {});" });
   sh(`ln -s ${repositoryWith({ a: '' })} node_modules/sibling`);
-  expect((await rehearsal({ verify: [CHECK, CHECK.replace('a.test', 'data.test')] })).fault).toBeUndefined();
+  expect(await rehearsal({ verify: [CHECK, CHECK.replace('a.test', 'data.test')] })).toEqual({
+    runs: expect.anything(),
+    warnings: [],
+  });
 });
 
 test('a merge that changes the dependencies says so, and later copies install them until the user does', async () => {
