@@ -169,7 +169,7 @@ test.each([
   const project = repositoryWith({ 'README.md': '' });
   writeFiles(project, Object.fromEntries([...files, 'specs/002-b/spec.md'].map((path) => [path, 'text'])));
   const started = { ...startedWith([task('a')]), list, documents: findDocuments(join(project, list), project) };
-  const naming = { prefix: '', commands: [], task: jobOf(startState(started), 'a', 'tip').prompt };
+  const naming = { root: project, prefix: '', commands: [], task: jobOf(startState(started), 'a', 'tip').prompt };
   expect(
     Object.values(await chooseUntracked({ cwd: project }, naming))
       .flat()
