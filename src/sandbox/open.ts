@@ -21,6 +21,7 @@ import { startHolder } from './holder.js';
 import { createSandboxFolders, removeSandboxFolders } from './leftovers.js';
 import { needsProxy, openGateway } from './network/gateway.js';
 import type { Listeners } from './network/listeners.js';
+import { appearOnline } from './network/online.js';
 import { REGISTRY_FILES, readRegistries } from './network/registry-files.js';
 import type { SandboxTerms } from './terms.js';
 import { findProgram, trustedPath } from './tools.js';
@@ -98,6 +99,7 @@ export async function openSandbox(
     const [survey, gitSettings] = await Promise.all([
       surveyFiles(terms, { own, temp, checkout, mount }, MANIFESTS),
       withoutSigning(workspace, env),
+      appearOnline(holder, path),
     ]);
     const files = survey.files.filter((file) => MANIFESTS.some((name) => matchesWildcard(name, basename(file))));
     const registries = terms.registries ?? readRegistries(files, { ...env, HOME: homeFolder(env) });

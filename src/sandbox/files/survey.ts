@@ -19,6 +19,7 @@ import { layOverCache, prepareCacheFolders } from './private-cache.js';
 import { type Checkout, privateHooks, repositorySpecs } from './repository.js';
 import { resolverSpecs } from './resolver.js';
 import { keptFromMachine, makeMountPoints } from './temp.js';
+import { yarnVariables } from './yarn.js';
 
 export interface Survey {
   specs: MountSpec[];
@@ -120,7 +121,14 @@ export async function surveyFiles(
   ];
   makeMountPoints(specs, temp);
   const gitFolders = git.filter(({ access }) => access === 'write').map(({ path }) => path);
-  return { specs, opened, files, gitFolders, variables: pnpm.variables, wrappers };
+  return {
+    specs,
+    opened,
+    files,
+    gitFolders,
+    variables: { ...pnpm.variables, ...yarnVariables(files, temp) },
+    wrappers,
+  };
 }
 
 /** In a worktree, a path in the project means the same path in the worktree too. */

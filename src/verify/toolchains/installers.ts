@@ -48,14 +48,13 @@ export const JAVASCRIPT_INSTALLER: Installer = {
     const manifest = parseObject(read('package.json')) ?? {};
     return has('pnpm-workspace.yaml') || PACKAGE_LISTS.some((field) => hasEntries(manifest[field]));
   },
-  command({ has, read }, tool): string {
+  command(project, tool): string {
     if (tool === 'pnpm') {
-      const lock = has('pnpm-lock.yaml') ? '--frozen-lockfile' : '--no-lockfile';
+      const lock = project.has('pnpm-lock.yaml') ? '--frozen-lockfile' : '--no-lockfile';
       return `pnpm install ${lock} --config.confirmModulesPurge=false`;
     }
     if (tool === 'yarn') {
-      const isClassic = !has('.yarnrc.yml') && !read('yarn.lock').includes('__metadata:');
-      return isClassic ? 'yarn install --frozen-lockfile --non-interactive' : 'yarn install --immutable';
+      return isClassicYarn(project) ? 'yarn install --frozen-lockfile --non-interactive' : 'yarn install --immutable';
     }
     return tool === 'bun' ? 'bun install --frozen-lockfile' : 'npm install --no-save --no-audit --no-fund';
   },
@@ -113,6 +112,10 @@ export const RUBY_INSTALLER: Installer = {
   needsInstall: () => false,
   command: () => 'BUNDLE_FROZEN=true bundle install',
 };
+
+export function isClassicYarn({ has, read }: ProjectView): boolean {
+  return !has('.yarnrc.yml') && !read('yarn.lock').includes('__metadata:');
+}
 
 function hasEntries(value: unknown): boolean {
   return Object.keys(value ?? {}).length > 0;

@@ -1,3 +1,4 @@
+import { isClassicYarn } from '../installers.js';
 import type { ProjectView, Task, Toolchain } from '../project.js';
 import { pickTasks, USUAL_NAMES } from '../task-names.js';
 import { needsBuildFirst } from './build-output.js';
@@ -84,8 +85,7 @@ function lineForMembers({ project, manager, members }: Workspace, script: string
   if (manager === 'npm') return `npm run ${script} --workspaces --if-present --`;
   if (manager === 'pnpm') return `pnpm -r run ${script}`;
   if (manager === 'bun') return `bun run --filter '*' ${script}`;
-  const isClassic = !project.has('.yarnrc.yml') && !project.read('yarn.lock').includes('__metadata:');
-  if (!isClassic) return `yarn workspaces foreach --all --topological-dev run ${script}`;
+  if (!isClassicYarn(project)) return `yarn workspaces foreach --all --topological-dev run ${script}`;
   // Yarn 1 fails at a package that lacks the script.
   return members.every(({ scripts }) => scripts.has(script)) ? `yarn workspaces run ${script}` : undefined;
 }
