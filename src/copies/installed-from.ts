@@ -36,13 +36,11 @@ export async function findInstalledFrom(checkout: GitOptions, copy: string, toda
 }
 
 /** The reflog knows which commit was checked out at the time. A file that it cannot find counts as absent. */
-async function readAsOf(checkout: GitOptions, path: string, time: number): Promise<string> {
+async function readAsOf(checkout: GitOptions, path: string, time: number): Promise<Buffer> {
   try {
-    return (
-      await git(['cat-file', 'blob', `HEAD@{${Math.max(1e9, Math.ceil(time / 1000))} +0000}:${path}`], checkout)
-    ).toString();
+    return await git(['cat-file', 'blob', `HEAD@{${Math.max(1e9, Math.ceil(time / 1000))} +0000}:${path}`], checkout);
   } catch (error) {
-    if (error instanceof GitError && error.exitCode === 128) return '';
+    if (error instanceof GitError && error.exitCode === 128) return Buffer.of();
     throw error;
   }
 }

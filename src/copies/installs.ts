@@ -2,8 +2,9 @@
 
 import { join, posix, resolve } from 'node:path';
 import { type Environment, omit } from '../core/layout.js';
+import { decodeForeignText } from '../system/decode-text.js';
 import { sha256 } from '../system/hash.js';
-import { readText } from '../system/read-text.js';
+import { readBytes } from '../system/read-text.js';
 import { unlessUsageError } from '../system/unless-usage-error.js';
 import { isWithin } from '../system/within.js';
 import type { Installer } from '../verify/toolchains/installers.js';
@@ -39,7 +40,7 @@ export async function readManifests(root: string, signal?: AbortSignal): Promise
   const listing = await git(['ls-files', '-z', '--cached', '--others', '--exclude-standard'], { cwd: root, signal });
   const digests = fieldsOf(listing)
     .filter(installerOf)
-    .map((path) => [path, digestOf(path, readText(join(root, path)))]);
+    .map((path) => [path, digestOf(path, readBytes(join(root, path)))]);
   return Object.fromEntries(digests.filter(([, digest]) => digest !== undefined));
 }
 
@@ -51,7 +52,9 @@ export function installerOf(path: string): Installer | undefined {
 }
 
 /** Undefined for a manifest that asks for nothing. */
-export function digestOf(path: string, text: string): string | undefined {
+export function digestOf(path: string, bytes: Buffer): string | undefined {
+  // Git may hold a file with other line ends than the disk does.
+  const text = decodeForeignText(bytes).replaceAll('\r\n', '\n');
   const essence = text === '' ? undefined : installerOf(path)?.essenceOf(path, text);
   return essence === undefined ? undefined : sha256(JSON.stringify(essence, withBigIntegers));
 }

@@ -10,7 +10,7 @@ export async function adviseInstall(repository: GitOptions, [commit]: (string | 
     repository,
   );
   const digestAt = async (revision: string, path: string): Promise<string | undefined> =>
-    digestOf(path, (await git(['cat-file', 'blob', `${revision}:${path}`], repository)).toString());
+    digestOf(path, await git(['cat-file', 'blob', `${revision}:${path}`], repository));
   const changed: string[] = [];
   for (const path of fieldsOf(listing).filter(installerOf)) {
     if ((await digestAt(commit, path)) !== (await digestAt(`${commit}^`, path))) changed.push(path);

@@ -18,6 +18,13 @@ test.each([
   ['a script has changed', INSTALLED, { 'package.json': manifest({ a: '1' }, { version: '2', scripts: {} }) }, []],
   ['there are no dependencies', { 'package.json': manifest() }, { 'package.json': manifest({}, { name: 'b' }) }, []],
   ['a dependency has changed', INSTALLED, { 'package.json': NEW }, [NPM]],
+  [
+    'a manifest with a byte-order mark has changed',
+    { ...INSTALLED, 'package.json': `\ufeff${OLD}` },
+    { 'package.json': `\ufeff${NEW}` },
+    [NPM],
+  ],
+  ['only the line ends of a lock file differ', { ...INSTALLED, 'yarn.lock': 'a\n' }, { 'yarn.lock': 'a\r\n' }, []],
   ['nothing is installed', { 'package.json': OLD }, {}, [NPM]],
   ['a lock file has changed', { ...INSTALLED, 'pnpm-lock.yaml': '1' }, { 'pnpm-lock.yaml': '2' }, [PNPM]],
   [
