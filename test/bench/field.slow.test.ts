@@ -30,7 +30,7 @@ test('after init, and with nothing committed, a backlog merges the good task and
   const project = installedProject();
   const before = stateOf(project);
   const result = await tryProject(project, options);
-  expect(result).toMatchObject({ shortfalls: [], good: 1, goodMerged: 1, brokenMerged: 0, commands: 2 });
+  expect(result).toMatchObject({ shortfalls: [], good: 1, goodMerged: 1, brokenMerged: 0, commands: 3 });
   expect(stateOf(project)).toEqual(before);
 });
 
