@@ -54,7 +54,7 @@ export const BACKLOG_TOOLS: Record<string, Tool> = {
   start_backlog: defineTool({
     title: 'Start a backlog',
     description:
-      "Have a list of tasks worked through, each as a supervised run from HEAD, and merged into one new branch on which every commit passed the user's checks, but for tests that failed before the first task. " +
+      "Have a list of tasks worked through, each as a supervised run from HEAD, and merged into one new branch on which every commit passed the user's checks. " +
       "The user's checkout is not touched. Returns at once; follow it with wait_backlog. The policy and the checks are fixed.",
     inputSchema: z.strictObject({
       list: text
