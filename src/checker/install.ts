@@ -30,9 +30,12 @@ export async function install(
       env: installEnvironment(root, options.env),
     });
     if (isFirst) hideInstalled(planned);
-    const mayBeNeedless = Object.entries(manifests).every(([path, digest]) => worktree.ofCheckout[path] === digest);
-    if (result.status !== 'passed' && !(mayBeNeedless && which === 'all')) return { result, mayBeNeedless: false };
-    if (result.status !== 'passed') tolerated ??= { result, mayBeNeedless };
+    if (result.status !== 'passed') {
+      const isAsInCheckout = Object.entries(manifests).every(([path, digest]) => worktree.ofCheckout[path] === digest);
+      const failed = { result, mayBeNeedless: isAsInCheckout && which === 'all' };
+      if (!failed.mayBeNeedless) return failed;
+      tolerated ??= failed;
+    }
     Object.assign(worktree.installedFrom, manifests);
     saveRecord(worktree);
   }

@@ -1,8 +1,7 @@
-import { realpathSync } from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
 import { homeFolder } from '../config/folders.js';
 import type { Environment } from '../core/layout.js';
-import { OUT_OF_REACH, tolerate } from '../system/expected-errors.js';
+import { realPathOf } from '../system/look-at.js';
 import { isWithin } from '../system/within.js';
 import { listRedirectable, type Usage } from './copy.js';
 
@@ -18,10 +17,6 @@ export function findAliases(original: string, { checks, env }: Usage): string[] 
 export function fullPathsIn(text: string, env: Environment): string[] {
   const words = [...text.split(/[\s"'=;:&|()]+/), ...text.split(':')];
   return words.map((word) => word.replace(/^(~|\$HOME|\$\{HOME\})(?=\/)/, () => homeFolder(env))).filter(isAbsolute);
-}
-
-export function realPathOf(path: string): string | undefined {
-  return tolerate(OUT_OF_REACH, () => realpathSync(path));
 }
 
 function withFoldersAbove(path: string): string[] {

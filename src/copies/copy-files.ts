@@ -1,9 +1,10 @@
 // Makes real files and no hard links, so that nothing that is written in a copy reaches the user's own files.
 
-import { type Dirent, lstatSync, mkdirSync, readdirSync, statfsSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, statfsSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { runProgram } from '../process/program.js';
 import { ifExists, NOT_WRITABLE, OUT_OF_REACH, tolerate } from '../system/expected-errors.js';
+import { entriesOf } from '../system/look-at.js';
 import { foldersAbove, statsAt, toGitPath } from '../workspace/paths.js';
 import type { Move } from './copy.js';
 
@@ -60,11 +61,6 @@ export function hasRoomFor(root: string, path: string): boolean {
 export function hideFromGit(folder: string): void {
   if (!tolerate(OUT_OF_REACH, () => lstatSync(folder))?.isDirectory()) return;
   tolerate([...NOT_WRITABLE, 'EEXIST'], () => writeFileSync(join(folder, '.gitignore'), '*\n', { flag: 'wx' }));
-}
-
-/** Empty for a folder that cannot be read. */
-export function entriesOf(folder: string): Dirent[] {
-  return tolerate(OUT_OF_REACH, () => readdirSync(folder, { withFileTypes: true })) ?? [];
 }
 
 /** The path itself, or what lies in it where that is copied piece by piece. */

@@ -1,8 +1,8 @@
 // An editable install of a Python package is a file in site-packages that names the folder of the source.
 
 import { dirname, join, resolve } from 'node:path';
+import { entriesOf } from '../system/look-at.js';
 import { readText } from '../system/read-text.js';
-import { entriesOf } from './copy-files.js';
 
 export interface Editable {
   file: string;

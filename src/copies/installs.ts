@@ -13,6 +13,7 @@ import { findToolchains, TOOLCHAINS } from '../verify/toolchains/toolchains.js';
 import { fieldsOf, git } from '../workspace/git.js';
 import { foldersAbove } from '../workspace/paths.js';
 import { hideFromGit } from './copy-files.js';
+import { POETRY_IN_PROJECT } from './python.js';
 
 /** A digest of what each manifest asks for, by its path from the repository's root. */
 export type Manifests = Record<string, string>;
@@ -66,14 +67,14 @@ export function installEnvironment(root: string, env: Environment): Environment 
   return {
     ...omit(env, isOutside),
     ...WITHOUT_HOOKS,
-    POETRY_VIRTUALENVS_CREATE: 'true',
-    POETRY_VIRTUALENVS_IN_PROJECT: 'true',
+    ...POETRY_IN_PROJECT,
   };
 }
 
 /** `prefix` is the project's folder from `root`. The outermost install comes first. */
 export function planInstalls(root: string, prefix: string, now: Manifests, installedFrom: Manifests): Install[] {
-  const leading = unlessUsageError(() => findToolchains(viewProject(join(root, prefix))))?.[0]?.name;
+  const findLeading = (): string | undefined =>
+    unlessUsageError(() => findToolchains(viewProject(join(root, prefix))))?.[0]?.name;
   return ROWS.flatMap((row) => {
     const { installer } = row;
     const paths = Object.keys(now).filter((path) => installer.manifests.test(path));
@@ -86,13 +87,14 @@ export function planInstalls(root: string, prefix: string, now: Manifests, insta
       const view = viewProject(join(root, folder));
       const nameIn = (path: string): string | undefined =>
         unlessUsageError(() => row.describe(viewProject(join(root, path))))?.name;
-      const tool = nameIn(folder);
       const isFirst = installer.findInstalled(view) === undefined;
       const manifests = changed.filter((path) => folderOf.get(path) === folder).map((path) => [path, now[path]]);
+      // This comes first, since describing a toolchain may read all of the project's tests.
+      if (manifests.length === 0 && !(isFirst && installer.needsInstall(view))) return [];
       // An example or the documentation's site that the user never installed is none of the checks' business.
-      if (tool === undefined || (isFirst && !(folder === ofProject && nameIn(prefix) === leading))) return [];
-      const isDue = manifests.length > 0 || (isFirst && installer.needsInstall(view));
-      const command = isDue ? installer.command(view, tool) : undefined;
+      if (isFirst && !(folder === ofProject && nameIn(prefix) === findLeading())) return [];
+      const tool = nameIn(folder);
+      const command = tool === undefined ? undefined : installer.command(view, tool);
       if (command === undefined) return [];
       return [{ folder: join(root, folder), command, isFirst, manifests: Object.fromEntries(manifests), installer }];
     });

@@ -3,20 +3,22 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { delimiter, join, relative } from 'node:path';
 import { homeFolder } from '../config/folders.js';
+import { entriesOf, realPathOf } from '../system/look-at.js';
 import { readText } from '../system/read-text.js';
 import { isWithin } from '../system/within.js';
+import { VIRTUAL_ENVIRONMENTS } from '../verify/toolchains/installers.js';
 import { viewProject } from '../verify/toolchains/project.js';
 import { statsAt, toGitPath } from '../workspace/paths.js';
-import { findAliases, realPathOf } from './aliases.js';
+import { findAliases } from './aliases.js';
 import { type Copy, type Move, movesOf, redirector, type Usage } from './copy.js';
-import { copyFiles, entriesOf, hasRoomFor, hideFromGit } from './copy-files.js';
+import { copyFiles, hasRoomFor, hideFromGit } from './copy-files.js';
 import {
-  ENVIRONMENT_NAMES,
   findEnvironments,
   findSharedImports,
   isEnvironment,
   makeEnvironmentOver,
   type Original,
+  POETRY_IN_PROJECT,
   usesPoetry,
 } from './python.js';
 
@@ -57,7 +59,7 @@ function hasRoomAt({ root }: Copy, path: string): boolean {
 /** Removes each link that stands for a folder of dependencies elsewhere, so that the folder can be copied in its place. */
 function takeOutLinks({ original, root, workspace }: Copy): Move[] {
   const places = [...new Set([root, workspace])].flatMap((folder) =>
-    ['node_modules', ...ENVIRONMENT_NAMES].map((name) => relative(root, join(folder, name))),
+    ['node_modules', ...VIRTUAL_ENVIRONMENTS].map((name) => relative(root, join(folder, name))),
   );
   return places.flatMap((path) => {
     const isLink = statsAt(root, toGitPath(path))?.isSymbolicLink();
@@ -89,8 +91,7 @@ async function ownPoetryEnvironment(copy: Copy, original: Original, isShared: bo
     hideFromGit(own);
   }
   return {
-    POETRY_VIRTUALENVS_CREATE: 'true',
-    POETRY_VIRTUALENVS_IN_PROJECT: 'true',
+    ...POETRY_IN_PROJECT,
     ...(isInConda && !VIRTUAL_ENV && isEnvironment(own) && { VIRTUAL_ENV: own }),
   };
 }

@@ -1,9 +1,10 @@
 // Changes to a trial's copy that no snapshot holds.
 
-import { copyFileSync, lstatSync, rmSync } from 'node:fs';
+import { copyFileSync, rmSync } from 'node:fs';
 import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ifExists, OUT_OF_REACH, tolerate } from '../system/expected-errors.js';
+import { ifExists } from '../system/expected-errors.js';
+import { isLink } from '../system/look-at.js';
 import type { WrittenFile } from '../verify/written.js';
 import { foldersAbove } from '../workspace/paths.js';
 
@@ -27,8 +28,4 @@ export async function layOver(copy: string, folder: string): Promise<void> {
 
 function leadsThroughLink(copy: string, path: string): boolean {
   return foldersAbove(path).some((folder) => isLink(join(copy, folder)));
-}
-
-function isLink(path: string): boolean {
-  return tolerate(OUT_OF_REACH, () => lstatSync(path).isSymbolicLink()) ?? false;
 }

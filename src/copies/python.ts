@@ -4,15 +4,18 @@ import { existsSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { homeFolder } from '../config/folders.js';
 import { runProgram } from '../process/program.js';
+import { realPathOf } from '../system/look-at.js';
 import { readText } from '../system/read-text.js';
 import { isWithin } from '../system/within.js';
+import { VIRTUAL_ENVIRONMENTS } from '../verify/toolchains/installers.js';
 import type { ProjectView } from '../verify/toolchains/project.js';
 import { git, gitIfInRepository, rethrowUnlessNo } from '../workspace/git.js';
-import { fullPathsIn, realPathOf } from './aliases.js';
+import { fullPathsIn } from './aliases.js';
 import type { Usage } from './copy.js';
 import { listEditables, sitePackagesOf } from './editable.js';
 
-export const ENVIRONMENT_NAMES = ['.venv', 'venv', 'env'];
+/** With these, Poetry installs into the project's own `.venv`. */
+export const POETRY_IN_PROJECT = { POETRY_VIRTUALENVS_CREATE: 'true', POETRY_VIRTUALENVS_IN_PROJECT: 'true' };
 
 const MANIFESTS = ['pyproject.toml', 'setup.py', 'setup.cfg', 'requirements.txt', 'Pipfile'];
 const LIST_SITE_PACKAGES = 'import site; print(*site.getsitepackages(), site.getusersitepackages(), sep="\\n")';
@@ -26,7 +29,7 @@ export async function findEnvironments(original: Original): Promise<string[]> {
   const onPath = (env.PATH ?? '').split(delimiter).find((folder) => existsSync(join(folder, 'python3')));
   const named = [env.UV_PROJECT_ENVIRONMENT, ...prefixesIn(checks.join('\n'), original)];
   const active = [env.VIRTUAL_ENV, onPath && dirname(onPath)];
-  const hasOwn = ENVIRONMENT_NAMES.some((name) => has(`${name}/pyvenv.cfg`));
+  const hasOwn = VIRTUAL_ENVIRONMENTS.some((name) => has(`${name}/pyvenv.cfg`));
   // Poetry prefers an active environment to the project's own.
   const usesActive = usesPoetry(original) || (!hasOwn && has(...MANIFESTS));
   const isUsed = (venv: string): boolean =>

@@ -1,19 +1,11 @@
 // Points the links and the files of a copy at the copy, where they name the original.
 
 import { isUtf8 } from 'node:buffer';
-import {
-  existsSync,
-  lstatSync,
-  readlinkSync,
-  realpathSync,
-  rmSync,
-  symlinkSync,
-  utimesSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, lstatSync, readlinkSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { NOT_WRITABLE, OUT_OF_REACH, tolerate } from '../system/expected-errors.js';
+import { realPathOf } from '../system/look-at.js';
 import { readBytes } from '../system/read-text.js';
 import { isWithin } from '../system/within.js';
 import { type Copy, isDistinct, type Move, movesOf, redirector } from './copy.js';
@@ -62,7 +54,7 @@ function relocateLink(link: string, moves: Move[]): void {
   if (text === undefined || !own) return;
   if (!isAbsolute(text) && isWithin(own.to, resolve(dirname(link), text)) && moves.length === 1) return;
   const original = resolve(own.from, relative(own.to, dirname(link)), text);
-  const inCopy = [original, tolerate(OUT_OF_REACH, () => realpathSync(original))].flatMap((path) => {
+  const inCopy = [original, realPathOf(original)].flatMap((path) => {
     const move = path === undefined ? undefined : moves.findLast(({ from }) => isWithin(from, path));
     return path !== undefined && move ? [join(move.to, relative(move.from, path))] : [];
   })[0];

@@ -2,6 +2,7 @@
 
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import { entriesOf } from '../system/look-at.js';
 import { findCommit } from '../workspace/branches.js';
 import { fieldsOf, git, gitIfInRepository } from '../workspace/git.js';
 import { fileAt, foldersAbove, type GitPath, pathList, statsAt } from '../workspace/paths.js';
@@ -10,7 +11,7 @@ import { rootOf } from '../workspace/repository.js';
 import type { Store } from '../workspace/store/store.js';
 import { listTreeChanges, withIndexOf, withWorkTree } from '../workspace/trees.js';
 import type { Copy, Usage } from './copy.js';
-import { copyFiles, entriesOf } from './copy-files.js';
+import { copyFiles } from './copy-files.js';
 import { adoptOutside } from './outside.js';
 import { relocate, relocateLinks } from './relocate.js';
 

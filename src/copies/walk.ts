@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { holdsDependencies } from '../core/generated.js';
+import { entriesOf } from '../system/look-at.js';
 import { statsAt, toGitPath } from '../workspace/paths.js';
-import { entriesOf } from './copy-files.js';
 
 export interface Found {
   /** From the root of the walk. */

@@ -217,3 +217,8 @@ function append<Item>(list: Item[], item: Item): Item[] {
 function appendOnce(list: string[], text: string): string[] {
   return list.includes(text) ? list : append(list, text);
 }
+
+/** For a run that was never closed, its last sign of life. */
+export function endedAt(view: RunView): number {
+  return view.closed?.at ?? view.lastHeartbeat;
+}

@@ -86,7 +86,3 @@ export function warnIfIncomplete({ folder, view }: EndedRun): string[] {
     `Some of the run's changes are not in its snapshot, and are left out: see \`chaperone report ${folder.id}\`.`,
   ];
 }
-
-export function endedAt({ view }: EndedRun): number {
-  return view.closed?.at ?? view.lastHeartbeat;
-}

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
+import { endedAt } from '../core/fold.js';
 import type { GitPath } from '../workspace/paths.js';
 import { readablePath, statsAt } from '../workspace/paths.js';
 import { takeSnapshot } from '../workspace/store/snapshot.js';
 import { listTreeChanges } from '../workspace/trees.js';
-import { changeOf, type EndedRun, endedAt } from './ended-run.js';
+import { changeOf, type EndedRun } from './ended-run.js';
 import { worktreeOf } from './work.js';
 
 export interface LaterWork {
@@ -15,7 +16,7 @@ export interface LaterWork {
 }
 
 /** What a run's worktree holds beyond its last snapshot. The time tells later work from what the checks wrote. */
-export async function findLaterWork(run: EndedRun, since = endedAt(run)): Promise<LaterWork> {
+export async function findLaterWork(run: EndedRun, since = endedAt(run.view)): Promise<LaterWork> {
   const { workspace } = run.view.started;
   if (!existsSync(workspace)) return { files: [], hasLeftOut: false };
   const root = worktreeOf(run).path;

@@ -1,6 +1,8 @@
 // Frees the disk that a kept worktree takes. The work stays, and so do small ignored files, such as the checks' logs.
+
 import { existsSync, renameSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { listOthers } from '../copies/ignored.js';
 import { holdsDependencies } from '../core/generated.js';
 import type { RunFolder } from '../journal/folders.js';
 import { readView } from '../journal/read.js';
@@ -8,11 +10,9 @@ import { claim, workspaceClaims } from '../runs/claim.js';
 import { originsIn } from '../runs/origins.js';
 import { noteDropped } from '../runs/shrunk.js';
 import { removeFolder } from '../system/remove.js';
-import { fieldsOf, git } from '../workspace/git.js';
 import { isOwnOutput, listIrreplaceable } from '../workspace/only-copy.js';
 import { statsAt, toGitPath } from '../workspace/paths.js';
 import { filesBelow } from '../workspace/place-files.js';
-import { withoutPartlyIgnored } from '../workspace/store/scan.js';
 
 const SMALL_BYTES = 512 * 1024;
 
@@ -24,12 +24,9 @@ export async function shrinkWorktree(folder: RunFolder): Promise<void> {
   if ('heldBy' in lock) return;
   try {
     const root = worktree.path;
-    const listing = await git(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'], {
-      cwd: root,
-    });
-    const bulky = withoutPartlyIgnored(fieldsOf(listing))
-      .map((path) => path.replace(/\/$/, ''))
-      .filter((path) => !isOwnOutput(path) && (holdsDependencies(basename(path)) || bytesAt(root, path) > SMALL_BYTES));
+    const bulky = (await listOthers({ cwd: root }, '--ignored')).filter(
+      (path) => !isOwnOutput(path) && (holdsDependencies(basename(path)) || bytesAt(root, path) > SMALL_BYTES),
+    );
     const precious = await listIrreplaceable({ cwd: root }, bulky, originsIn(root, folder));
     const dropped = bulky.filter((path) => !precious.some((file) => `${file}/`.startsWith(`${path}/`)));
     if (dropped.length > 0) noteDropped(folder, dropped);

@@ -1,5 +1,6 @@
 // The part of an undo that concerns ignored files, of which the run kept copies.
 
+import { endedAt } from '../core/fold.js';
 import { findObstacles, writeChanges } from '../workspace/place-files.js';
 import { planRestoration } from '../workspace/store/restore.js';
 import { fromProjectPath, toProjectPath } from '../workspace/store/shadow.js';
@@ -7,7 +8,6 @@ import type { DataChange, Store } from '../workspace/store/store.js';
 import { noteDataAtEnd } from '../workspace/store/user-data.js';
 import type { TreeChange } from '../workspace/trees.js';
 import type { EndedRun } from './ended-run.js';
-import { endedAt } from './ended-run.js';
 
 /** What one part of an undo did. */
 export interface Part {
@@ -26,7 +26,7 @@ const OBSTACLES: Record<NonNullable<DataChange['obstacle']>, string> = {
 export async function restoreIgnored(run: EndedRun, store: Store, direction: 'undo' | 'redo'): Promise<Part> {
   const { data } = store.record;
   if (!data) return { files: [], notes: [] };
-  const atEnd = data.atEnd ?? (await noteDataAtEnd(store, endedAt(run)));
+  const atEnd = data.atEnd ?? (await noteDataAtEnd(store, endedAt(run.view)));
   const note = (path: string, why: string): string => `The ignored ${path} was not put back: ${why}.`;
   const notes = atEnd.changes.flatMap(({ path, obstacle }) =>
     obstacle && direction === 'undo' ? note(path, OBSTACLES[obstacle]) : [],

@@ -4,6 +4,7 @@ import { lstatSync } from 'node:fs';
 import { join, posix, relative } from 'node:path';
 import type { JournalEvent } from '../core/events.js';
 import type { RunView } from '../core/fold.js';
+import { endedAt } from '../core/fold.js';
 import { holdsLogsOrTemporaries, isGeneratedFile } from '../core/generated.js';
 import { type RunFolder, runFolder } from '../journal/folders.js';
 import { readJournal, readView } from '../journal/read.js';
@@ -27,7 +28,7 @@ interface Run {
 /** `root` is the worktree, and `folder` the latest run in it. */
 export function originsIn(root: string, folder: RunFolder): Origins {
   const runs = chainFrom(folder);
-  const live = runs.map(({ view }): Span => [view.started.at, endOf(view)]);
+  const live = runs.map(({ view }): Span => [view.started.at, endedAt(view)]);
   const spans = runs.map(spansOfTools);
   const byChecks = spans.flatMap(({ checks }) => checks);
   const byTools = [...byChecks, ...spans.flatMap(({ preparing }) => preparing)];
@@ -55,13 +56,9 @@ function chainFrom(folder: RunFolder): Run[] {
   return [{ folder, view }, ...(resumedFrom === null ? [] : chainFrom(runFolder(folder.state, resumedFrom)))];
 }
 
-function endOf(view: RunView): number {
-  return view.closed?.at ?? view.lastHeartbeat;
-}
-
 /** When only Chaperone wrote there. The copying, an install and the setup are its preparing. */
 function spansOfTools({ folder, view }: Run): { preparing: Span[]; checks: Span[] } {
-  const preparing: Span = [view.started.at, view.prepared ? view.started.at : endOf(view)];
+  const preparing: Span = [view.started.at, view.prepared ? view.started.at : endedAt(view)];
   const checks: Span[] = [];
   let checking: Span | undefined;
   for (const event of readJournal(folder)) {
@@ -71,7 +68,7 @@ function spansOfTools({ folder, view }: Run): { preparing: Span[]; checks: Span[
     } else if (event.type === 'stage') {
       if (checking) checking[1] = event.at;
       // The agent's last write may have come within the lag of the clock.
-      checking = event.stage === 'verify' ? [event.at + CLOCK_LAG_MS, endOf(view)] : undefined;
+      checking = event.stage === 'verify' ? [event.at + CLOCK_LAG_MS, endedAt(view)] : undefined;
       if (checking) checks.push(checking);
     }
   }

@@ -1,8 +1,7 @@
-import { realpathSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { homeFolder } from '../config/folders.js';
 import type { Environment } from '../core/layout.js';
-import { OUT_OF_REACH, tolerate } from '../system/expected-errors.js';
+import { realPathOf } from '../system/look-at.js';
 import { isWithin } from '../system/within.js';
 
 /** The state folder may also hold files of the user's, so only what Chaperone writes there is named. */
@@ -20,7 +19,7 @@ const FOLDER_VARIABLES = ['CLAUDE_CONFIG_DIR', 'XDG_CACHE_HOME', 'TMPDIR'];
 
 /** Where Chaperone and Claude Code keep their own files inside the workspace, for `matchOwnPaths`. As a rule, nowhere. */
 export function listOwnPaths(workspace: string, state: string, env: Environment): string[] {
-  const real = (path: string): string => tolerate(OUT_OF_REACH, () => realpathSync(path)) ?? path;
+  const real = (path: string): string => realPathOf(path) ?? path;
   const home = real(homeFolder(env));
   const paths = [
     ...IN_STATE.map((name) => join(real(state), name)),

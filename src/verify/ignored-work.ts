@@ -52,16 +52,21 @@ function digestOf(path: string): string | undefined {
 }
 
 /** Call it when checks have ended, so that what they install is not taken for the agent's doing. */
-export function noteInstalls(store: Store, count = Number(readInstalls(store).count ?? 0)): void {
-  writeAtomically(installsFile(store), JSON.stringify({ count, stamp: stampInstalls(store) }));
+export function noteInstalls(store: Store): void {
+  writeInstalls(store, Number(readInstalls(store).count ?? 0), stampInstalls(store));
 }
 
 /** In how many of its turns the agent has installed dependencies. */
 export function countInstalls(store: Store): number {
   const { count = 0, stamp } = readInstalls(store);
-  const total = Number(count) + (stamp === undefined || stamp === stampInstalls(store) ? 0 : 1);
-  noteInstalls(store, total);
+  const now = stampInstalls(store);
+  const total = Number(count) + (stamp === undefined || stamp === now ? 0 : 1);
+  writeInstalls(store, total, now);
   return total;
+}
+
+function writeInstalls(store: Store, count: number, stamp: string): void {
+  writeAtomically(installsFile(store), JSON.stringify({ count, stamp }));
 }
 
 const installsFile = ({ folder }: Store): string => join(folder, 'installs.json');

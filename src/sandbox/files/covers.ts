@@ -4,12 +4,12 @@ import { join, relative } from 'node:path';
 import { childOf } from '../../shell/files.js';
 import { OUT_OF_REACH, tolerate } from '../../system/expected-errors.js';
 import { sha256 } from '../../system/hash.js';
+import { entriesOf } from '../../system/look-at.js';
 import { readText } from '../../system/read-text.js';
 import { isWithin } from '../../system/within.js';
 import { fieldsOf, git } from '../../workspace/git.js';
 import type { MountSpec } from './mounts.js';
 import { type Checkout, ensureExcludeFile } from './repository.js';
-import { entriesOf } from './search.js';
 
 /** A line of `.npmrc` that signs in. The others name the registries, which npm cannot do without. */
 const NPM_SIGN_IN = /^[^=]*(?:_auth|password|username|token|\bkey|cert\b|otp)|:\/\/[^/\s]*@/i;

@@ -8,9 +8,9 @@ import type { PathPattern, Rule } from '../../policy/rules/rule.js';
 import type { Access } from '../../shell/effects.js';
 import { childOf, isFolder, realPath } from '../../shell/files.js';
 import type { Places } from '../../shell/places.js';
+import { entriesOf } from '../../system/look-at.js';
 import { isWithin } from '../../system/within.js';
 import type { SandboxTerms } from '../terms.js';
-import { entriesOf } from './search.js';
 
 /** Each costs every command a mount. The comparison of protected files still covers the rest. */
 const MOST_READ_ONLY = 150;

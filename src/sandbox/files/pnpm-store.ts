@@ -1,13 +1,14 @@
 // Pnpm picks a store that it can hard-link into the project, and refuses a `node_modules` from any other. Inside, every
 // store is a mount of its own, so pnpm has to be told which one it would pick outside. It then copies from there.
+
 import { mkdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Environment } from '../../core/layout.js';
 import { realFiles, realPath } from '../../shell/files.js';
 import { NOT_WRITABLE, tolerate } from '../../system/expected-errors.js';
+import { entriesOf } from '../../system/look-at.js';
 import { readText } from '../../system/read-text.js';
 import { expandFolder } from './caches.js';
-import { entriesOf } from './search.js';
 
 const SIGNS = ['pnpm-lock.yaml', 'pnpm-workspace.yaml'];
 const PROJECT_SETTINGS = ['.npmrc', 'pnpm-workspace.yaml'];

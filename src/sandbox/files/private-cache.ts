@@ -1,14 +1,15 @@
 // Tools expect to write `~/.cache`, and some keep programs there that the user runs later. So commands get a layer over
 // it: they read what is there, and what they write ends with the sandbox.
+
 import { mkdirSync, readlinkSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Environment } from '../../core/layout.js';
 import { runProgram } from '../../process/program.js';
 import { realFiles, realPath } from '../../shell/files.js';
 import { NOT_WRITABLE, OUT_OF_REACH, tolerate } from '../../system/expected-errors.js';
+import { entriesOf } from '../../system/look-at.js';
 import { expandFolder } from './caches.js';
 import type { MountSpec } from './mounts.js';
-import { entriesOf } from './search.js';
 
 /** Some tools ignore `XDG_CACHE_HOME`. A folder that is absent is made, since only one that exists can be covered. */
 export function prepareCacheFolders(env: Environment, more: string[]): string[] {

@@ -1,11 +1,11 @@
-import { cpSync, existsSync, lstatSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { realFiles, realPath } from '../../shell/files.js';
 import { NOT_WRITABLE, OUT_OF_REACH, tolerate } from '../../system/expected-errors.js';
+import { entriesOf, isLink } from '../../system/look-at.js';
 import { findRepositoryRoot } from '../../system/repository-root.js';
 import { gitText, rethrowUnlessNo, rethrowUnlessOutsideRepository } from '../../workspace/git.js';
 import type { MountSpec } from './mounts.js';
-import { entriesOf } from './search.js';
 
 export interface Checkout {
   root: string;
@@ -75,10 +75,6 @@ function steeringPaths({ gitFolder, commonFolder }: Checkout): string[] {
   return [...new Set([commonFolder, gitFolder])]
     .flatMap((folder) => [folder, ...submodulesIn(join(folder, 'modules'))])
     .flatMap((folder) => STEERING.map((name) => join(folder, name)));
-}
-
-function isLink(path: string): boolean {
-  return tolerate(OUT_OF_REACH, () => lstatSync(path).isSymbolicLink()) === true;
 }
 
 /** A submodule's name may hold slashes, and it may have submodules of its own. */

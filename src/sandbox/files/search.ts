@@ -1,11 +1,10 @@
-import { type Dirent, readdirSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { braceExpand } from 'minimatch';
 import { kindOfName } from '../../core/generated.js';
 import type { PathPattern } from '../../policy/rules/rule.js';
 import { childOf } from '../../shell/files.js';
 import type { Places } from '../../shell/places.js';
-import { OUT_OF_REACH, tolerate } from '../../system/expected-errors.js';
+import { entriesOf } from '../../system/look-at.js';
 
 /** What is installed holds certificates and test keys that its programs need, and is most of a project's files. */
 const isInstalled = (name: string): boolean =>
@@ -36,10 +35,6 @@ export async function findNamed(root: string, names: RegExp, walk: Walk = {}): P
     }
   }
   return found;
-}
-
-export function entriesOf(folder: string): Dirent[] {
-  return tolerate(OUT_OF_REACH, () => readdirSync(folder, { withFileTypes: true })) ?? [];
 }
 
 /** A pattern, as a search: where it starts, and what is left to match below that. */

@@ -4,7 +4,7 @@ import { SECOND } from '../../core/duration.js';
 import type { Environment } from '../../core/layout.js';
 import { runProgram } from '../../process/program.js';
 import { OUT_OF_REACH, tolerate } from '../../system/expected-errors.js';
-import { entriesOf } from '../files/search.js';
+import { entriesOf } from '../../system/look-at.js';
 import { findProgram } from '../tools.js';
 import { cargoRegistryIn, registriesIn } from './registry-files.js';
 

@@ -60,7 +60,7 @@ export const JAVASCRIPT_INSTALLER: Installer = {
   },
 };
 
-const VIRTUAL_ENVIRONMENTS = ['.venv', 'venv', 'env'];
+export const VIRTUAL_ENVIRONMENTS = ['.venv', 'venv', 'env'];
 const REQUIREMENTS = /^(requirements([-_](dev|tests?|testing))?|(dev|tests?)[-_]requirements)\.txt$/;
 const EXTRAS_FOR_TESTS = ['test', 'tests', 'testing', 'dev'];
 
