@@ -47,7 +47,7 @@ inputs:
   max-cost:
     description: End the run at this cost, in US dollars. By default as in the project's settings.
   sandbox:
-    description: Run commands, checks and setup in the sandbox, which needs Linux and bubblewrap. Give true or
+    description: Require the sandbox for commands, checks and setup; it needs Linux and bubblewrap. Give true or
       false. By default as in the project's settings.
   allow-host:
     description: A host or *.domain that the sandbox may reach. Give one a line. By default as in the project's settings.

@@ -8,7 +8,7 @@ import { describeObstacle } from '../core/obstacle.js';
 import type { SettingsInput } from '../core/settings.js';
 import { asData, type ResolvedTerms, withFlags } from '../run/inputs/resolved-terms.js';
 import { readTerms } from '../run/inputs/terms.js';
-import { findObstacle } from '../sandbox/obstacle.js';
+import { chooseSandbox } from '../sandbox/choose.js';
 import { describeFoundCheck, explainNoChecks } from '../verify/default-checks.js';
 import { readerAtRef } from '../workspace/git-ref.js';
 import { defaultJobs } from './limits.js';
@@ -47,19 +47,19 @@ export async function settleTerms(
   const common = source.terms ?? readFiles(source, env);
   const { settings, checks, chosen } = common;
   const { base, worktree, artifacts, ...given } = JSON.parse(JSON.stringify(source.flags)) as SettingsInput;
-  const defaults = flagsOfMode('backlog', chosen);
-  const wantsSandbox = settings.sandbox ?? defaults.sandbox === true;
-  const obstacle = wantsSandbox ? await findObstacle(env, source.project) : undefined;
-  if (obstacle && (settings.sandbox || source.hadSandbox)) {
+  const wish = { ...settings, sandbox: settings.sandbox && ('auto' as const) };
+  const { isSandboxed, obstacle } = await chooseSandbox(wish, env, source.project);
+  if (obstacle && (settings.sandbox === true || source.hadSandbox)) {
     throw new UsageError(`the sandbox does not work here: ${obstacle.cause} ${obstacle.cure}`);
   }
   const flags: SettingsInput = {
-    ...defaults,
-    sandbox: wantsSandbox && obstacle === undefined,
+    ...flagsOfMode('backlog', chosen),
     // A worker reads its own settings files, so each job names these two.
     ...(checks && { verify: checks }),
     maxCost: settings.maxCost,
     ...given,
+    // Left at `auto`, each run says in its own result that it was not confined.
+    sandbox: obstacle ? 'auto' : isSandboxed,
   };
   return {
     flags,
@@ -68,7 +68,7 @@ export async function settleTerms(
     terms: readBacklogTerms({ ...source, flags }, tasks, env, common),
     warnings: [
       ...describeFoundCheck(settings.verify, checks),
-      ...(obstacle ? [`The tasks run without the sandbox. ${describeObstacle(obstacle)}`] : []),
+      ...(obstacle ? [`The tasks are not confined: they run without the sandbox. ${describeObstacle(obstacle)}`] : []),
     ],
   };
 }

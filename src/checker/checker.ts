@@ -57,7 +57,7 @@ export interface Checker {
 export function createChecker(terms: Checker['terms'], site: CheckSite): Checker {
   const { settings } = terms;
   const { workspace, worktree, owner, env, mask, signal, sandbox, onSpawn, onInstall, onOutput } = site;
-  if (settings.sandbox && !sandbox) throw new Error('the sandbox is not open');
+  if (settings.sandbox === true && !sandbox) throw new Error('the sandbox is not open');
   const inWorkspace = (command: string): string => (worktree ? commandIn(worktree, command, env) : command);
   const checks = terms.checks.map(inWorkspace);
   const installsInto = settings.setup === undefined && checks.length > 0 ? worktree : undefined;

@@ -4,6 +4,7 @@ import { UsageError } from '../core/errors.js';
 import { describeRefusal } from '../core/sandbox.js';
 import { newRunId } from '../journal/folders.js';
 import { loadPolicy } from '../policy/load.js';
+import { chooseSandbox } from '../sandbox/choose.js';
 import type { Sandbox } from '../sandbox/open.js';
 import { openSandbox } from '../sandbox/open.js';
 import type { SandboxTerms } from '../sandbox/terms.js';
@@ -13,14 +14,14 @@ import type { CheckHost, CheckTerms } from './terms.js';
 /** In the state folder: one folder for each sandbox that belongs to no run. */
 const SANDBOXES = 'sandboxes';
 
-/** Lends a sandbox like a run's own, if the settings ask for one. Where there can be none, nothing runs. */
+/** Lends a sandbox like a run's own, if the settings ask for one. If they require one and there is none, nothing runs. */
 export async function withSandbox<Value>(
   { settings, project, protect, registries, policy: stored }: CheckTerms,
   site: Pick<SandboxTerms, 'workspace' | 'state' | 'env'>,
   { onProgress }: CheckHost,
   work: (sandbox: Sandbox | undefined) => Promise<Value>,
 ): Promise<Value> {
-  if (!settings.sandbox) return work(undefined);
+  if (!(await chooseSandbox(settings, site.env, project)).isSandboxed) return work(undefined);
   const read = (path: string): Buffer | undefined =>
     stored.sources.filter((source) => source.path === path).map(({ text }) => Buffer.from(text))[0];
   const policy = loadPolicy(stored.name, { cwd: project, read });
@@ -37,6 +38,6 @@ export async function withSandbox<Value>(
     }
   } catch (error) {
     if (!(error instanceof SandboxUnavailable)) throw error;
-    throw new UsageError(`the run had a sandbox, so its checks need one. ${error.message}`, { cause: error });
+    throw new UsageError(`the checks need the sandbox. ${error.message}`, { cause: error });
   }
 }

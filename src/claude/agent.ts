@@ -34,7 +34,7 @@ export const configureClaudeCode: ConfigureAgent = (settings, project, env) => {
   const budgetBlocker = settings.maxCost !== undefined && findBudgetBlocker(userSettings);
   if (budgetBlocker) throw new UsageError(describeObstacle(budgetBlocker));
   const { screenOnly } = settings;
-  if (screenOnly && settings.sandbox) throw new UsageError(SANDBOX_NEEDS_HOOKS);
+  if (screenOnly && settings.sandbox === true) throw new UsageError(SANDBOX_NEEDS_HOOKS);
   return {
     payer: account.payer,
     traits: { announcesCalls: !screenOnly, blockableStops: screenOnly ? 0 : BLOCKABLE_STOPS },

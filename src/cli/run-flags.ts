@@ -3,6 +3,7 @@ import {
   dashed,
   describeDefault,
   isRepeatable,
+  isSwitch,
   type Mode,
   rowsOf,
   type Setting,
@@ -53,7 +54,7 @@ export function addSettingsFlags(
 /** Commander is given no default, since a flag that is left out must not overrule a settings file. */
 export function optionFor(key: string, setting: Setting, mode: Mode = 'run'): Option {
   const placeholder = setting.choices?.join('|') ?? setting.placeholder;
-  const flags = `--${dashed(key)}${setting.type === 'switch' ? '' : ` <${placeholder}>`}`;
+  const flags = `--${dashed(key)}${isSwitch(setting) ? '' : ` <${placeholder}>`}`;
   const option = new Option(flags, helpFor(setting, mode));
   const read = NUMERIC.includes(setting.type) ? number : String;
   if (isRepeatable(setting)) return option.argParser<unknown[]>((text, earlier) => [...(earlier || []), read(text)]);

@@ -20,6 +20,7 @@ type Duration = z.ZodType<number>;
 
 const SCHEMAS: Record<ValueType, (setting: Setting, time: Duration) => z.ZodType> = {
   switch: () => z.boolean(),
+  switchOrAuto: () => z.union([z.boolean(), z.enum(['auto'])]),
   count: () => z.int().min(0),
   countFrom1: () => z.int().min(1),
   countFrom2: () => z.int().min(2),

@@ -2,14 +2,14 @@
 import { formatDuration } from '../core/duration.js';
 
 /** The ways to start runs. Each may have defaults of its own. */
-export type Mode = 'run' | 'backlog' | 'mcp' | 'action';
+export type Mode = 'run' | 'backlog' | 'action';
 
 type NumberType = 'count' | 'countFrom1' | 'countFrom2' | 'amount' | 'size' | 'percent' | 'duration';
 type TextType = 'text' | 'path' | 'policy' | 'program' | 'choice';
 type TextListType = 'texts' | 'paths' | 'checks' | 'models' | 'arguments' | 'hosts' | 'variables';
 
 /** `schema.ts` says what each type accepts. */
-export type ValueType = 'switch' | NumberType | TextType | TextListType | 'ports';
+export type ValueType = 'switch' | 'switchOrAuto' | NumberType | TextType | TextListType | 'ports';
 
 type TypeFor<Value> = [Value] extends [boolean]
   ? 'switch'
@@ -19,7 +19,9 @@ type TypeFor<Value> = [Value] extends [boolean]
       ? TextType
       : [Value] extends [number[]]
         ? 'ports'
-        : TextListType;
+        : [Value] extends [boolean | 'auto']
+          ? 'switchOrAuto'
+          : TextListType;
 
 /** What an MCP caller may do to a setting. None of these loosens the server's terms. */
 export type CallerRight = 'turnOn' | 'add' | 'shorten' | 'chooseIfUnset';
@@ -62,6 +64,11 @@ const REPEATABLE: ValueType[] = ['texts', 'paths', 'checks', 'arguments', 'hosts
 /** Whether the flag can be given several times, each time with one item. */
 export function isRepeatable({ type }: Setting): boolean {
   return REPEATABLE.includes(type);
+}
+
+/** Whether the flag takes no value. */
+export function isSwitch({ type }: Setting): boolean {
+  return type === 'switch' || type === 'switchOrAuto';
 }
 
 export function rowsOf<Key extends string>(table: Record<Key, Setting>): [Key, Setting][] {

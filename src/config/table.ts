@@ -37,8 +37,9 @@ export const SETTINGS: Table<FlagSettings> = {
     type: 'switch',
     help: 'give no PASS if nothing changed, or if the evidence has a doubt',
     negation: 'only warn of those',
-    default: false,
-    defaultIn: { backlog: true, mcp: true, action: true },
+    default: true,
+    // The checkout of a pull request must not turn it off.
+    defaultIn: { action: true },
     action: true,
   },
   mayChange: {
@@ -167,12 +168,12 @@ export const SETTINGS: Table<FlagSettings> = {
   },
   setup: { type: 'text', placeholder: 'command', help: 'a command that prepares the folder before the agent starts' },
   sandbox: {
-    type: 'switch',
-    help: 'run commands, checks and setup in the sandbox, which needs Linux and bubblewrap',
-    inBacklog: { defaultInWords: 'true, where the sandbox works' },
+    type: 'switchOrAuto',
+    help: 'require the sandbox for commands, checks and setup; it needs Linux and bubblewrap',
     negation: 'run without the sandbox',
-    fallback: false,
-    defaultIn: { backlog: true },
+    default: 'auto',
+    defaultInWords: 'auto, which uses it where it works, but not with -i or --screen-only',
+    inBacklog: { defaultInWords: 'auto, which uses it where it works' },
     action: true,
   },
   allowHost: {

@@ -33,7 +33,11 @@ export interface WatchdogSettings {
 
 /** The sandbox, and what is opened in it. Paths are absolute. */
 export interface SandboxSettings {
-  sandbox?: boolean;
+  /**
+   * `true` requires it, and `auto` takes it where it works. A run settles `auto` before it starts: it stores `true`, or
+   * leaves this out if it has no sandbox though nobody turned that off.
+   */
+  sandbox?: boolean | 'auto';
   allowHost?: string[];
   allowPort?: number[];
   allowWrite?: string[];

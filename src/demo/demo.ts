@@ -31,9 +31,9 @@ export async function stageDemo(
   say: (text: string) => void,
 ): Promise<Demo> {
   const { claude, project, env, close } = await stageProject({ named, files: FILES, script: story }, hostEnv, say);
-  say(`$ chaperone run --strict --verify "${CHECK}" "${TASK}"`);
+  say(`$ chaperone run --verify "${CHECK}" "${TASK}"`);
   return {
-    request: { task: TASK, project, flags: { claude, verify: CHECK, strict: true, timeout: '5m' } },
+    request: { task: TASK, project, flags: { claude, verify: CHECK, timeout: '5m' } },
     report: join(project, LATEST_ARTIFACTS, 'report.html'),
     env,
     close,

@@ -1,6 +1,4 @@
 import { checkClaudeArguments } from '../claude/command-line.js';
-import { flagsOfMode } from '../config/defaults.js';
-import { applyOverrides } from '../config/settings.js';
 import type { Environment } from '../core/layout.js';
 import type { Settings } from '../core/settings.js';
 import type { Policy } from '../policy/policy.js';
@@ -37,16 +35,15 @@ export function settleTerms(
   checkClaudeArguments(settings.claudeArg);
   // A branch can be moved, and a commit cannot.
   const configRef = given.configRef === undefined ? undefined : commitOf(project, given.configRef);
-  const defaults = flagsOfMode('mcp', terms.chosen);
   // A run that the server resumes has stored settings, which only a flag overrules.
-  const flags = { ...given.flags, ...defaults, strict: defaults.strict ?? settings.strict };
+  const flags = { ...given.flags, strict: settings.strict };
   const protect = protectedBy(terms, project);
   // The next run would also execute the setup script.
   const setup = listProtected({ project, checks: [settings.setup ?? []].flat(), protect: [], files: [] });
   return {
     request: { project, config, configRef, flags, terms: asData(terms) },
     env,
-    settings: applyOverrides(settings, defaults, project, env),
+    settings,
     policy,
     checks,
     allowMerge: given.allowMerge === true,

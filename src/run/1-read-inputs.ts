@@ -3,16 +3,18 @@ import { configureClaudeCode } from '../claude/agent.js';
 import { checkEvidenceSettings } from './inputs/evidence.js';
 import type { RunInputs } from './inputs/inputs.js';
 import { readNewRun } from './inputs/new.js';
+import { settleSandbox } from './inputs/sandbox.js';
 import type { RunHost, RunRequest } from './request.js';
 
 /** Reads the task, the settings, the policy and the agent's set-up. A fault is a `UsageError`, and nothing is written. */
 export async function readInputs(request: RunRequest, host: RunHost): Promise<{ inputs: RunInputs; agent: Agent }> {
   const { env, configureAgent = configureClaudeCode } = host;
   const interactive = host.onConsole !== undefined;
-  const inputs =
+  const read =
     'resume' in request
       ? await (await import('./inputs/resumed.js')).readResumedRun(request, env, interactive)
       : await readNewRun(request, env, interactive);
-  checkEvidenceSettings(inputs, interactive);
+  checkEvidenceSettings(read, interactive);
+  const inputs = await settleSandbox(read, env, interactive);
   return { inputs, agent: configureAgent(inputs.settings, inputs.project, env) };
 }

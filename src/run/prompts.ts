@@ -32,7 +32,7 @@ export function groundRules(
     interactive
       ? 'Chaperone supervises this session and judges every tool call.'
       : 'Chaperone supervises this run and judges every tool call. Nobody is watching, so decide for yourself and say what you assumed.',
-    outlinePolicy(policy, settings.sandbox),
+    outlinePolicy(policy, settings.sandbox === true),
     settings.sandbox && SANDBOXED,
     wrapperTasks.length > 0 && `Run the project's tasks through ./${WRAPPER} TASK. It has: ${wrapperTasks.join(', ')}.`,
     checks.length > 0 &&

@@ -75,9 +75,15 @@ async function superviseOpened(opened: OpenedRun, inputs: RunInputs, agent: Agen
       workspace: started.workspace,
       tracker: createProcessTracker(folder),
     };
+    const unconfined = inputs.unconfined === undefined ? [] : [inputs.unconfined];
     const unused = describeUnusedFiles(inputs, inputs.settings.policy);
     const found = describeFoundCheck(inputs.settings.verify, inputs.checks);
-    const remains = await runToVerdict(context, { ...host, onEvent }, [...unused, ...found, ...warnings]);
+    const remains = await runToVerdict(context, { ...host, onEvent }, [
+      ...unconfined,
+      ...unused,
+      ...found,
+      ...warnings,
+    ]);
     const { close } = await import('./7-close.js');
     return await close(context, {
       remains,

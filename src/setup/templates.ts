@@ -14,12 +14,8 @@ export const renderSettings = (
 verify:
 ${checks.map((check) => `  - ${check}`).join('\n')}
 
-# No PASS if nothing changed, or if the tests were changed or removed to get one.
-strict: true
-
-# Commands, checks and setup see no secrets, and reach only the project's registries. It needs Linux and bubblewrap.
-# A backlog turns it on where it works. Set here, it stops runs on a machine that has none.
-# sandbox: true
+# Where there is a sandbox, commands, checks and setup see no secrets, and reach only the project's registries.
+# sandbox: true         # no run on a machine that has none
 # allowHost: [api.example.com]
 # allowPort: [5432]     # a service of yours on localhost
 # allowRead: [.env]     # a secret that the tests need

@@ -5,7 +5,7 @@ import type { CheckHost } from '../checker/terms.js';
 import { messageOf, UsageError } from '../core/errors.js';
 import { checkedCommitFrom } from '../run/inputs/check-terms.js';
 import { readTerms } from '../run/inputs/terms.js';
-import { findObstacle } from '../sandbox/obstacle.js';
+import { chooseSandbox } from '../sandbox/choose.js';
 import { describeAlreadyFailing } from '../verify/already-failing.js';
 import type { CheckRun } from '../verify/checks.js';
 import { gistOf } from '../verify/could-not-start.js';
@@ -39,7 +39,7 @@ export async function tryChecks(project: string, candidates: string[], host: Che
     if (!repository || (await findCommit(repository, 'HEAD')) === undefined) {
       return untried('that takes a git repository with a commit. `chaperone doctor --run-checks` tries them in place.');
     }
-    const sandbox = terms.settings.sandbox ?? (await findObstacle(env, project)) === undefined;
+    const { isSandboxed: sandbox } = await chooseSandbox(terms.settings, env, project);
     async function rehearseWith(verify: string[]): Promise<Rehearsal> {
       host.onProgress?.(`Trying the checks in a copy of the project${sandbox ? ', in the sandbox' : ''}:`);
       for (const check of verify) host.onProgress?.(`  ${check}`);

@@ -53,7 +53,7 @@ function giveVerdict(draft: Draft, judged: Judged): void {
   else conclude(draft, pass(judged));
 }
 
-/** What the agent is to mend. With `--strict`, doubts are put to it once, and then escalate. */
+/** What the agent is to mend. Under `strict`, doubts are put to it once, and then escalate. */
 function takeObjections(draft: Draft, { failed, evidence, hiddenFailures }: Judged): string[] {
   const { state, constants } = draft;
   const { strict, requireProof, fixRounds } = constants.settings;
@@ -123,7 +123,7 @@ function strictness({ constants }: Draft, { checked, evidence }: Judged): Ending
   if (!constants.settings.strict) return undefined;
   const { unchanged, unknownBecause, weakenedTests, work } = checked;
   if (unknownBecause !== undefined) {
-    const summary = 'The checks passed, but --strict cannot be satisfied without knowing what changed.';
+    const summary = 'The checks passed, but what the agent changed is not known.';
     return { reason: 'internal_error', summary, trigger: unknownBecause };
   }
   if (evidence.doubts.length > 0) {

@@ -74,7 +74,7 @@ test("a backlog's defaults yield to the settings files, and those to the flags",
     });
     return jobs[0].flags;
   };
-  expect(await flagsWith('restarts: 1')).toMatchObject({ strict: true, onEscalate: 'defer' });
+  expect(await flagsWith('restarts: 1')).toMatchObject({ onEscalate: 'defer' });
   expect(await flagsWith('strict: false\nonEscalate: wait', { onEscalate: 'stop' })).toEqual({
     verify: CHECK,
     sandbox: false,

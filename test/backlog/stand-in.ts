@@ -29,7 +29,8 @@ export async function backlogOf(list: string, options = {}, files = {}) {
       const script = `export GIT_INDEX_FILE=${tempDir()}/index; git read-tree ${job.base}
         git update-index --add --cacheinfo 100644,$(echo ${file} | git hash-object -w --stdin),${file}
         git commit-tree -p ${job.base} -m ${job.title} -m 'Chaperone-Run: ${job.runId}' $(git write-tree)`;
-      const terms = { checks: job.checks, settings: defaultSettings(), project, prefix: '', secretVariables: [] };
+      const settings = { ...defaultSettings(), sandbox: false };
+      const terms = { checks: job.checks, settings, project, prefix: '', secretVariables: [] };
       return { kind: 'ended', result: PASSED, work: { commit: sh(project, script), terms }, resetAt: null };
     },
     release: async () => {},

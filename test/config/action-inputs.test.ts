@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { asSentence, dashed, isRepeatable, rowsOf, type Setting } from '../../src/config/setting.js';
+import { asSentence, dashed, isRepeatable, isSwitch, rowsOf, type Setting } from '../../src/config/setting.js';
 import { SETTINGS } from '../../src/config/table.js';
 import { repository } from '../support/cli.js';
 
@@ -10,7 +10,7 @@ const ROWS = rowsOf(SETTINGS).filter(([, { action }]) => action);
 const FORMS = { SWITCH: ' Give true or false.', LINES: ' Give one a line.', VALUE: '' };
 
 function kindOf(setting: Setting) {
-  if (setting.type === 'switch') return 'SWITCH';
+  if (isSwitch(setting)) return 'SWITCH';
   return isRepeatable(setting) ? 'LINES' : 'VALUE';
 }
 

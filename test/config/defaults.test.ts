@@ -7,8 +7,8 @@ import { parse } from 'yaml';
 import { createBacklog } from '../../src/backlog/create.js';
 import { readBacklog } from '../../src/backlog/store.js';
 import { addSettingsFlags } from '../../src/cli/run-flags.js';
-import { defaultSettings, flagsOfMode } from '../../src/config/defaults.js';
-import { dashed, describeDefault, type Mode, rowsOf } from '../../src/config/setting.js';
+import { defaultSettings } from '../../src/config/defaults.js';
+import { dashed, describeDefault, isSwitch, type Mode, rowsOf } from '../../src/config/setting.js';
 import { applyOverrides } from '../../src/config/settings.js';
 import { SETTINGS } from '../../src/config/table.js';
 import { settleTerms } from '../../src/mcp/terms.js';
@@ -42,30 +42,30 @@ const FLAGS_OF_A_RUN = {
   },
 };
 
-async function settingsIn(mode: Mode, files = {}) {
+async function settingsIn(way: string, files = {}) {
   const [project, env] = [repositoryWith({ 'README.md': '', ...files }), bareEnvironment()];
-  return readTerms({ project, flags: await FLAGS_OF_A_RUN[mode](project, env) }, env).settings;
+  return readTerms({ project, flags: await FLAGS_OF_A_RUN[way](project, env) }, env).settings;
 }
 
-test.each<[Mode, object]>([
+test.each([
   ['run', {}],
-  ['mcp', { strict: true }],
-  ['action', { strict: true }],
-  ['backlog', { strict: true, onEscalate: 'defer' }],
-])('%s differs from the defaults only by %j, which the table declares', async (mode, differences) => {
-  expect(await settingsIn(mode)).toEqual({ ...defaultSettings(), ...FLAGS, ...differences });
-  expect(flagsOfMode(mode, ['sandbox'])).toEqual(differences);
+  ['mcp', {}],
+  ['action', {}],
+  ['backlog', { onEscalate: 'defer' }],
+])('%s is strict, and differs from the defaults only by %j', async (way, differences) => {
+  expect(await settingsIn(way)).toEqual({ ...defaultSettings(), strict: true, ...FLAGS, ...differences });
 });
 
-test.each<Mode>(['mcp', 'backlog'])('a settings file overrules the defaults of %s', async (mode) => {
-  const settings = await settingsIn(mode, { 'chaperone.yaml': 'strict: false\nonEscalate: stop\n' });
-  expect(settings).toEqual({ ...defaultSettings(), ...FLAGS });
+test.each(['mcp', 'backlog'])('a settings file overrules the defaults of %s', async (way) => {
+  const settings = await settingsIn(way, { 'chaperone.yaml': 'strict: false\nonEscalate: stop\n' });
+  expect(settings).toEqual({ ...defaultSettings(), ...FLAGS, strict: false });
 });
 
 test.each<[Mode, string, string]>([
   ['run', '--on-escalate', '(default: stop)'],
   ['backlog', '--on-escalate', '(default: defer)'],
-  ['mcp', '--strict', '(default: true)'],
+  ['run', '--strict', '(default: true)'],
+  ['run', '--sandbox', '(default: auto'],
   ['run', '--timeout', '(default: 40m)'],
 ])('the help of %s says that %s has %s', (mode, flag, words) => {
   expect(flagsFrom([], mode).options.find(({ long }) => long === flag).description).toContain(words);
@@ -73,9 +73,10 @@ test.each<[Mode, string, string]>([
 
 test('every flag reaches its setting', () => {
   const samples = { duration: '2s', ports: '2', count: '7', countFrom1: '2', amount: '2' };
-  for (const [key, { type, choices }] of rowsOf(SETTINGS)) {
-    const value = type === 'switch' ? [] : [String(choices?.at(-1) ?? samples[type] ?? 'a')];
-    const settings = applyOverrides(defaultSettings(), flagsFrom([`--${dashed(key)}`, ...value]).flags, '/p');
+  for (const [key, row] of rowsOf(SETTINGS)) {
+    const value = isSwitch(row) ? [] : [String(row.choices?.at(-1) ?? samples[row.type] ?? 'a')];
+    const flag = `--${row.default === true ? 'no-' : ''}${dashed(key)}`;
+    const settings = applyOverrides(defaultSettings(), flagsFrom([flag, ...value]).flags, '/p');
     expect(settings).toEqual({ ...defaultSettings(), [key]: expect.anything() });
     expect(settings[key], key).not.toEqual(defaultSettings()[key]);
   }

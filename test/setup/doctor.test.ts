@@ -19,7 +19,7 @@ async function faultsOf({ files, env, flags }: Case) {
   const diagnosis = await diagnose({
     project,
     env: { ...bareEnvironment(), ANTHROPIC_API_KEY: 'made-up', ...env },
-    overrides: { claude: './claude', verify: 'true', ...flags },
+    overrides: { claude: './claude', verify: 'true', sandbox: false, ...flags },
   });
   const faults = diagnosis.findings.filter(
     ({ status, subject }) => status === 'problem' || (status === 'warning' && subject !== 'git'),
@@ -45,6 +45,8 @@ test.each<[Case, RegExp]>([
   [claudeSettings('{"permissions": {"allow": "Bash"}}'), /^problem hooks: .*permissions\.allow: expected array/],
   [claudeSettings('{"env": {"KEY": hunter2}}'), /^problem hooks: (?!.*hunter2).*in JSON/],
   [{ ...claudeSettings('{"allowedHttpHookUrls": []}'), flags: { screenOnly: true } }, /^warning hooks: .*unjudged/],
+  [{ env: { PATH: '/none' }, flags: { sandbox: 'auto' } }, /^warning sandbox: Runs will not be confined\. /],
+  [{ env: { PATH: '/none' }, flags: { sandbox: true } }, /^problem sandbox: The sandbox needs /],
   [yaml('timout: 5m'), /^problem settings: .*chaperone\.yaml:1: .*timeout/],
   [yaml('claudeArg: --bare'), /^problem settings: .*disarm the gate/],
   [yaml('notify:\n  - slack: $\u007bSLACK_URL}'), /^warning settings: .*SLACK_URL/],

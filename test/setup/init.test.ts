@@ -44,7 +44,7 @@ test('what it writes loads and checks the project', async () => {
   const { stdout } = await chaperone(['-C', project, 'init', '--json']);
   expect(JSON.parse(String(stdout)).toolchain).toBe('npm');
   const { verify = [], sandbox } = loadSettings({ project, env }).settings;
-  expect(sandbox).toBeUndefined();
+  expect(sandbox).toBe('auto');
   const results = await runChecks(verify, { cwd: project, env, signal: new AbortController().signal });
   expect(results).toMatchObject([{ result: { status: 'passed', tests: { total: 1, passed: 1 } } }]);
 });

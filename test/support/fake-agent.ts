@@ -20,6 +20,12 @@ export function running(...commands: string[]) {
   };
 }
 
+/** For runs that are about something else: a check that always passes, no need to change a file, and the same on every machine. */
+const LENIENT = { verify: 'true', strict: false, sandbox: false };
+
+/** Takes the lenient flags back, so that the product's own defaults apply. */
+export const DEFAULTS = { strict: undefined, sandbox: undefined };
+
 /** A git project and a home, in which whole runs are supervised in this process with a fake agent. */
 export function fakeProject(files: Record<string, string> = {}) {
   const project = tempDir({ 'README.md': '# Sample\n', ...files });
@@ -35,11 +41,10 @@ export function fakeProject(files: Record<string, string> = {}) {
     read: (path: string) => readFileSync(join(project, path), 'utf8'),
     /** Every process that was started with this home and still lives. */
     processes: () => findProcesses({ marker: `HOME=${home}`, roots: [] }),
-    /** Unless the flags name checks, there is one that always passes. */
     run: (script: (actor: Actor) => Promise<unknown>, flags = {}, host = {}) =>
-      supervise({ task: 'Do the task', project, flags: { verify: 'true', ...flags } }, script, host),
+      supervise({ task: 'Do the task', project, flags: { ...LENIENT, ...flags } }, script, host),
     runIn: (folder: string, script: (actor: Actor) => Promise<unknown>) =>
-      supervise({ task: 'Do the task', project: join(project, folder), flags: { verify: 'true' } }, script),
+      supervise({ task: 'Do the task', project: join(project, folder), flags: LENIENT }, script),
     resume: (runId: string, script: (actor: Actor) => Promise<unknown>, request = {}) =>
       supervise({ resume: runId, flags: {}, ...request }, script),
   };

@@ -45,7 +45,13 @@ export function runStore(state: string, project: string, settingsFile?: string) 
     const started = event(minutes, 'started', {
       ...{ format: JOURNAL_FORMAT, version: '0.0.0', runId: folder.id, resumedFrom: null, task: 'Fix the sum' },
       ...{ project, workspace: changes.project ?? project, worktree: null, interactive: false, detached: false },
-      ...{ supervisor: ownIdentity(), settings: defaultSettings(), flags: {}, config: null, configRef: null },
+      ...{
+        supervisor: ownIdentity(),
+        settings: { ...defaultSettings(), sandbox: false },
+        flags: {},
+        config: null,
+        configRef: null,
+      },
       ...{ settingsFiles, policy: { name: 'default', sources: [] }, checks: ['true'], deadline: null, payer: 'a key' },
       ...changes,
     });

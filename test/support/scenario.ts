@@ -40,6 +40,8 @@ interface Setup {
   /** False for a home that has never seen Claude Code. */
   setUp?: boolean;
   folder?: string;
+  /** True leaves `strict` and `sandbox` as a user finds them. */
+  defaults?: boolean;
   /** A program to run in place of Claude Code, as a script's text. */
   agent?: string;
 }
@@ -94,9 +96,14 @@ export async function scenario({ script, files = {}, git = true, setUp = true, f
     expect(stdout, String(stderr)).not.toBe('');
     return { exitCode, stderr: String(stderr), data: JSON.parse(String(stdout)) };
   }
+  /** A run is lenient and unconfined, the same on every machine, unless the test asks for the product's defaults. */
+  const lenient = (flags: string[]) =>
+    ['strict', 'sandbox']
+      .filter((key) => !setup.defaults && !flags.includes(`--${key}`) && !files['chaperone.yaml']?.includes(`${key}:`))
+      .map((key) => `--no-${key}`);
   /** Unless the flags name checks, there is one that always passes. */
   const runArgs = (flags: string[] = [], task = 'Do the task') => [
-    ...['run', '--claude', agent],
+    ...['run', '--claude', agent, ...lenient(flags)],
     ...(flags.some((flag) => /^--(no-)?verify$/.test(flag)) || 'acceptance/run_allowed.sh' in files
       ? []
       : ['--verify', 'true']),

@@ -6,7 +6,7 @@ export function define(command: Command): void {
   addConfigFlags(command)
     .option('--allow-merge', 'let the caller merge a run that passed into the current branch')
     .addHelpText('after', '\nThe flags govern every run that is started here.');
-  const readFlags = addSettingsFlags(command, { mode: 'mcp' });
+  const readFlags = addSettingsFlags(command);
   command.action(
     async ({ config, configRef, allowMerge }: { config?: string; configRef?: string; allowMerge?: boolean }) => {
       const [{ settleTerms }, { serveOnStdio }] = await Promise.all([

@@ -15,13 +15,13 @@ interface LiveRun {
   isInWorktree: boolean;
 }
 
-/** What the policy may know of the sandbox, if the settings ask for one. Without a run, all work is the user's. */
+/** What the policy may know of the sandbox, if there surely is one. Without a run, all work is the user's. */
 export function viewOfSandbox(
   { project, userData }: Surroundings,
   { sandbox, allowWrite = [] }: SandboxSettings,
   run?: LiveRun,
 ): SandboxView | undefined {
-  if (!sandbox) return undefined;
+  if (sandbox !== true) return undefined;
   let known: { work: string[] | undefined } | undefined;
 
   function holdsUsersWork(path: string): boolean {

@@ -1,17 +1,16 @@
 import { existsSync } from 'node:fs';
-import { findObstacle } from '../../sandbox/obstacle.js';
+import { chooseSandbox } from '../../sandbox/choose.js';
 import { foldersOnPath } from '../../sandbox/tools.js';
 import { isWithin } from '../../system/within.js';
 import { ok, type Patient, problem, type Remark, warning } from './remark.js';
 
-/** Says nothing unless the sandbox is asked for. */
+/** Says nothing if the sandbox is turned off. */
 export async function examineSandbox({ settings, env, project }: Patient): Promise<Remark[]> {
   const { sandbox, screenOnly, allowWrite = [], allowRead = [] } = settings;
   if (!sandbox) return [];
-  if (screenOnly)
-    return [problem('The sandbox needs the hooks that --screen-only turns off.', 'Use only one of the two.')];
-  const obstacle = await findObstacle(env, project);
-  if (obstacle) return [problem(obstacle.cause, obstacle.cure)];
+  const { obstacle } = await chooseSandbox({ sandbox: 'auto', screenOnly }, env, project);
+  if (obstacle && sandbox === true) return [problem(obstacle.cause, obstacle.cure)];
+  if (obstacle) return [warning(`Runs will not be confined. ${obstacle.cause}`, obstacle.cure)];
   const absent = [...allowWrite, ...allowRead].filter((path) => !existsSync(path));
   const programs = foldersOnPath(env).filter((folder) => isWithin(project, folder));
   return [
