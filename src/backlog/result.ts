@@ -1,5 +1,6 @@
 // From the scheduler's state to what users and programs read.
 import { type BacklogResult, type BacklogTask, type BacklogTaskState, TASK_STATES } from '../core/backlog.js';
+import { warnOfCredits } from '../core/credits.js';
 import { NO_USAGE } from '../core/fold.js';
 import { isResumedNext } from '../core/fold-result.js';
 import { describeObstacle } from '../core/obstacle.js';
@@ -31,6 +32,7 @@ export function resultOfBacklog(
   for (const task of tasks) counts[task.state] += 1;
   const standing = standingOf(state, counts, isAbandoned);
   const fault = standing === 'paused' || standing === 'running' ? faultOf(state) : null;
+  const usage = sumUsage(entries.flatMap(({ runs }) => runs.map((run) => run.usage)));
   return {
     schemaVersion: 1,
     backlogId,
@@ -45,9 +47,14 @@ export function resultOfBacklog(
     startedAt: new Date(at).toISOString(),
     durationMs: Math.max(0, until - at),
     maxTotalCost: state.limits.maxTotalCost,
-    usage: sumUsage(entries.flatMap(({ runs }) => runs.map(({ usage }) => usage))),
+    usage,
     counts,
-    warnings: [...warningsAtStart(state), ...state.rehearsal.warnings, ...adviseInstall(state)],
+    warnings: [
+      ...warningsAtStart(state),
+      ...state.rehearsal.warnings,
+      ...adviseInstall(state),
+      ...warnOfCredits(usage),
+    ],
     tasks,
   };
 }
@@ -175,5 +182,6 @@ function sumUsage(usages: Usage[]): Usage {
       ? Math.round(sum((usage) => usage.costUsd) * 1e6) / 1e6
       : null,
     models: [...new Set(usages.flatMap(({ models }) => models))],
+    ...(usages.some(({ usedCredits }) => usedCredits) && { usedCredits: true }),
   };
 }

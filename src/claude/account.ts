@@ -11,8 +11,7 @@ import { usesCloud } from './environment.js';
 import { configFolder } from './settings/files.js';
 import { type UserSettings, variablesOf } from './settings/read.js';
 
-const CREDENTIALS = '.credentials.json';
-const SHARED_ENTRIES = ['settings.json', 'CLAUDE.md', 'rules', 'agents', 'commands', 'skills', 'plugins', CREDENTIALS];
+const SHARED_ENTRIES = ['settings.json', 'CLAUDE.md', 'rules', 'agents', 'commands', 'skills', 'plugins'];
 
 export interface Account {
   method: 'key' | 'subscription' | 'other' | 'none';
@@ -34,7 +33,7 @@ export function chooseAccount(auth: Settings['auth'], settings: UserSettings): A
   const wasAnswered = (answer: string): boolean =>
     asList(asFields(state.customApiKeyResponses)[answer]).includes(key?.slice(-20));
   const hasSubscription =
-    Boolean(env.CLAUDE_CODE_OAUTH_TOKEN || state.oauthAccount) || existsSync(join(configFolder(env), CREDENTIALS));
+    Boolean(env.CLAUDE_CODE_OAUTH_TOKEN || state.oauthAccount) || existsSync(credentialsFile(env));
   const usesKey = Boolean(key) && (auth ? auth === 'key' : !hasSubscription || wasAnswered('approved'));
   const isNamed = auth === 'key' ? usesKey : auth === 'subscription' && hasSubscription;
 
@@ -83,8 +82,22 @@ export function findOverruledAuth(auth: Settings['auth'], { method, payer }: Acc
 export function accountEnvironment(account: Account, env: Environment, stateFolder: string): Environment {
   return {
     ...omit(env, (name) => account.withheld.includes(name)),
-    ...(account.needsPrivateConfig && { CLAUDE_CONFIG_DIR: seedPrivateConfig(configFolder(env), stateFolder) }),
+    ...(account.needsPrivateConfig && {
+      CLAUDE_CONFIG_DIR: seedPrivateConfig(configFolder(env), stateFolder),
+      // A refresh spends the old token, so the new one must be saved where the user's own Claude Code reads it.
+      CLAUDE_SECURESTORAGE_CONFIG_DIR: signInFolder(env),
+    }),
   };
+}
+
+/** Empty for the default. To name that folder would select another keychain item on macOS. */
+function signInFolder(env: Environment): string {
+  return env.CLAUDE_SECURESTORAGE_CONFIG_DIR ?? env.CLAUDE_CONFIG_DIR ?? '';
+}
+
+/** Where Claude Code keeps a sign-in on a machine without a keychain. */
+export function credentialsFile(env: Environment): string {
+  return join(configFolder({ ...env, CLAUDE_CONFIG_DIR: signInFolder(env) }), '.credentials.json');
 }
 
 export function privateConfigFolder(original: string, stateFolder: string): string {

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { AgentHost, Conversation } from '../agent/contract.js';
 import type { Launch } from '../core/agent.js';
+import { warnOfCredits } from '../core/credits.js';
 import { NO_USAGE } from '../core/fold.js';
 import type { ProcessIdentity } from '../core/process.js';
 import type { Usage } from '../core/result.js';
@@ -10,7 +11,7 @@ import { isSuspended } from '../process/processes.js';
 import { openRecording } from '../terminal/recording.js';
 import { type Account, accountEnvironment } from './account.js';
 import type { Executable } from './executable.js';
-import { readLastOutput } from './screen/output.js';
+import { readLastOutput, showsCredits } from './screen/output.js';
 import { type Session, startSession } from './session.js';
 import { watchForCost } from './transcript/cost.js';
 import { createTranscript } from './transcript/transcript.js';
@@ -44,6 +45,7 @@ export function createConversation({ executable, settings, account }: Installati
   let earlierCost: number | null = null;
   let reported = NO_USAGE;
   let lastOutput = '';
+  let usedCredits = false;
 
   async function start(launch: Launch, number: number): Promise<void> {
     const isWanted = (): boolean => number === launches && !signal.aborted;
@@ -92,6 +94,7 @@ export function createConversation({ executable, settings, account }: Installati
     if (!running) return;
     const { session, process } = running;
     lastOutput = readLastOutput(session.terminal.view());
+    noteCredits();
     const survivors = await processes.end(process);
     if (!survivors.some(({ pid }) => pid === process?.pid)) await session.terminal.exited;
     transcript.read();
@@ -105,8 +108,12 @@ export function createConversation({ executable, settings, account }: Installati
     return spent === null ? earlierCost : Number(((earlierCost ?? 0) + spent).toFixed(6));
   }
 
+  function noteCredits(): void {
+    usedCredits ||= running !== undefined && showsCredits(running.session.terminal.view());
+  }
+
   function takeUsage(): Usage | undefined {
-    const usage = { ...transcript.usage(), costUsd: cost() };
+    const usage = { ...transcript.usage(), costUsd: cost(), ...(usedCredits && { usedCredits }) };
     if (isDeepStrictEqual(usage, reported)) return undefined;
     reported = usage;
     return usage;
@@ -115,7 +122,10 @@ export function createConversation({ executable, settings, account }: Installati
   function poll(): void {
     if (signal.aborted) return;
     running?.session.poll();
+    noteCredits();
+    const wasWarned = reported.usedCredits;
     const usage = signal.aborted ? undefined : takeUsage();
+    if (usage && !wasWarned) for (const text of warnOfCredits(usage)) supervisor.observe({ type: 'warning', text });
     if (usage) supervisor.observe({ type: 'usage', usage });
     if (settings.maxCost !== undefined && isCostOverdue(reported))
       supervisor.observe({ type: 'warning', text: NO_COST });

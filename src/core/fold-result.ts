@@ -1,3 +1,4 @@
+import { warnOfCredits } from './credits.js';
 import type { Closed, Ending, Timed } from './events.js';
 import { type Evidence, unknownEvidence } from './evidence.js';
 import type { RunView } from './fold.js';
@@ -33,6 +34,7 @@ export function buildResult(view: RunView, { reason, summary, trigger }: Ending,
         ...view.warnings,
         ...closed.warnings,
         ...warnOfRefusals(view.refusedHosts),
+        ...warnOfCredits(view.usage),
       ]),
     ],
   };

@@ -73,6 +73,8 @@ export interface Usage {
   /** Claude Code's own estimate; null where it gave none. */
   costUsd: number | null;
   models: string[];
+  /** Present if Claude Code showed that paid credits were in use, beyond the subscription's limit. */
+  usedCredits?: boolean;
 }
 
 export interface Worktree {

@@ -32,12 +32,15 @@ interface RequestBody {
   messages: { role: string; content: unknown }[];
 }
 
+/** The vendor's own path, and that of Vertex. */
+const MESSAGES_PATH = /(^\/v1\/messages|:(streamR|r)awPredict)(\?|$)/;
+
 /** Stands in for the Messages API on loopback. Each request takes the next step, and the last one repeats. */
 export async function startScriptedModel(script: Step[]): Promise<ScriptedModel> {
   const requests: ModelRequest[] = [];
 
   async function serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
-    if (incoming.method !== 'POST' || incoming.url?.split('?')[0] !== '/v1/messages') {
+    if (incoming.method !== 'POST' || !MESSAGES_PATH.test(incoming.url ?? '')) {
       response.writeHead(404).end();
       return;
     }

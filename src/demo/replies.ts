@@ -8,6 +8,8 @@ export interface Reply {
   text?: string | AsyncIterable<string>;
   calls?: Call[];
   usage?: { input: number; output: number };
+  /** Sent with a streamed answer. */
+  headers?: Record<string, string>;
   error?: { status: number; type: string; message: string; headers?: Record<string, string> };
   /** The stream starts, and then stays silent for ever or breaks off. */
   fault?: 'hang' | 'cut';
@@ -43,7 +45,7 @@ async function streamMessage(response: ServerResponse, reply: Reply, model: stri
   const send = (type: string, fields: object = {}): void => {
     response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`);
   };
-  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  response.writeHead(200, { 'content-type': 'text/event-stream', ...reply.headers });
   const message = emptyMessage(reply, model);
   send('message_start', { message });
   if (reply.fault === 'cut') response.socket?.end();

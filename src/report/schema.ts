@@ -73,6 +73,7 @@ const usage = z.object({
   cacheWriteTokens: count,
   costUsd: z.number().nullable().describe("Claude Code's own estimate; null where it gave none."),
   models: z.array(text),
+  usedCredits: z.boolean().optional().describe("Present if paid credits were in use, beyond the subscription's limit."),
 });
 
 const artifacts = z.object({

@@ -3,7 +3,7 @@ import { jobOf } from '../../src/backlog/job.js';
 import { exitCodeOf } from '../../src/backlog/result.js';
 import { MAX_HAND_BACKS, MAX_LOSSES } from '../../src/backlog/schedule/endings.js';
 import { drive } from './driver.js';
-import { ended, LOST, task } from './world.js';
+import { costing, ended, LOST, task } from './world.js';
 
 test('a task starts when its needs are merged, and is told what they did', () => {
   const backlog = drive([task('b', ['a', 'old']), task('a'), task('old', [], { done: true })]);
@@ -108,6 +108,24 @@ test.each(['billing', 'authentication', 'provider_unavailable'] as const)(
     expect(jobOf(backlog.state(), 'a', 'tip').continues).toEqual({ runId });
   },
 );
+
+test('an unknown dialog pauses the backlog, and only once for the same task', () => {
+  const backlog = drive([task('a'), task('b')], { jobs: 1 });
+  const dialog = ended('unknown_dialog', null, 'Accept the new terms?\nYes\nNo');
+  backlog.end('a', dialog);
+  expect([backlog.result().state, backlog.states()]).toEqual(['paused', ['waiting', 'waiting']]);
+  expect(backlog.result().holdUp).toContain('Accept the new terms?');
+  backlog.resume();
+  backlog.end('a', dialog);
+  expect(backlog.states()).toEqual(['escalated', 'running']);
+});
+
+test('a backlog says, while it runs, that a task uses paid credits', () => {
+  const backlog = drive([task('a')]);
+  const usage = { ...costing(1), usedCredits: true };
+  backlog.observe({ type: 'progress', task: 'a', runId: backlog.runIdOf('a'), usage, doing: 'working', held: [] });
+  expect(backlog.result().warnings).toEqual([expect.stringContaining('paid usage credits')]);
+});
 
 test('a model that only one task names does not pause the others', () => {
   const backlog = drive([task('a', [], { settings: { model: 'none' } }), task('b')], { jobs: 1 });

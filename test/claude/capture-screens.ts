@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readFocus } from '../../src/claude/screen/focus.js';
 import { choose, KEYS } from '../../src/claude/screen/keyboard.js';
+import { HOUR } from '../../src/core/duration.js';
 import { openTerminal } from '../../src/terminal/terminal.js';
+import { ENTERPRISE, NO_KEY, onCredits, onVertex, PRO, signIn, usageLimit } from '../support/accounts.js';
 import { bash, claude, claudeVersion, DONE, HANG, scenario, tool } from '../support/scenario.js';
 import { writeFiles } from '../support/temp.js';
 import { formatScreen, SCREENS } from './screens.js';
@@ -66,6 +68,20 @@ test.each([
   ['external-imports', { 'CLAUDE.md': '@~/.gitconfig\n' }, /external CLAUDE\.md/],
 ])('%s', async (name, files, pattern) => {
   await start(await scenario({ script: [DONE], files }))(name, pattern);
+});
+
+test('the dialog about a newer model', async () => {
+  const s = await scenario({ script: [DONE], env: NO_KEY });
+  await start({ ...s, env: { ...s.env, ...onVertex(s.model.url) } })('newer-model', /model available/);
+});
+
+test.each([
+  ['usage-limit', usageLimit(Date.now() + HOUR), /What do you want to do/],
+  ['credits', { ...DONE, headers: onCredits() }, /Now using usage credits/],
+])('%s', async (name, reply, pattern) => {
+  const s = await scenario({ script: [reply], env: NO_KEY });
+  signIn(s.home, name === 'credits' ? PRO : ENTERPRISE);
+  await start(s)(name, pattern);
 });
 
 test('a hung request', async () => {

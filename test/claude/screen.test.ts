@@ -5,7 +5,7 @@ import { readApproval } from '../../src/claude/screen/approvals.js';
 import { findKnownDialog } from '../../src/claude/screen/dialogs.js';
 import { identityOf, readFocus } from '../../src/claude/screen/focus.js';
 import { choose, KEYS, typePrompt } from '../../src/claude/screen/keyboard.js';
-import { readLastMessage, readLastOutput } from '../../src/claude/screen/output.js';
+import { readLastMessage, readLastOutput, showsCredits } from '../../src/claude/screen/output.js';
 import { isSupported } from '../../src/claude/versions.js';
 import { loadScreen, SCREENS, viewOf } from './screens.js';
 
@@ -64,6 +64,22 @@ test('the trust dialog of a worktree names the repository', () => {
   expect(findKnownDialog(readFocus(loadScreen('2.1.358', 'trust-worktree')))?.name).toBe('folder trust');
 });
 
+test.each([
+  ['newer-model', 'newer model', 'No'],
+  ['usage-limit', 'usage limit', 'Stop'],
+])('the %s dialog is answered with nothing that is paid or changes a setting', (screen, name, label) => {
+  const menu = readFocus(loadScreen('2.1.358', screen));
+  const known = findKnownDialog(menu);
+  expect([known.name, menu.options.filter((option) => known.answer.test(option))]).toEqual([name, [label]]);
+});
+
+test('paid credits are read from under the input box, and not from what the agent says', () => {
+  expect(showsCredits(loadScreen('2.1.358', 'credits'))).toBe(true);
+  const idle = loadScreen('2.1.358', 'idle');
+  expect(showsCredits({ ...idle, lines: idle.lines.with(0, '● Now using usage credits') })).toBe(false);
+  expect(showsCredits(viewOf([RULE, ' echo Now using usage credits', ' ❯ 1. Yes', '   2. No', '']))).toBe(false);
+});
+
 test('trust is never given to more than the repository', async () => {
   const options = ['No, exit', 'Yes, I trust this repository and my home folder'];
   expect(await answer('Trust this repository and your home folder?', options, false)).toBeUndefined();
@@ -93,6 +109,8 @@ test.each([true, false])('options are chosen by label in any order, numbered: %s
     expect(await answer('Trust this folder?', options, numbered)).toBe(trust[1]);
   const limit = ['Upgrade your plan', 'Stop and wait for limit to reset'];
   expect(await answer('What do you want to do?', limit, numbered)).toBe(limit[1]);
+  expect(await answer('What do you want to do?', ['Request more', 'Stop'], numbered)).toBe('Stop');
+  expect(await answer('What do you want to do?', ['Buy more', 'Stop the server'], numbered)).toBeUndefined();
   const resume = ['Resume full session as-is', 'Resume from summary (recommended)', "Don't ask me again"];
   expect(await answer('This session is 2h old.', resume, numbered)).toBe(resume[1]);
   expect(await answer('Do you want to share usage data?', ['Yes', 'No'], numbered)).toBeUndefined();

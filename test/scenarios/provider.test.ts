@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { usageLimit } from '../support/accounts.js';
 import { apiError, bash, DONE, scenario } from '../support/scenario.js';
 
 const files = { 'chaperone.yaml': 'guardian: { backoff: 500ms }\n' };
@@ -6,12 +7,6 @@ const OVERLOADED = apiError(529, 'overloaded_error');
 const SUBSCRIPTION = { ANTHROPIC_API_KEY: undefined, CLAUDE_CODE_OAUTH_TOKEN: 'made-up-token' };
 /** Claude Code retries as it does for users. */
 const OWN_RETRIES = { CLAUDE_CODE_MAX_RETRIES: undefined };
-const usageLimit = (resetAt: number) =>
-  apiError(429, 'rate_limit_error', 'limit', {
-    'anthropic-ratelimit-unified-status': 'rejected',
-    'anthropic-ratelimit-unified-reset': String(resetAt / 1000),
-    'anthropic-ratelimit-unified-representative-claim': 'five_hour',
-  });
 const secondsAhead = (seconds: number) => (Math.ceil(Date.now() / 1000) + seconds) * 1000;
 
 test.each([

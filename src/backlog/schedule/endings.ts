@@ -1,6 +1,7 @@
 // What the end of a run, or of a merge, means for its task and for the backlog.
 import type { BacklogFault } from '../../core/backlog.js';
 import { SECOND } from '../../core/duration.js';
+import { oneLine } from '../../core/text.js';
 import { type Reason, verdictOf } from '../../core/verdict.js';
 import { hasOwnChecks } from '../task.js';
 import type { BacklogEvent, Halt, JobEnding, Next, RunDigest } from './events.js';
@@ -50,9 +51,17 @@ export function judgeEnding(state: BacklogState, entry: TaskState, ending: JobEn
     const cure = '`chaperone doctor --run-checks` tries the setup and the checks in a copy.';
     return { next: 'continue', also: { type: 'halted', ...haltFor({ cause: summary, cure, output: digest.detail }) } };
   }
+  if (reason === 'unknown_dialog' && !choosesItsAgent(entry) && !isSameDialog(entry, digest)) {
+    return halting('fault', `${summary} The screen shows: ${oneLine(digest.detail, 300)}`);
+  }
   const cause = SHARED_FAULTS[reason];
   if (cause && !choosesItsAgent(entry)) return halting(cause, summary);
   return { next: reason === 'budget' && hitTotalBudget(state, entry) ? 'continue' : 'escalated' };
+}
+
+/** A dialog that only this task's work brings up must not pause the backlog at every resume. */
+function isSameDialog({ digest: earlier }: TaskState, { reason, detail }: RunDigest): boolean {
+  return earlier?.reason === reason && earlier.detail === detail;
 }
 
 export function isCheckFault({ reason }: RunDigest): boolean {

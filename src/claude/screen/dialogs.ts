@@ -24,7 +24,15 @@ const KNOWN_DIALOGS: KnownDialog[] = [
   { name: 'external imports', shows: /Allow external CLAUDE\.md file imports\?/, answer: /^No\b/, personal: true },
   { name: 'settings warning', shows: /^\s*Settings Warning$/m, answer: /^Continue$/, personal: true },
   { name: 'resume from summary', shows: /Resume from summary/, answer: /^Resume from summary/, personal: true },
-  { name: 'usage limit', shows: /Stop and wait for limit to reset/, answer: /^Stop and wait/, personal: true },
+  {
+    name: 'usage limit',
+    // A plan that is billed by usage has no reset to wait for, and offers a plain Stop.
+    shows: /Stop and wait for limit to reset|^\s*What do you want to do\?$/m,
+    answer: /^Stop($| and wait)/,
+    personal: true,
+  },
+  // On Bedrock and Vertex. A Yes would change the model in the user's settings.
+  { name: 'newer model', shows: /^\s*Newer \w+ model available$/m, answer: /^No$/, personal: true },
 ];
 
 export function findKnownDialog(focus: Focus): KnownDialog | undefined {

@@ -94,7 +94,10 @@ function readMenu(rows: string[], isTopLost: boolean, cols: number): Menu | unde
   while (belongs(last + 1)) last++;
   const optionRows = rows.map((_text, row) => row).filter((row) => row >= first && row <= last && isOption(row));
   const footer = rows.slice(last + 1).filter((row) => row !== '');
-  if (optionRows.length < 2 || !footer.every((row) => KEY_HINT.test(row) || HIDDEN_ROWS.test(row))) return undefined;
+  // A lone row with a pointer is usually a prompt, so it is an option only with a number and a hint of the keys.
+  const fewestOptions = isNumbered(pointer) && footer.length > 0 ? 1 : 2;
+  if (optionRows.length < fewestOptions || !footer.every((row) => KEY_HINT.test(row) || HIDDEN_ROWS.test(row)))
+    return undefined;
   return {
     kind: 'menu',
     body: rows.slice(0, first),

@@ -2,6 +2,14 @@ import type { ScreenView } from '../../terminal/screen.js';
 import { unwrapScreen } from '../../terminal/wrapping.js';
 import { RULE, readFocus } from './focus.js';
 
+const USING_CREDITS = /\bnow using (usage credits|extra usage)\b/i;
+
+/** Whether the rows under the input box say that paid credits are in use. No hook or file of Claude Code tells that. */
+export function showsCredits(view: ScreenView): boolean {
+  const footer = view.lines.slice(view.lines.findLastIndex((line) => RULE.test(line)) + 1);
+  return footer.some((line) => USING_CREDITS.test(line)) && readFocus(view).kind === 'input';
+}
+
 /** The agent's last message, for when no hook brings it. */
 export function readLastMessage({ lines }: ScreenView): string | null {
   const box = lines.findLastIndex((line) => /^[❯>](\s|$)/.test(line));
