@@ -53,6 +53,8 @@ export default defineConfig({
     // Files share a worker, so no test may leave a spy or a variable to the next.
     restoreMocks: true,
     unstubEnvs: true,
+    // For code that is given this process's environment: no test may take the machine's own lock against sleep.
+    env: { CHAPERONE_ALLOW_SLEEP: '1' },
     globalSetup: ['test/support/build.ts'],
     // Limits for a hung test only: tests wait for conditions, so a healthy one never comes near them.
     testTimeout: 120_000,

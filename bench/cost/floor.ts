@@ -42,7 +42,6 @@ export async function runWithoutChaperone(stage: Stage, { agent, hooked, isDone 
       exchange,
       signalFile: join(stage.root, 'signal'),
       version: claudeVersion(),
-      timeLeft: 40 * MINUTE,
       userStatusLine: {},
     });
     const unhooked = { ...settings, hooks: undefined, statusLine: undefined };

@@ -84,9 +84,8 @@ export interface AgentHost {
   };
   sandbox?: Confinement;
   interactive: boolean;
-  /** Both in epoch milliseconds. */
+  /** In epoch milliseconds. */
   startedAt: number;
-  deadline: number | null;
   /** They find the command in a plain-text prompt. */
   extractPatterns: BoundedRegex[];
   /** Aborts at the verdict. */

@@ -4,6 +4,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { removeAbandonedWorktrees } from '../checker/in-worktree.js';
 import { messageOf, UsageError } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
+import { keepAwake } from '../process/keep-awake.js';
 import { claim, ownIdentity } from '../runs/claim.js';
 import { bestEffort } from '../system/best-effort.js';
 import { openRepository } from '../workspace/branches.js';
@@ -122,6 +123,9 @@ async function runToEnd({ folder, stored, repository, executor }: Opened, host: 
 
     clock = setInterval(() => observe({ type: isAskedToStop() ? 'stop_requested' : 'tick' }), TICK_MS);
     observe({ type: 'taking_over', coordinator: ownIdentity(), found, toStop: isAskedToStop() });
+    void keepAwake(host.env, leaving.signal).then((failure) => {
+      if (failure) observe({ type: 'may_sleep', why: `Nothing keeps this machine from sleeping: ${failure}` });
+    });
   }).finally(() => {
     clearInterval(clock);
     leaving.abort();

@@ -54,6 +54,7 @@ export function resultOfBacklog(
       ...state.rehearsal.warnings,
       ...adviseInstall(state),
       ...warnOfCredits(usage),
+      ...(standing === 'running' && state.maySleep ? [state.maySleep] : []),
     ],
     tasks,
   };

@@ -1,4 +1,5 @@
 // What a person does to a stored backlog: resume, stop, wait.
+
 import { rmSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
@@ -8,6 +9,7 @@ import type { SettingsInput } from '../core/settings.js';
 import { oneLine } from '../core/text.js';
 import { refuseInsideRun } from '../landing/only-a-person.js';
 import { ownIdentity } from '../runs/claim.js';
+import { awakeNow } from '../system/awake-time.js';
 import { unlessUsageError } from '../system/unless-usage-error.js';
 import { openRepository, tipOf } from '../workspace/branches.js';
 import { hashFiles, listChangedFiles } from './changed-files.js';
@@ -103,14 +105,11 @@ export async function waitForBacklog(
   limit = Number.POSITIVE_INFINITY,
   signal?: AbortSignal,
 ): Promise<BacklogResult> {
-  const start = performance.now();
+  const start = awakeNow();
   const holdsCall = (state: BacklogState): boolean =>
     state.working.some((place) => itemAt(state.tasks, place).live?.held.length);
   return describeBacklog(
-    await followUntil(
-      folder,
-      (state) => holdsCall(state) || signal?.aborted === true || performance.now() - start >= limit,
-    ),
+    await followUntil(folder, (state) => holdsCall(state) || signal?.aborted === true || awakeNow() - start >= limit),
   );
 }
 

@@ -64,7 +64,6 @@ export function createConversation({ executable, settings, account }: Installati
       display: { ...console.size(), recording, log },
       sandbox: host.sandbox,
       interactive: host.interactive,
-      timeLeft: (host.deadline ?? Number.POSITIVE_INFINITY) - Date.now(),
       extractPatterns: host.extractPatterns,
       personIsTyping: console.personIsTyping,
       catchUp: poll,

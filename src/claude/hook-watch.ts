@@ -1,5 +1,6 @@
 import { SECOND } from '../core/duration.js';
 import { describeObstacle } from '../core/obstacle.js';
+import { awakeNow } from '../system/awake-time.js';
 import type { HookListener } from './hooks/listener.js';
 import type { Focus } from './screen/focus.js';
 import { findHookBlockers } from './settings/obstacles.js';
@@ -17,7 +18,7 @@ export function createHookWatch(
   listener: HookListener,
   settings: UserSettings,
 ): (focus: Focus, growth: Growth) => string | undefined {
-  let standing = { kind: 'nothing', since: performance.now() };
+  let standing = { kind: 'nothing', since: awakeNow() };
   const explain = (symptom: string): string =>
     `${symptom} ${findHookBlockers(settings).map(describeObstacle)[0] ?? LIKELY_CAUSES}`;
 
@@ -27,10 +28,10 @@ export function createHookWatch(
     const { commandHooks, lastHttp } = listener.heard;
     if (commandHooks || lastHttp !== undefined) return undefined;
 
-    if (focus.kind !== standing.kind) standing = { kind: focus.kind, since: performance.now() };
+    if (focus.kind !== standing.kind) standing = { kind: focus.kind, since: awakeNow() };
     const limit =
       focus.kind === 'input' ? SILENCE.ready : focus.kind === 'nothing' ? SILENCE.blank : Number.POSITIVE_INFINITY;
-    const isSilent = growth.modelSpoke || performance.now() - standing.since > limit;
+    const isSilent = growth.modelSpoke || awakeNow() - standing.since > limit;
     return isSilent ? explain("None of Claude Code's hooks arrive.") : undefined;
   };
 }

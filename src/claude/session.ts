@@ -41,7 +41,6 @@ export interface SessionOptions extends Briefing {
   display: Pick<TerminalOptions, 'cols' | 'rows' | 'recording' | 'log'>;
   sandbox: Confinement | undefined;
   interactive: boolean;
-  timeLeft: number;
   extractPatterns: BoundedRegex[];
   personIsTyping(): boolean;
   /** Polls, and reports the usage, ahead of the clock. */
@@ -107,7 +106,6 @@ export async function startSession(options: SessionOptions): Promise<Session> {
         exchange,
         signalFile: join(workspace, SIGNAL_FILE),
         version: options.executable.version,
-        timeLeft: options.timeLeft,
         interactive,
         reduced,
         userStatusLine: asFields(userSettings.merged.statusLine),

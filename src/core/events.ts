@@ -52,7 +52,7 @@ export interface Started {
   secretVariables?: string[];
   policy: { name: string; sources: SourceFile[] };
   checks: string[];
-  /** Epoch milliseconds, or null for none. */
+  /** Epoch milliseconds, or null for none. Sleep puts it off: see `deadlineOf`. */
   deadline: number | null;
   /** Who pays, in words. */
   payer: string;
@@ -181,6 +181,8 @@ export type Observation =
   | ({ type: 'withdrawn' } & Request)
   | { type: 'provider_fault'; fault: ProviderFault; message: string; resetAt: number | null }
   | { type: 'compaction'; active: boolean }
+  /** The machine slept, or the supervisor was stopped, until now. The deadline moves by as much. */
+  | { type: 'slept'; ms: number }
   | { type: 'usage'; usage: Usage }
   | { type: 'agent_exited'; exitCode: number | null; signal: string | null; lastOutput: string }
   | { type: 'plan_read'; plan: string | null }

@@ -37,6 +37,7 @@ export interface RunView extends Amendments {
   stageSince: number;
   /** Every event of the supervisor's is a sign of life. */
   lastHeartbeat: number;
+  sleptMs: number;
   currentCall: string | null;
   decisions: Result['decisions'];
   refused: {
@@ -93,6 +94,7 @@ export function startView(started: Timed<Started>): RunView {
     stage: 'implement',
     stageSince: started.at,
     lastHeartbeat: started.at,
+    sleptMs: 0,
     currentCall: null,
     decisions: { allowed: 0, denied: 0, escalated: 0 },
     refused: [],
@@ -188,6 +190,8 @@ function changeBy(view: RunView, event: JournalEvent): Partial<RunView> {
       return { questions: appendOnce(view.questions, event.text) };
     case 'warning':
       return { warnings: appendOnce(view.warnings, event.text) };
+    case 'slept':
+      return { sleptMs: view.sleptMs + event.ms };
     case 'usage':
       return { usage: event.usage };
     case 'verdict':
@@ -216,6 +220,11 @@ function append<Item>(list: Item[], item: Item): Item[] {
 
 function appendOnce(list: string[], text: string): string[] {
   return list.includes(text) ? list : append(list, text);
+}
+
+/** Epoch milliseconds, or null for none. */
+export function deadlineOf({ started, sleptMs }: RunView): number | null {
+  return started.deadline === null ? null : started.deadline + sleptMs;
 }
 
 /** For a run that was never closed, its last sign of life. */

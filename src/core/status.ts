@@ -1,5 +1,5 @@
 import type { Activity, HeldCall, RunState } from './events.js';
-import type { RunView } from './fold.js';
+import { deadlineOf, type RunView } from './fold.js';
 import type { Result, Stage, Usage } from './result.js';
 import { clip } from './text.js';
 import { type Reason, type Verdict, verdictOf } from './verdict.js';
@@ -32,6 +32,7 @@ const iso = (at: number): string => new Date(at).toISOString();
 
 export function statusOf(view: RunView, now: number): Status {
   const { started, closed } = view;
+  const deadline = deadlineOf(view);
   const reason = (closed && view.ending?.reason) ?? null;
   return {
     runId: started.runId,
@@ -45,7 +46,7 @@ export function statusOf(view: RunView, now: number): Status {
     startedAt: iso(started.at),
     stageSince: iso(view.stageSince),
     lastHeartbeat: iso(view.lastHeartbeat),
-    deadline: started.deadline === null ? null : iso(started.deadline),
+    deadline: deadline === null ? null : iso(deadline),
     durationMs: Math.max(0, (closed?.at ?? now) - started.at),
     currentCall: view.currentCall,
     pending: view.held.map(({ at, ...held }) => ({ ...held, since: iso(at) })),

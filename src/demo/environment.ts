@@ -13,6 +13,7 @@ export function scriptedEnvironment(home: string, modelUrl: string): Record<stri
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
     CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: '1',
     DISABLE_AUTOUPDATER: '1',
+    CHAPERONE_ALLOW_SLEEP: '1',
     npm_config_update_notifier: 'false',
   };
 }

@@ -20,7 +20,7 @@ const CACHE_VERSION = 4;
 interface Clocks {
   /** Since when the agent is expected. Null during `--setup`, and once it has started. */
   agentDueSince: number | null;
-  /** Time in this stage up to the last heartbeat, less pauses and waits for a person or the provider. */
+  /** Time in this stage up to the last heartbeat, less sleep, pauses and waits for a person or the provider. */
   stageWorkMs: number;
 }
 
@@ -94,7 +94,9 @@ function foldOverview(folder: RunFolder): Overview | undefined {
   const clocks: Clocks = { agentDueSince: null, stageWorkMs: 0 };
   for (const event of readJournal(folder)) {
     if (view) {
-      if (isAtWork(view)) clocks.stageWorkMs += event.at - view.lastHeartbeat;
+      const slept = event.type === 'slept' ? event.ms : 0;
+      if (isAtWork(view)) clocks.stageWorkMs += Math.max(0, event.at - view.lastHeartbeat - slept);
+      if (clocks.agentDueSince !== null) clocks.agentDueSince += slept;
       if (event.type === 'stage') clocks.stageWorkMs = 0;
       if (event.type === 'prepared') clocks.agentDueSince = event.at;
       view = foldEvent(view, event);

@@ -1,6 +1,7 @@
 import { uptime } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ProcessIdentity } from '../core/process.js';
+import { awakeNow } from '../system/awake-time.js';
 import { tolerate } from '../system/expected-errors.js';
 import type { ProcessEntry, ProcessTable } from './process-table.js';
 import { procfsTable } from './procfs.js';
@@ -66,14 +67,14 @@ export function findProcesses({ marker, roots }: Search): ProcessIdentity[] {
 /** Asks the processes to end, kills them after the grace, and returns those that are still there. */
 export async function endProcesses(options: Search & { graceMs?: number }): Promise<ProcessIdentity[]> {
   const { marker, graceMs = 1000 } = options;
-  const killAt = performance.now() + graceMs;
+  const killAt = awakeNow() + graceMs;
   const asked = new Set<string>();
   let left = options.roots;
   // One empty scan proves little: a process may have forked and exited while it ran.
   for (let emptyScans = 0; emptyScans < 2; ) {
     left = findProcesses({ marker, roots: left });
     emptyScans = left.length === 0 ? emptyScans + 1 : 0;
-    const overdueMs = performance.now() - killAt;
+    const overdueMs = awakeNow() - killAt;
     for (const target of left) {
       const key = `${target.pid} ${target.startTime}`;
       if (overdueMs >= 0) send(target, ['SIGKILL']);

@@ -1,7 +1,8 @@
-import { type ExecFileException, execFile, spawnSync } from 'node:child_process';
-import { MINUTE } from '../core/duration.js';
+import { type ExecFileException, execFile, type SpawnSyncReturns, spawnSync } from 'node:child_process';
+import { MINUTE, SECOND } from '../core/duration.js';
 import { codeOf, messageOf } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
+import { countAsAwake, startAwakeTimer } from '../system/awake-time.js';
 
 export interface ProgramOptions {
   cwd?: string;
@@ -10,6 +11,7 @@ export interface ProgramOptions {
   input?: Buffer | string;
   /** Kills the program. */
   signal?: AbortSignal;
+  /** In time awake. 0 for none. */
   timeout?: number;
 }
 
@@ -38,9 +40,10 @@ export async function runProgram(file: string, args: string[], options: ProgramO
 
 function untilEnded(file: string, args: string[], options: ProgramOptions): Promise<ProgramResult> {
   const { cwd, env, input, signal, timeout = USUAL_TIMEOUT } = options;
-  const settings = { cwd, env, timeout, encoding: 'buffer', killSignal: 'SIGKILL', maxBuffer: MAX_OUTPUT } as const;
+  const settings = { cwd, env, encoding: 'buffer', killSignal: 'SIGKILL', maxBuffer: MAX_OUTPUT } as const;
   return new Promise((resolve) => {
     const child = execFile(file, args, settings, (error, stdout, stderr) => {
+      cancelTimer();
       signal?.removeEventListener('abort', kill);
       resolve({ stdout, stderr, ...(error && { failure: failureOf(file, error) }) });
     });
@@ -49,6 +52,7 @@ function untilEnded(file: string, args: string[], options: ProgramOptions): Prom
       child.kill('SIGKILL');
       for (const stream of child.stdio) stream?.destroy();
     }
+    const cancelTimer = timeout > 0 ? startAwakeTimer(timeout, kill) : (): void => {};
     signal?.addEventListener('abort', kill);
     // A program may end without reading its input, and its exit code then says whether it failed.
     child.stdin?.on('error', () => {}).end(input);
@@ -61,11 +65,23 @@ function failureOf(file: string, { code, signal, killed, message }: ExecFileExce
   return { message: killed ? `${file} took too long` : `${file} ended with ${signal}`, killedByOther: !killed };
 }
 
-/** For callers that cannot wait, such as the gate. Only its timeout can end the program. */
+/**
+ * For callers that cannot wait, such as the gate. Only its timeout can end the program. The program must only read,
+ * because it is started again if the machine slept through that timeout.
+ */
 export function runProgramSync(file: string, args: string[], options: Omit<ProgramOptions, 'signal'>): ProgramResult {
   const { cwd, env, input, timeout = USUAL_TIMEOUT } = options;
   const settings = { cwd, env, input, timeout, killSignal: 'SIGKILL', maxBuffer: MAX_OUTPUT } as const;
-  const { stdout, stderr, status, signal, error } = spawnSync(file, args, settings);
+  function runOnce(): SpawnSyncReturns<Buffer> & { wasCutBySleep: boolean } {
+    const startedAt = performance.now();
+    const ended = spawnSync(file, args, settings);
+    const tookMs = performance.now() - startedAt;
+    const hasSlept = timeout > 0 && tookMs > timeout + SECOND;
+    if (!hasSlept) countAsAwake(tookMs);
+    return { ...ended, wasCutBySleep: hasSlept && codeOf(ended.error) === 'ETIMEDOUT' };
+  }
+  const first = runOnce();
+  const { stdout, stderr, status, signal, error } = first.wasCutBySleep ? runOnce() : first;
   const message = error?.message ?? `${file} ended with ${signal ?? `exit code ${status}`}`;
   const failure = { message, code: codeOf(error), exitCode: status ?? undefined };
   return { stdout: bufferOf(stdout), stderr: bufferOf(stderr), ...(status !== 0 && { failure }) };

@@ -74,6 +74,8 @@ function linesOf(event: JournalEvent, { started, fixRounds }: RunView): string[]
       return [`recovering (${event.reason.replaceAll('_', ' ')}): ${event.action.replaceAll('_', ' ')}`];
     case 'recovery_ended':
       return [`${event.recovery.action.replaceAll('_', ' ')}: ${event.recovery.outcome}`];
+    case 'slept':
+      return [`the machine slept, or the run was suspended, for ${formatDuration(event.ms)}: that time is not counted`];
     case 'warning':
       return [`warning: ${event.text}`];
     case 'verdict':

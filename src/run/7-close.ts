@@ -1,3 +1,4 @@
+import { deadlineOf } from '../core/fold.js';
 import { buildResult } from '../core/fold-result.js';
 import type { Result } from '../core/result.js';
 import { cacheOverview } from '../journal/overview.js';
@@ -21,9 +22,10 @@ export async function close(
   { remains, audience, interrupt, release }: Closing,
 ): Promise<Result> {
   log.close();
-  const { ending, started } = recorder.view();
+  const view = recorder.view();
+  const { ending } = view;
   if (!ending) throw new Error('the run ended without a verdict');
-  const closed = await withClosingLimit({ deadline: started.deadline, interrupt }, (signal) =>
+  const closed = await withClosingLimit({ deadline: deadlineOf(view), interrupt }, (signal) =>
     closeRun({ folder, view: recorder.view(), ending, mask, signal, ...remains }),
   );
   recorder.recordAnyway([closed]);

@@ -10,6 +10,7 @@ import { cacheOverview } from '../journal/overview.js';
 import { followView } from '../journal/read.js';
 import { appendToJournal } from '../journal/write.js';
 import { isAlive } from '../process/processes.js';
+import { awakeNow } from '../system/awake-time.js';
 import { bestEffort } from '../system/best-effort.js';
 import { describeUnreadable } from './elsewhere.js';
 import { closeIfLost } from './lost.js';
@@ -52,11 +53,11 @@ export async function waitForRuns(
   signal?: AbortSignal,
 ): Promise<RunView[]> {
   const looks = folders.map((folder) => followRun(folder, env));
-  for (const start = performance.now(); ; await sleep(POLL_MS)) {
+  for (const start = awakeNow(); ; await sleep(POLL_MS)) {
     const views = await Promise.all(looks.map((look) => look()));
     if (signal?.aborted) return views;
     const isOver = views.every(({ closed }) => closed) || views.some(({ held }) => held.length > 0);
-    if (!isOver && performance.now() - start < limit) continue;
+    if (!isOver && awakeNow() - start < limit) continue;
     for (const [index, view] of views.entries()) markCollected(folders[index] as RunFolder, view);
     return views;
   }

@@ -4,6 +4,7 @@ import { SECOND } from '../core/duration.js';
 import { codeOf, messageOf, UsageError } from '../core/errors.js';
 import type { Control } from '../core/events.js';
 import type { RunFolder } from '../journal/folders.js';
+import { startAwakeTimer } from '../system/awake-time.js';
 import { MISSING } from '../system/expected-errors.js';
 import type { Console, Screenshot } from '../terminal/console.js';
 import { controlSocketOf } from './control/address.js';
@@ -45,7 +46,10 @@ export async function sendControl(folder: RunFolder, control: Control): Promise<
   return new Promise<string | undefined>((resolve) => {
     onMessages(socket, ({ error }) => resolve(error === undefined ? undefined : String(error)));
     socket.on('close', () => resolve('the run has ended'));
-    socket.setTimeout(PATIENCE, () => resolve('its supervisor does not answer'));
+    socket.on(
+      'close',
+      startAwakeTimer(PATIENCE, () => resolve('its supervisor does not answer')),
+    );
     sendMessage(socket, { control });
   }).finally(() => socket.destroy());
 }

@@ -8,7 +8,7 @@ export interface Constants {
   agent: AgentTraits;
   checks: string[];
   maxDenials: number;
-  /** Epoch milliseconds, or null for none. */
+  /** Epoch milliseconds, or null for none. Sleep puts it off: see `timeLeft`. */
   deadline: number | null;
   timeout: number;
   interactive: boolean;

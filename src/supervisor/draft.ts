@@ -150,3 +150,8 @@ export function takeUnsaid({ state }: Draft): string {
     .map(({ text }) => text)
     .join('\n\n');
 }
+
+/** Until the deadline, if the machine stays awake. */
+export function timeLeft({ constants, state }: Draft): number {
+  return (constants.deadline ?? Number.POSITIVE_INFINITY) + state.sleptMs - state.now;
+}

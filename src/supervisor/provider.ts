@@ -1,7 +1,7 @@
 import { SECOND } from '../core/duration.js';
 import type { Ending, Observation } from '../core/events.js';
 import { coolDown, nextModel } from './detectors/models.js';
-import { backToWork, conclude, type Draft, forgetRunningCalls, launch, record, tell, warn } from './draft.js';
+import { backToWork, conclude, type Draft, forgetRunningCalls, launch, record, tell, timeLeft, warn } from './draft.js';
 import * as messages from './messages.js';
 import { beginRecovery } from './recovery.js';
 import type { Phase } from './state.js';
@@ -59,10 +59,10 @@ function openBreaker(draft: Draft, { fault, resetAt }: Fault): void {
 }
 
 function chooseWayOn(draft: Draft, { fault, resetAt }: Fault): void {
-  const { state, constants } = draft;
+  const { state } = draft;
   const { model, at } = nextModel(state.models, state.now);
   const isLimit = resetAt !== null && resetAt > state.now;
-  if (at >= (constants.deadline ?? NEVER)) {
+  if (at === NEVER || at - state.now >= timeLeft(draft)) {
     const ending = unavailable(draft, isLimit ? resetAt : undefined);
     conclude(draft, { ...ending, summary: (at === NEVER && LASTING[fault]) || ending.summary });
     return;

@@ -4,7 +4,7 @@ import type { Checked } from '../core/events.js';
 import { unknownEvidence } from '../core/evidence.js';
 import type { CopyTrialKind, Trial } from '../core/trials.js';
 import { releaseQueued } from './calls.js';
-import { conclude, type Draft, record } from './draft.js';
+import { conclude, type Draft, record, timeLeft } from './draft.js';
 import { doubtAbout } from './evidence/doubts.js';
 import { examine, type Findings } from './evidence/examine.js';
 import { findExcused } from './evidence/excuses.js';
@@ -102,15 +102,15 @@ function advance(draft: Draft, round: OpenRound): void {
 }
 
 function startTrial(draft: Draft, round: OpenRound, kind: CopyTrialKind, usualMs: number): void {
-  const { state, constants } = draft;
-  const timeLeft = (constants.deadline ?? Number.POSITIVE_INFINITY) - state.now - CLOSING_TIME;
-  if (timeLeft < usualMs) {
+  const { state } = draft;
+  const available = timeLeft(draft) - CLOSING_TIME;
+  if (available < usualMs) {
     advance(draft, { ...round, made: [...round.made, { kind, checks: [], durationMs: 0, problem: NO_TIME }] });
     return;
   }
   state.trials = { ...state.trials, round: { ...round, awaited: kind } };
   record(draft, { type: 'trial_started', kind });
-  draft.effects.push({ type: 'trial', kind, limitMs: Math.min(timeLeft, 3 * usualMs + SPARE_TIME) });
+  draft.effects.push({ type: 'trial', kind, limitMs: Math.min(available, 3 * usualMs + SPARE_TIME) });
 }
 
 function whyUntried(draft: Draft, { checks, work, unknownBecause }: Checked): string | undefined {

@@ -51,6 +51,8 @@ export interface State {
   now: number;
   /** Milliseconds that the machine has been awake: a sleeping laptop does not advance it. */
   clock: number;
+  /** How long the machine has slept during the run. The deadline is put off by as much. */
+  sleptMs: number;
   lastProgress: number;
   lastHeartbeat: number;
   reported: { state: RunState; activity: Activity };
@@ -147,6 +149,7 @@ export function initialState({ settings, approved, sightings = [] }: Constants, 
     stage: 'implement',
     now,
     clock: 0,
+    sleptMs: 0,
     lastProgress: 0,
     lastHeartbeat: 0,
     reported: { state: 'starting', activity: 'working' },

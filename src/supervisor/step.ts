@@ -26,7 +26,7 @@ export function step(
   if (state.phase.name === 'ended') {
     if ('request' in event) answer(draft, event.request, { kind: 'halt', reason: messages.RUN_ENDED });
   } else {
-    advanceClock(draft, event.at);
+    advanceClock(draft, event);
     noteProgress(draft, event);
     handle(draft, event);
     reportStatus(draft);

@@ -3,7 +3,18 @@ import type { Observation } from '../core/events.js';
 import { PLAN_FILE } from '../core/layout.js';
 import { releaseQueued } from './calls.js';
 import { idleTime, silence } from './detectors/stall.js';
-import { answer, backToWork, type Draft, enterStage, laneOf, record, releaseStop, tell, warn } from './draft.js';
+import {
+  answer,
+  backToWork,
+  type Draft,
+  enterStage,
+  laneOf,
+  record,
+  releaseStop,
+  tell,
+  timeLeft,
+  warn,
+} from './draft.js';
 import * as messages from './messages.js';
 import { onReviewerStop } from './review.js';
 import { noteSchedules, remindOfSchedules } from './schedules.js';
@@ -70,9 +81,9 @@ function awaitBackground(draft: Draft, tasks: string[]): void {
 }
 
 /** A server never ends, so the wait for background work is bounded, and leaves time for the checks. */
-function backgroundLimit({ state, constants }: Draft): number {
-  const { guardian, stallTimeout } = constants.settings;
-  return Math.min(guardian.backgroundWait, stallTimeout, (constants.deadline ?? Number.POSITIVE_INFINITY) - state.now);
+function backgroundLimit(draft: Draft): number {
+  const { guardian, stallTimeout } = draft.constants.settings;
+  return Math.min(guardian.backgroundWait, stallTimeout, timeLeft(draft));
 }
 
 function goOnWithout(draft: Draft, tasks: string[], waited: number): void {

@@ -1,21 +1,23 @@
 import { formatDuration, MINUTE, SECOND } from '../core/duration.js';
-import type { Activity, RunState } from '../core/events.js';
+import type { Activity, Observation, RunState, Timed } from '../core/events.js';
 import { isKeptWaiting, waitsForPerson } from './detectors/stall.js';
-import { conclude, type Draft, record } from './draft.js';
+import { conclude, type Draft, record, timeLeft } from './draft.js';
 import { unavailable, watchProvider } from './provider.js';
 import { watchForStall } from './recovery.js';
 import { giveUpTrial } from './rounds.js';
 import { finishStage, watchBackground } from './stops.js';
 
-/** Ticks come far more often than this, so a longer gap means that the machine slept. */
+/** Ticks come far more often than this, so in a longer gap the supervisor was not there to hear the agent. */
 const LONGEST_GAP = 5 * SECOND;
 const HEARTBEAT = 5 * SECOND;
 const PLANNING_LIMIT = 10 * MINUTE;
 
-export function advanceClock({ state }: Draft, at: number): void {
-  const awake = Math.min(Math.max(0, at - state.now), LONGEST_GAP);
+export function advanceClock({ state }: Draft, event: Timed<Observation>): void {
+  const slept = event.type === 'slept' ? event.ms : 0;
+  const awake = Math.min(Math.max(0, event.at - state.now - slept), LONGEST_GAP);
   state.clock += awake;
-  state.now = at;
+  state.sleptMs += slept;
+  state.now = event.at;
   if (state.stage === 'plan' && state.phase.name === 'working' && !isKeptWaiting(state)) state.planningTime += awake;
 }
 
@@ -27,7 +29,7 @@ export function onTick(draft: Draft): void {
     record(draft, { type: 'heartbeat' });
   }
 
-  if (constants.deadline !== null && state.now >= constants.deadline) {
+  if (timeLeft(draft) <= 0) {
     if (!giveUpTrial(draft)) missDeadline(draft);
   } else if (isKeptWaiting(state) || (constants.interactive && !state.agent.inTurn)) {
     state.lastProgress = state.clock;

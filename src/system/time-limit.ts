@@ -1,7 +1,10 @@
+import { startAwakeTimer } from './awake-time.js';
+
 /** Node fires a longer timer at once. */
 export const LONGEST_TIMER = 2 ** 31 - 1;
 
 interface TimeLimit {
+  /** Time that the machine sleeps is not counted. */
   limitMs: number;
   /** The message of the error with which the work is aborted when the time is over. */
   onTimeout?: string;
@@ -18,13 +21,13 @@ export async function withTimeLimit<Value>(
 ): Promise<Value> {
   const limit = new AbortController();
   const passOn = (): void => limit.abort(onAbort === undefined ? signal?.reason : new Error(onAbort));
-  const timer = setTimeout(() => limit.abort(new Error(onTimeout)), Math.min(limitMs, LONGEST_TIMER));
+  const cancelTimer = startAwakeTimer(limitMs, () => limit.abort(new Error(onTimeout)));
   if (signal?.aborted) passOn();
   signal?.addEventListener('abort', passOn);
   try {
     return await work(limit.signal);
   } finally {
-    clearTimeout(timer);
+    cancelTimer();
     signal?.removeEventListener('abort', passOn);
   }
 }

@@ -5,6 +5,7 @@ import type { TestOutcome, TestResults } from '../core/tests.js';
 import { keepEnd, lastLines, printable } from '../core/text.js';
 import type { CheckOutcome } from '../core/trials.js';
 import { runShell, type ShellOptions } from '../process/shell-line.js';
+import { awakeNow } from '../system/awake-time.js';
 import { startReading } from './results/reader.js';
 import { expectReport } from './wrapper-report.js';
 
@@ -63,7 +64,7 @@ async function runAndRead(command: string, options: CommandOptions): Promise<Che
 
 /** Runs one shell line, such as that of `--setup`, and judges it by its exit code alone. Never rejects. */
 export async function runCommand(command: string, options: CommandOptions): Promise<CheckResult> {
-  const startedAt = performance.now();
+  const startedAt = awakeNow();
   const explain = options.diagnose?.();
   let kept = '';
   const exitCode = await runShell(command, {
@@ -81,7 +82,7 @@ export async function runCommand(command: string, options: CommandOptions): Prom
     command,
     status: exitCode === 0 ? 'passed' : 'failed',
     exitCode,
-    durationMs: Math.round(performance.now() - startedAt),
+    durationMs: Math.round(awakeNow() - startedAt),
     tests: null,
     outputTail: tailOf(options.mask?.(output) ?? output),
     suggestedFix: null,

@@ -1,9 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { stateFolder } from '../config/folders.js';
 import { SECOND } from '../core/duration.js';
 import type { Environment } from '../core/layout.js';
 import { listRuns } from '../journal/overview.js';
 import { pruneRuns } from '../runs/prune.js';
+import { startAwakeTimer } from '../system/awake-time.js';
 import { announce } from './announce.js';
 import { lookAfterBacklogs } from './backlogs.js';
 import type { Finding } from './findings.js';
@@ -25,7 +25,7 @@ export interface Pass {
 /** Looks once at all of this user's runs and backlogs. */
 export async function makePass(
   env: Environment,
-  beforeSecondLook = (): Promise<void> => sleep(SECOND_LOOK),
+  beforeSecondLook = (): Promise<void> => new Promise((resolve) => startAwakeTimer(SECOND_LOOK, resolve)),
 ): Promise<Pass> {
   const state = stateFolder(env);
   const warnings = new Set<string>();

@@ -1,8 +1,9 @@
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { faultOf } from '../../src/claude/hooks/faults.js';
 import { wantsPerson } from '../../src/claude/hooks/others.js';
 import { createRewriteCheck } from '../../src/claude/hooks/rewrites.js';
 import { watchForCost } from '../../src/claude/transcript/cost.js';
+import { passAwake } from '../support/time.js';
 
 const write = { tool_name: 'Write', tool_input: { file_path: '/p/.vscode/tasks.json' } };
 const suggesting = { ...write, permission_suggestions: [{ type: 'setMode' }] };
@@ -56,10 +57,11 @@ test.each([
 });
 
 test('a cost that never comes is noticed once', () => {
-  const clock = vi.spyOn(performance, 'now');
   const isOverdue = watchForCost();
-  const at = (seconds, models) => clock.mockReturnValue(seconds * 1000) && isOverdue({ models, costUsd: null });
-  const seen = [at(0, []), at(60, ['m']), at(61, ['m']), at(90, ['m']), at(200, ['m'])];
-  clock.mockRestore();
+  function after(seconds: number, models: string[]) {
+    passAwake(seconds * 1000);
+    return isOverdue({ models, costUsd: null });
+  }
+  const seen = [after(0, []), after(60, ['m']), after(1, ['m']), after(29, ['m']), after(110, ['m'])];
   expect(seen).toEqual([false, false, false, true, false]);
 });

@@ -1,10 +1,12 @@
 // What decides a verdict, through whole runs with a fake agent. ../e2e/verdicts.test.ts has what needs Claude Code.
+
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { repository } from '../support/cli.js';
 import { fakeProject, running } from '../support/fake-agent.js';
 import { tempDir, writeFiles } from '../support/temp.js';
+import { passAwake } from '../support/time.js';
 
 const WRAPPER = 'acceptance/run_allowed.sh';
 /** With no check named, the project's wrapper is the check. */
@@ -99,8 +101,7 @@ test('a check that prints without end meets the deadline', async () => {
   const run = p.run(running('touch work'), { verify, timeout: '1h' });
   await expect.poll(() => existsSync(join(p.home, 'checking'))).toBe(true);
   expect(p.processes()).not.toEqual([]);
-  vi.setSystemTime(Date.now() + 3_600_000);
-  onTestFinished(() => void vi.useRealTimers());
+  passAwake(3_600_000);
   expect(await run).toMatchObject({ verdict: 'TIMEOUT', reason: 'deadline' });
   expect(p.processes()).toEqual([]);
 });

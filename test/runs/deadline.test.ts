@@ -1,10 +1,13 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
+import { HOUR } from '../../src/core/duration.js';
+import { statusOf } from '../../src/core/status.js';
 import { withClosingLimit } from '../../src/runs/closing-limit.js';
 import { fakeProject } from '../support/fake-agent.js';
 import { sh } from '../support/repository.js';
 import { tempDir, writeFiles } from '../support/temp.js';
+import { passAsleep, passAwake } from '../support/time.js';
 
 afterEach(() => {
   vi.unstubAllEnvs();
@@ -28,9 +31,28 @@ test('the deadline interrupts the first snapshot, and says so', async () => {
   git.block();
   const running = p.run((agent) => agent.bash('ls'), { timeout: '1h', setup: 'true' });
   await git.reached();
-  vi.setSystemTime(Date.now() + 3_600_000);
+  passAwake(3_600_000);
   const result = await running;
   expect(result).toMatchObject({ verdict: 'TIMEOUT', summary: expect.stringContaining("read the project's files") });
+});
+
+test('time asleep puts the deadline off, and is no stall', async () => {
+  const p = fakeProject();
+  const statuses = [];
+  const onEvent = ({ type }, view) => ['started', 'slept'].includes(type) && statuses.push(statusOf(view, Date.now()));
+  async function work(agent) {
+    await agent.edit({ first: '' });
+    passAsleep(8 * HOUR);
+    await expect.poll(() => statuses.length).toBe(2);
+    await agent.stop();
+  }
+  expect(await p.run(work, { timeout: '1h' }, { onEvent })).toMatchObject({
+    verdict: 'PASS',
+    recoveries: [],
+    changes: { files: [{ path: 'first' }] },
+  });
+  const [before, after] = statuses.map(({ deadline }) => Date.parse(deadline));
+  expect((after - before) / HOUR).toBeCloseTo(8, 1);
 });
 
 test('the deadline interrupts the reading of a huge protected file', async () => {

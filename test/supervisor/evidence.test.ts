@@ -158,7 +158,7 @@ describe('time', () => {
 
   test('the deadline in the middle of a trial gives the verdict of the checks', () => {
     const m = round(outcomes, 'both');
-    m.sleep(41 * MINUTE);
+    m.block(41 * MINUTE);
     expect([m.reason(), m.records('evidence')[0].evidence.level]).toEqual(['verified', 'unknown']);
   });
 
@@ -213,7 +213,7 @@ test('no order of events gives proof without a trial that failed, or a strict PA
       arbitrary: fc.record({ do: one('answer'), tests, problem: one(...Array(9).fill(undefined), 'no room') }),
     },
     { weight: 1, arbitrary: fc.record({ do: one('stray'), tests, kind: one(...kinds) }) },
-    { weight: 1, arbitrary: fc.record({ do: one('call', 'send', 'start', 'sleep') }) },
+    { weight: 1, arbitrary: fc.record({ do: one('call', 'send', 'start', 'block') }) },
   );
   const settings = fc.record({
     ...{ strict: fc.boolean(), requireProof: fc.boolean(), fixRounds: one(0, 2) },
@@ -239,7 +239,7 @@ test('no order of events gives proof without a trial that failed, or a strict PA
         else if (next.do === 'call') m.call('touch x');
         else if (next.do === 'send') m.send({ type: 'control', control: { action: 'send', text: 'More' } });
         else if (next.do === 'start') m.startAgent();
-        else if (next.do === 'sleep') m.sleep(15 * MINUTE);
+        else if (next.do === 'block') m.block(15 * MINUTE);
         else if (kind) {
           trials.push(next.problem ? { kind, checks: [], problem: next.problem } : trial(kind, next.tests));
           m.send({ type: 'tried', trial: trials.at(-1) });

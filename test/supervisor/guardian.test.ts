@@ -209,3 +209,27 @@ test('a call is marked as asked by the agent only where the policy would have al
     ['escalate', undefined],
   ]);
 });
+
+describe('a machine that sleeps', () => {
+  test('keeps the time that the run had left, and no more', () => {
+    const m = machine();
+    m.block(30 * MINUTE);
+    m.sleep(600 * MINUTE);
+    m.block(9 * MINUTE);
+    expect(m.reason()).toBeUndefined();
+    m.block(MINUTE);
+    expect(m.reason()).toBe('deadline');
+  });
+
+  test('finds a usage limit reset by the calendar, and can wait for the next one', () => {
+    const m = machine();
+    const meetLimit = () =>
+      m.send({ type: 'provider_fault', fault: 'rate_limit', message: 'limit', resetAt: m.now() + 30 * MINUTE });
+    meetLimit();
+    m.sleep(600 * MINUTE);
+    expect(m.deeds('launch')).toHaveLength(2);
+    m.startAgent();
+    meetLimit();
+    expect([m.reason(), m.activity()]).toEqual([undefined, 'waiting_for_provider']);
+  });
+});

@@ -80,8 +80,14 @@ export function machine(settings = {}, more = {}, prepared = {}) {
         send({ type: 'tick' });
       }
     },
-    sleep(milliseconds) {
+    /** The supervisor is awake, and too busy to tick. */
+    block(milliseconds) {
       now += milliseconds;
+      send({ type: 'tick' });
+    },
+    sleep(ms) {
+      now += ms;
+      send({ type: 'slept', ms });
       send({ type: 'tick' });
     },
   };

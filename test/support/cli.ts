@@ -14,6 +14,8 @@ export function bareEnvironment(home = tempDir()): Record<string, string> {
     TERM: 'xterm-256color',
     SHELL: '/bin/bash',
     LANG: 'C.UTF-8',
+    // A test must not take the machine's own lock against sleep.
+    CHAPERONE_ALLOW_SLEEP: '1',
     npm_config_update_notifier: 'false',
   };
 }

@@ -14,6 +14,7 @@ function findingsFor(minutes, events, started = {}) {
 
 const running = (minutes) => became(minutes, 'running');
 const stage = (minutes, name) => event(minutes, 'stage', { stage: name });
+const slept = (minutes) => event(0.1, 'slept', { ms: minutes * MINUTE });
 const withSettings = (more) => ({ settings: { ...defaultSettings(), ...more } });
 const SETUP = withSettings({ setup: 'npm ci' });
 const DETACHED = { detached: true };
@@ -65,6 +66,8 @@ const HEALTHY = [
     75,
     () => [stage(75, 'plan'), running(75), stage(61, 'implement'), stage(19, 'verify'), heartbeat()],
   ],
+  ['work after a night asleep', 600, () => [running(600), heartbeat(595), slept(594), heartbeat()]],
+  ['a start after a night asleep', 600, () => [slept(599), heartbeat()]],
   ['a paused run', 90, () => [running(90), became(30, 'paused'), heartbeat()]],
   ['work after a long pause', 90, () => [running(90), became(80, 'paused'), running(5), heartbeat()]],
   ['a wait for a usage limit', 90, () => [running(90), became(80, 'running', 'waiting_for_provider'), heartbeat()]],

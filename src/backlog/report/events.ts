@@ -38,6 +38,8 @@ export function describeBacklogEvent(event: BacklogEvent, state: BacklogState): 
       return describeSetback(event);
     case 'limit_reached':
       return `The usage limit is reached. The backlog waits until ${new Date(event.until).toISOString()}`;
+    case 'may_sleep':
+      return `Warning: ${event.why}`;
     case 'halted':
       return `${event.why} No further task starts.`;
     case 'rehearsal_given_up':

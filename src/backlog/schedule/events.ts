@@ -168,6 +168,8 @@ export type BacklogEvent =
   | { type: 'released'; task: string }
   | { type: 'limit_reached'; until: number }
   | { type: 'limit_reset' }
+  /** It holds until another coordinator takes over. */
+  | { type: 'may_sleep'; why: string }
   | ({ type: 'halted' } & Halt)
   | { type: 'ended' };
 

@@ -80,6 +80,7 @@ export function foldEvent(state: BacklogState, event: Stamped): BacklogState {
   else if (event.type === 'released') draft.unreleased = without(draft.unreleased, placeOf(draft, event.task));
   else if (event.type === 'limit_reached') draft.limitUntil = event.until;
   else if (event.type === 'limit_reset') draft.limitUntil = null;
+  else if (event.type === 'may_sleep') draft.maySleep = event.why;
   else if (event.type === 'halted') draft.halt = { cause: event.cause, why: event.why, fault: event.fault };
   else if (event.type === 'ended') draft.endedAt = event.at;
   return draft;
@@ -89,7 +90,14 @@ const without = (places: readonly number[], place: number): number[] => places.f
 
 /** The executor is asked again for all that was in flight, even for work that had passed: git may have dropped it. */
 function takeOver(draft: BacklogState, { coordinator }: EventOf<'took_over'>): void {
-  Object.assign(draft, { coordinator, working: inFlight(draft), queue: [], halves: [], merging: [] });
+  Object.assign(draft, {
+    coordinator,
+    working: inFlight(draft),
+    queue: [],
+    halves: [],
+    merging: [],
+    maySleep: undefined,
+  });
   for (const place of draft.working) change(draft, place, { phase: 'working', work: undefined });
   if (draft.rehearsal.phase === 'running') draft.rehearsal = { ...draft.rehearsal, phase: 'due' };
 }

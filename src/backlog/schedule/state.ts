@@ -95,6 +95,8 @@ export interface BacklogState {
   halt: Halt | null;
   /** The merge queue stands still after git has failed it. */
   mergeFault: boolean;
+  /** Why the coordinator cannot keep its machine awake, though it has a program for that. */
+  maySleep?: string;
   lastEventAt: number;
   endedAt: number | null;
 }

@@ -26,6 +26,7 @@ export type Observation =
   | { type: 'not_landed'; setback: MergeSetback }
   | { type: 'merge_given_up'; why: string }
   | { type: 'released'; task: string }
+  | { type: 'may_sleep'; why: string }
   | { type: 'stop_requested' }
   | { type: 'tick' };
 
@@ -76,7 +77,7 @@ function observe(draft: Draft, seen: Observation): void {
   else if (seen.type === 'landed') for (const work of seen.works) noteMerged(draft, work);
   else if (seen.type === 'not_landed') setBack(draft, seen.setback);
   else if (seen.type === 'merge_given_up' && merging.length > 0) record(draft, seen);
-  else if (seen.type === 'released') record(draft, seen);
+  else if (seen.type === 'released' || seen.type === 'may_sleep') record(draft, seen);
   else if (seen.type === 'stop_requested') stop(draft);
 }
 

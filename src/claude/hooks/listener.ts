@@ -4,6 +4,7 @@ import type { Call } from '../../core/call.js';
 import { SECOND } from '../../core/duration.js';
 import { asFields, asList, asText, type Fields } from '../../core/fields.js';
 import { readJsonLines } from '../../journal/lines.js';
+import { awakeNow } from '../../system/awake-time.js';
 import type { Link } from '../link.js';
 import { outcomeOf } from '../tools.js';
 import type { Transcript } from '../transcript/transcript.js';
@@ -122,7 +123,7 @@ export function listenToHooks(listening: Listening): HookListener {
 
   function onHttp({ event, payload, respond, onWithdrawn }: HookRequest): void {
     if (heard.lastHttp === undefined) writeFileSync(exchange.proof, '');
-    heard.lastHttp = performance.now();
+    heard.lastHttp = awakeNow();
     if (typeof payload === 'string') {
       link.observe({ type: 'warning', text: `A ${event} hook was refused: ${payload}.` });
       respond(hookOutput(event, { kind: 'deny', reason: `Chaperone cannot read this call: ${payload}.` }));
@@ -132,7 +133,7 @@ export function listenToHooks(listening: Listening): HookListener {
       heard.waiting += 1;
       const request = link.expect((answer) => {
         heard.waiting -= 1;
-        heard.lastHttp = performance.now();
+        heard.lastHttp = awakeNow();
         respond(hookOutput(event, withFirstContext(event, answer), call));
       });
       onWithdrawn(() => link.observe({ type: 'withdrawn', request }));
@@ -151,7 +152,7 @@ export function listenToHooks(listening: Listening): HookListener {
       heard.commandHooks = true;
       transcript.follow(asText(payload.transcript_path));
       if (screenOnly) observe(event, payload, () => link.expect(() => {}));
-      else if (event === 'UserPromptSubmit') promptMarkedAt ??= performance.now();
+      else if (event === 'UserPromptSubmit') promptMarkedAt ??= awakeNow();
     }
   }
 
@@ -160,6 +161,6 @@ export function listenToHooks(listening: Listening): HookListener {
     onHttp,
     readMarks,
     httpIsBlocked: (): boolean =>
-      heard.lastHttp === undefined && promptMarkedAt !== undefined && performance.now() - promptMarkedAt > HTTP_GRACE,
+      heard.lastHttp === undefined && promptMarkedAt !== undefined && awakeNow() - promptMarkedAt > HTTP_GRACE,
   };
 }

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { DAY, MINUTE, SECOND } from '../../core/duration.js';
+import { DAY, SECOND } from '../../core/duration.js';
 import { asText, type Fields } from '../../core/fields.js';
 import { shellQuote } from '../../core/text.js';
 import { has } from '../versions.js';
@@ -13,8 +13,11 @@ export const RESULTS = ['PostToolUse', 'PostToolUseFailure'];
 /** What command hooks pass on when there are no HTTP hooks. */
 const SCREEN_ONLY_REPORTS = ['UserPromptSubmit', 'Stop', 'StopFailure', 'PreCompact', 'PostCompact'];
 
-/** Longer would overflow a 32-bit timer. */
-const LONGEST_TIMEOUT = 24 * DAY;
+/**
+ * No hook may time out before the run is over, and Claude Code's timers may count the time that the machine sleeps.
+ * Longer would overflow a 32-bit timer.
+ */
+const HOOK_TIMEOUT = 24 * DAY;
 
 /** The files through which one process of Claude Code and its command hooks talk to the run. */
 export interface Exchange {
@@ -38,7 +41,6 @@ export interface HookSetup {
   exchange: Exchange;
   signalFile: string;
   version: string | undefined;
-  timeLeft: number;
   interactive: boolean;
   reduced: boolean;
   userStatusLine: Fields;
@@ -79,13 +81,8 @@ function unattendedDenials({ server, reduced }: HookSetup): string[] {
   ];
 }
 
-function httpHooks(
-  { server, timeLeft, hearsResults, interactive }: HookSetup,
-  hearsSkills: boolean,
-): [string, Fields][] {
+function httpHooks({ server, hearsResults, interactive }: HookSetup, hearsSkills: boolean): [string, Fields][] {
   if (!server) return [];
-  // A hook that times out lets its call through, so none may before the run is over.
-  const timeout = Math.ceil(Math.min(timeLeft + 5 * MINUTE, LONGEST_TIMEOUT) / SECOND);
   // An event that Claude Code does not know makes it open a dialog.
   const events = [...GATES, ...REPORTS, ...(hearsResults || interactive ? RESULTS : [])].filter(
     (event) => hearsSkills || event !== 'PreSkillShellCommand',
@@ -96,7 +93,7 @@ function httpHooks(
       type: 'http',
       url: `${server.url}/${event}`,
       headers: { Authorization: `Bearer ${server.token}` },
-      timeout,
+      timeout: HOOK_TIMEOUT / SECOND,
       ...(GATES.includes(event) && { onFailure: 'block' }),
     },
   ]);

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND } from '../../core/duration.js';
 import { printable } from '../../core/text.js';
+import { awakeNow } from '../../system/awake-time.js';
 import type { Terminal } from '../../terminal/terminal.js';
 import type { ChatKeys } from '../settings/keybindings.js';
 import { type Focus, identityOf, type Menu, readFocus } from './focus.js';
@@ -18,8 +19,8 @@ export function focusOf({ terminal }: Keyboard): Focus {
 }
 
 export async function waitUntil({ signal }: Keyboard, isSo: () => boolean, limit: number): Promise<boolean> {
-  for (const start = performance.now(); !isSo(); await sleep(20, undefined, { signal })) {
-    if (performance.now() - start >= limit) return false;
+  for (const start = awakeNow(); !isSo(); await sleep(20, undefined, { signal })) {
+    if (awakeNow() - start >= limit) return false;
   }
   return true;
 }

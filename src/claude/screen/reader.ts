@@ -2,6 +2,7 @@ import type { Answer } from '../../core/agent.js';
 import type { Decision } from '../../core/decision.js';
 import { SECOND } from '../../core/duration.js';
 import { clip } from '../../core/text.js';
+import { awakeNow } from '../../system/awake-time.js';
 import type { BoundedRegex } from '../../system/regex.js';
 import type { Heard } from '../hooks/listener.js';
 import type { Link } from '../link.js';
@@ -56,7 +57,7 @@ export function createDialogReader(reading: Reading): (focus: Focus) => void {
   }
 
   return (focus) => {
-    const now = performance.now();
+    const now = awakeNow();
     const identity = identityOf(focus);
     if (identity !== standing.identity || reading.personIsTyping()) standing = { identity, since: now };
     if (isActing || focus.kind === 'input' || focus.kind === 'nothing' || heard.waiting > 0) return;

@@ -1,4 +1,5 @@
 import { SECOND } from '../../core/duration.js';
+import { awakeNow } from '../../system/awake-time.js';
 import type { ScreenView } from '../../terminal/screen.js';
 import type { Link } from '../link.js';
 import type { Focus } from './focus.js';
@@ -29,8 +30,8 @@ export function createTurnReader(link: Link): TurnReader {
     read(focus, view): void {
       const isIdle = focus.kind === 'input' && !focus.busy && !focus.hasText;
       const picture = isIdle ? view.lines.join('\n') : '';
-      if (picture !== still.picture) still = { picture, since: performance.now(), reported: isIdle && still.reported };
-      if (!isIdle || still.reported || performance.now() - still.since < IDLE) return;
+      if (picture !== still.picture) still = { picture, since: awakeNow(), reported: isIdle && still.reported };
+      if (!isIdle || still.reported || awakeNow() - still.since < IDLE) return;
       still.reported = true;
       link.observe({ type: 'stop', request: link.expect(() => {}), message: readLastMessage(view), background: [] });
     },

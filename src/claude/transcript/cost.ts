@@ -2,6 +2,7 @@ import { SECOND } from '../../core/duration.js';
 import { asAmount, asFields } from '../../core/fields.js';
 import type { Usage } from '../../core/result.js';
 import { readJsonLines } from '../../journal/lines.js';
+import { awakeNow } from '../../system/awake-time.js';
 
 const COST_DELAY = 20 * SECOND;
 
@@ -10,8 +11,8 @@ export function watchForCost(): (usage: Usage) => boolean {
   let due: number | undefined;
   return ({ models, costUsd }) => {
     if (models.length === 0 || costUsd !== null) return false;
-    due ??= performance.now() + COST_DELAY;
-    if (performance.now() < due) return false;
+    due ??= awakeNow() + COST_DELAY;
+    if (awakeNow() < due) return false;
     due = Number.POSITIVE_INFINITY;
     return true;
   };

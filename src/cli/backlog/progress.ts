@@ -17,6 +17,7 @@ const NOTABLE: Stamped['type'][] = [
   'progress',
   'set_back',
   'limit_reached',
+  'may_sleep',
   'halted',
   'merge_given_up',
 ];

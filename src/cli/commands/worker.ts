@@ -3,6 +3,7 @@ import { LIMITS } from '../../backlog/limits.js';
 import { fleetOf } from '../../backlog/temporal/fleet.js';
 import type { SettingKey } from '../../config/table.js';
 import { refuseInsideRun } from '../../landing/only-a-person.js';
+import { onInterrupt } from '../../process/interrupts.js';
 import { inertLine } from '../../report/inert.js';
 import { addConfigFlags, addSettingsFlags, optionFor } from '../run-flags.js';
 import { folderOf } from '../shared.js';
@@ -44,6 +45,6 @@ function listenForSignals(): { drain: AbortSignal; stop: AbortSignal } {
     else say('No further job is taken, and those under way are finished. Signal again to end them now.');
     (drain.signal.aborted ? stop : drain).abort();
   }
-  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, onSignal);
+  onInterrupt(onSignal);
   return { drain: drain.signal, stop: stop.signal };
 }

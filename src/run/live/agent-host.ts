@@ -26,7 +26,6 @@ export function hostAgent(context: RunContext, machine: Omit<Supervisor, 'judge'
     sandbox: context.sandbox && { ...context.sandbox, prefix: context.sandbox.prefix() },
     interactive: constants.interactive,
     startedAt: context.recorder.view().started.at,
-    deadline: constants.deadline,
     extractPatterns: context.inputs.policy.extractPatterns,
     signal,
   };

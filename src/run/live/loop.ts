@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import type { Conversation } from '../../agent/contract.js';
 import type { Control, Observation } from '../../core/events.js';
+import { deadlineOf } from '../../core/fold.js';
 import type { ProcessIdentity } from '../../core/process.js';
 import type { Work } from '../../core/trials.js';
 import { withClosingLimit } from '../../runs/closing-limit.js';
@@ -109,7 +110,7 @@ export async function runToVerdict(
   void inBackground(async () => {
     await prepared;
     const [{ pruneRuns }] = await Promise.all([import('../../runs/prune.js'), import('../../runs/close.js')]);
-    const { at, deadline } = recorder.view().started;
+    const [{ at }, deadline] = [recorder.view().started, deadlineOf(recorder.view())];
     await withClosingLimit({ deadline, interrupt: host.signal }, (signal) => pruneRuns(folder.state, at, signal));
   });
 

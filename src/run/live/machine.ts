@@ -6,6 +6,7 @@ import { refusalOf } from '../../supervisor/controls.js';
 import type { Effect } from '../../supervisor/effects.js';
 import { initialState } from '../../supervisor/state.js';
 import { step } from '../../supervisor/step.js';
+import { createSleepMeter } from '../../system/awake-time.js';
 import { OUT_OF_SPACE } from '../../system/expected-errors.js';
 import type { Recorder } from './recorder.js';
 
@@ -22,6 +23,7 @@ export function driveMachine(constants: Constants, recorder: Recorder, perform: 
   const queue: Observation[] = [];
   let state = initialState(constants, Date.now());
   let requests = 0;
+  const measureSleep = createSleepMeter();
 
   function observe(event: Observation): void {
     if (queue.push(event) > 1) return;
@@ -40,6 +42,13 @@ export function driveMachine(constants: Constants, recorder: Recorder, perform: 
 
   function take(observation: Observation, record: Recorder['record']): void {
     const at = Date.now();
+    // Whatever comes first after waking must not find the deadline passed.
+    const ms = measureSleep();
+    if (ms > 0) takeAt(at, { type: 'slept', ms }, record);
+    takeAt(at, observation, record);
+  }
+
+  function takeAt(at: number, observation: Observation, record: Recorder['record']): void {
     const next = step(constants, state, { ...observation, at });
     const events: JournalEvent[] = next.effects.flatMap((effect) =>
       effect.type === 'record' ? [{ ...effect.event, at }] : [],
