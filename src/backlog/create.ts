@@ -10,6 +10,7 @@ import type { SettingsInput } from '../core/settings.js';
 import { oneLine } from '../core/text.js';
 import { createStateFolder, newRunId } from '../journal/folders.js';
 import { refuseInsideRun } from '../landing/only-a-person.js';
+import { describeMove, describeStart, inFolderOfChecks } from '../run/inputs/project.js';
 import type { ResolvedTerms } from '../run/inputs/resolved-terms.js';
 import { ownIdentity } from '../runs/claim.js';
 import { checkoutOf, findCommit, openRepository } from '../workspace/branches.js';
@@ -41,11 +42,14 @@ export interface NewBacklog extends LimitsInput, ListOptions, FleetInput {
 }
 
 /** Makes the branch and the journal. `coordinate` does the work. */
-export async function createBacklog(request: NewBacklog, env: Environment): Promise<OpenedBacklog> {
+export async function createBacklog(asked: NewBacklog, env: Environment): Promise<OpenedBacklog> {
   refuseInsideRun('backlog run', env);
-  const { project, list, config, configRef } = request;
-  const limits = withLimits(DEFAULT_LIMITS, request);
-  const { introduction, tasks, warnings } = readList(list.name, list.bytes, request);
+  const { list, config, configRef } = asked;
+  const limits = withLimits(DEFAULT_LIMITS, asked);
+  const { introduction, tasks, warnings } = readList(list.name, list.bytes, asked);
+  const staysHere = asked.terms !== undefined || tasks.some(({ settings }) => settings?.verify !== undefined);
+  const request: NewBacklog & { startedIn?: string } = staysHere ? asked : inFolderOfChecks(asked, env);
+  const { project } = request;
   const { terms, common, flags, given, warnings: aboutTerms } = await settleTerms(request, tasks, env);
   const repository = await openRepository(project, env);
   const folder = backlogFolder(stateFolder(env), newRunId());
@@ -71,8 +75,8 @@ export async function createBacklog(request: NewBacklog, env: Environment): Prom
     fleet,
     config,
     configRef,
-    introduction: mask(introduction),
-    documents: findDocuments(list.name, project),
+    introduction: mask([introduction, describeStart(request.startedIn)].filter(Boolean).join('\n\n')),
+    documents: findDocuments(resolve(asked.project, list.name), project),
     tasks: tasks.map((task) => ({ ...task, title: mask(task.title), text: mask(task.text) })),
     flags,
     given: { flags: given, jobs: request.jobs, rehearsal: request.rehearsal },
@@ -80,7 +84,9 @@ export async function createBacklog(request: NewBacklog, env: Environment): Prom
     pinned: hashFiles(terms),
     reports: request.flags.artifacts && resolve(project, request.flags.artifacts),
     settingsFiles: common.settingsFiles,
-    warnings: [...warnings, ...(await warnOfUncommitted(repository, list.name))].slice(0, 50).map(mask),
+    warnings: [...describeMove(request), ...warnings, ...(await warnOfUncommitted(repository, list.name))]
+      .slice(0, 50)
+      .map(mask),
     coordinator: ownIdentity(),
   };
   try {

@@ -3,7 +3,7 @@ import { footprintOf } from '../claude/sandbox/footprint.js';
 import { UsageError } from '../core/errors.js';
 import { describeRefusal } from '../core/sandbox.js';
 import { newRunId } from '../journal/folders.js';
-import { loadPolicy } from '../policy/load.js';
+import { reloadPolicy } from '../policy/load.js';
 import { chooseSandbox } from '../sandbox/choose.js';
 import type { Sandbox } from '../sandbox/open.js';
 import { openSandbox } from '../sandbox/open.js';
@@ -22,9 +22,7 @@ export async function withSandbox<Value>(
   work: (sandbox: Sandbox | undefined) => Promise<Value>,
 ): Promise<Value> {
   if (!(await chooseSandbox(settings, site.env, project)).isSandboxed) return work(undefined);
-  const read = (path: string): Buffer | undefined =>
-    stored.sources.filter((source) => source.path === path).map(({ text }) => Buffer.from(text))[0];
-  const policy = loadPolicy(stored.name, { cwd: project, read });
+  const policy = reloadPolicy(stored);
   const hidden = settings.hidden === undefined ? [] : [settings.hidden];
   const terms = { ...site, project, policy, settings, protect, registries, hidden, agent: footprintOf(settings, site) };
   try {

@@ -1,14 +1,16 @@
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { UsageError } from '../core/errors.js';
 import { type Environment, SETTINGS_FILE } from '../core/layout.js';
 import { type FileReader, PRESETS, type Settings, type SettingsInput, type SourceFile } from '../core/settings.js';
 import { defaultSettings } from './defaults.js';
 import { readFromDisk } from './files.js';
 import { homeFolder, userSettingsFile } from './folders.js';
+import { nearestFolderWith } from './nearest.js';
 import type { DestinationSetting } from './notify.js';
 import { formatPath, type KeyPath } from './problem.js';
 import { fileSchema, type Layer, overridesSchema } from './schema.js';
 import { dashed, rowsOf, type ValueType } from './setting.js';
+import { forSubfolder } from './subfolder.js';
 import { SETTINGS, type SettingKey } from './table.js';
 import { validate } from './validate.js';
 import { conform, parseYaml } from './yaml.js';
@@ -29,6 +31,8 @@ export interface LoadedSettings {
   /** Apart from the settings, which are stored. */
   notify: DestinationSetting[];
   sources: SourceFile[];
+  /** The folder of the project's file: the project, or the nearest folder above it that has one. */
+  folder: string;
   /** The keys that a file or an override has set. The others have their defaults. */
   chosen: SettingKey[];
 }
@@ -41,7 +45,8 @@ export function loadSettings({
   read = readFromDisk,
   overrides,
 }: SettingsRequest): LoadedSettings {
-  const projectFile = config === undefined ? join(project, SETTINGS_FILE) : resolvePath(config, project, env);
+  const folder = (config === undefined && nearestFolderWith(SETTINGS_FILE, project, read)) || project;
+  const projectFile = config === undefined ? join(folder, SETTINGS_FILE) : resolvePath(config, project, env);
   const layers: Layer[] = [];
   const sources: SourceFile[] = [];
   let notify: DestinationSetting[] = [];
@@ -52,13 +57,14 @@ export function loadSettings({
     const parsed = parseYaml(path, bytes);
     const { value, text } = conform(path, parsed, fileSchema(env, parsed.value));
     const { notify: destinations, ...layer } = value ?? {};
-    layers.push(resolvePaths(layer, dirname(path), env));
+    const own = resolvePaths(layer, dirname(path), env);
+    layers.push(path === projectFile && folder !== project ? forSubfolder(own, relative(folder, project)) : own);
     sources.push({ path, text });
     notify = destinations ?? notify;
   }
   if (overrides) layers.push(readOverrides(overrides, project, env));
   const chosen = rowsOf(SETTINGS).flatMap(([key]) => (layers.some((layer) => isGiven(layer[key])) ? [key] : []));
-  return { settings: layers.reduce(merge, defaultSettings()), notify, sources, chosen };
+  return { settings: layers.reduce(merge, defaultSettings()), notify, sources, folder, chosen };
 }
 
 export function applyOverrides(
@@ -70,7 +76,8 @@ export function applyOverrides(
   return merge(settings, readOverrides(overrides, project, env));
 }
 
-function readOverrides(overrides: SettingsInput, project: string, env: Environment): Layer {
+/** Checks flags, and makes their paths absolute. */
+export function readOverrides(overrides: SettingsInput, project: string, env: Environment): Layer {
   const layer = validate({ ...overrides }, overridesSchema(overrides), (path, cause) => {
     throw new UsageError(`${flagOf(path)}: ${cause}`);
   });

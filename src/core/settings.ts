@@ -94,6 +94,8 @@ export interface Settings extends SandboxSettings {
 export interface SourceFile {
   path: string;
   text: string;
+  /** Of a policy whose paths start at a folder above the project: the project's path from there. */
+  subfolder?: string;
 }
 
 /** Gives a file's bytes, or undefined where there is none: from the disk, a git ref or a journal. */

@@ -2,6 +2,7 @@ import { checkClaudeArguments } from '../claude/command-line.js';
 import type { Environment } from '../core/layout.js';
 import type { Settings } from '../core/settings.js';
 import type { Policy } from '../policy/policy.js';
+import { inFolderOfChecks } from '../run/inputs/project.js';
 import { asData, type ResolvedTerms } from '../run/inputs/resolved-terms.js';
 import { protectedBy, readTerms } from '../run/inputs/terms.js';
 import type { NewRun } from '../run/request.js';
@@ -25,9 +26,10 @@ export interface ServerTerms {
 
 /** Reads the settings and the policy, once. A fault in them is a `UsageError`. */
 export function settleTerms(
-  given: Omit<NewRun, 'task' | 'terms'> & { allowMerge?: boolean },
+  asked: Omit<NewRun, 'task' | 'terms'> & { allowMerge?: boolean },
   env: Environment,
 ): ServerTerms {
+  const given = inFolderOfChecks(asked, env);
   const { project, config } = given;
   const read = given.configRef === undefined ? undefined : readerAtRef(project, given.configRef);
   const terms = readTerms(given, env, read);

@@ -1,12 +1,11 @@
 import { homedir } from 'node:os';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { readFromDisk } from '../config/files.js';
 import { isMapping, type KeyPath } from '../config/problem.js';
 import { nearest } from '../config/spelling.js';
 import { conform, parseYaml, type YamlFile } from '../config/yaml.js';
 import { UsageError } from '../core/errors.js';
-import { PROJECT_POLICY, WRAPPER } from '../core/layout.js';
-import { type FileReader, PRESETS } from '../core/settings.js';
+import { type FileReader, PRESETS, type SourceFile } from '../core/settings.js';
 import { oneLine } from '../core/text.js';
 import type { Layer, PolicyFile } from './forms/layer.js';
 import { readOrdered } from './forms/ordered.js';
@@ -22,11 +21,16 @@ export interface LoadOptions {
   cwd?: string;
   /** Serves the user's files. Presets are part of the package. */
   read?: FileReader;
+  /** For a file whose paths start at a folder above the project: the project's path from there. */
+  subfolderOf?(path: string): string | undefined;
 }
 
 interface Request {
   cwd: string;
   read: FileReader;
+  subfolderOf?: LoadOptions['subfolderOf'];
+  /** That of the file which led here. A file that it extends speaks of the same folder. */
+  subfolder?: string;
   /** The files that led here. */
   chain: string[];
   reject(cause: string): never;
@@ -35,18 +39,24 @@ interface Request {
 const presets = new Map<string, Policy>();
 
 /** Loads a preset by its name, or a file in any of the three forms. A fault in it is a `UsageError`. */
-export function loadPolicy(nameOrPath: string, { cwd = '.', read = readFromDisk }: LoadOptions = {}): Policy {
+export function loadPolicy(
+  nameOrPath: string,
+  { cwd = '.', read = readFromDisk, subfolderOf }: LoadOptions = {},
+): Policy {
   const reject = (cause: string): never => {
     throw new UsageError(cause);
   };
-  return load(nameOrPath, { cwd, read, chain: [], reject });
+  return load(nameOrPath, { cwd, read, subfolderOf, chain: [], reject });
 }
 
-/** The setting, else the project's own policy, else the one for the wrapper where there is one, else balanced. */
-export function choosePolicy(setting: string | undefined, project: string, read: FileReader = readFromDisk): Policy {
-  const has = (path: string): boolean => read(join(project, path)) !== undefined;
-  const name = setting ?? (has(PROJECT_POLICY) ? PROJECT_POLICY : has(WRAPPER) ? 'command_policy' : 'balanced');
-  return loadPolicy(name, { cwd: project, read });
+/** Loads a policy again as it was stored, by default from its stored text. */
+export function reloadPolicy({ name, sources }: Pick<Policy, 'name' | 'sources'>, read?: FileReader): Policy {
+  const sourceAt = (path: string): SourceFile | undefined => sources.find((source) => source.path === path);
+  const readStored: FileReader = (path) => {
+    const source = sourceAt(path);
+    return source && Buffer.from(source.text);
+  };
+  return loadPolicy(name, { read: read ?? readStored, subfolderOf: (path) => sourceAt(path)?.subfolder });
 }
 
 function load(name: string, request: Request): Policy {
@@ -58,8 +68,9 @@ function load(name: string, request: Request): Policy {
     request.reject(`extends goes in a circle: ${chain.map((file) => basename(file)).join(' → ')}`);
   }
   const bytes = request.read(path) ?? request.reject(describeMissing(name, path));
-  const { layer, text } = readFile(path, bytes, { ...request, chain });
-  return { ...layer, name: path, sources: [{ path, text }, ...layer.sources] };
+  const subfolder = request.subfolderOf?.(path) ?? request.subfolder;
+  const { layer, text } = readFile(path, bytes, { ...request, chain, subfolder });
+  return { ...layer, name: path, sources: [{ path, text, ...(subfolder && { subfolder }) }, ...layer.sources] };
 }
 
 function loadPreset(name: string, request: Request): Policy {
@@ -101,6 +112,7 @@ function readFile(path: string, bytes: Uint8Array, request: Request): { layer: L
     };
     return {
       isPreset: false,
+      subfolder: request.subfolder,
       reject,
       originOf: (at) => `${basename(path)}:${lineOf([...root, ...at])}`,
       extend(name, at) {

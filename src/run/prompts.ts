@@ -5,6 +5,7 @@ import type { Changes } from '../core/result.js';
 import { clip } from '../core/text.js';
 import { outlinePolicy } from '../policy/outline.js';
 import type { Continuation, RunInputs } from './inputs/inputs.js';
+import { describeStart } from './inputs/project.js';
 
 const PLAN_FIRST = `Plan first. Read the project, write your plan to ${PLAN_FILE} within 10 minutes, and then stop. Until Chaperone tells you to go on, that is the only file you may write.`;
 
@@ -24,7 +25,7 @@ interface Circumstances {
 
 /** What the agent needs to know of its supervision, in its first turn. */
 export function groundRules(
-  { policy, checks, settings }: RunInputs,
+  { policy, checks, settings, startedIn }: RunInputs,
   { interactive, planning, wrapperTasks }: Circumstances,
 ): string {
   const when = interactive ? 'When the session ends' : 'When you stop';
@@ -32,6 +33,7 @@ export function groundRules(
     interactive
       ? 'Chaperone supervises this session and judges every tool call.'
       : 'Chaperone supervises this run and judges every tool call. Nobody is watching, so decide for yourself and say what you assumed.',
+    describeStart(startedIn),
     outlinePolicy(policy, settings.sandbox === true),
     settings.sandbox && SANDBOXED,
     wrapperTasks.length > 0 && `Run the project's tasks through ./${WRAPPER} TASK. It has: ${wrapperTasks.join(', ')}.`,

@@ -15,7 +15,7 @@ import { describeFoundCheck } from '../verify/default-checks.js';
 import { readInputs } from './1-read-inputs.js';
 import { type OpenedRun, openRun } from './2-open.js';
 import type { RunInputs } from './inputs/inputs.js';
-import { describeUnusedFiles } from './inputs/unused-files.js';
+import { describeMove } from './inputs/project.js';
 import { runToVerdict } from './live/loop.js';
 import { startReaper } from './live/reaper.js';
 import { openRecorder } from './live/recorder.js';
@@ -76,14 +76,9 @@ async function superviseOpened(opened: OpenedRun, inputs: RunInputs, agent: Agen
       tracker: createProcessTracker(folder),
     };
     const unconfined = inputs.unconfined === undefined ? [] : [inputs.unconfined];
-    const unused = describeUnusedFiles(inputs, inputs.settings.policy);
+    const moved = describeMove(inputs);
     const found = describeFoundCheck(inputs.settings.verify, inputs.checks);
-    const remains = await runToVerdict(context, { ...host, onEvent }, [
-      ...unconfined,
-      ...unused,
-      ...found,
-      ...warnings,
-    ]);
+    const remains = await runToVerdict(context, { ...host, onEvent }, [...unconfined, ...moved, ...found, ...warnings]);
     const { close } = await import('./7-close.js');
     return await close(context, {
       remains,

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { braceExpand, Minimatch, type MinimatchOptions } from 'minimatch';
 import { UsageError } from '../core/errors.js';
 import { oneLine } from '../core/text.js';
@@ -13,6 +14,19 @@ export function whyTooLarge(glob: string): string | undefined {
   if (glob.length > MAX_LENGTH) return `is over the limit of ${MAX_LENGTH} characters`;
   const count = glob.includes('{') ? braceExpand(glob, { braceExpandMax: MAX_ALTERNATIVES + 1 }).length : 1;
   return count > MAX_ALTERNATIVES ? `has braces that stand for over ${MAX_ALTERNATIVES} globs` : undefined;
+}
+
+/** What a glob matches inside one of the folders below its start, as globs from that folder. `''` is the folder itself. */
+export function globsInside(glob: string, subfolder: string): string[] {
+  function inside(segments: string[], [name, ...deeper]: string[]): string[] {
+    if (name === undefined) return [segments.join('/')];
+    const [first, ...rest] = segments;
+    if (first === undefined) return [];
+    if (first === '**') return [...inside(segments, deeper), ...inside(rest, [name, ...deeper])];
+    return compileGlob(first).match(name) ? inside(rest, deeper) : [];
+  }
+  const { globSet } = compileGlob(posix.normalize(glob.replace(/\/$/, '/**')));
+  return [...new Set(globSet.flatMap((each) => inside(each.split('/'), subfolder.split('/'))))];
 }
 
 /** A user's glob, bounded in memory and in time. One that is too large is a `UsageError`. */

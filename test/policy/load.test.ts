@@ -2,8 +2,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { packagePath } from '../../src/config/package.js';
+import { choosePolicy } from '../../src/policy/choose.js';
 import { judge } from '../../src/policy/judge.js';
-import { choosePolicy, loadPolicy } from '../../src/policy/load.js';
+import { loadPolicy } from '../../src/policy/load.js';
 import { policyJsonSchema } from '../../src/policy/schema.js';
 import { NOWHERE } from '../../src/shell/places.js';
 import { tempDir } from '../support/temp.js';
@@ -71,7 +72,7 @@ test("the setting comes first, then the project's file, then the wrapper", () =>
   expect(choosePolicy('Trusting', project).name).toBe('trusting');
   expect(choosePolicy(undefined, project).name).toBe(join(project, 'policies/command_policy.yaml'));
   expect(choosePolicy(undefined, tempDir(wrapper)).name).toBe('command_policy');
-  expect(choosePolicy(undefined, project, () => undefined).name).toBe('balanced');
+  expect(choosePolicy(undefined, project, { read: () => undefined }).name).toBe('balanced');
 });
 
 test('the JSON Schema has the three forms', () => {

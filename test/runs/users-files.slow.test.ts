@@ -96,15 +96,6 @@ test('a run is refused above and below a live one, but not beside it or in an ig
   expect((await p.run(stop)).verdict).toBe('PASS');
 });
 
-test("a run in a subfolder names the root's settings, which it does not use", async () => {
-  const p = fakeProject({ 'chaperone.yaml': 'policy: strict\n', 'app/file': '' });
-  const file = join(p.project, 'chaperone.yaml');
-  const advice = expect.stringMatching(`${file} is not used.*--config ${file}`);
-  expect((await p.runIn('app', stop)).warnings).toContainEqual(advice);
-  expect((await chaperone(['run', 'task'], { cwd: join(p.project, 'app'), env: p.env })).stderr).toEqual(advice);
-  expect((await p.run(stop)).warnings).not.toContainEqual(advice);
-});
-
 test.each([
   ["the user's checkout", 'verified'],
   ['the worktree', 'tampered'],

@@ -4,6 +4,8 @@ import type { Policy } from '../policy.js';
 /** One policy file, as the reader of its form sees it. */
 export interface PolicyFile {
   isPreset: boolean;
+  /** Where its paths start at a folder above the project: the project's path from there. */
+  subfolder?: string;
   /** As `file:line`, for decisions. */
   originOf(keyPath: KeyPath): string;
   reject(keyPath: KeyPath, cause: string): never;

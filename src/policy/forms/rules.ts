@@ -3,6 +3,7 @@ import type { Action } from '../../core/decision.js';
 import { oneLine } from '../../core/text.js';
 import { whyTooLarge } from '../../system/glob.js';
 import { compileCommand, compileExact } from '../rules/command-pattern.js';
+import { ruleFromAbove } from '../rules/from-above.js';
 import { compilePath } from '../rules/path-pattern.js';
 import type { Rule, Subject } from '../rules/rule.js';
 import { type RuleEntry, type RulesData, TRUST_LEVELS } from '../schema.js';
@@ -59,7 +60,8 @@ function readEntry(
       file.reject([...at, 'examples', key, index], cause);
     }
   }
-  return rules;
+  const { subfolder } = file;
+  return subfolder === undefined ? rules : rules.flatMap((rule) => ruleFromAbove(rule, subfolder));
 }
 
 function subjectOf(

@@ -1,14 +1,16 @@
 import { dirname, join, relative } from 'node:path';
 import { readFromDisk } from '../../config/files.js';
+import { nearestFolderWith } from '../../config/nearest.js';
 import type { NewRule } from '../../core/allow-rule.js';
 import { UsageError } from '../../core/errors.js';
 import type { Started } from '../../core/events.js';
 import type { RunView } from '../../core/fold.js';
-import { type Environment, PROJECT_POLICY } from '../../core/layout.js';
+import { type Environment, PROJECT_POLICY, SETTINGS_FILE } from '../../core/layout.js';
 import { PRESETS } from '../../core/settings.js';
 import { addAllowRules } from '../../policy/allow/edit.js';
 import type { Extensible } from '../../policy/allow/offer.js';
-import { choosePolicy, loadPolicy } from '../../policy/load.js';
+import { choosePolicy, subfoldersFor } from '../../policy/choose.js';
+import { loadPolicy } from '../../policy/load.js';
 import type { Policy } from '../../policy/policy.js';
 import type { Surroundings } from '../../shell/places.js';
 import { isWithin } from '../../system/within.js';
@@ -28,16 +30,19 @@ export interface Target extends Extensible {
 
 const HEADER = '# What the agent may do in this project. Try a command with: chaperone policy check -- COMMAND';
 
-/** The file that the run used. A preset, or a file that the settings share between projects, is extended instead. */
+/** The file that the run used. A preset, or a file that several projects share, is extended instead. */
 export function findTarget(started: Started): Target {
   const { project, flags, policy: used } = started;
-  const isOwn = !PRESETS.includes(used.name) && (isWithin(project, used.name) || flags.policy !== undefined);
+  const isFromAbove = used.sources[0]?.subfolder !== undefined;
+  const isOwn =
+    !PRESETS.includes(used.name) && !isFromAbove && (isWithin(project, used.name) || flags.policy !== undefined);
   const path = isOwn ? used.name : join(project, PROJECT_POLICY);
   const found = readFromDisk(path);
   if (isOwn && !found) throw new UsageError(`the run's policy file is gone: ${path}`);
   const bytes = found ?? newFile(started, path);
+  const subfolderOf = subfoldersFor(project, nearestFolderWith(SETTINGS_FILE, project, readFromDisk));
   const load = (content: Uint8Array): Policy =>
-    loadPolicy(path, { read: (file) => (file === path ? content : readFromDisk(file)) });
+    loadPolicy(path, { read: (file) => (file === path ? content : readFromDisk(file)), subfolderOf });
 
   // An ordered file cannot be extended either, so a shared one is looked at before the file that would extend it.
   const policy = (found ? load(bytes) : loadPolicy(used.name)).groups ? refuseOrdered(used.name) : load(bytes);

@@ -12,6 +12,8 @@ export interface RunInputs
   extends Pick<Started, 'task' | 'project' | 'flags' | 'config' | 'configRef' | 'settingsFiles'>,
     Pick<Terms, 'settings' | 'notify' | 'policy'> {
   checks: string[];
+  /** The subfolder of the project in which the task was given. */
+  startedIn?: string;
   /** A warning, where the run has no sandbox though nobody turned that off. */
   unconfined?: string;
   continuation?: Continuation;

@@ -3,9 +3,6 @@
 import { applyOverrides } from '../../config/settings.js';
 import type { Started } from '../../core/events.js';
 import type { Environment } from '../../core/layout.js';
-import type { FileReader } from '../../core/settings.js';
-import { loadPolicy } from '../../policy/load.js';
-import type { Policy } from '../../policy/policy.js';
 import { compileGlob } from '../../system/glob.js';
 import { sha256 } from '../../system/hash.js';
 import type { Terms, TermsRequest } from './terms.js';
@@ -26,13 +23,4 @@ export function withFlags(terms: ResolvedTerms, { project, flags }: TermsRequest
   const settings = applyOverrides(terms.settings, flags, project, env);
   for (const glob of settings.protect) compileGlob(glob);
   return { ...terms, settings, checks: settings.verify ?? terms.checks };
-}
-
-/** Loads the policy from the text that the terms hold. */
-export function policyOf({ policy }: ResolvedTerms): Policy {
-  const read: FileReader = (path) => {
-    const source = policy.sources.find((each) => each.path === path);
-    return source && Buffer.from(source.text);
-  };
-  return loadPolicy(policy.name, { read });
 }

@@ -10,7 +10,8 @@ import { MASKED } from '../../core/mask.js';
 import type { FileReader } from '../../core/settings.js';
 import { type RunFolder, runFolder } from '../../journal/folders.js';
 import { readView } from '../../journal/read.js';
-import { loadPolicy } from '../../policy/load.js';
+import { choosePolicy } from '../../policy/choose.js';
+import { reloadPolicy } from '../../policy/load.js';
 import { handedBackStore, readHandedBack } from '../../runs/handed-back.js';
 import { reloadNotify } from '../../runs/notices.js';
 import { gatherSecrets } from '../../runs/secrets.js';
@@ -18,7 +19,7 @@ import { listDropped } from '../../runs/shrunk.js';
 import { decodeText } from '../../system/decode-text.js';
 import type { NewRun, ResumedRun } from '../request.js';
 import type { Continuation, RunInputs, StartingState } from './inputs.js';
-import { readNewRun } from './new.js';
+import { readRunIn } from './new.js';
 
 export async function readResumedRun(request: ResumedRun, env: Environment, interactive: boolean): Promise<RunInputs> {
   const folder = runFolder(stateFolder(env), request.resume);
@@ -87,7 +88,7 @@ function readAnew(
   interactive: boolean,
 ): Promise<RunInputs> {
   const { task, project, config, configRef } = started;
-  return readNewRun(
+  return readRunIn(
     { task, project, flags, terms, config: config ?? undefined, configRef: configRef ?? undefined },
     env,
     interactive,
@@ -101,7 +102,7 @@ function readAsBefore(
 ): Omit<RunInputs, 'flags' | 'notify'> {
   const { task, project, config, configRef, settingsFiles } = started;
   const settings = applyOverrides(started.settings, given, project, env);
-  const name = given.policy === undefined ? started.policy.name : (settings.policy ?? started.policy.name);
+  const read = storedPolicy(started, env);
   return {
     task,
     project,
@@ -109,7 +110,10 @@ function readAsBefore(
     configRef,
     settingsFiles,
     settings,
-    policy: loadPolicy(name, { cwd: project, read: storedPolicy(started, env) }),
+    policy:
+      given.policy === undefined
+        ? reloadPolicy(started.policy, read)
+        : choosePolicy(settings.policy, project, { read }),
     checks: settings.verify ?? started.checks,
   };
 }

@@ -3,7 +3,7 @@ import { type DestinationSetting, loadSettings } from '../../config/settings.js'
 import type { SettingKey } from '../../config/table.js';
 import type { Environment } from '../../core/layout.js';
 import type { FileReader, Settings, SettingsInput, SourceFile } from '../../core/settings.js';
-import { choosePolicy } from '../../policy/load.js';
+import { choosePolicy } from '../../policy/choose.js';
 import type { Policy } from '../../policy/policy.js';
 import type { Surroundings } from '../../shell/places.js';
 import { compileGlob } from '../../system/glob.js';
@@ -34,10 +34,10 @@ export interface Terms {
 
 /** `read` can serve the files from a git ref. A fault in a file or a flag is a `UsageError`. */
 export function readTerms({ project, flags, config }: TermsRequest, env: Environment, read?: FileReader): Terms {
-  const { settings, notify, sources, chosen } = loadSettings({ project, env, config, read, overrides: flags });
+  const { settings, notify, sources, folder, chosen } = loadSettings({ project, env, config, read, overrides: flags });
   // One that is too large is refused here, before anything starts.
   for (const glob of settings.protect) compileGlob(glob);
-  const policy = choosePolicy(settings.policy, project, read);
+  const policy = choosePolicy(settings.policy, project, { read, settingsFolder: folder });
   return {
     settings,
     notify,

@@ -63,6 +63,6 @@ function maskStarted(started: Timed<Started>, mask: Mask): Timed<Started> {
     ...maskFields({ task, checks }, mask),
     settings: { ...settings, ...commandsOf(settings) },
     flags: { ...flags, ...commandsOf(flags) },
-    policy: { ...policy, sources: policy.sources.map(({ path, text }) => ({ path, text: mask(text) })) },
+    policy: { ...policy, sources: policy.sources.map((source) => ({ ...source, text: mask(source.text) })) },
   };
 }

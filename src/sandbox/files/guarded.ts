@@ -64,7 +64,10 @@ export function guardsOf({ policy, protect }: SandboxTerms, places: Places): Gua
     'except' in rule && (rule.type === 'read' ? rule.action !== 'allow' : rule.action === 'deny') ? [rule] : [],
   );
   return {
-    patterns: [...new Map(refusing.map(({ text, pattern }) => [text, pattern])).values(), ...protectedPatterns],
+    patterns: [
+      ...new Map(refusing.map(({ pattern }) => [[pattern.anchor, pattern.segments].join(), pattern])).values(),
+      ...protectedPatterns,
+    ],
     secrets: (candidates) => candidates.filter(isSecret).map(real),
     readOnly: (candidates) =>
       candidates

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { braceExpand } from 'minimatch';
 import { kindOfName } from '../../core/generated.js';
@@ -47,7 +48,7 @@ export function searchFor({ anchor, base, segments }: PathPattern, { project, ho
   const root = { project, home, temp: temps[0], root: '/' }[anchor];
   const rest = segments.slice(base === '' ? 0 : base.split('/').length);
   // A folder stands for all that is in it.
-  return { start: base === '' ? root : childOf(root, base), segments: rest.at(-1) === '**' ? rest.slice(0, -1) : rest };
+  return { start: join(root, base), segments: rest.at(-1) === '**' ? rest.slice(0, -1) : rest };
 }
 
 /** Fits every name that one of the searches can end in. It is a quick sieve: the patterns themselves decide. */

@@ -1,11 +1,13 @@
 import { checkClaudeArguments } from '../../claude/command-line.js';
 import { defaultSettings } from '../../config/defaults.js';
 import { applyOverrides, loadSettings, type SettingsRequest } from '../../config/settings.js';
-import { messageOf, UsageError } from '../../core/errors.js';
+import { messageOf } from '../../core/errors.js';
 import { resolveDestinations } from '../../notify/destinations.js';
+import { choosePolicy } from '../../policy/choose.js';
 import { lintPolicy } from '../../policy/lint.js';
-import { choosePolicy } from '../../policy/load.js';
 import { checkEvidenceSettings } from '../../run/inputs/evidence.js';
+import { inFolderOfChecks } from '../../run/inputs/project.js';
+import { unlessUsageError } from '../../system/unless-usage-error.js';
 import { resolveChecks } from '../../verify/default-checks.js';
 import { examineChecks } from './checks.js';
 import { examineClaude, examineHooks, examineSignIn } from './claude.js';
@@ -52,11 +54,15 @@ const EXAMINATIONS: Examination[] = [
 
 /** Looks at all that a run needs, each part on its own, so that one fault hides no other. It writes nothing, unless it runs the checks. */
 export async function diagnose(
-  request: SettingsRequest,
+  asked: SettingsRequest,
   { runsChecks = false, signal }: Options = {},
 ): Promise<Diagnosis> {
-  const { project, env, overrides = {} } = request;
-  const loaded = loadUnlessBroken(request);
+  const given = { ...asked, flags: asked.overrides ?? {} };
+  // `examineSettings` reports what is wrong with the settings.
+  const { flags: overrides, ...place } = unlessUsageError(() => inFolderOfChecks(given, asked.env)) ?? given;
+  const request = { ...place, overrides };
+  const { project, env } = request;
+  const loaded = unlessUsageError(() => loadSettings(request));
   const settings = loaded?.settings ?? applyOverrides(defaultSettings(), overrides, project, env);
   const patient = { project, env, settings, settingsLoaded: loaded !== undefined };
 
@@ -74,16 +80,6 @@ export async function diagnose(
     findings.push(...(await carryOut({ subject: 'check run', examine, cure: 'Mend the problems above first.' })));
   }
   return { ok: findings.every(({ status }) => status !== 'problem'), findings };
-}
-
-/** `examineSettings` reports what is wrong with them. */
-function loadUnlessBroken(request: SettingsRequest): ReturnType<typeof loadSettings> | undefined {
-  try {
-    return loadSettings(request);
-  } catch (error) {
-    if (error instanceof UsageError) return undefined;
-    throw error;
-  }
 }
 
 function examineSettings({ project, env }: Patient, request: SettingsRequest): Remark[] {
