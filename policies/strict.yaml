@@ -136,8 +136,10 @@ deny:
       [/**/.env*, "/**/*.{pem,key,p12,pfx,jks,keystore,ppk}", "/**/id_{rsa,dsa,ecdsa,ed25519}", /**/.ssh/**,
        /**/.aws/**, ~/.ssh/**, ~/.aws/**, ~/.gnupg/**, ~/.kube/**, ~/.azure/**, ~/.config/gcloud/**, ~/.config/gh/**,
        ~/.docker/config.json, ~/.netrc, ~/.npmrc, ~/.pypirc, ~/.pgpass, ~/.git-credentials, ~/.cargo/credentials*,
-       ~/.gem/credentials, ~/.claude/.credentials.json, ~/.claude.json*, ~/.claude/backups/**, /etc/shadow,
-       /proc/*/environ]
+       ~/.gem/credentials, ~/.claude/.credentials.json, ~/.claude.json*, ~/.claude/backups/**,
+       ~/.config/anthropic/**, ~/.codex/auth.json, ~/.config/github-copilot/**, ~/.config/glab-cli/**,
+       ~/.config/git/credentials, ~/.config/containers/auth.json, ~/.terraform.d/credentials*, ~/.vault-token,
+       ~/.my.cnf, ~/.local/share/keyrings/**, /etc/shadow, /proc/*/environ]
     write: *secrets
     except: ["/**/.env*{example,sample,template,dist,defaults}*"]
     summary: secrets (.env files, keys, ~/.ssh, ~/.aws)

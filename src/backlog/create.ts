@@ -10,9 +10,11 @@ import type { SettingsInput } from '../core/settings.js';
 import { oneLine } from '../core/text.js';
 import { createStateFolder, newRunId } from '../journal/folders.js';
 import { refuseInsideRun } from '../landing/only-a-person.js';
+import { reloadPolicy } from '../policy/load.js';
 import { describeMove, describeStart, inFolderOfChecks } from '../run/inputs/project.js';
 import type { ResolvedTerms } from '../run/inputs/resolved-terms.js';
 import { ownIdentity } from '../runs/claim.js';
+import { gatherSecrets } from '../secrets/known.js';
 import { checkoutOf, findCommit, openRepository } from '../workspace/branches.js';
 import { type GitOptions, git, gitText, rethrowUnlessNo } from '../workspace/git.js';
 import { hashFiles } from './changed-files.js';
@@ -60,7 +62,12 @@ export async function createBacklog(asked: NewBacklog, env: Environment): Promis
     await refuseUnready(fleet, project, env);
     warnings.unshift(...warnOfIgnored(request.flags, tasks));
   }
-  const mask = createMask(env);
+  const secrets = gatherSecrets({ project, env, policy: reloadPolicy(common.policy) });
+  // The agents read the masked text, so what may be no secret stays in it.
+  const mask = createMask(
+    env,
+    secrets.certain().map(({ value }) => value),
+  );
   const started: Stamped<BacklogStarted> = {
     type: 'started',
     at: Date.now(),

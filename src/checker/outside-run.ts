@@ -7,8 +7,9 @@ import { type Furnished, type Furnishing, furnishWorktree } from '../copies/work
 import { UsageError } from '../core/errors.js';
 import { type Environment, omit } from '../core/layout.js';
 import { MASKED } from '../core/mask.js';
+import { reloadPolicy } from '../policy/load.js';
 import { killMarkedProcesses, marked } from '../runs/processes.js';
-import { gatherSecrets } from '../runs/secrets.js';
+import { gatherSecrets } from '../secrets/known.js';
 import { withTimeLimit } from '../system/time-limit.js';
 import type { Checker, CheckSite } from './checker.js';
 import { createChecker } from './checker.js';
@@ -29,8 +30,10 @@ export async function withChecker<Value>(
   const inherited = environmentOf(terms, host);
   const env = marked(worktree ? environmentIn(worktree, inherited) : inherited, 'RUN', owner);
   const onInstall = (command: string): void => host.onProgress?.(`Installing the dependencies: ${command}`);
-  const secrets = secretVariables.flatMap((name) => host.env[name] ?? []);
-  const { mask, reread } = gatherSecrets({ project, workspace }, host.env, secrets);
+  const more = secretVariables.flatMap((name) => host.env[name] ?? []);
+  const policy = reloadPolicy(terms.policy);
+  const { mask, reread, search } = gatherSecrets({ project, workspace, env: host.env, policy, more });
+  await search();
 
   host.signal?.throwIfAborted();
   try {

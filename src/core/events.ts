@@ -133,10 +133,20 @@ export interface PolicyAmended extends Pick<Started, 'policy'>, Pick<Prepared, '
   protectedFiles: Prepared['protectedFiles'];
 }
 
+/** What keeps work from passing, whatever the settings and the checks say. */
+export interface Flaws {
+  /** One sentence for each place where the work adds a known secret. */
+  secrets: string[];
+  /** The files that still hold a marker of a conflict that was handed back. */
+  conflicts: string[];
+}
+
 export interface Checked {
   type: 'checked';
   checks: CheckResult[];
   tampered: string[];
+  /** Set only if there are any. */
+  flaws?: Flaws;
   /** The tests of those checks by name, and what the snapshot shows of the work. */
   after?: Trial;
   work?: Work;
@@ -277,6 +287,8 @@ export interface Closed {
   tree?: string;
   /** Whether that snapshot holds all that changed. */
   isComplete: boolean;
+  /** Where it adds a known secret, if it does. */
+  leaks?: string[];
   planned: boolean;
   lastOutput: string;
   warnings: string[];

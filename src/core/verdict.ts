@@ -1,6 +1,16 @@
 export const REASONS = {
   PASS: ['verified', 'unverified'],
-  FAIL: ['checks_failed', 'report_missing', 'incomplete', 'no_changes', 'agent_exited', 'unproven', 'review_rejected'],
+  FAIL: [
+    'checks_failed',
+    'report_missing',
+    'incomplete',
+    'no_changes',
+    'agent_exited',
+    'unproven',
+    'review_rejected',
+    'secret_added',
+    'conflict_markers',
+  ],
   ESCALATE: [
     'policy',
     'circuit_breaker',

@@ -20,6 +20,7 @@ import { findLaterWork } from './later-work.js';
 import { findMerged } from './message.js';
 import { refuseInsideRun } from './only-a-person.js';
 import { checkoutFor, withTurnIn } from './project-checkout.js';
+import { refuseSecrets } from './refuse-secrets.js';
 import { shrinkWorktree } from './shrink.js';
 import { commitOfRun, worktreeOf } from './work.js';
 
@@ -87,6 +88,7 @@ async function tryMerge(repository: GitOptions, run: EndedRun, host: CheckHost):
   const earlier = (await findMerged(repository, 'HEAD')).get(runId);
   if (earlier) return [{ ...nothing, outcome: 'already_merged', commit: earlier }];
 
+  await refuseSecrets(run, host.env);
   const check = (commit: string): Promise<CheckResult[]> =>
     checkCommit({ repository, commit, terms: checkTermsOf(run, host.env) }, host, run.folder.hiddenLog);
   const isCheckable = verdict === 'PASS' && run.view.started.checks.length > 0;

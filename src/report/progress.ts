@@ -54,7 +54,11 @@ function linesOf(event: JournalEvent, { started, fixRounds }: RunView): string[]
     case 'stage':
       return [`stage: ${event.stage}`];
     case 'checked':
-      return event.checks.map(describeCheck);
+      return [
+        ...event.checks.map(describeCheck),
+        ...(event.flaws?.secrets ?? []).map((place) => `secret: ${place}`),
+        ...(event.flaws?.conflicts ?? []).map((path) => `conflict markers: ${path}`),
+      ];
     case 'tried':
       return [describeTrial(event.trial)];
     case 'evidence':

@@ -38,7 +38,9 @@ export async function prepare(context: RunContext, { observe, onAgentFound, agen
     observe({ ...prepared, baselineFollows, beforeTrialFollows: withTrial });
     await agentStarted;
   }
-  const baseline = await (await import('./live/baseline.js')).establishBaseline(context);
+  const { establishBaseline } = await import('./live/baseline.js');
+  const [baseline] = await Promise.all([establishBaseline(context), context.secrets.search()]);
+  context.secrets.noteAgentsStart();
   if ('reason' in baseline) return observe({ type: 'fault', ...baseline });
   // The sandbox reads the project as it was at the start too, so no call may change it before both are done.
   await context.sandbox?.ready;
@@ -69,6 +71,7 @@ async function runSetup(context: RunContext): Promise<Ending | undefined> {
   const { settings, continuation } = context.inputs;
   const { setup } = settings;
   if (setup === undefined || (continuation?.start && !continuation.setsUpAgain)) return undefined;
+  await context.secrets.search();
   const result = await (await import('./live/checker.js')).checkerOf(context).setUp();
   context.log.write([`$ ${setup}`, ...(result?.outputTail.split('\n') ?? [])]);
   if (!result || result.status === 'passed') return undefined;

@@ -51,8 +51,8 @@ export async function briefAgent(
   };
 }
 
-async function changesSoFar({ folder, recorder, store }: RunContext): Promise<Changes> {
+async function changesSoFar({ folder, recorder, store, secrets }: RunContext): Promise<Changes> {
   if (!store) return NO_CHANGES;
   const { inspectWork } = await import('../runs/work.js');
-  return (await inspectWork(store, recorder.view(), folder.patch)).changes;
+  return (await inspectWork(store, recorder.view(), folder.patch, secrets)).changes;
 }

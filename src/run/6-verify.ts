@@ -12,6 +12,7 @@ import { inspectWork } from '../runs/work.js';
 import { OUT_OF_REACH, tolerate } from '../system/expected-errors.js';
 import type { CheckRun } from '../verify/checks.js';
 import { describeWork } from '../verify/work.js';
+import { findConflictMarkers } from '../workspace/merge-trees.js';
 import { NO_CHANGES } from '../workspace/store/changes.js';
 import { takeSnapshot } from '../workspace/store/snapshot.js';
 import type { RunContext } from './live/context.js';
@@ -23,7 +24,9 @@ const SERVER_OUTPUT = /\.(?:log|out|pid|sock)$/;
 const CLOCK_SLACK_MS = 30;
 
 type Observe = Supervisor['observe'];
-type Findings = Pick<Checked, 'work' | 'unchanged' | 'weakenedTests' | 'unknownBecause'> & { changes: Changes };
+type Findings = Pick<Checked, 'work' | 'flaws' | 'unchanged' | 'weakenedTests' | 'unknownBecause'> & {
+  changes: Changes;
+};
 
 /**
  * Takes the snapshot that the verdict will be about, and runs the checks on it. Protected files are compared before the
@@ -67,7 +70,8 @@ async function lookAtWorktree(context: RunContext, runs: CheckRun[], observe: Ob
 }
 
 /** Rejects if git fails, so that a run whose changes are not known cannot pass. */
-async function lookAtWork({ store, inputs, recorder, folder }: RunContext, observe: Observe): Promise<Findings> {
+async function lookAtWork(context: RunContext, observe: Observe): Promise<Findings> {
+  const { store, inputs, recorder, folder } = context;
   if (!store) {
     const unknownBecause = 'the changes are not known without git';
     return { changes: NO_CHANGES, unchanged: false, weakenedTests: [], unknownBecause };
@@ -78,16 +82,19 @@ async function lookAtWork({ store, inputs, recorder, folder }: RunContext, obser
     const text = `Links that lead out of the worktree are no part of the work: ${listSome(outwardLinks, 10, String).join(', ')}.`;
     observe({ type: 'warning', text });
   }
-  const [work, { changes, unchanged, weakenedTests }] = await Promise.all([
+  const [work, { changes, unchanged, weakenedTests, leaks }, conflicts] = await Promise.all([
     describeWork(store, {
       snapshot: snapshot.tree,
       outwardLinks,
       checks: inputs.checks,
       mayChange: inputs.settings.mayChange ?? [],
     }),
-    inspectWork(store, recorder.view(), folder.patch),
+    inspectWork(store, recorder.view(), folder.patch, context.secrets),
+    // Only a run that resumes another can have been handed a conflict.
+    inputs.continuation ? findConflictMarkers(store, store.baseline.tree, snapshot.tree) : [],
   ]);
-  return { work, changes, unchanged, weakenedTests };
+  const isFlawed = leaks.length > 0 || conflicts.length > 0;
+  return { work, changes, unchanged, weakenedTests, ...(isFlawed && { flaws: { secrets: leaks, conflicts } }) };
 }
 
 /** A server that the agent started before its last change may still be serving the old code to the checks. */

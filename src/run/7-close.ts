@@ -18,7 +18,7 @@ interface Closing {
 
 /** Writes the reports, closes the journal and sends the notice, once the run's processes are gone. */
 export async function close(
-  { folder, recorder, mask, log }: Omit<RunContext, 'signal'>,
+  { folder, recorder, secrets, log }: Omit<RunContext, 'signal'>,
   { remains, audience, interrupt, release }: Closing,
 ): Promise<Result> {
   log.close();
@@ -26,7 +26,7 @@ export async function close(
   const { ending } = view;
   if (!ending) throw new Error('the run ended without a verdict');
   const closed = await withClosingLimit({ deadline: deadlineOf(view), interrupt }, (signal) =>
-    closeRun({ folder, view: recorder.view(), ending, mask, signal, ...remains }),
+    closeRun({ folder, view: recorder.view(), ending, secrets, signal, ...remains }),
   );
   recorder.recordAnyway([closed]);
   release();

@@ -39,6 +39,8 @@ export type RunRequest = NewRun | ResumedRun;
 /** Where a run takes place, and who watches. */
 export interface RunHost {
   env: Environment;
+  /** Variables that are kept from the run's processes. Their values are secrets of the run all the same. */
+  withheld?: Environment;
   signal?: AbortSignal;
   /** Called once the event is in the journal. */
   onEvent?(event: JournalEvent, view: RunView): void;

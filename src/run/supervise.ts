@@ -8,7 +8,8 @@ import type { Result } from '../core/result.js';
 import { resolveDestinations } from '../notify/destinations.js';
 import { describeEvent } from '../report/progress.js';
 import { createProcessTracker, marked } from '../runs/processes.js';
-import { gatherSecrets } from '../runs/secrets.js';
+import { startCommitOf } from '../runs/secrets.js';
+import { gatherSecrets } from '../secrets/known.js';
 import { bestEffort } from '../system/best-effort.js';
 import { openLog } from '../terminal/log.js';
 import { describeFoundCheck } from '../verify/default-checks.js';
@@ -40,10 +41,18 @@ export async function superviseRequest(request: RunRequest, host: RunHost): Prom
 
 async function superviseOpened(opened: OpenedRun, inputs: RunInputs, agent: Agent, host: RunHost): Promise<Result> {
   const { folder, started, constants, release } = opened;
-  const { destinations, secrets, variables, warnings } = resolveDestinations(inputs.notify, host.env);
+  const { destinations, secrets: tokens, variables, warnings } = resolveDestinations(inputs.notify, host.env);
   const audience = { folder, destinations, env: host.env };
   const announcing = new AbortController();
-  const { mask, reread } = gatherSecrets(started, host.env, secrets);
+  const secrets = gatherSecrets({
+    project: started.project,
+    workspace: started.workspace,
+    env: { ...host.withheld, ...host.env },
+    policy: inputs.policy,
+    more: tokens,
+    startCommit: () => startCommitOf(started, inputs.continuation?.start?.store ?? folder.baseline),
+  });
+  const { mask, reread } = secrets;
   const log = openLog(folder.log, { mask });
 
   function onEvent(event: JournalEvent, view: RunView): void {
@@ -67,6 +76,7 @@ async function superviseOpened(opened: OpenedRun, inputs: RunInputs, agent: Agen
       agent,
       constants,
       folder,
+      secrets,
       mask,
       recorder,
       log,

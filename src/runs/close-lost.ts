@@ -17,7 +17,7 @@ import { removeControlSocket } from './control/address.js';
 import { announceVerdict, reloadNotify } from './notices.js';
 import { killMarkedProcesses, readSightings } from './processes.js';
 import { dropReserve } from './reserve.js';
-import { gatherSecrets } from './secrets.js';
+import { gatherSecretsOf } from './secrets.js';
 
 const LOST: Ending = {
   reason: 'supervisor_lost',
@@ -56,10 +56,10 @@ async function close(folder: RunFolder, open: RunView, env: Environment): Promis
   if (!open.ending) appendToJournal(folder.journal, [verdict]);
   const view = foldEvent(open, verdict);
   const ending = open.ending ?? LOST;
-  const { destinations, secrets } = resolveDestinations(reloadNotify(started, env), env);
+  const { destinations, secrets: tokens } = resolveDestinations(reloadNotify(started, env), env);
   const lastOutput = lastLines(readTail(folder.log, 8000), 20);
-  const { mask } = gatherSecrets(started, env, secrets);
-  const closed = await closeRun({ folder, view, ending, mask, lastOutput, survivors });
+  const secrets = await gatherSecretsOf(folder, started, env, tokens);
+  const closed = await closeRun({ folder, view, ending, secrets, lastOutput, survivors });
   appendToJournal(folder.journal, [closed]);
   cacheOverview(folder);
   await announceVerdict({ folder, destinations, env }, buildResult(view, ending, closed));

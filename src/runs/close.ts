@@ -4,12 +4,12 @@ import { messageOf } from '../core/errors.js';
 import type { Closed, Ending, Timed } from '../core/events.js';
 import type { RunView } from '../core/fold.js';
 import { buildResult } from '../core/fold-result.js';
-import type { Mask } from '../core/mask.js';
 import { maskFields } from '../core/mask-fields.js';
 import type { ProcessIdentity } from '../core/process.js';
 import { verdictOf } from '../core/verdict.js';
 import type { RunFolder } from '../journal/folders.js';
 import { removeSandboxFolders } from '../sandbox/leftovers.js';
+import type { KnownSecrets } from '../secrets/known.js';
 import { bestEffort, bestEffortAsync } from '../system/best-effort.js';
 import { removeFolder } from '../system/remove.js';
 import { NO_CHANGES } from '../workspace/store/changes.js';
@@ -24,7 +24,7 @@ interface Remains {
   folder: RunFolder;
   view: RunView;
   ending: Ending;
-  mask: Mask;
+  secrets: KnownSecrets;
   lastOutput: string;
   /** Processes that could not be ended. */
   survivors: ProcessIdentity[];
@@ -37,22 +37,28 @@ export async function closeRun({
   folder,
   view,
   ending,
-  mask,
+  secrets,
   lastOutput,
   survivors,
   signal,
 }: Remains): Promise<Timed<Closed>> {
+  const { mask } = secrets;
   bestEffort(() => rmSync(folder.agent, { recursive: true, force: true }));
   await removeSandboxFolders(folder.sandbox);
   const [{ work, warnings: aboutWork }, aboutProtected] = await Promise.all([
-    takeLastLook(folder, view, signal),
+    takeLastLook(folder, view, secrets, signal),
     warnOfProtected(view, ending, signal).catch((error: unknown) => [
       `It is not known whether protected files changed: ${messageOf(error)}`,
     ]),
     bestEffortAsync(removeFolder(folder.trials)),
   ]);
   const passedUnchanged = work?.unchanged === true && verdictOf(ending.reason) === 'PASS';
+  const leaks = work?.leaks ?? [];
   const warnings = [
+    ...(ending.reason === 'secret_added' ? [] : leaks),
+    leaks.length > 0 &&
+      !view.started.worktree &&
+      `The secret is still in the project, so push nothing. \`chaperone undo ${folder.id}\` takes the run's changes and commits back.`,
     ...aboutWork,
     ...(work?.weakenedTests ?? []),
     passedUnchanged && 'No files changed: the checks may have passed all along.',
@@ -70,6 +76,7 @@ export async function closeRun({
     warnings: [...facts.warnings, ...more],
     tree: work?.snapshot.tree,
     isComplete: work?.snapshot.leftOut.length === 0,
+    ...(leaks.length > 0 && { leaks: leaks.map(mask) }),
     planned,
     artifacts: artifactsIn(dir, folder, view.started.at, names),
   });

@@ -3,6 +3,7 @@
 import { messageOf } from '../core/errors.js';
 import type { RunView } from '../core/fold.js';
 import type { RunFolder } from '../journal/folders.js';
+import type { KnownSecrets } from '../secrets/known.js';
 import { writeAtomically } from '../system/atomic.js';
 import { bestEffort } from '../system/best-effort.js';
 import { sealStore } from '../workspace/store/lifecycle.js';
@@ -18,7 +19,12 @@ export interface LastLook {
   warnings: string[];
 }
 
-export async function takeLastLook(folder: RunFolder, view: RunView, signal?: AbortSignal): Promise<LastLook> {
+export async function takeLastLook(
+  folder: RunFolder,
+  view: RunView,
+  secrets: KnownSecrets,
+  signal?: AbortSignal,
+): Promise<LastLook> {
   const { baseline, started } = view;
   const warnings: string[] = [];
   const warnThat =
@@ -31,7 +37,7 @@ export async function takeLastLook(folder: RunFolder, view: RunView, signal?: Ab
   const store = baseline?.tree
     ? await openRunStore(folder, { project: started.workspace, signal }, baseline).catch(unknown)
     : undefined;
-  const work = store && (await inspectWork(store, view, folder.patch).catch(unknown));
+  const work = store && (await inspectWork(store, view, folder.patch, secrets).catch(unknown));
   if (!work) bestEffort(() => writeAtomically(folder.patch, ''));
   if (!store) return { work, warnings };
 

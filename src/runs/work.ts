@@ -2,11 +2,19 @@ import { relative } from 'node:path';
 import type { RunView } from '../core/fold.js';
 import { PLAN_FILE } from '../core/layout.js';
 import type { Snapshot } from '../core/snapshots.js';
+import type { KnownSecrets } from '../secrets/known.js';
+import { findLeaks } from '../secrets/leaks.js';
+import { hideInText } from '../secrets/occurrences.js';
+import { hideInPatch } from '../secrets/patch.js';
 import type { CollectedChanges } from '../verify/changes.js';
 import { collectChanges } from '../verify/changes.js';
 import type { Store } from '../workspace/store/store.js';
 
-export type InspectedWork = CollectedChanges & { unchanged: boolean };
+export interface InspectedWork extends CollectedChanges {
+  unchanged: boolean;
+  /** Where the work adds a known secret. */
+  leaks: string[];
+}
 
 /** A live run inspects a snapshot before its checks, and closes with the same one. */
 const inspected = new WeakMap<Snapshot, InspectedWork>();
@@ -16,6 +24,7 @@ export async function inspectWork(
   store: Store,
   { started, snapshot, evidence }: RunView,
   patch: string,
+  secrets: KnownSecrets,
 ): Promise<InspectedWork> {
   // Without evidence the checks were cut short, and what they wrote has yet to be noted.
   const known = evidence && snapshot && inspected.get(snapshot);
@@ -25,7 +34,15 @@ export async function inspectWork(
   const { files, commits } = collected.changes;
   // Only a person's `allow` or `approve --always` can change the policy without ending the run.
   const noWork = [PLAN_FILE, ...policy.sources.map(({ path }) => relative(workspace, path))];
-  const work = { ...collected, unchanged: commits.length === 0 && files.every(({ path }) => noWork.includes(path)) };
+  const searched = { snapshot: collected.snapshot, commits: commits.map(({ id }) => id) };
+  const { places, inPatch } = await findLeaks(store, searched, secrets.certain());
+  const work = {
+    ...collected,
+    changes: { ...collected.changes, files: files.map((file) => ({ ...file, path: hideInText(file.path, inPatch) })) },
+    warnings: [...collected.warnings, ...hideInPatch(patch, inPatch)],
+    unchanged: commits.length === 0 && files.every(({ path }) => noWork.includes(path)),
+    leaks: places,
+  };
   if (snapshot) inspected.set(snapshot, work);
   return work;
 }

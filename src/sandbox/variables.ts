@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Environment } from '../core/layout.js';
-import { looksSecret } from '../core/mask.js';
 import { PATH_START } from '../core/sandbox.js';
+import { looksSecret } from '../core/secret-values.js';
 import type { SandboxTerms } from './terms.js';
 
 /** These lead to a socket or a proxy that does not exist inside. */

@@ -69,7 +69,7 @@ function advance(draft: Draft, round: OpenRound): void {
   const failed = checked.checks.filter(({ status }, index) => status !== 'passed' && !excused.includes(index));
 
   let findings: Findings = { doubts: [], proof: [], changedExpectations: [], before };
-  if (after && work && failed.length === 0 && !hasMoreWork(draft)) {
+  if (after && work && failed.length === 0 && !checked.flaws && !hasMoreWork(draft)) {
     const withHidden = constants.settings.hidden !== undefined;
     const found = examine({ before, after, work, made: round.made, withHidden, withTrials: constants.withTrials });
     if ('next' in found) {
@@ -113,11 +113,12 @@ function startTrial(draft: Draft, round: OpenRound, kind: CopyTrialKind, usualMs
   draft.effects.push({ type: 'trial', kind, limitMs: Math.min(available, 3 * usualMs + SPARE_TIME) });
 }
 
-function whyUntried(draft: Draft, { checks, work, unknownBecause }: Checked): string | undefined {
+function whyUntried(draft: Draft, { checks, work, flaws, unknownBecause }: Checked): string | undefined {
   const { before } = draft.state.trials;
   if (checks.length === 0) return 'there were no checks';
   if (!draft.constants.withTrials) return 'the trials are turned off';
   if (!work) return unknownBecause ?? 'the changes are not known';
+  if (flaws) return 'the work cannot pass as it is';
   if (hasMoreWork(draft)) return 'the agent had more work to do';
   return before ? before.problem : 'the checks were not run before the work';
 }

@@ -33,7 +33,7 @@ function hasMessage({ state, constants }: Draft): boolean {
 export function judgeRound(draft: Draft, judged: Judged): void {
   const isBackgroundBusy = draft.state.queued.length > 0 && !hasMessage(draft);
   const mayObject = !isBackgroundBusy && canGoBack(draft) && !judged.isOutOfTime;
-  const objections = mayObject ? takeObjections(draft, judged) : [];
+  const objections = mayObject ? [...messages.flawed(judged.checked.flaws), ...takeObjections(draft, judged)] : [];
   if (isBackgroundBusy) resumeBackground(draft);
   else if (objections.length > 0) spendFixRound(draft, objections.join('\n\n'));
   else if (hasMessage(draft)) sendBack(draft);
@@ -42,6 +42,7 @@ export function judgeRound(draft: Draft, judged: Judged): void {
 
 function giveVerdict(draft: Draft, judged: Judged): void {
   const refusal =
+    flawed(judged) ??
     deferredCalls(draft) ??
     shortfall(draft, judged) ??
     hiddenShortfall(draft, judged) ??
@@ -54,14 +55,14 @@ function giveVerdict(draft: Draft, judged: Judged): void {
 }
 
 /** What the agent is to mend. Under `strict`, doubts are put to it once, and then escalate. */
-function takeObjections(draft: Draft, { failed, evidence, hiddenFailures }: Judged): string[] {
+function takeObjections(draft: Draft, { checked, failed, evidence, hiddenFailures }: Judged): string[] {
   const { state, constants } = draft;
   const { strict, requireProof, fixRounds } = constants.settings;
   const unfinished = state.saidIncomplete ? [messages.FINISH_THE_TASK] : [];
   if (failed.length > 0)
     return [messages.checksFailed(failed, evidence, fixRounds - state.fixRounds - 1), ...unfinished];
   if (hiddenFailures) return [messages.hiddenFailed(hiddenFailures), ...unfinished];
-  if (state.saidIncomplete || hasMoreWork(draft)) return unfinished;
+  if (state.saidIncomplete || checked.flaws || hasMoreWork(draft)) return unfinished;
   if (evidence.doubts.length > 0 && (strict ? !state.toldDoubts : requireProof)) {
     state.toldDoubts = true;
     return [messages.doubted(evidence.doubts)];
@@ -78,6 +79,16 @@ function resumeBackground(draft: Draft): void {
   releaseStop(draft);
   draft.state.phase = { name: 'background', tasks: [] };
   releaseQueued(draft);
+}
+
+function flawed({ checked: { flaws } }: Judged): Ending | undefined {
+  if (!flaws) return undefined;
+  const { secrets, conflicts } = flaws;
+  if (secrets.length > 0) {
+    return { reason: 'secret_added', summary: 'The work adds a secret to the project.', trigger: secrets.join('\n') };
+  }
+  const summary = `Conflict markers are left in ${plural(conflicts.length, 'file')}.`;
+  return { reason: 'conflict_markers', summary, trigger: conflicts.join(', ') };
 }
 
 function deferredCalls({ state: { deferred } }: Draft): Ending | undefined {

@@ -58,7 +58,7 @@ test('an edit of the settings neither stops the notice nor shows its variable to
 });
 
 test('a run gets the variables whose names no shell can spell', async () => {
-  const secret = 'first-secret-1';
+  const secret = 'q8Zr2LmX0vB7nT4cW9yK';
   const files = { 'chaperone.yaml': `${FILES['chaperone.yaml']}setup: cat note; false\n`, note: secret };
   const { backlog, env } = await backlogOf('- [ ] a', { rehearsal: false }, files, { 'odd.api_key': secret });
   const { runId } = await runOf(backlog, env);

@@ -6,7 +6,6 @@ import { assignmentSchema, lost, PROTOCOL, steeringSchema } from '../../src/back
 import { LARGEST_PAYLOAD, packReply, unpackReply } from '../../src/backlog/temporal/payload.js';
 import { warnOfIgnored } from '../../src/backlog/temporal/ready.js';
 import { openRemote } from '../../src/backlog/temporal/remote.js';
-import { addsSecret, hideSecrets, listSecrets } from '../../src/backlog/temporal/secrets.js';
 import { connectionOptions } from '../../src/backlog/temporal/server.js';
 import { NO_USAGE } from '../../src/core/fold.js';
 import { bareEnvironment, chaperone } from '../support/cli.js';
@@ -84,21 +83,6 @@ describe('messages', () => {
     expect(JSON.stringify(payload).length).toBeLessThan(LARGEST_PAYLOAD);
     expect(await unpackReply(payload)).toEqual({ ...reply, files: { journal: files.journal, log: '\xff' } });
   });
-});
-
-test('a secret is found in new files of any kind, unless the repository had it already', async () => {
-  const [known, fresh] = ['committed4a7c9e1b3d', 'fresh"ü8f2d6b0a'];
-  const cwd = repositoryWith({ '.env': `API_TOKEN=${known}\n` });
-  const secrets = listSecrets(cwd, { DEPLOY_TOKEN: fresh });
-  function adds(script: string) {
-    sh(cwd, `git checkout -q --detach main; ${script}; git add -A; git commit -qm work`);
-    return addsSecret({ cwd }, 'HEAD', secrets);
-  }
-  expect(await adds(`echo ${known} > copy`)).toBe(false);
-  expect(await adds(`printf '\\0%s' '${fresh}' > binary`)).toBe(true);
-  expect(hideSecrets(Buffer.from(`${known} ${JSON.stringify(fresh)}`).toString('latin1'), secrets)).toBe(
-    '[masked] "[masked]"',
-  );
 });
 
 test('a late worker cannot bring back a ref that was removed', async () => {

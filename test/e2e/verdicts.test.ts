@@ -69,15 +69,14 @@ test('in a dirty tree with spaces in its path, the diff holds commits and surviv
   expect(readFileSync(artifacts.patch, 'utf8')).not.toContain('earlier');
 });
 
-test('secrets reach neither the checks nor anything stored, except the patch', async () => {
+test('secrets reach neither the checks nor anything stored', async () => {
   const secret = 'hunter2-hunter2-hunter2';
   const s = await scenario({
     env: { DEPLOY_TOKEN: secret },
-    script: [bash(`echo ${secret} | tee note`), { text: `It is ${secret}` }],
+    script: [bash(`echo ${secret} | tee note`), { text: `It is ${secret}` }, bash('echo none > note'), DONE],
   });
   const result = await s.run(['--verify', 'test -z "$ANTHROPIC_API_KEY" && echo "$DEPLOY_TOKEN"']);
-  expect(result.verdict).toBe('PASS');
+  expect(result).toMatchObject({ verdict: 'PASS', fixRounds: 1 });
   expect(JSON.stringify(result)).not.toContain(secret);
-  const holders = s.sh(`grep -rl ${secret} '${s.state}/runs' acceptance`).trim().split('\n');
-  expect(holders.filter((path) => !path.endsWith('changes.patch'))).toEqual([]);
+  expect(s.sh(`grep -rl ${secret} '${s.state}/runs' acceptance || true`).trim()).toBe('');
 });

@@ -81,9 +81,9 @@ test('whatever is uncommitted and in the way is named, and is kept', async () =>
 
 test("the checks of a merged tree get no cloud key of Claude Code's, and what they print of .env is masked", async () => {
   const { inWorktree, merge, commit, write, home, env } = landingProject({ '.gitignore': '.env\n' });
-  const verify = 'test ! -e c.txt || { echo "key=[$AWS_SECRET_ACCESS_KEY]"; cat c.txt; false; }';
+  const verify = 'test ! -e c.txt || { echo "key=[$AWS_SECRET_ACCESS_KEY]"; cut -d= -f2 .env; false; }';
   const run = await inWorktree({ 'b.txt': 'b\n' }, { verify });
-  commit({ 'c.txt': 'opens-the-database\n' });
+  commit({ 'c.txt': 'c\n' });
   write({ '.env': 'DB_PASSWORD=opens-the-database\n' });
   writeFiles(home, { '.claude/settings.json': '{"env": {"CLAUDE_CODE_USE_BEDROCK": "1"}}' });
   env.AWS_SECRET_ACCESS_KEY = 'made-up-for-this-test';

@@ -24,7 +24,7 @@ export function landingProject(files: Record<string, string> = {}) {
   const { project, env, state, sh } = place;
   const ended = ({ runId }) => openEndedRun(runFolder(state, runId), env);
   /** Without the trials, which cost more than the rest of a run, unless the flags ask for them. */
-  const run = (script, flags = {}) => place.run(script, { trials: false, ...flags });
+  const run = (script, flags = {}, host = {}) => place.run(script, { trials: false, ...flags }, host);
   return {
     ...place,
     ...{ ended, run },

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { chaperone } from '../support/cli.js';
 import { fakeProject, running } from '../support/fake-agent.js';
+import { writeFiles } from '../support/temp.js';
 
 test('a run that ended before it had looked at the project does not lose the baseline', async () => {
   const p = fakeProject({ 'check.sh': '#!/bin/sh\nexit 1\n', 'gen.sh': "#!/bin/sh\necho 'exit 0' > check.sh\n" });
@@ -15,7 +16,8 @@ test('a run that ended before it had looked at the project does not lose the bas
 });
 
 test('a policy that was stored with a secret masked is never enforced that way', async () => {
-  const p = fakeProject({ 'policy.yaml': 'extends: trusting\ndeny: [frobnicate main-database]\n' });
+  const p = fakeProject();
+  writeFiles(p.project, { 'policy.yaml': 'extends: trusting\ndeny: [frobnicate main-database]\n' });
   p.env.DB_PASSWORD = 'main-database';
   const { runId } = await p.run(running(), { policy: join(p.project, 'policy.yaml') });
   const elsewhere = await chaperone(['resume'], { cwd: p.project, env: { ...p.env, DB_PASSWORD: '' } });

@@ -54,6 +54,7 @@ test('secrets, the state and hidden folders cannot be read, unless a secret is o
     'home/.ssh/id_rsa',
     'home/.cargo/credentials.toml',
     'home/.claude.json',
+    'home/.config/anthropic/credentials/default.json',
     'home/code/other/.env.local',
     'home/dotfiles/aws/credentials',
     'home/state/runs/journal',

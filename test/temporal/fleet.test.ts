@@ -174,9 +174,7 @@ test('no secret of a worker enters Temporal or the remote, in this backlog or an
     fleet.backlog([fleet.task('leak', { commands: [`echo ${WORKER_SECRET} > notes.txt`] })]),
     1,
   );
-  expect(result.tasks).toMatchObject([
-    { state: 'failed', summary: expect.stringContaining('holds a secret of the worker') },
-  ]);
+  expect(result.tasks).toMatchObject([{ state: 'failed', summary: expect.stringContaining('adds a secret') }]);
 
   // Replies are compressed, so the database alone would not show a secret.
   const connection = await Connection.connect({ address: server.address });

@@ -18,7 +18,7 @@ import { type Order, takeJob, writeLoss } from './job-folder.js';
 
 async function runJob(order: Order, signal: AbortSignal): Promise<void> {
   const { runId, continues } = order.job;
-  const host: RunHost = { env: process.env, signal, runId, quiet: true };
+  const host: RunHost = { env: process.env, withheld: order.withheld, signal, runId, quiet: true };
   if (continues) {
     try {
       await superviseRequest(await resumption(order, continues.runId, host), host);

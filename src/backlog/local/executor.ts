@@ -25,6 +25,7 @@ export function localExecutor(
   { state, runs, terms }: Pick<OpenedBacklog, 'state' | 'runs' | 'terms'>,
   { project, config, configRef }: JobPlace,
   env: Environment,
+  withheld?: Environment,
 ): Executor {
   return {
     async run(job, watcher) {
@@ -32,7 +33,15 @@ export function localExecutor(
       const folder = runFolder(state, job.runId);
       mkdirSync(dir, { recursive: true, mode: 0o700 });
       if (!ownerOf(dir) && !existsSync(folder.journal) && !watcher.stop.aborted) {
-        const order: Order = { job, project, config, configRef, terms: termsFor(terms, job.flags), artifacts: runs };
+        const order: Order = {
+          job,
+          project,
+          config,
+          configRef,
+          terms: termsFor(terms, job.flags),
+          artifacts: runs,
+          withheld,
+        };
         // The process replies once the job has an owner.
         await spawnDetached('job', order, { ...env, CHAPERONE_HOME: state }).catch((error: unknown) =>
           writeLoss(dir, messageOf(error)),

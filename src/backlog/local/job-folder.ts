@@ -2,6 +2,7 @@
 import { readFileSync, readlinkSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf } from '../../core/errors.js';
+import type { Environment } from '../../core/layout.js';
 import type { ProcessIdentity } from '../../core/process.js';
 import type { ResolvedTerms } from '../../run/inputs/resolved-terms.js';
 import { writeAtomically } from '../../system/atomic.js';
@@ -22,6 +23,8 @@ export interface Order extends JobPlace {
   terms: ResolvedTerms;
   /** The folder under which the run writes its reports. The job's own folder lies in it. */
   artifacts: string;
+  /** As in `RunHost`. An order is never stored. */
+  withheld?: Environment;
 }
 
 /** Owns a job that was given up before any process had it. */

@@ -9,6 +9,7 @@ import { createMask, maskValue } from '../../core/mask.js';
 import { clip, oneLine } from '../../core/text.js';
 import { runFolder } from '../../journal/folders.js';
 import { sendControl } from '../../runs/steer.js';
+import { gatherSecrets } from '../../secrets/known.js';
 import { bestEffortAsync } from '../../system/best-effort.js';
 import { removeMergedWorktrees } from '../local/worktrees.js';
 import type { Progress } from '../schedule/events.js';
@@ -16,7 +17,6 @@ import { runAttempt, type Workplace } from './attempt.js';
 import { HEARTBEAT_INTERVAL } from './fleet.js';
 import { assignmentSchema, type Heartbeat, type RemoteOutcome, releaseSchema, steeringSchema } from './messages.js';
 import { packReply } from './payload.js';
-import { listSecrets } from './secrets.js';
 
 export interface WorkerHost {
   env: Environment;
@@ -36,8 +36,7 @@ export async function takeJob(
   workplace: Workplace,
   { env, stop, say }: WorkerHost,
 ): Promise<string[]> {
-  const secrets = listSecrets(workplace.place.project, env);
-  const mask = createMask(env, secrets);
+  const { mask, certain } = gatherSecrets({ project: workplace.place.project, env });
   const heartbeat: Heartbeat = { worker: workplace.worker };
   const beat = (): void => context.heartbeat(maskValue(heartbeat, mask));
   const clock = setInterval(beat, HEARTBEAT_INTERVAL);
@@ -46,7 +45,7 @@ export async function takeJob(
     const job = read(assignmentSchema, input);
     say(`Run ${job.runId} starts, for task ${job.taskId} of backlog ${job.backlogId}: ${job.title}`);
     const reply = await runAttempt(job, workplace, {
-      secrets,
+      secrets: certain().map(({ value }) => value),
       leave: NEVER,
       stop: AbortSignal.any([stop, context.cancellationSignal]),
       onProgress(progress): void {

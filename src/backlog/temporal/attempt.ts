@@ -9,6 +9,7 @@ import { runFolder } from '../../journal/folders.js';
 import { shrinkWorktree } from '../../landing/shrink.js';
 import { listSome } from '../../report/phrases.js';
 import { paragraphs } from '../../run/prompts.js';
+import { hideInBytes } from '../../secrets/occurrences.js';
 import { bestEffortAsync } from '../../system/best-effort.js';
 import type { Job, JobWatcher, Outcome } from '../executor.js';
 import { localExecutor } from '../local/executor.js';
@@ -18,7 +19,6 @@ import { type Assignment, lost, type RemoteOutcome, type Reply, type WorkerAddre
 import { adoptJob } from './orphans.js';
 import { type Remote, refsOf } from './remote.js';
 import { readRunFiles } from './run-files.js';
-import { addsSecret, hideSecrets } from './secrets.js';
 
 /** All that a worker brings to a job. */
 export interface Workplace {
@@ -32,6 +32,8 @@ export interface Workplace {
   jobs: string;
   /** For the runs. */
   env: Environment;
+  /** The worker's other variables. */
+  withheld: Environment;
 }
 
 export async function runAttempt(
@@ -39,7 +41,7 @@ export async function runAttempt(
   workplace: Workplace,
   { secrets, ...watcher }: JobWatcher & { secrets: string[] },
 ): Promise<Reply> {
-  const { worker, place, remote, state, jobs, terms, env } = workplace;
+  const { worker, place, remote, state, jobs, terms, env, withheld } = workplace;
   const { runId, base, prefix, continues } = assignment;
   if (prefix !== remote.prefix)
     throw new Error(
@@ -52,21 +54,14 @@ export async function runAttempt(
   if (continues?.handBack) await remote.get(refs.earlier, continues.handBack.work);
   try {
     adoptJob(join(jobs, runId));
-    const local = await localExecutor({ state, runs: jobs, terms }, place, env).run(
+    const local = await localExecutor({ state, runs: jobs, terms }, place, env, withheld).run(
       jobFrom(assignment, workplace),
       watcher,
     );
     // The coordinator cannot reach this disk, and the task's next run may go to another worker.
     if (local.kind === 'ended' && !local.work) await bestEffortAsync(shrinkWorktree(runFolder(state, runId)));
-    const work = local.kind === 'ended' ? local.work?.commit : undefined;
-    const isClean = work !== undefined && !(await addsSecret(remote.repository, work, secrets));
-    const files = readRunFiles(runFolder(state, runId), (bytes) => hideSecrets(bytes, secrets));
-    // A patch holds a binary file encoded, where a secret cannot be masked.
-    if (!isClean && files.patch?.includes('\nGIT binary patch\n')) delete files.patch;
-    if (local.kind === 'ended' && local.work && !isClean) {
-      const summary = `The work holds a secret of the worker ${worker.name}, so it was not pushed. It is in ${local.result.worktree?.path} there.`;
-      return { worker, files, outcome: { ...local, result: { ...local.result, summary }, work: null } };
-    }
+    // A run leaves the paths in its journal whole, and these files leave the machine.
+    const files = readRunFiles(runFolder(state, runId), (bytes) => hideInBytes(bytes, secrets));
     return { worker, files, outcome: await deliver(local, assignment, workplace) };
   } finally {
     rmSync(join(jobs, runId), { recursive: true, force: true });

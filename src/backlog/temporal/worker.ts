@@ -99,5 +99,6 @@ async function openWorkplace({ fleet, place, flags }: WorkerRequest, { env, say 
     flags: settled.flags,
     terms: settled.terms,
     env: omit(env, isTemporalVariable),
+    withheld: omit(env, (name) => !isTemporalVariable(name)),
   };
 }

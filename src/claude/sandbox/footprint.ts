@@ -35,6 +35,7 @@ export function footprintOf(
     replaced,
     hidden: [
       ...replaced,
+      profilesFolder(place.env),
       ...['backups', 'ide'].map((name) => join(config, name)),
       ...user.files.filter(({ fields }) => keysAmong(variablesOf(fields)).length > 0).map(({ path }) => path),
       // A cloud's key may be the path of a file.
@@ -49,4 +50,9 @@ export function footprintOf(
     variables: user.variables,
     withheld: [...keys, ...MESSAGING.variables, 'CLAUDE_CODE_SHELL_PREFIX'],
   };
+}
+
+/** It holds the tokens of `ant auth login`, which Claude Code uses too. */
+function profilesFolder(env: Environment): string {
+  return env.ANTHROPIC_CONFIG_DIR || join(env.XDG_CONFIG_HOME || join(homeFolder(env), '.config'), 'anthropic');
 }

@@ -14,8 +14,8 @@ import { choosePolicy } from '../../policy/choose.js';
 import { reloadPolicy } from '../../policy/load.js';
 import { handedBackStore, readHandedBack } from '../../runs/handed-back.js';
 import { reloadNotify } from '../../runs/notices.js';
-import { gatherSecrets } from '../../runs/secrets.js';
 import { listDropped } from '../../runs/shrunk.js';
+import { gatherSecrets } from '../../secrets/known.js';
 import { decodeText } from '../../system/decode-text.js';
 import type { NewRun, ResumedRun } from '../request.js';
 import type { Continuation, RunInputs, StartingState } from './inputs.js';
@@ -120,12 +120,12 @@ function readAsBefore(
 
 /** The policy as the first run read it. The file itself serves where it differs from its copy only by masking. */
 function storedPolicy({ policy, project, workspace }: Started, env: Environment): FileReader {
-  const { mask } = gatherSecrets({ project, workspace }, env);
   return (path) => {
     const stored = policy.sources.find((source) => source.path === path)?.text;
     if (stored !== undefined && !stored.includes(MASKED)) return Buffer.from(stored);
     const bytes = readFromDisk(path);
-    if (stored === undefined || (bytes && mask(decodeText(path, bytes)) === stored)) return bytes;
+    if (stored === undefined) return bytes;
+    if (bytes && gatherSecrets({ project, workspace, env }).mask(decodeText(path, bytes)) === stored) return bytes;
     throw new UsageError(
       `${path} held a secret, so it was not stored whole. Look at the file, then resume with --accept-changes.`,
     );

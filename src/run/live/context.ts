@@ -5,6 +5,7 @@ import type { Mask } from '../../core/mask.js';
 import type { RunFolder } from '../../journal/folders.js';
 import type { ProcessTracker } from '../../runs/processes.js';
 import type { Sandbox } from '../../sandbox/open.js';
+import type { KnownSecrets } from '../../secrets/known.js';
 import type { Constants } from '../../supervisor/constants.js';
 import type { Log } from '../../terminal/log.js';
 import type { Store } from '../../workspace/store/store.js';
@@ -22,6 +23,8 @@ export interface RunContext {
   hostEnv: Environment;
   /** What the run's programs start from: marked, and without what they must not see. */
   env: Environment;
+  secrets: KnownSecrets;
+  /** That of `secrets`. */
   mask: Mask;
   recorder: Recorder;
   log: Log;

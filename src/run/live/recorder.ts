@@ -55,12 +55,13 @@ function maskEvent(event: JournalEvent, mask: Mask): JournalEvent {
 }
 
 function maskStarted(started: Timed<Started>, mask: Mask): Timed<Started> {
-  const { task, checks, settings, flags, policy } = started;
+  const { task, followUp, checks, settings, flags, policy } = started;
   const commandsOf = <Holder extends Started['flags']>({ verify, setup, claudeArg }: Holder): Partial<Holder> =>
     maskFields({ verify, setup, claudeArg }, mask) as Partial<Holder>;
   return {
     ...started,
     ...maskFields({ task, checks }, mask),
+    followUp: followUp && mask(followUp),
     settings: { ...settings, ...commandsOf(settings) },
     flags: { ...flags, ...commandsOf(flags) },
     policy: { ...policy, sources: policy.sources.map((source) => ({ ...source, text: mask(source.text) })) },

@@ -21,12 +21,14 @@ const ANY_NAME = '…';
 /** What the policy and the protected globs say of the disk. */
 export interface Guards {
   patterns: PathPattern[];
+  /** Those of them that refuse reading. */
+  secretPatterns: PathPattern[];
   /** Each takes the paths that the patterns may name, and gives real paths. */
   secrets(candidates: string[]): string[];
   readOnly(candidates: string[]): string[];
 }
 
-export function guardsOf({ policy, protect }: SandboxTerms, places: Places): Guards {
+export function guardsOf({ policy, protect }: Pick<SandboxTerms, 'policy' | 'protect'>, places: Places): Guards {
   // A policy that extends no preset says nothing of secrets, and they must be hidden all the same.
   const presetRules = loadPolicy('strict').rules;
   const protectedPatterns = protect.map(compilePath);
@@ -63,11 +65,12 @@ export function guardsOf({ policy, protect }: SandboxTerms, places: Places): Gua
   const refusing = [...policy.rules, ...presetRules].flatMap((rule) =>
     'except' in rule && (rule.type === 'read' ? rule.action !== 'allow' : rule.action === 'deny') ? [rule] : [],
   );
+  const patternsOf = (rules: typeof refusing): PathPattern[] => [
+    ...new Map(rules.map(({ pattern }) => [[pattern.anchor, pattern.segments].join(), pattern])).values(),
+  ];
   return {
-    patterns: [
-      ...new Map(refusing.map(({ pattern }) => [[pattern.anchor, pattern.segments].join(), pattern])).values(),
-      ...protectedPatterns,
-    ],
+    patterns: [...patternsOf(refusing), ...protectedPatterns],
+    secretPatterns: patternsOf(refusing.filter(({ type }) => type === 'read')),
     secrets: (candidates) => candidates.filter(isSecret).map(real),
     readOnly: (candidates) =>
       candidates
