@@ -21,6 +21,7 @@ test.each([
   ['appr', ['approve']],
   ['help appr', ['approve']],
   ['policy l', ['lint']],
+  ['doctor --li', ['--live']],
   ['completion ', ['bash', 'zsh', 'fish']],
   ['run --on-escalate ', ['stop', 'wait', 'defer']],
   ['run --auth ', ['key', 'subscription']],

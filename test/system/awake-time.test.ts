@@ -1,8 +1,9 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { HOUR, MINUTE, SECOND } from '../../src/core/duration.js';
 import { runProgram, runProgramSync } from '../../src/process/program.js';
 import { awakeNow, createSleepMeter, startAwakeTimer } from '../../src/system/awake-time.js';
 import { withTimeLimit } from '../../src/system/time-limit.js';
+import { tempDir } from '../support/temp.js';
 import { passAsleep, passAwake } from '../support/time.js';
 
 /** Longer than the gap that can be sleep. */
@@ -28,6 +29,17 @@ test("a program's timeout counts only the time awake", async () => {
   expect((await short).failure).toBeUndefined();
   passAwake(10 * MINUTE);
   expect((await endless).failure.message).toBe('sleep took too long');
+});
+
+test('a synchronous program whose timeout passed during sleep is started again', () => {
+  const options = { env: process.env, cwd: tempDir(), timeout: SECOND };
+  vi.spyOn(performance, 'now').mockReturnValueOnce(0).mockReturnValueOnce(HOUR);
+  const { stdout } = runProgramSync(
+    'sh',
+    ['-c', 'if [ -e ran ]; then echo again; else : > ran; exec sleep 600; fi'],
+    options,
+  );
+  expect(stdout.toString()).toBe('again\n');
 });
 
 function spin(): void {

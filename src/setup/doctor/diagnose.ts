@@ -52,6 +52,8 @@ const EXAMINATIONS: Examination[] = [
   { subject: 'artifacts', examine: examineArtifacts, cure: 'Set `artifacts` to another folder.' },
 ];
 
+const OF_THE_MACHINE = ['claude', 'sign-in', 'terminal', 'hooks', 'sandbox', 'state'];
+
 /** Looks at all that a run needs, each part on its own, so that one fault hides no other. It writes nothing, unless it runs the checks. */
 export async function diagnose(
   asked: SettingsRequest,
@@ -66,19 +68,38 @@ export async function diagnose(
   const settings = loaded?.settings ?? applyOverrides(defaultSettings(), overrides, project, env);
   const patient = { project, env, settings, settingsLoaded: loaded !== undefined };
 
-  async function carryOut({ subject, examine, cure }: Examination): Promise<Diagnosis['findings']> {
+  const findings = await carryOut(EXAMINATIONS, patient, request);
+  if (runsChecks && loaded) {
+    const { runChecksOnce } = await import('./run-checks.js');
+    const examine = (): Promise<Remark[]> => runChecksOnce({ ...request, flags: overrides }, env, signal);
+    const checkRun = { subject: 'check run', examine, cure: 'Mend the problems above first.' };
+    findings.push(...(await carryOut([checkRun], patient, request)));
+  }
+  return diagnosisOf(findings);
+}
+
+/** Looks only at what a run needs in any project. */
+export async function examineMachine(patient: Patient): Promise<Diagnosis> {
+  const examinations = EXAMINATIONS.filter(({ subject }) => OF_THE_MACHINE.includes(subject));
+  return diagnosisOf(await carryOut(examinations, patient, patient));
+}
+
+async function carryOut(
+  examinations: Examination[],
+  patient: Patient,
+  request: SettingsRequest,
+): Promise<Diagnosis['findings']> {
+  const lists = examinations.map(async ({ subject, examine, cure }) => {
     try {
       return (await examine(patient, request)).map((finding) => ({ subject, ...finding }));
     } catch (error) {
       return [{ subject, ...problem(messageOf(error), cure) }];
     }
-  }
-  const findings = (await Promise.all(EXAMINATIONS.map(carryOut))).flat();
-  if (runsChecks && loaded) {
-    const { runChecksOnce } = await import('./run-checks.js');
-    const examine = (): Promise<Remark[]> => runChecksOnce({ ...request, flags: overrides }, env, signal);
-    findings.push(...(await carryOut({ subject: 'check run', examine, cure: 'Mend the problems above first.' })));
-  }
+  });
+  return (await Promise.all(lists)).flat();
+}
+
+function diagnosisOf(findings: Diagnosis['findings']): Diagnosis {
   return { ok: findings.every(({ status }) => status !== 'problem'), findings };
 }
 
