@@ -16,6 +16,8 @@ export type TrialKind = 'before' | 'after' | CopyTrialKind;
 export interface CheckOutcome extends TestResults {
   command: string;
   passed: boolean;
+  /** Where tests failed: the step of the command which is not known to run the remaining tests after that. */
+  mayStopAt?: string;
 }
 
 /** One run of all the checks. */

@@ -4,10 +4,10 @@ import type { Checked } from '../core/events.js';
 import { unknownEvidence } from '../core/evidence.js';
 import type { CopyTrialKind, Trial } from '../core/trials.js';
 import { releaseQueued } from './calls.js';
-import { conclude, type Draft, record, timeLeft } from './draft.js';
+import { conclude, type Draft, record, timeLeft, warn } from './draft.js';
 import { doubtAbout } from './evidence/doubts.js';
 import { examine, type Findings } from './evidence/examine.js';
-import { findExcused } from './evidence/excuses.js';
+import { describeStop, findExcused } from './evidence/excuses.js';
 import { failuresOf, namesOf } from './evidence/failures.js';
 import { findFlaky, sightingOf } from './evidence/flaky.js';
 import { sumUp } from './evidence/summary.js';
@@ -31,6 +31,8 @@ export function onChecked(draft: Draft, checked: Checked): void {
     return;
   }
   const { after, work } = checked;
+  const stops = draft.constants.settings.allowFailing?.length ? (after?.checks ?? []) : [];
+  for (const { mayStopAt } of stops) if (mayStopAt !== undefined) warn(draft, describeStop(mayStopAt));
   const seen = after && work ? [sightingOf(after, work.conditions)] : [];
   state.trials = { ...state.trials, sightings: [...state.trials.sightings, ...seen] };
   advance(draft, { checked, made: [] });

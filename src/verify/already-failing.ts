@@ -4,6 +4,7 @@ import type { Obstacle } from '../core/obstacle.js';
 import type { Settings } from '../core/settings.js';
 import { oneLine } from '../core/text.js';
 import { listSome } from '../report/phrases.js';
+import { describeStop } from '../supervisor/evidence/excuses.js';
 import type { CheckRun } from './checks.js';
 import { gistOf } from './could-not-start.js';
 
@@ -21,6 +22,9 @@ export function describeAlreadyFailing(
     const cure =
       'A task passes only if it mends this too. Not every failure has a name, so --allow-failing cannot excuse them.';
     return { cause, cure };
+  }
+  if (outcome.mayStopAt !== undefined) {
+    return { cause, cure: `A task passes only if it mends these too. ${describeStop(outcome.mayStopAt)}` };
   }
   const cure = allowFailing?.length
     ? 'A task must mend those that --allow-failing does not name.'

@@ -56,9 +56,11 @@ async function runAndRead(command: string, options: CommandOptions): Promise<Che
   // A wrapper's report may count files, where the runner itself counts tests.
   const counts = read.counts ?? bare.tests;
   const passed = bare.status === 'passed';
+  const stop =
+    passed || failures.length === 0 ? undefined : (await import('./going-on/find-stop.js')).findStop(command, cwd);
   return {
     result: { ...bare, tests: counts, ...(!passed && failures.length > 0 && { failures }) },
-    outcome: { ...read, command, passed, counts, tests: named },
+    outcome: { ...read, command, passed, counts, tests: named, ...(stop !== undefined && { mayStopAt: mask(stop) }) },
   };
 }
 

@@ -11,13 +11,7 @@ interface Rule {
 }
 
 export function describeMake({ read }: ProjectView): Toolchain {
-  const rules = [...read(...MAKEFILES).matchAll(/^(\w[\w -]*)::?(?![:=])(.*)((?:\r?\n\t.*)*)/gm)].map(
-    ([, names = '', needs = '', recipe = '']): Rule => ({
-      targets: names.split(' '),
-      needs: needs.split(/\s+/),
-      commands: recipe.split('\n'),
-    }),
-  );
+  const rules = readRules(read);
   const tasks = pickTasks((name) => (rules.some(({ targets }) => targets.includes(name)) ? `make ${name}` : undefined));
   const rewriting = (['lint', 'typecheck'] as const).filter((task) => {
     const target = tasks[task]?.replace('make ', '');
@@ -26,15 +20,25 @@ export function describeMake({ read }: ProjectView): Toolchain {
   return { name: 'Make', tasks, rewriting };
 }
 
-/** Those of a target, and of the targets that it needs. */
-function commandsOf(rules: Rule[], target: string): string[] {
-  const reached = new Set([target]);
-  const commands: string[] = [];
-  for (const name of reached) {
-    for (const rule of rules.filter(({ targets }) => targets.includes(name))) {
-      for (const need of rule.needs) if (need !== '') reached.add(need);
-      commands.push(...rule.commands);
-    }
-  }
-  return commands;
+function readRules(read: ProjectView['read']): Rule[] {
+  return [...read(...MAKEFILES).matchAll(/^(\w[\w -]*)::?(?![:=])(.*)((?:\r?\n\t.*)*)/gm)].map(
+    ([, names = '', needs = '', recipe = '']): Rule => ({
+      targets: names.split(' '),
+      needs: needs.split(/\s+/),
+      commands: recipe.split('\n'),
+    }),
+  );
+}
+
+/** The shell lines of a target, after those of the targets that it needs. */
+export function recipeOf({ read }: ProjectView, target: string): string[] {
+  return commandsOf(readRules(read), target).map((line) => line.replace(/^\s*[@+-]*/, '').replaceAll('$$', '$'));
+}
+
+function commandsOf(rules: Rule[], target: string, reached = new Set<string>()): string[] {
+  if (reached.has(target)) return [];
+  reached.add(target);
+  const own = rules.filter(({ targets }) => targets.includes(target));
+  const before = own.flatMap(({ needs }) => needs.filter(Boolean)).flatMap((need) => commandsOf(rules, need, reached));
+  return [...before, ...own.flatMap(({ commands }) => commands)];
 }
