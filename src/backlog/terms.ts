@@ -1,5 +1,6 @@
 // The terms that a backlog gives its runs. They are read when a person starts or resumes it, and at no other time.
 
+import { findSandboxObstacle } from '../checker/choose-sandbox.js';
 import { flagsOfMode } from '../config/defaults.js';
 import { UsageError } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
@@ -8,7 +9,6 @@ import { describeObstacle } from '../core/obstacle.js';
 import type { SettingsInput } from '../core/settings.js';
 import { asData, type ResolvedTerms, withFlags } from '../run/inputs/resolved-terms.js';
 import { readTerms } from '../run/inputs/terms.js';
-import { chooseSandbox } from '../sandbox/choose.js';
 import { describeFoundCheck, explainNoChecks } from '../verify/default-checks.js';
 import { readerAtRef } from '../workspace/git-ref.js';
 import { defaultJobs } from './limits.js';
@@ -47,8 +47,7 @@ export async function settleTerms(
   const common = source.terms ?? readFiles(source, env);
   const { settings, checks, chosen } = common;
   const { base, worktree, artifacts, ...given } = JSON.parse(JSON.stringify(source.flags)) as SettingsInput;
-  const wish = { ...settings, sandbox: settings.sandbox && ('auto' as const) };
-  const { isSandboxed, obstacle } = await chooseSandbox(wish, env, source.project);
+  const obstacle = await findSandboxObstacle(settings, env, source.project);
   if (obstacle && (settings.sandbox === true || source.hadSandbox)) {
     throw new UsageError(`the sandbox does not work here: ${obstacle.cause} ${obstacle.cure}`);
   }
@@ -59,7 +58,7 @@ export async function settleTerms(
     maxCost: settings.maxCost,
     ...given,
     // Left at `auto`, each run says in its own result that it was not confined.
-    sandbox: obstacle ? 'auto' : isSandboxed,
+    sandbox: obstacle ? 'auto' : Boolean(settings.sandbox),
   };
   return {
     flags,

@@ -4,11 +4,11 @@ import { UsageError } from '../core/errors.js';
 import { describeRefusal } from '../core/sandbox.js';
 import { newRunId } from '../journal/folders.js';
 import { reloadPolicy } from '../policy/load.js';
-import { chooseSandbox } from '../sandbox/choose.js';
 import type { Sandbox } from '../sandbox/open.js';
 import { openSandbox } from '../sandbox/open.js';
 import type { SandboxTerms } from '../sandbox/terms.js';
 import { SandboxUnavailable } from '../sandbox/unavailable.js';
+import { usesSandbox } from './choose-sandbox.js';
 import type { CheckHost, CheckTerms } from './terms.js';
 
 /** In the state folder: one folder for each sandbox that belongs to no run. */
@@ -21,7 +21,7 @@ export async function withSandbox<Value>(
   { onProgress }: CheckHost,
   work: (sandbox: Sandbox | undefined) => Promise<Value>,
 ): Promise<Value> {
-  if (!(await chooseSandbox(settings, site.env, project)).isSandboxed) return work(undefined);
+  if (!(await usesSandbox(settings, site.env, project))) return work(undefined);
   const policy = reloadPolicy(stored);
   const hidden = settings.hidden === undefined ? [] : [settings.hidden];
   const terms = { ...site, project, policy, settings, protect, registries, hidden, agent: footprintOf(settings, site) };

@@ -1,5 +1,5 @@
 export const LEVELS = ['proven', 'unproven', 'doubtful', 'unknown'] as const;
-export const DOUBTS = ['tests_changed', 'tests_vanished', 'outside_patch', 'flaky'] as const;
+export const DOUBTS = ['tests_changed', 'tests_vanished', 'tests_untried', 'outside_patch', 'flaky'] as const;
 
 export type Level = (typeof LEVELS)[number];
 

@@ -50,6 +50,8 @@ export interface Work {
   conditions: string;
   /** Harness files that were changed with the leave of `--may-change`. */
   freelyChanged: string[];
+  /** The other harness files that lost lines, and so may ask less than they did. */
+  rewritten: string[];
   /** From the text of the tests: one sentence for each way in which tests were removed or skipped. */
   lostTests: string[];
   /** From the text of the tests: the titles that are gone, whether renamed or removed. */

@@ -105,6 +105,7 @@ async function openIn(
       checks,
       deadline,
       interactive,
+      hasNoTask: task.trim() === '',
       agent: agent.traits,
       timeout: timeout ?? 0,
       maxDenials: settings.maxDenials ?? policy.maxDenials ?? DEFAULT_MAX_DENIALS,

@@ -1,5 +1,5 @@
 import { existsSync, realpathSync, writeFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { delimiter, join, relative } from 'node:path';
 import { SECOND } from '../core/duration.js';
 import { writeAtomically } from '../system/atomic.js';
 import { bestEffort } from '../system/best-effort.js';
@@ -79,7 +79,7 @@ export function createEntrances({ own, workspace, pass, trustedPath, enter, bash
 }
 
 /** A copy is thrown away, so nothing in it is read-only. The real repository is not the copy's to change. */
-function specsWithCopy({ specs, gitFolders }: Survey, workspace: string, copy: string): MountSpec[] {
+function specsWithCopy({ specs, gitFolders, sharedOutput }: Survey, workspace: string, copy: string): MountSpec[] {
   const kept = specs
     .filter(({ path, access }) => access === 'none' || !isWithin(workspace, path))
     .map((spec): MountSpec => (gitFolders.includes(spec.path) ? { path: spec.path, access: 'read' } : spec));
@@ -87,5 +87,10 @@ function specsWithCopy({ specs, gitFolders }: Survey, workspace: string, copy: s
   const objects = gitFolders
     .filter((folder) => isWithin(workspace, folder))
     .map((folder): MountSpec => ({ path: join(folder, 'objects'), access: 'read' }));
-  return [...kept, ...objects, { path: workspace, access: 'write', source: copy }];
+  // What is built from a copy must not be taken for a build of the workspace.
+  const output = sharedOutput.map((path): MountSpec => {
+    const source = join(copy, relative(workspace, path));
+    return existsSync(source) ? { path, access: 'write', source } : { path, access: 'read' };
+  });
+  return [...kept, ...objects, ...output, { path: workspace, access: 'write', source: copy }];
 }

@@ -1,11 +1,11 @@
 // Tries a project's checks in a copy, as a backlog would, so that `init` can say what works today.
 
+import { usesSandbox } from '../checker/choose-sandbox.js';
 import { type CopyFault, type Rehearsal, rehearse } from '../checker/rehearsal.js';
 import type { CheckHost } from '../checker/terms.js';
 import { messageOf, UsageError } from '../core/errors.js';
 import { checkedCommitFrom } from '../run/inputs/check-terms.js';
 import { readTerms } from '../run/inputs/terms.js';
-import { chooseSandbox } from '../sandbox/choose.js';
 import { describeAlreadyFailing } from '../verify/already-failing.js';
 import type { CheckRun } from '../verify/checks.js';
 import { gistOf } from '../verify/could-not-start.js';
@@ -39,7 +39,7 @@ export async function tryChecks(project: string, candidates: string[], host: Che
     if (!repository || (await findCommit(repository, 'HEAD')) === undefined) {
       return untried('that takes a git repository with a commit. `chaperone doctor --run-checks` tries them in place.');
     }
-    const { isSandboxed: sandbox } = await chooseSandbox(terms.settings, env, project);
+    const sandbox = await usesSandbox(terms.settings, env, project);
     async function rehearseWith(verify: string[]): Promise<Rehearsal> {
       host.onProgress?.(`Trying the checks in a copy of the project${sandbox ? ', in the sandbox' : ''}:`);
       for (const check of verify) host.onProgress?.(`  ${check}`);

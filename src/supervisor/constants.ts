@@ -12,6 +12,8 @@ export interface Constants {
   deadline: number | null;
   timeout: number;
   interactive: boolean;
+  /** Set for a session at a terminal that was given no task, and so need not change anything. */
+  hasNoTask?: boolean;
   plansFirst: boolean;
   withTrials: boolean;
   withReview: boolean;

@@ -6,7 +6,7 @@ import type { CopyTrialKind, Trial } from '../core/trials.js';
 import { releaseQueued } from './calls.js';
 import { conclude, type Draft, record, timeLeft, warn } from './draft.js';
 import { doubtAbout } from './evidence/doubts.js';
-import { examine, type Findings } from './evidence/examine.js';
+import { doubtUntried, examine, type Findings } from './evidence/examine.js';
 import { describeStop, findExcused } from './evidence/excuses.js';
 import { failuresOf, namesOf } from './evidence/failures.js';
 import { findFlaky, sightingOf } from './evidence/flaky.js';
@@ -89,7 +89,10 @@ function advance(draft: Draft, round: OpenRound): void {
   );
   const unknownBecause = findings.unknownBecause ?? whyUntried(draft, checked);
   const isPassing = failed.length === 0 && !findings.hiddenFailures;
-  const doubts = [...findings.doubts, ...flaky];
+  const wasExamined =
+    after && work && isPassing && constants.withTrials && checked.checks.length > 0 && !hasMoreWork(draft);
+  const untried = wasExamined && unknownBecause ? doubtUntried({ after, work }, findings, unknownBecause) : [];
+  const doubts = [...findings.doubts, ...untried, ...flaky];
   const evidence =
     after && checked.checks.length > 0
       ? sumUp({ ...findings, doubts, unknownBecause, after, work, isPassing, flaky: findFlaky(sightings) })

@@ -147,7 +147,9 @@ function strictness({ constants }: Draft, { checked, evidence }: Judged): Ending
   if (weakened.length > 0) {
     return { reason: 'tampered', summary: 'The tests were weakened during the run.', trigger: weakened.join('\n') };
   }
-  return unchanged ? { reason: 'no_changes', summary: 'The agent changed nothing.', trigger: null } : undefined;
+  return unchanged && !constants.hasNoTask
+    ? { reason: 'no_changes', summary: 'The agent changed nothing.', trigger: null }
+    : undefined;
 }
 
 function lackOfProof({ constants }: Draft, { evidence }: Judged): Ending | undefined {

@@ -32,16 +32,18 @@ export async function describeWork(
 ): Promise<Work> {
   const baseline = store.baseline.tree;
   const isFree = matcherOf(mayChange);
-  const [mixed, ignored, differences] = await Promise.all([
+  const [{ changedHarness, ...mixed }, ignored, differences] = await Promise.all([
     mixTrees(store, { baseline, snapshot, checks, isFree }),
     findIgnoredWork(store, snapshot),
     listDifferences(store, baseline, snapshot),
   ]);
   const relevant = differences.filter(({ change }) => bearsOnTests(change.path));
   const versions = await readVersions(store, relevant);
+  const shortened = new Set(differences.flatMap(({ change }) => (change.deletions > 0 ? [change.path] : [])));
   const installs = countInstalls(store);
   return {
     ...mixed,
+    rewritten: changedHarness.filter((path) => shortened.has(path)),
     ignoredFiles: [...new Set([...ignored.files.map(({ path }) => path), ...outwardLinks])],
     installs,
     conditions: conditionsOf(snapshot, ignored.digest, installs),

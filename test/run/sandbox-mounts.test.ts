@@ -17,6 +17,7 @@ async function mountsOf(workspace: string, copy?: string) {
   const survey = {
     specs: [{ path: workspace, access: 'write' as const }, ...repositorySpecs(checkout)],
     gitFolders: [checkout.commonFolder, checkout.gitFolder],
+    sharedOutput: [],
     opened: [],
     files: [],
   };

@@ -35,7 +35,7 @@ const TREES = {
 
 function checked(after, changed: keyof typeof TREES, more = {}) {
   const trees = TREES[changed];
-  const lists = { ignoredFiles: [], freelyChanged: [], lostTests: [], goneTitles: [], newTitles: [] };
+  const lists = { ignoredFiles: [], rewritten: [], freelyChanged: [], lostTests: [], goneTitles: [], newTitles: [] };
   const work = { trees, installs: 0, conditions: trees.snapshot, ...lists, ...more };
   const checks = [check(after.checks[0].passed ? 'passed' : 'failed')];
   return { type: 'checked', checks, after, work, tampered: [], unchanged: false, weakenedTests: [] };
@@ -130,6 +130,34 @@ describe('the trials that a round asks for, and what they show', () => {
     expect(round({ ...outcomes, after: 'a', old_code: 'a' }, 'both', { work }).evidence.doubts).toEqual([
       { kind: 'tests_vanished', detail: '1 test ran before and no longer runs: "c".' },
     ]);
+  });
+});
+
+describe('rewritten tests that the trials cannot judge', () => {
+  const work = { rewritten: ['test/a.js'] };
+  const unfinished = (kind: string) => ({ kind, checks: [], durationMs: 0, problem: 'it took too long' });
+
+  test.each([
+    ['still pass', trial('old_tests', 'a'), 'verified'],
+    ['fail', trial('old_tests', '-a'), 'tampered'],
+    ['cannot be run', unfinished('old_tests'), 'tampered'],
+  ])('without a before trial, old tests that %s give the right verdict', (_name, oldTests, reason) => {
+    const m = machine({ fixRounds: 0, strict: true });
+    m.send({ type: 'tried', trial: unfinished('before') });
+    m.stop();
+    m.send(checked(trial('after', 'a'), 'harness', work));
+    m.send({ type: 'tried', trial: oldTests });
+    expect(m.reason()).toBe(reason);
+  });
+
+  test.each([
+    [work, ['tests_untried']],
+    [{}, []],
+  ])('where a copy differs from the project, %j gives the doubts %j', (given, kinds) => {
+    const { evidence } = round({ before: '-a', after: 'a', old_tests: '-a', after_again: '-a' }, 'both', {
+      work: given,
+    });
+    expect(evidence.doubts.map(({ kind }) => kind)).toEqual(kinds);
   });
 });
 

@@ -8,6 +8,7 @@ import { withoutProviderKeys } from '../environment.js';
 import { findExecutable } from '../executable.js';
 import { configFolder } from '../settings/files.js';
 import { readUserSettings, variablesOf } from '../settings/read.js';
+import { closedByOwnSandbox } from './own-sandbox.js';
 
 /** With these a command could send Claude Code a prompt. */
 const MESSAGING = { folder: 'cc-socks', variables: ['CLAUDE_CODE_MESSAGING_SOCKET', 'CLAUDE_CODE_MESSAGING_TOKEN'] };
@@ -31,11 +32,13 @@ export function footprintOf(
     join(config, '.credentials.json'),
     join(place.env.CLAUDE_CONFIG_DIR || homeFolder(place.env), '.claude.json'),
   ];
+  const closed = closedByOwnSandbox(user, { folder: place.workspace, env: place.env });
   return {
     replaced,
     hidden: [
       ...replaced,
       profilesFolder(place.env),
+      ...closed.paths,
       ...['backups', 'ide'].map((name) => join(config, name)),
       ...user.files.filter(({ fields }) => keysAmong(variablesOf(fields)).length > 0).map(({ path }) => path),
       // A cloud's key may be the path of a file.
@@ -48,7 +51,7 @@ export function footprintOf(
       ...[findExecutable(settings.claude ?? 'claude', place.env) ?? []].flat(),
     ],
     variables: user.variables,
-    withheld: [...keys, ...MESSAGING.variables, 'CLAUDE_CODE_SHELL_PREFIX'],
+    withheld: [...keys, ...closed.variables, ...MESSAGING.variables, 'CLAUDE_CODE_SHELL_PREFIX'],
   };
 }
 

@@ -119,9 +119,21 @@ export async function runToVerdict(
   host.signal?.removeEventListener('abort', interrupt);
   await Promise.all([conversation?.stop(), ...jobs]);
   const survivors = await killMarkedProcesses('RUN', folder, tracker.scan());
+  const hidden = explainByHidden(context);
   await context.sandbox?.close();
   control.close();
   const usage = conversation?.takeUsage();
-  recorder.recordAnyway(usage ? [{ type: 'usage', usage, at: Date.now() }] : []);
+  const at = Date.now();
+  recorder.recordAnyway([
+    ...(usage ? [{ type: 'usage' as const, usage, at }] : []),
+    ...hidden.map((text) => ({ type: 'warning' as const, text, at })),
+  ]);
   return { lastOutput: conversation?.lastOutput() ?? '', survivors };
+}
+
+/** Checks that failed before the work too may only lack a secret that the sandbox hides. */
+function explainByHidden({ recorder, sandbox }: Omit<RunContext, 'signal'>): string[] {
+  const { ending, before } = recorder.view();
+  const passedBefore = before !== undefined && before.checks.length > 0 && before.checks.every(({ passed }) => passed);
+  return ending?.reason === 'checks_failed' && !passedBefore ? (sandbox?.describeHidden() ?? []) : [];
 }

@@ -18,6 +18,7 @@ import { pnpmProgramFolders, preparePnpmStore } from './pnpm-store.js';
 import { layOverCache, prepareCacheFolders } from './private-cache.js';
 import { type Checkout, privateHooks, repositorySpecs } from './repository.js';
 import { resolverSpecs } from './resolver.js';
+import { prepareSharedOutput } from './shared-output.js';
 import { keptFromMachine, makeMountPoints } from './temp.js';
 import { yarnVariables } from './yarn.js';
 
@@ -27,6 +28,8 @@ export interface Survey {
   gitFolders: string[];
   /** What `--allow-write` names. */
   opened: string[];
+  /** Generated folders above the workspace that commands may write. A copy has its own. */
+  sharedOutput: string[];
   /** The project's files that have one of the names that were asked for, among others. */
   files: string[];
   /** What tools must be told in order to find what is laid out for them. */
@@ -77,7 +80,9 @@ export async function surveyFiles(
   const git = ofGit.filter(({ path, access }) => access === 'write' || !opened.includes(path));
   // Git replaces a file by renaming another over it, so one that is opened must be no mount point.
   const isOfGit = (path: string): boolean => ofGit.some((spec) => spec.path === path);
-  const writable = [...caches, ...pnpm.writable, ...opened].filter((path) => !isHidden(path) && !isOfGit(path));
+  const sharedOutput = checkout && checkout.root !== surroundings.home ? prepareSharedOutput(workspace) : [];
+  const outside = [...caches, ...pnpm.writable, ...opened].filter((path) => !isHidden(path) && !isOfGit(path));
+  const writable = [...outside, ...sharedOutput];
   // What is in these may be readable already, and must stay writable.
   const shown = [...agent.needed.map(real), ...readable].filter((path) => !isInAny([workspace, ...writable], path));
   // Only a folder that commands can read and cannot write is laid out anew.
@@ -126,6 +131,7 @@ export async function surveyFiles(
     opened,
     files,
     gitFolders,
+    sharedOutput,
     variables: { ...pnpm.variables, ...yarnVariables(files, temp) },
     wrappers,
   };

@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
-import { chooseSandbox } from '../../sandbox/choose.js';
+import { findSandboxObstacle } from '../../checker/choose-sandbox.js';
 import { foldersOnPath } from '../../sandbox/tools.js';
 import { isWithin } from '../../system/within.js';
 import { ok, type Patient, problem, type Remark, warning } from './remark.js';
 
 /** Says nothing if the sandbox is turned off. */
 export async function examineSandbox({ settings, env, project }: Patient): Promise<Remark[]> {
-  const { sandbox, screenOnly, allowWrite = [], allowRead = [] } = settings;
+  const { sandbox, allowWrite = [], allowRead = [] } = settings;
   if (!sandbox) return [];
-  const { obstacle } = await chooseSandbox({ sandbox: 'auto', screenOnly }, env, project);
+  const obstacle = await findSandboxObstacle(settings, env, project);
   if (obstacle && sandbox === true) return [problem(obstacle.cause, obstacle.cure)];
   if (obstacle) return [warning(`Runs will not be confined. ${obstacle.cause}`, obstacle.cure)];
   const absent = [...allowWrite, ...allowRead].filter((path) => !existsSync(path));

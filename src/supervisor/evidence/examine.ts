@@ -44,6 +44,22 @@ type Steps<Value = void> = Generator<CopyTrialKind, Value, Trial>;
 
 const COPY_DIFFERS = 'a copy of the project does not behave like the project itself';
 
+/** Tests that were rewritten may have been weakened. Where the trials could not tell, that is a doubt itself. */
+export function doubtUntried(
+  { after, work }: Pick<Round, 'after' | 'work'>,
+  findings: Findings,
+  because: string,
+): Doubt[] {
+  const { oldTests, doubts, hiddenFailures } = findings;
+  const areCleared = oldTests !== undefined && failuresBeyond(oldTests, after).length === 0;
+  if (areCleared || doubts.length > 0 || hiddenFailures) return [];
+  return doubtAbout(
+    'tests_untried',
+    `Since ${because}, no trial shows that these files ask as much as before`,
+    work.rewritten,
+  );
+}
+
 /** Goes through the examination from its start, as far as the trials that have been made allow. */
 export function examine(round: Round): { next: CopyTrialKind } | Findings {
   const findings: Findings = { doubts: [], proof: [], changedExpectations: [], before: round.before };
@@ -76,6 +92,9 @@ function* stepsOf(round: Round, findings: Findings): Steps {
     else findings.unknownBecause = COPY_DIFFERS;
   } else if (before && !needsIgnored) {
     yield* compareWithOld(round, before, findings);
+  } else if (withTrials && !needsIgnored && work.rewritten.length > 0) {
+    // Without a before trial nothing can be proven, but the old tests can still clear the new ones.
+    findings.oldTests = yield 'old_tests';
   }
 }
 

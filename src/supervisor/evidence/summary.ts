@@ -28,6 +28,7 @@ interface Tally {
 const DOUBT_WORDS: Record<Doubt['kind'], string> = {
   tests_changed: 'tests were changed to pass',
   tests_vanished: 'tests no longer run',
+  tests_untried: 'rewritten tests could not be tried',
   outside_patch: 'the checks need files that the patch lacks',
   flaky: 'the same files both failed and passed',
 };

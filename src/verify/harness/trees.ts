@@ -20,12 +20,16 @@ interface Mixed extends TreeChange {
 }
 
 /** Builds the new code with the old harness, and the old code with the new harness. */
-export async function mixTrees(shadow: Shadow, request: Request): Promise<{ trees: Trees; freelyChanged: string[] }> {
+export async function mixTrees(
+  shadow: Shadow,
+  request: Request,
+): Promise<{ trees: Trees; freelyChanged: string[]; changedHarness: string[] }> {
   const { baseline, snapshot } = request;
   const files: Mixed[] = [];
   for (const change of await listTreeChanges(shadow, baseline, snapshot))
     files.push(await mixFile(shadow, change, request));
 
+  const pathsOf = (some: Mixed[]): string[] => some.map(({ path }) => toProjectPath(shadow, path));
   async function build(version: 'oldTests' | 'oldCode'): Promise<string> {
     if (files.every((file) => file[version] === file.before)) return baseline;
     if (files.every((file) => file[version] === file.after)) return snapshot;
@@ -37,7 +41,8 @@ export async function mixTrees(shadow: Shadow, request: Request): Promise<{ tree
   }
   return {
     trees: { baseline, snapshot, oldTests: await build('oldTests'), oldCode: await build('oldCode') },
-    freelyChanged: files.filter((file) => file.isFreelyChanged).map(({ path }) => toProjectPath(shadow, path)),
+    freelyChanged: pathsOf(files.filter((file) => file.isFreelyChanged)),
+    changedHarness: pathsOf(files.filter((file) => file.oldTests !== file.after)),
   };
 }
 
