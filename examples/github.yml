@@ -25,6 +25,10 @@ jobs:
         with:
           node-version: 22
       - run: npm ci
+      - name: Make the sandbox available
+        run: |
+          sudo apt-get update -qq && sudo apt-get install -y -qq bubblewrap
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - id: chaperone
         uses: OWNER/chaperone@main
         env:

@@ -22,7 +22,7 @@ chaperone:
     - git fetch --depth 1 origin "refs/heads/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME"
     - >-
       node "$CHAPERONE_DIR/dist/cli.js" run --claude "$CHAPERONE_DIR/node_modules/.bin/claude"
-      --strict --config-ref "$(git rev-parse FETCH_HEAD)" --verify 'npm test' --timeout 30m --max-cost 5
+      --config-ref "$(git rev-parse FETCH_HEAD)" --verify 'npm test' --timeout 30m --max-cost 5
       'Make the failing tests pass without weakening them.'
   artifacts:
     when: always
