@@ -2,6 +2,7 @@
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { findSandboxObstacle } from '../../../checker/choose-sandbox.js';
 import { chooseAccount } from '../../../claude/account.js';
 import { readUserSettings } from '../../../claude/settings/read.js';
 import { dashed } from '../../../config/setting.js';
@@ -11,7 +12,6 @@ import { describeObstacle } from '../../../core/obstacle.js';
 import type { SettingsInput } from '../../../core/settings.js';
 import { asData, type ResolvedTerms } from '../../../run/inputs/resolved-terms.js';
 import { readTerms } from '../../../run/inputs/terms.js';
-import { chooseSandbox } from '../../../sandbox/choose.js';
 import { removeFolder } from '../../../system/remove.js';
 import { type Diagnosis, examineMachine } from '../diagnose.js';
 import type { Patient } from '../remark.js';
@@ -144,7 +144,7 @@ async function followSteps(
 
 async function whyUnconfined({ settings, env, project }: Patient): Promise<string | undefined> {
   if (!settings.sandbox) return 'The sandbox is turned off, so it was not tried.';
-  const { obstacle } = await chooseSandbox({ sandbox: 'auto', screenOnly: false }, env, project);
+  const obstacle = await findSandboxObstacle({ ...settings, screenOnly: false }, env, project);
   return obstacle && `This machine has no sandbox, so commands are not confined. ${describeObstacle(obstacle)}`;
 }
 
