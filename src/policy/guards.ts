@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { PROJECT_POLICY, SETTINGS_FILE, WRAPPER } from '../core/layout.js';
 import { type Access, type Command, isComputed } from '../shell/effects.js';
 import { escapeGlob } from '../shell/globs.js';
@@ -22,6 +23,12 @@ const PROTECTED: Guard = {
 const STATE: Guard = {
   rule: "built in: Chaperone's state",
   reason: 'This folder belongs to the supervisor. Work in the project.',
+};
+/** A worktree lies in the state folder, so that is where one `..` too many leads. */
+const ABOVE_WORKTREE: Guard = {
+  rule: STATE.rule,
+  reason:
+    'This path lies outside the project. If a `cd` in the line can be skipped or fail, a later `cd ..` leaves the project: use a subshell, as in `(cd web && npm test)`.',
 };
 const HIDDEN: Guard = {
   rule: 'built in: hidden tests',
@@ -51,7 +58,7 @@ export function guardOf(policy: Policy, part: Part, places: Places): Guard | und
   if (part.type === 'tool')
     return /^mcp__\w*chaperone\w*?__(?!.*(status|list|logs|diff|report|wait))/i.test(part.name) ? CONTROL : undefined;
   if (part.type !== 'access') return undefined;
-  if (touchesState(part.access, places)) return STATE;
+  if (touchesState(part.access, places)) return isAboveWorktree(part.access, places) ? ABOVE_WORKTREE : STATE;
   if (touchesHidden(part.access, places)) return HIDDEN;
   if (part.access.path.endsWith('/.credentials.json') && !isWithin(places.project, part.access.path)) return SIGN_IN;
   return part.access.mode === 'write' && isProtected(policy, part.access, places) ? PROTECTED : undefined;
@@ -70,6 +77,10 @@ function touchesState({ mode, path, tree }: Access, { state, project }: Places):
   if (isWithin(state, path)) return mode === 'write' || !AGENT_OUTPUT.test(path.slice(state.length));
   // A search of the project is ordinary work, even where the state folder lies in it.
   return tree && isWithin(path, state) && (mode === 'write' || !isWithin(project, path));
+}
+
+function isAboveWorktree({ path }: Access, { state, project }: Places): boolean {
+  return state !== undefined && isWithin(state, project) && isWithin(dirname(project), path);
 }
 
 function touchesHidden({ path, tree }: Access, { hidden }: Places): boolean {

@@ -17,6 +17,7 @@ export function createGate(context: RunContext): (call: Call) => Judgement {
   const { started } = recorder.view();
   const machine = viewOfMachine(workspace, hostEnv, {
     store: () => context.store,
+    project: started.project,
     startedAt: started.at,
     isInWorktree: started.worktree !== null,
     isResumed: inputs.continuation?.start?.baseline !== undefined,

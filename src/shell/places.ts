@@ -24,6 +24,8 @@ export interface Surroundings {
   /** The names that the agent gave to its subagents. */
   subagents?: string[];
   checkouts?: () => Checkouts;
+  /** The roots of the user's checkouts of the project. Even in the temp folder, they are no scratch space. */
+  usersCheckouts?: string[];
   /** Set where commands run in the sandbox. */
   sandbox?: SandboxView;
 }
@@ -48,6 +50,7 @@ export interface Places extends Pick<Surroundings, 'userData' | 'agentConfig' | 
   state: string | undefined;
   hidden: string | undefined;
   protect: string[];
+  usersCheckouts: string[];
   files: Snapshot;
 }
 
@@ -61,6 +64,7 @@ export function placesOf(context: Surroundings): Places {
     state: context.stateFolder === undefined ? undefined : real(context.stateFolder),
     hidden: context.hidden === undefined ? undefined : real(context.hidden),
     protect: context.protect ?? [],
+    usersCheckouts: (context.usersCheckouts ?? []).map(real),
     files,
     userData: context.userData,
     agentConfig: context.agentConfig,
@@ -73,11 +77,13 @@ export function placesOf(context: Surroundings): Places {
 /** An empty project, for what a rule means apart from any disk. */
 export const NOWHERE = { project: '/project', home: '/home/user', tmp: '/tmp', fs: noFiles } satisfies Surroundings;
 
-/** The temp folder that holds a path. A home or a project inside it is not scratch space. */
-export function tempFolderOf({ temps, home, project }: Places, path: string): string | undefined {
+/** The temp folder that holds a path. A home, a project or a checkout of it inside that folder is not scratch space. */
+export function tempFolderOf({ temps, home, project, usersCheckouts }: Places, path: string): string | undefined {
   const isKeptFrom = (temp: string, kept: string): boolean =>
     kept !== temp && isWithin(temp, kept) && isWithin(kept, path);
-  return temps.find((temp) => isWithin(temp, path) && !isKeptFrom(temp, home) && !isKeptFrom(temp, project));
+  return temps.find(
+    (temp) => isWithin(temp, path) && ![home, project, ...usersCheckouts].some((kept) => isKeptFrom(temp, kept)),
+  );
 }
 
 /** Claude Code tells the agent to keep its throwaway scripts here. */

@@ -10,7 +10,9 @@ import type { Surroundings } from '../../shell/places.js';
 import type { Checkouts, UserData } from '../../shell/user-data.js';
 import { OUT_OF_REACH, tolerate } from '../../system/expected-errors.js';
 import { realFolder } from '../../system/real-folder.js';
+import { findRepositoryRoot } from '../../system/repository-root.js';
 import { fieldsOf, gitSyncIfInRepository } from '../../workspace/git.js';
+import { inMainCheckout } from '../../workspace/main-checkout.js';
 import { readStashesSync } from '../../workspace/stashes.js';
 import type { DataFile } from '../../workspace/store/data-files.js';
 import { findDataFiles, isTooLargeToStore } from '../../workspace/store/data-files.js';
@@ -20,6 +22,8 @@ import type { Store } from '../../workspace/store/store.js';
 export interface LiveRun {
   /** Undefined while the baseline is being taken. */
   store(): Store | undefined;
+  /** The folder that the user named, where the agent may work in a worktree of it. */
+  project: string;
   startedAt: number;
   isInWorktree: boolean;
   /** It has the store of an earlier run, which may have kept no copies. */
@@ -34,9 +38,11 @@ export function viewOfMachine(
   project: string,
   env: Environment,
   run?: LiveRun,
-): Pick<Surroundings, 'userData' | 'agentConfig' | 'checkouts'> {
+): Pick<Surroundings, 'userData' | 'agentConfig' | 'checkouts' | 'usersCheckouts'> {
   let checkouts: Checkouts | undefined;
+  const named = run?.project ?? project;
   return {
+    usersCheckouts: [named, inMainCheckout(named)].flatMap((folder) => (folder && findRepositoryRoot(folder)) ?? []),
     userData: userDataIn(project, stateFolder(env), run),
     agentConfig: env.CLAUDE_CONFIG_DIR,
     checkouts() {

@@ -48,13 +48,15 @@ export const FILE_PROGRAMS: Programs = {
 function makeFolders(call: Invocation): void {
   const { files } = call.places;
   const paths = call.operands.map((operand) => absoluteFrom(call.cwd, operand)).filter((path) => !isComputed(path));
+  let made = 0;
   for (const path of paths.filter(({ length }) => length < 1024)) {
+    if (!files.entry(namedPath(files, path)) && isFolder(files, posix.dirname(path))) made++;
     for (let folder = realPath(files, path); folder !== '/' && !files.entry(folder); folder = posix.dirname(folder)) {
       files.assume(folder, 'folder');
     }
   }
   checkModes(call);
-  call.outcome.succeeds = call.has('-p');
+  call.outcome.succeeds = call.has('-p --parents') || (made > 0 && made === call.operands.length);
 }
 
 function checkModes(call: Invocation, modes = call.valuesOf('-m --mode')): void {
