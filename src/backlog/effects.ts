@@ -69,9 +69,16 @@ export function openEffects({ executor, repository, terms, env, leave, observe }
       const { usage, ...ending } = outcome;
       return { type: 'job_ended', task, runId, usage, ending };
     }
-    const { result, work, resetAt } = outcome;
+    const { result, work, resetAt, unmergeable } = outcome;
     if (work) works.set(task, { task, runId, ...work });
-    const ending = { kind: 'ended', digest: digestOf(result), work: work?.commit ?? null, resetAt } as const;
+    const digest = digestOf({ ...result, summary: unmergeable ?? result.summary });
+    const ending = {
+      kind: 'ended',
+      digest,
+      work: work?.commit ?? null,
+      resetAt,
+      ...(unmergeable && { isUnmergeable: true }),
+    } as const;
     return { type: 'job_ended', task, runId, usage: result.usage, ending };
   }
 

@@ -39,6 +39,8 @@ export type Outcome =
       work: (WorkCommit & { terms: CheckTerms }) | null;
       /** When the usage limit that ended the run resets. */
       resetAt: number | null;
+      /** Why the work of a PASS has no commit. Only a person can merge it. */
+      unmergeable?: string;
     }
   /** The job was stopped, or its process or machine died. That costs the task no attempt. */
   | { kind: 'lost'; why: string; began: boolean; usage: Usage };

@@ -7,6 +7,7 @@ import { checkTermsOf, openEndedRun } from '../../landing/ended-run.js';
 import { commitOfRun } from '../../landing/work.js';
 import { untilEnded } from '../../runs/follow.js';
 import { openRepository } from '../../workspace/branches.js';
+import { SubmoduleChanged } from '../../workspace/store/stored-change.js';
 import type { Job, Outcome } from '../executor.js';
 import { removeUnusedWorktree } from './worktrees.js';
 
@@ -44,8 +45,14 @@ export async function outcomeOf({ job, folder, project, loss }: EndedJob, env: E
       resetAt: result.reason === 'provider_unavailable' ? lastReset(folder) : null,
     };
   }
-  const work = await commitOfRun(await openRepository(project, env), run, { title: job.title });
-  return { kind: 'ended', result, work: { ...work, terms: checkTermsOf(run, env) }, resetAt: null };
+  try {
+    const work = await commitOfRun(await openRepository(project, env), run, { title: job.title });
+    return { kind: 'ended', result, work: { ...work, terms: checkTermsOf(run, env) }, resetAt: null };
+  } catch (error) {
+    if (!(error instanceof SubmoduleChanged)) throw error;
+    const unmergeable = `It passed, but ${error.message} That is ${result.worktree?.path}.`;
+    return { kind: 'ended', result, work: null, resetAt: null, unmergeable };
+  }
 }
 
 function lastReset(folder: RunFolder): number | null {

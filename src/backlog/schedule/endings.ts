@@ -41,6 +41,7 @@ export function judgeEnding(state: BacklogState, entry: TaskState, ending: JobEn
   const { reason, summary } = digest;
   const verdict = verdictOf(reason);
   if (verdict === 'PASS' && work !== null) return { next: 'merge' };
+  if (ending.isUnmergeable) return { next: 'escalated' };
   if (verdict !== 'ESCALATE') return { next: afterFailure(state, entry) };
   if (ACCOUNT_FAULTS.includes(reason)) return halting('account', summary);
   if (resetAt !== null) {

@@ -112,6 +112,8 @@ export type JobEnding =
       work: string | null;
       /** When the usage limit that ended the run resets. */
       resetAt: number | null;
+      /** The work passed, and only a person can merge it. */
+      isUnmergeable?: boolean;
     }
   /** No fault of the task's. `began` says whether there is a run to go on from. */
   | { kind: 'lost'; why: string; began: boolean };

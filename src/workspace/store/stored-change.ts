@@ -20,6 +20,9 @@ import {
 } from '../trees.js';
 import type { Store } from './store.js';
 
+/** No commit of the repository can hold such a change, so trying again is of no use. */
+export class SubmoduleChanged extends UsageError {}
+
 export interface StoredChange {
   store: Store;
   /** The last snapshot. The change leads there from the baseline. */
@@ -71,7 +74,7 @@ async function refuseSubmodules(repository: GitOptions, base: string, changes: T
   const submodules = folders.filter(isSubmodule).map(pathOfListed);
   const changed = submodules.find((folder) => changes.some(({ path }) => path.startsWith(`${folder}/`)));
   if (changed === undefined) return;
-  throw new UsageError(
+  throw new SubmoduleChanged(
     `the run changed files in the submodule ${readablePath(changed)}, which one commit cannot hold. Commit and merge its worktree by hand.`,
   );
 }
