@@ -16,6 +16,7 @@ import { NO_CHANGES } from '../workspace/store/changes.js';
 import type { Names } from './artifact-names.js';
 import { artifactsIn, writeArtifacts } from './artifacts.js';
 import { prepareArtifactsFolder } from './artifacts-folder.js';
+import { restoreHooksPath } from './hooks-path.js';
 import { takeLastLook } from './last-look.js';
 import { readPlan } from './plan.js';
 import { findTampered, hasNewAllowRules } from './tampering.js';
@@ -45,10 +46,13 @@ export async function closeRun({
   const { mask } = secrets;
   bestEffort(() => rmSync(folder.agent, { recursive: true, force: true }));
   await removeSandboxFolders(folder.sandbox);
-  const [{ work, warnings: aboutWork }, aboutProtected] = await Promise.all([
+  const [{ work, warnings: aboutWork }, aboutProtected, aboutHooks] = await Promise.all([
     takeLastLook(folder, view, secrets, signal),
     warnOfProtected(view, ending, signal).catch((error: unknown) => [
       `It is not known whether protected files changed: ${messageOf(error)}`,
+    ]),
+    restoreHooksPath(folder, { cwd: view.started.project }).catch((error: unknown) => [
+      `Git's core.hooksPath may have been left absolute: ${messageOf(error)}`,
     ]),
     bestEffortAsync(removeFolder(folder.trials)),
   ]);
@@ -63,6 +67,7 @@ export async function closeRun({
     ...(work?.weakenedTests ?? []),
     passedUnchanged && 'No files changed: the checks may have passed all along.',
     ...aboutProtected,
+    ...aboutHooks,
     survivors.length > 0 && `Processes could not be ended: ${survivors.map(({ pid }) => pid).join(', ')}.`,
   ].filter((warning) => warning !== false);
   const facts = maskFields({ changes: work?.changes ?? NO_CHANGES, lastOutput, warnings }, mask);

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Ending } from '../../core/events.js';
 import type { Baseline } from '../../core/snapshots.js';
+import { noteHooksPath } from '../../runs/hooks-path.js';
 import { listOwnPaths } from '../../runs/own-paths.js';
 import { openRunStore } from '../../runs/store.js';
 import { countInstalls } from '../../verify/ignored-work.js';
@@ -17,7 +18,10 @@ export async function establishBaseline(context: RunContext): Promise<Baseline |
     const baseline = await takeOrInherit(context);
     if (baseline.tree === null) return baseline;
     const store = await openRunStore(folder, { project: workspace, signal }, baseline);
-    await pinObjects(store);
+    await Promise.all([
+      pinObjects(store),
+      store.record.repository && noteHooksPath(folder, { cwd: workspace, signal }),
+    ]);
     // What is installed from here on is the agent's doing.
     countInstalls(store);
     context.store = store;
