@@ -14,8 +14,15 @@ import { bestEffortAsync } from '../../system/best-effort.js';
 import { removeMergedWorktrees } from '../local/worktrees.js';
 import type { Progress } from '../schedule/events.js';
 import { runAttempt, type Workplace } from './attempt.js';
-import { HEARTBEAT_INTERVAL } from './fleet.js';
-import { assignmentSchema, type Heartbeat, type RemoteOutcome, releaseSchema, steeringSchema } from './messages.js';
+import { startHeartbeats } from './heartbeats.js';
+import {
+  assignmentSchema,
+  type Heartbeat,
+  promptSchema,
+  type RemoteOutcome,
+  releaseSchema,
+  steeringSchema,
+} from './messages.js';
 import { packReply } from './payload.js';
 
 export interface WorkerHost {
@@ -32,25 +39,24 @@ const NEVER = new AbortController().signal;
 
 export async function takeJob(
   input: unknown,
-  context: Pick<Context, 'cancellationSignal' | 'heartbeat'>,
+  context: Pick<Context, 'cancellationSignal' | 'heartbeat' | 'info'>,
   workplace: Workplace,
   { env, stop, say }: WorkerHost,
 ): Promise<string[]> {
   const { mask, certain } = gatherSecrets({ project: workplace.place.project, env });
-  const heartbeat: Heartbeat = { worker: workplace.worker };
-  const beat = (): void => context.heartbeat(maskValue(heartbeat, mask));
-  const clock = setInterval(beat, HEARTBEAT_INTERVAL);
+  const { worker, beats } = workplace;
+  const heartbeats = startHeartbeats(context.info.heartbeatTimeoutMs ?? 0, (progress) =>
+    context.heartbeat(maskValue<Heartbeat>({ worker, progress: progress && shorten(progress) }, mask)),
+  );
   try {
-    beat();
     const job = read(assignmentSchema, input);
+    beats.set(heartbeats, job.runId);
     say(`Run ${job.runId} starts, for task ${job.taskId} of backlog ${job.backlogId}: ${job.title}`);
     const reply = await runAttempt(job, workplace, {
       secrets: certain().map(({ value }) => value),
       leave: NEVER,
       stop: AbortSignal.any([stop, context.cancellationSignal]),
-      onProgress(progress): void {
-        heartbeat.progress = shorten(progress);
-      },
+      onProgress: heartbeats.report,
     });
     const outcome = maskValue(reply.outcome, mask);
     const isUnwanted = context.cancellationSignal.aborted;
@@ -62,7 +68,8 @@ export async function takeJob(
     // A new error, since Temporal stores the stack and the causes too.
     throw new Error(problem);
   } finally {
-    clearInterval(clock);
+    heartbeats.stop();
+    beats.delete(heartbeats);
   }
 }
 
@@ -76,6 +83,12 @@ export async function steerJob(
   if (!existsSync(join(jobs, runId))) return 'the run has ended';
   const problem = await sendControl(runFolder(state, runId), control).catch(messageOf);
   return problem === undefined ? null : createMask(env)(problem);
+}
+
+/** A job learns that it is cancelled only from the answer to a heartbeat. */
+export async function promptHeartbeat(input: unknown, { beats }: Workplace): Promise<void> {
+  const { runId } = read(promptSchema, input);
+  for (const [heartbeats, id] of beats) if (id === runId) heartbeats.beat();
 }
 
 /** The work's own commit stands for the branch, which is not in this repository. */

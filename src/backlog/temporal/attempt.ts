@@ -15,6 +15,7 @@ import type { Job, JobWatcher, Outcome } from '../executor.js';
 import { localExecutor } from '../local/executor.js';
 import type { JobPlace } from '../local/job-folder.js';
 import type { BacklogTerms } from '../terms.js';
+import type { Heartbeats } from './heartbeats.js';
 import { type Assignment, lost, type RemoteOutcome, type Reply, type WorkerAddress } from './messages.js';
 import { adoptJob } from './orphans.js';
 import { type Remote, refsOf } from './remote.js';
@@ -30,6 +31,8 @@ export interface Workplace {
   state: string;
   /** A folder for each job that is under way. */
   jobs: string;
+  /** The heartbeats of those jobs, each with the id of its run. */
+  beats: Map<Heartbeats, string>;
   /** For the runs. */
   env: Environment;
   /** The worker's other variables. */

@@ -23,6 +23,7 @@ export interface FleetInput {
   heartbeatTimeout?: DurationInput;
 }
 
+/** The shortest time between two heartbeats of a job. */
 export const HEARTBEAT_INTERVAL = SECOND;
 const SHORTEST_TIMEOUT = 3 * HEARTBEAT_INTERVAL;
 const ADDRESS = /^(?:[\w.-]+|\[[\da-f:.]+\])(?::\d{1,5})?$/i;

@@ -5,7 +5,7 @@ import { NO_USAGE } from '../../core/fold.js';
 import type { JobWatcher } from '../executor.js';
 import type { Progress } from '../schedule/events.js';
 import { type Fleet, HEARTBEAT_INTERVAL } from './fleet.js';
-import { type Assignment, ATTEMPT, type Heartbeat, type Lost, lost } from './messages.js';
+import { type Assignment, ATTEMPT, type Heartbeat, type Lost, lost, PROMPT_HEARTBEAT } from './messages.js';
 import { causeOf, isError, type Server } from './server.js';
 
 /** A run's own timeout ends it. Temporal only needs to be given one. */
@@ -37,6 +37,7 @@ export async function followActivity(job: Assignment, followed: Followed, watche
   const since = performance.now();
   let [isStarted, isCancelled] = [false, false];
   let worker: string | undefined;
+  let workersQueue: string | undefined;
   let progress: Progress | undefined;
   let result: Promise<Ending | undefined> | undefined;
 
@@ -50,6 +51,7 @@ export async function followActivity(job: Assignment, followed: Followed, watche
       const seen = await server.ask(() => handle.describe({ includeHeartbeatDetails: true }));
       const heartbeat = (await seen.getHeartbeatDetails()) as Heartbeat | undefined;
       worker = heartbeat?.worker.name ?? (seen.lastWorkerIdentity || undefined);
+      workersQueue = heartbeat?.worker.queue;
       progress = heartbeat?.progress ?? progress;
       taken.set(job.runId, worker !== undefined);
       if (heartbeat) await followed.onHeartbeat(heartbeat);
@@ -85,6 +87,20 @@ export async function followActivity(job: Assignment, followed: Followed, watche
       });
   }
 
+  /** Otherwise the worker hears of a cancellation only with its next heartbeat. */
+  async function promptHeartbeat(taskQueue: string): Promise<void> {
+    await server.ask(() =>
+      server.activities.start(PROMPT_HEARTBEAT, {
+        id: `${id}/prompt`,
+        taskQueue,
+        args: [{ runId: job.runId }],
+        scheduleToCloseTimeout: fleet.heartbeatTimeout,
+        idConflictPolicy: 'USE_EXISTING',
+        retry: { maximumAttempts: 1 },
+      }),
+    );
+  }
+
   /** Undefined if the connection broke first. */
   async function awaitResult(): Promise<Ending | undefined> {
     try {
@@ -113,6 +129,7 @@ export async function followActivity(job: Assignment, followed: Followed, watche
       // An activity that has just ended cannot be cancelled, and its result is still to be read.
       isCancelled =
         (await server.ask(() => handle.cancel('stopped').then(() => true)).catch(rethrowUnlessFromServer)) ?? false;
+      if (isCancelled && workersQueue) await promptHeartbeat(workersQueue).catch(rethrowUnlessFromServer);
     }
     result ??= awaitResult();
     return undefined;

@@ -11,6 +11,7 @@ export const PROTOCOL = 1;
 export const ATTEMPT = 'chaperone-attempt';
 export const STEER = 'chaperone-steer';
 export const RELEASE = 'chaperone-release';
+export const PROMPT_HEARTBEAT = 'chaperone-prompt-heartbeat';
 
 /** These become parts of paths, refs and git's arguments. */
 const id = z.string().regex(/^[0-9a-f]{12}$/);
@@ -52,6 +53,8 @@ export const steeringSchema = z.object({
     z.strictObject({ action: z.enum(['nudge', 'restart', 'stop']) }),
   ]),
 });
+
+export const promptSchema = z.object({ runId: id });
 
 export const releaseSchema = z.object({ runId: id, work: commit });
 

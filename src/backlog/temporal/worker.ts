@@ -13,10 +13,10 @@ import { sha256 } from '../../system/hash.js';
 import { DEFAULT_LIMITS, defaultJobs, withLimits } from '../limits.js';
 import type { JobPlace } from '../local/job-folder.js';
 import { settleTerms } from '../terms.js';
-import { releaseRun, steerJob, takeJob, type WorkerHost } from './activities.js';
+import { promptHeartbeat, releaseRun, steerJob, takeJob, type WorkerHost } from './activities.js';
 import type { Workplace } from './attempt.js';
 import { type Fleet, HEARTBEAT_INTERVAL, isTemporalVariable } from './fleet.js';
-import { ATTEMPT, RELEASE, STEER } from './messages.js';
+import { ATTEMPT, PROMPT_HEARTBEAT, RELEASE, STEER } from './messages.js';
 import { endOrphans } from './orphans.js';
 import { loadWorker } from './packages.js';
 import { refuseUnready } from './ready.js';
@@ -54,7 +54,7 @@ export async function runWorker(request: WorkerRequest, host: WorkerHost): Promi
     ...common,
     taskQueue: fleet.taskQueue,
     maxConcurrentActivityTaskExecutions: jobs,
-    // A cancellation comes as the answer to a heartbeat.
+    // Temporal would hold a heartbeat back for most of the timeout, though it tells of a held call.
     maxHeartbeatThrottleInterval: HEARTBEAT_INTERVAL,
     activities: { [ATTEMPT]: (input: unknown) => takeJob(input, Context.current(), workplace, host) },
   });
@@ -63,6 +63,7 @@ export async function runWorker(request: WorkerRequest, host: WorkerHost): Promi
     taskQueue: workplace.worker.queue,
     activities: {
       [STEER]: (input: unknown) => steerJob(input, workplace, host),
+      [PROMPT_HEARTBEAT]: (input: unknown) => promptHeartbeat(input, workplace),
       [RELEASE]: (input: unknown) => releaseRun(input, workplace),
     },
   });
@@ -94,6 +95,7 @@ async function openWorkplace({ fleet, place, flags }: WorkerRequest, { env, say 
     place,
     state,
     jobs: join(state, 'worker'),
+    beats: new Map(),
     worker: { name, queue: `${fleet.taskQueue}@${name}` },
     remote: await openRemote(place.project, fleet.remote, env),
     flags: settled.flags,
