@@ -78,6 +78,8 @@ export interface AgentHost {
   folders: { own: string; state: string };
   display: { console: RunConsole; log: Log; recordingFile: string; mask: Mask };
   processes: {
+    /** Set where the environment is not enough of a mark. The shell of each of the agent's commands runs it first. */
+    markingLine?: string;
     add(pid: number): ProcessIdentity | undefined;
     /** Ends the agent and all that it started. Gives the processes that could not be ended. */
     end(agent: ProcessIdentity | undefined): Promise<ProcessIdentity[]>;

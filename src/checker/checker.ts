@@ -10,7 +10,7 @@ import type { Trial, TrialKind } from '../core/trials.js';
 import type { RunFolder } from '../journal/folders.js';
 import { identify } from '../process/processes.js';
 import { waitForTurn } from '../runs/claim.js';
-import { killMarkedProcesses, marked } from '../runs/processes.js';
+import { killMarkedProcesses, marked, markingLine } from '../runs/processes.js';
 import type { Sandbox } from '../sandbox/open.js';
 import { writeAtomically } from '../system/atomic.js';
 import { ABORTED, rethrowUnless } from '../system/expected-errors.js';
@@ -65,6 +65,7 @@ export function createChecker(terms: Checker['terms'], site: CheckSite): Checker
     cwd: copy?.workspace ?? workspace,
     env,
     prefix: sandbox?.prefix(copy?.workspace),
+    firstLine: markingLine('RUN', owner),
     diagnose: sandbox?.diagnose,
     mask,
     signal,
@@ -80,6 +81,7 @@ export function createChecker(terms: Checker['terms'], site: CheckSite): Checker
       ...optionsIn(copy),
       roots: copy ? [workspace] : [],
       env: marked(moved ? environmentIn(moved, env) : env, 'CHECK', owner),
+      firstLine: markingLine('CHECK', owner),
       onSpawn(pid): void {
         started = identify(pid);
         onSpawn(pid);

@@ -60,6 +60,7 @@ export function createConversation({ executable, settings, account }: Installati
       account,
       workspace: host.workspace,
       env: { ...accountEnvironment(account, host.env, host.folders.state), ...(launch.isReviewer && WITHOUT_MEMORY) },
+      markingLine: processes.markingLine,
       folder: join(host.folders.own, String(number)),
       display: { ...console.size(), recording, log },
       sandbox: host.sandbox,

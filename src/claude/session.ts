@@ -13,6 +13,7 @@ import type { Account } from './account.js';
 import { commandLine } from './command-line.js';
 import { launchEnvironment } from './environment.js';
 import type { Executable } from './executable.js';
+import { withFirstLine } from './first-line.js';
 import { createLagCheck, LAG } from './hooks/catch-up.js';
 import { listenToHooks } from './hooks/listener.js';
 import { findOthers } from './hooks/others.js';
@@ -35,6 +36,7 @@ export interface SessionOptions extends Briefing {
   account: Account;
   workspace: string;
   env: Environment;
+  markingLine: string | undefined;
   /** A new private folder. */
   folder: string;
   transcript: Transcript;
@@ -128,7 +130,7 @@ export async function startSession(options: SessionOptions): Promise<Session> {
       }),
       ...options.display,
       cwd: workspace,
-      env: launchEnvironment(options.env, manner),
+      env: launchEnvironment(withFirstLine(options.env, options.markingLine, options.folder), manner),
       mirror: interactive,
     });
     const watch = watchSession(options, { terminal, link, listener, userSettings });

@@ -7,9 +7,8 @@ import { ifExists, NOT_WRITABLE, OUT_OF_REACH, tolerate } from '../system/expect
 import { entriesOf } from '../system/look-at.js';
 import { foldersAbove, statsAt, toGitPath } from '../workspace/paths.js';
 import type { Move } from './copy.js';
+import { chooseCopyOptions } from './copy-options.js';
 
-/** File systems that can share blocks between files make the copy nearly free. */
-const COPY_OPTIONS = process.platform === 'linux' ? ['-a', '--reflink=auto'] : ['-pPR'];
 const PARALLEL_COPIES = 4;
 const NAMES_PER_COPY = 200;
 const LEAST_FREE_BYTES = 256 * 1024 * 1024;
@@ -31,13 +30,14 @@ export async function copyFiles(copying: Copying): Promise<void> {
   const { from, to } = copying;
   const batches = planBatches(copying.paths.flatMap((path) => shareOut(path, copying)));
   mkdirSync(to, { recursive: true });
+  const copyOptions = await chooseCopyOptions(copying);
   await whileThereIsRoom(to, copying.signal, async (signal) => {
     async function copyBatches(): Promise<void> {
       for (let batch = batches.pop(); batch; batch = batches.pop()) {
         const into = join(to, batch.folder);
         mkdirSync(into, { recursive: true });
         const options = { cwd: join(from, batch.folder), env: { PATH: process.env.PATH, LC_ALL: 'C' }, timeout: 0 };
-        const { failure, stderr } = await runProgram('cp', [...COPY_OPTIONS, '--', ...batch.names, into], {
+        const { failure, stderr } = await runProgram('cp', [...copyOptions, '--', ...batch.names, into], {
           ...options,
           signal,
         });

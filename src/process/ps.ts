@@ -1,10 +1,15 @@
 import { spawnSync } from 'node:child_process';
+import { SECOND } from '../core/duration.js';
 import { hideTerminals } from './descriptors.js';
-import type { ProcessEntry, ProcessTable } from './process-table.js';
+import { MARK_DESCRIPTOR, type ProcessEntry, type ProcessTable } from './process-table.js';
+
+/** A network disk that does not answer can hang it. */
+const LSOF_TIMEOUT = 10 * SECOND;
 
 export const psTable: ProcessTable = {
   list: (pids) => parseEntries(runPs(['-S', '-o', 'pid=,ppid=,pgid=,state=,time=,lstart='], pids)),
   findMarked: (marker) => parseMarked(runPs(['-E', '-ww', '-o', 'pid=,command=']), marker),
+  findHolders,
   sumMemoryBytes: (pids) =>
     runPs(['-o', 'rss='], pids)
       .split('\n')
@@ -33,6 +38,17 @@ export function parseMarked(text: string, marker: string): number[] {
     .split('\n')
     .filter((line) => `${line} `.includes(` ${marker} `))
     .map((line) => Number.parseInt(line, 10));
+}
+
+/** With the descriptor named, a program that merely reads the file, such as an indexer, is not taken for a holder. */
+function findHolders(files: string[]): number[] {
+  const { stdout } = spawnSync('lsof', ['-t', '-w', '-a', '-d', String(MARK_DESCRIPTOR), '--', ...files], {
+    encoding: 'utf8',
+    env: { PATH: `/usr/sbin:${process.env.PATH}` },
+    stdio: hideTerminals(['ignore', 'pipe', 'ignore'] as const),
+    timeout: LSOF_TIMEOUT,
+  });
+  return (stdout?.match(/^\d+$/gm) ?? []).map(Number);
 }
 
 function runPs(args: string[], pids?: number[]): string {

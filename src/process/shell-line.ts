@@ -14,6 +14,8 @@ export interface ShellOptions {
   signal: AbortSignal;
   /** A program that is given the line in place of the shell: the way into a sandbox. */
   prefix?: string;
+  /** A line that the shell runs before the command. */
+  firstLine?: string;
   /** Output as it arrives, escape sequences included. */
   onOutput?: (text: string) => void;
   /** The pid is also that of the command's process group. */
@@ -48,9 +50,9 @@ export async function runShell(command: string, options: ShellOptions): Promise<
 }
 
 function spawnShell(command: string, options: ShellOptions): Promise<number | null> {
-  const { cwd, env, signal, prefix, onOutput, onSpawn } = options;
+  const { cwd, env, signal, prefix, firstLine, onOutput, onSpawn } = options;
   return new Promise((resolve, reject) => {
-    const child = spawn(...shellFor(command, prefix), {
+    const child = spawn(...shellFor(firstLine ? `${firstLine}; ${command}` : command, prefix), {
       cwd,
       env,
       detached: true,

@@ -1,23 +1,45 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import type { Environment } from '../core/layout.js';
 import type { ProcessIdentity } from '../core/process.js';
+import { shellQuote } from '../core/text.js';
 import type { RunFolder } from '../journal/folders.js';
+import { MARK_DESCRIPTOR } from '../process/process-table.js';
 import { endProcesses, findProcesses, identify, processTable, startOf } from '../process/processes.js';
 import { writeAtomically } from '../system/atomic.js';
 import { bestEffort } from '../system/best-effort.js';
 import { ifExists } from '../system/expected-errors.js';
 
 /** `RUN` marks every process of a run, `AGENT` those that go when the agent is restarted, and `CHECK` those that go after a check. */
-type Mark = 'RUN' | 'AGENT' | 'CHECK';
+const MARKS = ['RUN', 'AGENT', 'CHECK'] as const;
+type Mark = (typeof MARKS)[number];
 
 // The id is in the name, so that a run inside a run keeps the outer one's mark.
 const markerName = (mark: Mark, { id }: RunFolder): string => `CHAPERONE_${mark}_${id}`;
 const markerOf = (mark: Mark, folder: RunFolder): string => `${markerName(mark, folder)}=1`;
+// Checks outside a run have an id, but no folder.
+const markFile = (mark: Mark, folder: RunFolder): string => join(folder.state, 'marks', markerName(mark, folder));
 const sightingsFile = (folder: RunFolder): string => join(folder.dir, 'processes.json');
 
 export function marked(env: Environment, mark: Mark, folder: RunFolder): Environment {
   return { ...env, [markerName(mark, folder)]: '1' };
+}
+
+/**
+ * Where the system hides some environments, a shell that runs this line first holds a file open, and so does all that it
+ * starts. That file is then their mark.
+ */
+export function markingLine(mark: Mark, folder: RunFolder): string | undefined {
+  if (!processTable.findHolders) return undefined;
+  const file = markFile(mark, folder);
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  writeFileSync(file, '');
+  return `exec ${MARK_DESCRIPTOR}<${shellQuote(file)}`;
+}
+
+function findHolders(marks: readonly Mark[], folder: RunFolder): ProcessIdentity[] {
+  const files = marks.map((mark) => markFile(mark, folder)).filter((file) => existsSync(file));
+  return (files.length === 0 ? [] : (processTable.findHolders?.(files) ?? [])).flatMap((pid) => identify(pid) ?? []);
 }
 
 export function isInsideRun(env: Environment): boolean {
@@ -61,12 +83,15 @@ export function readSightings(folder: RunFolder): ProcessIdentity[] {
 }
 
 /** Gives the processes that could not be ended. */
-export function killMarkedProcesses(
+export async function killMarkedProcesses(
   mark: Mark,
   folder: RunFolder,
   roots: ProcessIdentity[],
 ): Promise<ProcessIdentity[]> {
-  return endProcesses({ marker: markerOf(mark, folder), roots });
+  const holders = findHolders(mark === 'RUN' ? MARKS : [mark], folder);
+  const survivors = await endProcesses({ marker: markerOf(mark, folder), roots: [...roots, ...holders] });
+  if (mark === 'RUN') for (const each of MARKS) bestEffort(() => rmSync(markFile(each, folder), { force: true }));
+  return survivors;
 }
 
 /**
@@ -78,7 +103,8 @@ export async function endLeftovers(
   agent: ProcessIdentity | undefined,
   time: number,
 ): Promise<number> {
-  const pids = findProcesses({ marker: markerOf('AGENT', folder), roots: agent ? [agent] : [] }).map(({ pid }) => pid);
+  const known = [...(agent ? [agent] : []), ...findHolders(['AGENT'], folder)];
+  const pids = findProcesses({ marker: markerOf('AGENT', folder), roots: known }).map(({ pid }) => pid);
   const roots = processTable
     .list(pids)
     .filter((entry) => entry.pid !== agent?.pid && entry.session !== agent?.pid && startOf(entry) < time);

@@ -2,9 +2,10 @@ import { spawn } from 'node:child_process';
 import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { withFirstLine } from '../../src/claude/first-line.js';
 import { identify } from '../../src/process/processes.js';
 import { bash, DONE, scenario, tool } from '../support/scenario.js';
-import { writeFiles } from '../support/temp.js';
+import { tempDir, writeFiles } from '../support/temp.js';
 
 test("the user's data and processes outlast the agent, and what it took is named", async () => {
   const users = spawn('sleep', ['600'], { env: { PATH: process.env.PATH } });
@@ -71,9 +72,23 @@ test('the agent can write its memory and its plan, and a subagent can work in it
     ...notes.map((path) => tool('Write', { file_path: join(s.home, '.claude', path), content: 'A note.\n' })),
     tool('Agent', { description: 'make', prompt: 'Make a file', isolation: 'worktree' }),
   ];
-  expect(await s.run()).toMatchObject({ verdict: 'PASS', decisions: { allowed: 4, denied: 0 } });
+  s.sh('git config core.hooksPath .husky/_');
+  const result = await s.run();
+  expect(result).toMatchObject({ verdict: 'PASS', decisions: { allowed: 4, denied: 0 } });
+  // Claude Code makes that path absolute when it makes the worktree.
+  expect(result.warnings).toContainEqual(expect.stringContaining('core.hooksPath was made absolute'));
+  expect(s.sh('git config core.hooksPath')).toBe('.husky/_\n');
   expect(s.sh('cd ~/.claude && cat projects/*/memory/MEMORY.md plans/*.md')).toBe('A note.\nA note.\n');
   // Claude Code keeps the transcript beside the memory, so this is its own name for the project.
   expect(s.sh('ls ~/.claude/projects/*/memory/..')).toContain('.jsonl');
   expect(s.sh('cat .claude/worktrees/*/made.txt')).toBe('done\n');
+});
+
+test("each command runs the marking line first, and then the user's own CLAUDE_ENV_FILE", async () => {
+  const own = tempDir({ 'own.sh': 'export OWN=kept\n', mark: 'marked\n' });
+  const env = withFirstLine({ CLAUDE_ENV_FILE: `${own}/own.sh` }, `exec 9<${own}/mark`, own);
+  const files = { 'show.sh': '#!/bin/sh\n{ cat <&9; echo $OWN; } > shown\n' };
+  const s = await scenario({ script: [bash('./show.sh'), DONE], env, files });
+  await s.run();
+  expect(s.sh('cat shown')).toBe('marked\nkept\n');
 });

@@ -1,6 +1,6 @@
 import type { AgentHost } from '../../agent/contract.js';
 import type { Supervisor } from '../../core/agent.js';
-import { killMarkedProcesses, marked } from '../../runs/processes.js';
+import { killMarkedProcesses, marked, markingLine } from '../../runs/processes.js';
 import type { RunConsole } from '../../terminal/console.js';
 import { briefAgent } from '../4-brief-agent.js';
 import { createGate } from '../5-judge-calls.js';
@@ -17,6 +17,7 @@ export function hostAgent(context: RunContext, machine: Omit<Supervisor, 'judge'
     folders: { own: folder.agent, state: folder.state },
     display: { console, log, mask, recordingFile: folder.recording },
     processes: {
+      markingLine: markingLine('AGENT', folder),
       add: tracker.add,
       end(agent) {
         tracker.scan();
