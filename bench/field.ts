@@ -1,4 +1,4 @@
-// Tries Chaperone on real, installed projects as a new user would: `init`, `doctor`, and then a backlog with no flags.
+// Tries Chaperone on real, installed projects as a new user would: `init`, `doctor`, a backlog, a run and `undo`, with no flags.
 import { realpathSync } from 'node:fs';
 import { basename } from 'node:path';
 import { Command, Option } from 'commander';

@@ -13,6 +13,8 @@ export interface Observed extends Pick<Story, 'testRuns'> {
   backlog: BacklogResult | undefined;
   /** The last run of each task. */
   runs: Map<string, Result>;
+  /** The run in the user's own folder, and whether `undo` then took it back. */
+  single: { result: Result; isUndone: boolean } | undefined;
   /** Of the commands that printed no result. */
   errors: string[];
   mergedTree: string | undefined;
@@ -38,9 +40,22 @@ export function auditTrial(observed: Observed, wanted: { sandbox: boolean; tree:
     [...runs.values()].some(({ sandbox }) => Boolean(sandbox) !== wanted.sandbox) &&
       `A task ran ${wanted.sandbox ? 'without' : 'in'} the sandbox.`,
     ...tasks.flatMap((task) => auditTask(task, observed)),
+    ...auditSingle(observed.single, wanted.sandbox),
     backlog && isAsPlanned && mergedTree !== wanted.tree && "The branch's files are not those of the replayed commits.",
     changed.length > 0 && `The user's folder changed: ${listSome(changed, 5, String).join(', ')}`,
   ].flatMap((shortfall) => (shortfall ? [oneLine(shortfall, 800)] : []));
+}
+
+function auditSingle(single: Observed['single'], wantsSandbox: boolean): (string | false)[] {
+  if (!single) return [];
+  const { verdict, summary, trigger, sandbox, warnings } = single.result;
+  const saysUnconfined = warnings.some((warning) => warning.includes('not confined'));
+  return [
+    verdict !== 'PASS' && `The single run ended with ${verdict}: ${summary} ${trigger}`,
+    Boolean(sandbox) !== wantsSandbox && `The single run was ${wantsSandbox ? 'without' : 'in'} the sandbox.`,
+    saysUnconfined === Boolean(sandbox) && "The single run's warnings are wrong about the sandbox.",
+    !single.isUndone && '`undo` did not take the single run back.',
+  ];
 }
 
 function auditTask({ id, state, summary, detail }: BacklogTask, { runs, testRuns }: Observed): (string | false)[] {

@@ -11,6 +11,8 @@ import { callsThatBreak, type Victim } from './breaking.js';
 import { type History, isSource, type Replay } from './history.js';
 
 export const BROKEN = 'broken';
+/** The first good task again, as a single run in the user's own folder. */
+export const SINGLE = 'single';
 
 const MOST_VICTIMS = 6;
 const RUN_TESTS = bash(`./${WRAPPER} test 2>&1 | tail -n 40; grep '"status"' acceptance/artifacts/latest/report.json`, {
@@ -44,7 +46,7 @@ export async function writeStory(history: History, repository: GitOptions): Prom
   /** Each `yield` gives what came of the reply. */
   function* work(id: string): Generator<Reply, void, string> {
     const workspace = /^workspace=(.+)$/m.exec(yield bash('echo "workspace=$(pwd)"'))?.[1] ?? '';
-    const replay = replays[ids.indexOf(id)];
+    const replay = replays[id === SINGLE ? 0 : ids.indexOf(id)];
     const calls = replay ? callsOf(replay, workspace) : victims.flatMap((victim) => callsThatBreak(victim, workspace));
     const reads = calls.filter(({ tool }) => tool === 'Read');
     if (reads.length > 0) yield { calls: reads };
@@ -55,7 +57,7 @@ export async function writeStory(history: History, repository: GitOptions): Prom
 
   const agents = new Map<string, Generator<Reply, void, string>>();
   function reply({ conversation, news }: ModelRequest): Reply {
-    const id = /This is task (\S+) of the list/.exec(conversation)?.[1] ?? '';
+    const id = /This is task (\w+)/.exec(conversation)?.[1] ?? '';
     const agent = agents.get(id) ?? work(id);
     agents.set(id, agent);
     return agent.next(news).value ?? DONE;

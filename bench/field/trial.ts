@@ -18,7 +18,7 @@ import { auditTrial, type Observed } from './audit.js';
 import { fingerprintFiles, listDifferences, refuseUnusable, WRITTEN_BY_INIT, withBranchAt } from './checkout.js';
 import { takeBackCommits } from './history.js';
 import { equipStage } from './machine.js';
-import { BROKEN, type Story, writeStory } from './story.js';
+import { BROKEN, SINGLE, type Story, writeStory } from './story.js';
 
 const COMMAND_LIMIT = 60 * MINUTE;
 
@@ -116,6 +116,16 @@ async function observe(stage: Stage, repository: GitOptions, story: Story, signa
     if (result) runs.set(id, result);
   }
   const changed = listDifferences(before, fingerprintFiles(folder, environments));
+  const diskBytes = existsSync(stage.state)
+    ? Number.parseInt(execFileSync('du', ['-sk', stage.state], { encoding: 'utf8' }), 10) * 1024
+    : 0;
+
+  // The checks now run in the folder itself and may write ignored files, so only what git sees is compared.
+  const status = (): Promise<string> => gitText(['status', '--porcelain', '--untracked-files=all'], repository);
+  const statusBefore = await status();
+  const result = await chaperone<Result>('run', 'run', '--json', `This is task ${SINGLE}.`);
+  await chaperone('undo', 'undo', '--json');
+  const single = result && { result, isUndone: (await status()) === statusBefore };
   return {
     setup,
     diagnosis,
@@ -126,9 +136,8 @@ async function observe(stage: Stage, repository: GitOptions, story: Story, signa
     mergedTree: backlog && (await gitText(['rev-parse', `${backlog.branch}^{tree}`], repository)),
     changed: changed.filter((path) => ![...WRITTEN_BY_INIT, '.gitignore'].includes(path)),
     durationMs,
-    diskBytes: existsSync(stage.state)
-      ? Number.parseInt(execFileSync('du', ['-sk', stage.state], { encoding: 'utf8' }), 10) * 1024
-      : 0,
+    diskBytes,
+    single,
   };
 }
 
