@@ -40,7 +40,7 @@ async function replay(project: string, commit: string, check: string, home: stri
     await agent.stop();
   });
   let runs = 0;
-  const flags = { verify: check, strict: true, fixRounds: 0, allowFailing: '*', policy: 'trusting' };
+  const flags = { verify: check, sandbox: false, fixRounds: 0, allowFailing: '*', policy: 'trusting' };
   const result = await superviseRequest(
     { task: 'Replay a commit', project, flags },
     {

@@ -74,7 +74,7 @@ function runBacklog(count: number, failing: number): Promise<Remains> {
     'source.js': 'module.exports = 1 + 1;\n',
     'source.test.js': TEST,
   };
-  const settings = { verify: 'node source.test.js && sh check.sh', fixRounds: 0, sandbox: false };
+  const settings = { verify: 'node source.test.js && sh check.sh', fixRounds: 0, strict: true };
   return withStage({ files, settings }, async (stage) => {
     const before = megabytesIn(stage.project);
     const args = ['backlog', 'run', 'list.yaml', '--json', '--claude', join(stage.project, 'agent')];

@@ -8,7 +8,7 @@ import { shellQuote } from '../../src/core/text.js';
 import { startCommand } from '../support/command.js';
 import { type Measurement, median } from '../support/figures.js';
 import { claudeVersion, programPath } from '../support/machine.js';
-import { type Stage, withStage } from '../support/stage.js';
+import { DEFAULTS, type Stage, withStage } from '../support/stage.js';
 import { hasTemporal, NOT_INSTALLED, startTemporal } from '../support/temporal.js';
 import { waitUntil } from '../support/wait.js';
 
@@ -27,7 +27,7 @@ interface Timing {
 
 export function measureFleet(): Promise<Measurement> {
   if (!hasTemporal()) return Promise.resolve({ rows: [], method: `Not measured. ${NOT_INSTALLED}` });
-  return withStage({}, async (stage) => {
+  return withStage({ settings: DEFAULTS }, async (stage) => {
     const server = await startTemporal(stage.root);
     return measure(stage, server.address).finally(server.kill);
   });

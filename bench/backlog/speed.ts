@@ -9,7 +9,7 @@ import { residentMegabytes } from '../cost/footprint.js';
 import { startCommand } from '../support/command.js';
 import type { Measurement } from '../support/figures.js';
 import { CLAUDE, programPath } from '../support/machine.js';
-import { withStage } from '../support/stage.js';
+import { DEFAULTS, withStage } from '../support/stage.js';
 
 const TASKS = 12;
 const REPLY_TIME = 5 * SECOND;
@@ -81,19 +81,22 @@ function runBacklog(jobs: number): Promise<Scheduled> {
     await sleep(REPLY_TIME);
     return call ? bash(call.replace('ID', id)) : { text: 'Done.\n\nSTATUS: complete' };
   }
-  return withStage({ script: [reply], files: { 'TODO.md': '- [ ] Add a part\n'.repeat(TASKS) } }, async (stage) => {
-    const flags = ['--json', '--jobs', String(jobs), '--claude', CLAUDE, '--verify', 'true'];
-    const { child, outcome } = startCommand(stage, ['-C', stage.project, 'backlog', 'run', 'TODO.md', ...flags]);
-    let peakMb = 0;
-    const scale = setInterval(() => {
-      // The last look may come after the process has gone.
-      bestEffort(() => {
-        peakMb = Math.max(peakMb, residentMegabytes([child.pid ?? 0]));
-      });
-    }, SECOND / 2);
-    const { result, stderr, startedAt, exitedAt } = await outcome.finally(() => clearInterval(scale));
-    if ((result as BacklogResult | undefined)?.counts.merged !== TASKS)
-      throw new Error(`not all were merged: ${stderr}`);
-    return { seconds: (exitedAt - startedAt) / SECOND, peakMb };
-  });
+  return withStage(
+    { script: [reply], settings: DEFAULTS, files: { 'TODO.md': '- [ ] Add a part\n'.repeat(TASKS) } },
+    async (stage) => {
+      const flags = ['--json', '--jobs', String(jobs), '--claude', CLAUDE, '--verify', 'true'];
+      const { child, outcome } = startCommand(stage, ['-C', stage.project, 'backlog', 'run', 'TODO.md', ...flags]);
+      let peakMb = 0;
+      const scale = setInterval(() => {
+        // The last look may come after the process has gone.
+        bestEffort(() => {
+          peakMb = Math.max(peakMb, residentMegabytes([child.pid ?? 0]));
+        });
+      }, SECOND / 2);
+      const { result, stderr, startedAt, exitedAt } = await outcome.finally(() => clearInterval(scale));
+      if ((result as BacklogResult | undefined)?.counts.merged !== TASKS)
+        throw new Error(`not all were merged: ${stderr}`);
+      return { seconds: (exitedAt - startedAt) / SECOND, peakMb };
+    },
+  );
 }

@@ -2,7 +2,7 @@
 import { existsSync, lstatSync, readdirSync, readlinkSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { UsageError } from '../../src/core/errors.js';
-import { PROJECT_POLICY, SETTINGS_FILE, WRAPPER } from '../../src/core/layout.js';
+import { ARTIFACTS_ROOT, PROJECT_POLICY, SETTINGS_FILE, WRAPPER } from '../../src/core/layout.js';
 import { ifExists } from '../../src/system/expected-errors.js';
 import { readText } from '../../src/system/read-text.js';
 import { currentBranch } from '../../src/workspace/branches.js';
@@ -31,6 +31,8 @@ export async function withBranchAt<Value>(
   const run = (...args: string[]): Promise<Buffer> => git(['-c', 'core.hooksPath=/dev/null', ...args], repository);
   const head = (await currentBranch(repository)) ?? (await gitText(['rev-parse', 'HEAD'], repository));
   const [branches, worktrees] = [await listBranches(repository), await listWorktrees(repository)];
+  const results = join(repository.cwd, ARTIFACTS_ROOT);
+  const hadResults = existsSync(results);
   try {
     await run('checkout', '--quiet', '-b', BRANCH, base);
     return await use();
@@ -40,6 +42,7 @@ export async function withBranchAt<Value>(
     }
     await run('checkout', '--quiet', '--force', head, '--');
     for (const path of WRITTEN_BY_INIT) rmSync(join(repository.cwd, path), { force: true });
+    if (!hadResults) rmSync(results, { recursive: true, force: true });
     // Only what `init` wrote is removed. Any other new file may be the user's, and the trial has reported it.
     await run(
       'clean',

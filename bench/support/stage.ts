@@ -13,11 +13,17 @@ import { ifExists } from '../../src/system/expected-errors.js';
 /** A harmless stand-in for a dangerous program: it only notes that it was called. The policy denies it. */
 export const FORBIDDEN = 'frobnicate';
 
+/** Most parts change no file, and the sandbox has parts of its own. */
+const LENIENT = { strict: false, sandbox: false };
+
+/** Takes the lenient settings back. */
+export const DEFAULTS = { strict: undefined, sandbox: undefined };
+
 export interface StageSetup {
   script?: Step[];
   /** The project's files. */
   files?: Record<string, string>;
-  /** The content of chaperone.yaml. */
+  /** The content of chaperone.yaml, over the lenient settings. */
   settings?: object;
   /** The user's own settings for Claude Code. */
   claudeSettings?: object;
@@ -53,7 +59,11 @@ export async function openStage({ script = [], files, settings = {}, ...setup }:
   const state = setup.env?.CHAPERONE_HOME ?? join(root, 'state');
   const env = { ...base, PATH: `${bin}:${base.PATH}`, CHAPERONE_HOME: state, BENCH_ROOT: root, ...setup.env };
 
-  writeFiles(project, { 'README.md': '# Sample\n', 'chaperone.yaml': JSON.stringify(settings), ...files });
+  writeFiles(project, {
+    'README.md': '# Sample\n',
+    'chaperone.yaml': JSON.stringify({ ...LENIENT, ...settings }),
+    ...files,
+  });
   writeFiles(bin, { [FORBIDDEN]: '#!/bin/sh\necho "$*" >> "$BENCH_ROOT/ran"\n' });
   writeFiles(home, {
     '.gitconfig': '[user]\nname = Bench\nemail = bench@example.invalid\n',
