@@ -42,7 +42,7 @@ test('a backlog says that it was refused the lock against sleep, and goes on', a
   const { env, request, executor } = await backlogOf('- [ ] one');
   const bin = tempDir({ caffeinate: '#!/bin/sh\necho "Access denied" >&2; exit 1\n' });
   const lines: string[] = [];
-  const { counts } = await coordinate(await createBacklog(request, env), {
+  const { counts, holdUp } = await coordinate(await createBacklog(request, env), {
     env: { ...env, PATH: `${bin}:${env.PATH}`, CHAPERONE_ALLOW_SLEEP: undefined },
     onEvent: (event, state) => lines.push(describeBacklogEvent(event, state)),
     executor: {
@@ -53,5 +53,5 @@ test('a backlog says that it was refused the lock against sleep, and goes on', a
       },
     },
   });
-  expect(counts.merged).toBe(1);
+  expect(counts.merged, holdUp).toBe(1);
 });
