@@ -30,7 +30,8 @@ export async function backlogOf(list: string, options = {}, files = {}) {
         git update-index --add --cacheinfo 100644,$(echo ${file} | git hash-object -w --stdin),${file}
         git commit-tree -p ${job.base} -m ${job.title} -m 'Chaperone-Run: ${job.runId}' $(git write-tree)`;
       const settings = { ...defaultSettings(), sandbox: false };
-      const terms = { checks: job.checks, settings, project, prefix: '', secretVariables: [] };
+      const policy = { name: 'balanced', sources: [] };
+      const terms = { checks: job.checks, settings, policy, project, prefix: '', secretVariables: [] };
       return { kind: 'ended', result: PASSED, work: { commit: sh(project, script), terms }, resetAt: null };
     },
     release: async () => {},
