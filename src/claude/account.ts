@@ -96,7 +96,7 @@ function signInFolder(env: Environment): string {
 }
 
 /** Where Claude Code keeps a sign-in on a machine without a keychain. */
-function credentialsFile(env: Environment): string {
+export function credentialsFile(env: Environment): string {
   return join(configFolder({ ...env, CLAUDE_CONFIG_DIR: signInFolder(env) }), '.credentials.json');
 }
 

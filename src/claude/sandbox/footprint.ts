@@ -3,7 +3,7 @@ import { homeFolder } from '../../config/folders.js';
 import type { Environment } from '../../core/layout.js';
 import type { AgentFootprint } from '../../core/sandbox.js';
 import type { Settings } from '../../core/settings.js';
-import { privateConfigFolder } from '../account.js';
+import { credentialsFile, privateConfigFolder } from '../account.js';
 import { withoutProviderKeys } from '../environment.js';
 import { findExecutable } from '../executable.js';
 import { configFolder } from '../settings/files.js';
@@ -29,7 +29,7 @@ export function footprintOf(
   const config = configFolder(place.env);
   const privateConfig = privateConfigFolder(config, place.state);
   const replaced = [
-    join(config, '.credentials.json'),
+    ...new Set([join(config, '.credentials.json'), credentialsFile(place.env)]),
     join(place.env.CLAUDE_CONFIG_DIR || homeFolder(place.env), '.claude.json'),
   ];
   const closed = closedByOwnSandbox(user, { folder: place.workspace, env: place.env });
