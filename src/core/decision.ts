@@ -19,4 +19,14 @@ export interface Decision {
 export interface Judgement extends Decision {
   /** The call is known to change nothing, so it need not wait for the before trial. */
   onlyReads?: boolean;
+  /** Set where the agent works in the user's own checkout. */
+  reach?: Reach;
+}
+
+/** What a call can change in the project. */
+export interface Reach {
+  /** The paths that it names as written, from the project's root. */
+  written: string[];
+  /** `programs` can change any file. `git` can also commit, stage, stash and switch branches. */
+  runs: 'nothing' | 'programs' | 'git';
 }

@@ -166,7 +166,7 @@ function changeBy(view: RunView, event: JournalEvent): Partial<RunView> {
           event.sawUncommitted ?? (event.work && (event.work.installs > 0 || event.work.ignoredFiles.length > 0)),
       };
     case 'snapshot':
-      return { snapshot: { tree: event.tree, leftOut: event.leftOut } };
+      return { snapshot: { tree: event.tree, from: event.from, leftOut: event.leftOut } };
     case 'checks_cut_short':
       return { checks: event.checks };
     case 'tried':

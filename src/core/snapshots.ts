@@ -19,6 +19,8 @@ export type Baseline = TakenBaseline | { tree: null; problem: string };
 export interface Snapshot {
   /** The id of a tree in the store. */
   tree: string;
+  /** The baseline with what the user had changed by then, if anything. The run's diff starts here. */
+  from?: string;
   /** The changed files that the tree lacks. It is complete if there are none. */
   leftOut: LeftOutFile[];
 }

@@ -10,7 +10,8 @@ import { originsIn } from '../runs/origins.js';
 import { bestEffortAsync } from '../system/best-effort.js';
 import { OUT_OF_REACH, tolerate } from '../system/expected-errors.js';
 import { removeFolder } from '../system/remove.js';
-import { findCommit, openRepository } from '../workspace/branches.js';
+import { isWithin } from '../system/within.js';
+import { findCommit, openRepositoryIfAny } from '../workspace/branches.js';
 import { type GitOptions, git } from '../workspace/git.js';
 import { refuseIfLocked } from '../workspace/git-locks.js';
 import { findOnlyCopy } from '../workspace/only-copy.js';
@@ -27,6 +28,8 @@ export interface CleanOptions {
   force?: boolean;
   /** The ref or range of commits in which a run counts as merged. By default HEAD. */
   mergedInto?: string;
+  /** Where the user stands. If the project has moved there, the worktree's branch is found. */
+  folder?: string;
 }
 
 export interface Cleaned extends Pick<Worktree, 'path' | 'branch'> {
@@ -66,24 +69,43 @@ export async function cleanRuns(runs: StoredRun[], options: CleanOptions, env: E
 export async function cleanWorktree(
   { folder, overview }: StoredRun,
   worktree: Worktree,
-  { dryRun, force, mergedInto = 'HEAD' }: CleanOptions,
+  { dryRun, force, mergedInto = 'HEAD', folder: usersFolder }: CleanOptions,
   env: Environment,
 ): Promise<Finding | undefined> {
-  const repository = await openRepository(overview.status.project, env);
-  const tip = await findCommit(repository, `refs/heads/${worktree.branch}`);
+  const { project } = overview.status;
+  const inProject = await openRepositoryIfAny(project, env);
+  const repository = inProject ?? (await findMovedProject(worktree, usersFolder, env));
+  const tip = repository && (await findCommit(repository, `refs/heads/${worktree.branch}`));
   if (tip === undefined && !existsSync(worktree.path) && !existsSync(trashOf(worktree))) return undefined;
   const lock = claim(workspaceClaims(folder.state, overview.workspace), 'clean');
   if ('heldBy' in lock) return kept('its run is live');
   try {
     const run = await openEndedRun(folder, env);
+    const reason = repository
+      ? 'forced'
+      : `forced. If the project has moved, it still has the branch ${worktree.branch}`;
     const finding = force
-      ? { removed: true, reason: 'forced' }
-      : await judge(repository, run, { ...worktree, tip }, mergedInto);
-    if (finding.removed && !dryRun) await removeWithBranch(repository, worktree, tip);
+      ? { removed: true, reason }
+      : inProject
+        ? await judge(inProject, run, { ...worktree, tip }, mergedInto)
+        : kept(`its project is no longer at ${project}`);
+    if (finding.removed && !dryRun) {
+      await (repository ? removeWithBranch(repository, worktree, tip) : removeFiles(worktree));
+    }
     return finding;
   } finally {
     lock.release();
   }
+}
+
+/** The branch has the run's id in its name, so a repository that has it is the run's. */
+async function findMovedProject(
+  { path, branch }: Worktree,
+  folder: string | undefined,
+  env: Environment,
+): Promise<GitOptions | undefined> {
+  const here = folder === undefined || isWithin(path, folder) ? undefined : await openRepositoryIfAny(folder, env);
+  return here && (await findCommit(here, `refs/heads/${branch}`)) ? here : undefined;
 }
 
 async function judge(
@@ -112,7 +134,7 @@ async function judge(
   return { removed: true, reason: isMerged ? 'merged' : 'changed nothing' };
 }
 
-/** The folder leaves its place in one step, since a half-removed worktree would look like work. The branch goes last. */
+/** The branch goes last. */
 export async function removeWithBranch(
   repository: GitOptions,
   worktree: Pick<Worktree, 'path' | 'branch'>,
@@ -120,11 +142,16 @@ export async function removeWithBranch(
 ): Promise<void> {
   const { path, branch } = worktree;
   await refuseIfLocked(repository, [`refs/heads/${branch}`, 'packed-refs']);
-  if (existsSync(path)) renameSync(path, trashOf(worktree));
-  await removeFolder(trashOf(worktree));
+  await removeFiles(worktree);
   // It fails if git has forgotten the worktree already.
   await bestEffortAsync(git(['worktree', 'remove', '--force', '--force', '--', path], repository));
   if (tip !== undefined) await git(['branch', '--quiet', '-D', '--', branch], repository);
+}
+
+/** The folder leaves its place in one step, since a half-removed worktree would look like work. */
+async function removeFiles(worktree: Pick<Worktree, 'path'>): Promise<void> {
+  if (existsSync(worktree.path)) renameSync(worktree.path, trashOf(worktree));
+  await removeFolder(trashOf(worktree));
 }
 
 const trashOf = ({ path }: Pick<Worktree, 'path'>): string => `${path}.removing`;

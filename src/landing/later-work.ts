@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
-import { posix } from 'node:path';
 import { endedAt } from '../core/fold.js';
-import type { GitPath } from '../workspace/paths.js';
-import { readablePath, statsAt } from '../workspace/paths.js';
+import { changeTimeOf } from '../workspace/disk-watch.js';
+import { readablePath } from '../workspace/paths.js';
 import { takeSnapshot } from '../workspace/store/snapshot.js';
 import { listTreeChanges } from '../workspace/trees.js';
 import { changeOf, type EndedRun } from './ended-run.js';
@@ -22,11 +21,8 @@ export async function findLaterWork(run: EndedRun, since = endedAt(run.view)): P
   const root = worktreeOf(run).path;
   const { store, after } = await changeOf(run);
   const now = await takeSnapshot(store);
-  // A file that is gone has left its mark on the nearest folder that is still there.
-  const changedAt = (path: GitPath): number =>
-    statsAt(root, path)?.ctimeMs ?? (path === '.' ? 0 : changedAt(posix.dirname(path) as GitPath));
   const files = (await listTreeChanges(store, after, now.tree))
-    .filter(({ path }) => Math.floor(changedAt(path)) > since)
+    .filter(({ path }) => Math.floor(changeTimeOf(root, path)) > since)
     .map(({ path }) => readablePath(path));
   return { files, hasLeftOut: now.leftOut.length > 0 };
 }

@@ -30,22 +30,34 @@ export function undoMessage({ task, runId }: Result, commit: string): string {
   return paragraphs([`Undo "${subjectOf(task)}"`, `This reverts commit ${commit}.`, `${UNDONE}: ${runId}`]);
 }
 
+export interface Landings {
+  /** The commit of each run that is merged and not undone, by the run's id. */
+  merged: Map<string, string>;
+  /** The runs that have ever been undone. */
+  undone: Set<string>;
+}
+
+export async function findMerged(repository: GitOptions, ref: string): Promise<Landings['merged']> {
+  return (await readLandings(repository, ref)).merged;
+}
+
 /**
- * The commit of each run that is merged into `ref` and not undone there, by the run's id. Git is the only record of
- * that. A trailer counts on any line of its own, so that it is still found in a commit that squashed several.
+ * What has been merged into `ref`, and undone there. Git is the only record of that. A trailer counts on any line of its
+ * own, so that it is still found in a commit that squashed several.
  */
-export async function findMerged(repository: GitOptions, ref: string): Promise<Map<string, string>> {
+export async function readLandings(repository: GitOptions, ref: string): Promise<Landings> {
   const search = ['--extended-regexp', `--grep=^(${MERGED}|${UNDONE}): `];
   const args = ['rev-list', '--topo-order', '--reverse', ...search, '--format=%x00%H%n%B', '--end-of-options', ref];
   const merged = new Map<string, string>();
+  const undone = new Set<string>();
   for (const entry of (await gitText([...args, '--'], repository)).split('\0').slice(1)) {
     const commit = entry.slice(0, entry.indexOf('\n'));
     for (const [, key, runId = ''] of entry.matchAll(new RegExp(`^(${MERGED}|${UNDONE}): (\\S+)$`, 'gm'))) {
       if (key === MERGED) merged.set(runId, commit);
-      else merged.delete(runId);
+      else if (merged.delete(runId)) undone.add(runId);
     }
   }
-  return merged;
+  return { merged, undone };
 }
 
 /** A task that starts like a trailer is put in quotes, or it could pass for one. */

@@ -3,10 +3,10 @@ import type { Environment } from '../core/layout.js';
 import type { Overview } from '../journal/overview.js';
 import { openRepository } from '../workspace/branches.js';
 import { GitError } from '../workspace/git.js';
-import { findMerged } from './message.js';
+import { readLandings } from './message.js';
 
 /** How a worktree run stands to its project's current branch. `ready` is a PASS that waits to be merged. */
-export type Standing = 'merged' | 'ready' | 'unmerged' | 'resumed' | 'no_changes';
+export type Standing = 'merged' | 'undone' | 'ready' | 'unmerged' | 'resumed' | 'no_changes';
 
 /** Where `merge` may have landed these runs: in their projects, or in `folder`, where the user stands. */
 export function listCheckouts(runs: Overview[], folder: string): string[] {
@@ -21,21 +21,24 @@ export async function findStandings(
 ): Promise<Map<string, Standing>> {
   const ended = runs.filter(({ worktree, outcome }) => worktree && outcome);
   const merged = new Set<string>();
+  const undone = new Set<string>();
   const readable = new Set<string>();
   for (const checkout of listCheckouts(ended, folder)) {
     // A checkout that git cannot read has no run that is ready to merge, and must not hide those of the others.
     const found = await openRepository(checkout, env)
-      .then((repository) => findMerged(repository, 'HEAD'))
+      .then((repository) => readLandings(repository, 'HEAD'))
       .catch((error: unknown) => {
         if (error instanceof GitError || error instanceof UsageError) return undefined;
         throw error;
       });
     if (found) readable.add(checkout);
-    for (const runId of found?.keys() ?? []) merged.add(runId);
+    for (const runId of found?.merged.keys() ?? []) merged.add(runId);
+    for (const runId of found?.undone ?? []) undone.add(runId);
   }
   const resumed = new Set(runs.map(({ resumedFrom }) => resumedFrom));
   function standingOf({ status, outcome }: Overview): Standing {
     if (merged.has(status.runId)) return 'merged';
+    if (undone.has(status.runId)) return 'undone';
     if (resumed.has(status.runId)) return 'resumed';
     if (outcome?.files === 0) return 'no_changes';
     return status.verdict === 'PASS' && readable.has(status.project) ? 'ready' : 'unmerged';

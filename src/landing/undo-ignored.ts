@@ -20,6 +20,7 @@ const OBSTACLES: Record<NonNullable<DataChange['obstacle']>, string> = {
   too_large: 'its present version is too large to be kept for --redo',
   unreadable: 'it cannot be read',
   changed_later: 'it has changed since the run',
+  may_be_users: 'you may have changed it too',
 };
 
 /** An ignored file that has changed after the run, as a database does, stays and holds nothing else up. */
@@ -45,6 +46,6 @@ export async function restoreIgnored(run: EndedRun, store: Store, direction: 'un
     else possible.push(change);
   }
   const modes = new Map(data.files.map(({ path, mode }) => [fromProjectPath(store, path), mode]));
-  await writeChanges(store, to, possible, (path) => modes.get(path));
+  await writeChanges(store, to, possible, { modeOf: (path) => modes.get(path) });
   return { files: possible.map(({ path }) => toProjectPath(store, path)), notes };
 }

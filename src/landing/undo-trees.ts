@@ -1,14 +1,17 @@
-// Between which two trees an undo moves the files. They start from the run's baseline and its last snapshot.
+// Between which two trees an undo moves the files. They differ only in what the run did.
 
 import { join } from 'node:path';
 import type { Environment } from '../core/layout.js';
-import { readablePath } from '../workspace/paths.js';
+import type { Authorship } from '../workspace/authorship/record.js';
+import type { ModeChange } from '../workspace/disk-watch.js';
+import { type GitPath, readablePath } from '../workspace/paths.js';
 import { readLedger } from '../workspace/store/byproducts.js';
 import { readEntry } from '../workspace/store/diff.js';
 import { baselineWithRealContent } from '../workspace/store/filtered.js';
-import type { Shadow } from '../workspace/store/shadow.js';
+import { fromProjectPath, type Shadow } from '../workspace/store/shadow.js';
+import type { Store } from '../workspace/store/store.js';
 import type { StoredChange } from '../workspace/store/stored-change.js';
-import { editTree, reversed, type TreeChange } from '../workspace/trees.js';
+import { editTree, listTreeChanges, pathsOf, reversed, type TreeChange } from '../workspace/trees.js';
 import { type EndedRun, earlierRuns, warnIfIncomplete } from './ended-run.js';
 
 export interface UndoTrees {
@@ -18,23 +21,72 @@ export interface UndoTrees {
   after: string;
   /** As the run's snapshots have them. */
   changes: TreeChange[];
+  /** The permissions and the folders, as the run found and left them. */
+  modes: ModeChange[];
   /** What a person should know about the reach of this undo. */
   notes: string[];
 }
 
-export async function treesToUndo(run: EndedRun, change: StoredChange, env: Environment): Promise<UndoTrees> {
+export async function treesToUndo(
+  run: EndedRun,
+  change: StoredChange,
+  authorship: Authorship | undefined,
+  env: Environment,
+): Promise<UndoTrees> {
   const { store } = change;
-  const policies = await findUsersPolicies(run, store, change.changes);
-  const changes = change.changes.filter((each) => !policies.includes(each));
-  const before = await baselineWithRealContent(store, changes, env);
-  const after = await editTree(store, change.after, [...reversed(policies), ...findRewrittenByChecks(store, changes)]);
+  const start = authorship?.undoTo ?? store.baseline.tree;
+  const all = start === store.baseline.tree ? change.changes : await listTreeChanges(store, start, change.after);
+  const policies = await findUsersPolicies(run, store, all);
+  const isRuns = (path: GitPath): boolean =>
+    !authorship || (authorship.byRun.has(path) && !authorship.unkept.has(path));
+  const changes = all.filter((each) => isRuns(each.path) && !policies.includes(each));
+  const undone = new Set(changes);
+
+  // The marks of large files are about the baseline's versions.
+  const original = new Map(change.changes.map(({ path, before }) => [path, before]));
+  const fromBaseline = changes.filter(({ path, before }) => original.get(path) === before);
+  const before = await baselineWithRealContent(
+    { ...store, baseline: { ...store.baseline, tree: start } },
+    fromBaseline,
+    env,
+  );
+  const after = await editTree(store, change.after, [
+    ...reversed(all.filter((each) => !undone.has(each))),
+    ...findRewrittenByChecks(store, changes),
+  ]);
+
   const { resumedFrom } = run.result;
+  const between = authorship ? '' : ', and any change between the two';
   const notes = [
     ...policies.map(({ path }) => `${readablePath(path)} stays as it is, since it holds your rules.`),
-    ...(resumedFrom ? [`This also covers run ${resumedFrom}, which it resumed, and any change between the two.`] : []),
+    ...(authorship ? await describeShared(run, store, authorship, changes) : []),
+    ...(resumedFrom ? [`This also covers run ${resumedFrom}, which it resumed${between}.`] : []),
     ...warnIfIncomplete(run),
   ];
-  return { before, after, changes, notes };
+  const modes = [...(authorship?.byRun.values() ?? [])].filter(({ path }) => isRuns(path));
+  return { before, after, changes, modes, notes };
+}
+
+/** Names each file of the run's diff that does not come back as that diff began. */
+async function describeShared(
+  { result }: EndedRun,
+  store: Store,
+  { diffFrom, undoTo, byRun, unkept }: Authorship,
+  changes: TreeChange[],
+): Promise<string[]> {
+  const shared = new Set(diffFrom === undoTo ? [] : pathsOf(await listTreeChanges(store, diffFrom, undoTo)));
+  const undone = new Set(pathsOf(changes));
+  return result.changes.files.flatMap(({ path: name }) => {
+    const path = fromProjectPath(store, name);
+    const file = readablePath(path);
+    if (undone.has(path)) {
+      return shared.has(path)
+        ? `${file} may hold changes of yours, so only what the run did after those is undone.`
+        : [];
+    }
+    const isInDoubt = shared.has(path) || unkept.has(path) || !byRun.has(path);
+    return isInDoubt ? `${file} stays as it is, since it may hold changes of yours.` : [];
+  });
 }
 
 /** A policy file is the user's work if they added rules to it, or had the run go on under its changed text. */

@@ -4,18 +4,14 @@ import { UsageError } from '../core/errors.js';
 import { branchToCommitOn } from '../workspace/checkout.js';
 import { scratchCommit } from '../workspace/merge-trees.js';
 import { readablePath } from '../workspace/paths.js';
-import { findObstacles, writeChanges } from '../workspace/place-files.js';
 import { rootOf } from '../workspace/repository.js';
-import { planRestoration } from '../workspace/store/restore.js';
 import { listTreeChanges, pathsOf } from '../workspace/trees.js';
-import { baselineOf, changeOf, type EndedRun } from './ended-run.js';
+import { baselineOf, type EndedRun } from './ended-run.js';
 import { land } from './land.js';
 import { findMerged, undoMessage } from './message.js';
 import { refuseInsideRun } from './only-a-person.js';
 import { checkoutFor, withTurnIn } from './project-checkout.js';
-import { redoCommits, refuseIfGitIsLocked, undoCommits } from './undo-commits.js';
-import { restoreIgnored } from './undo-ignored.js';
-import { treesToUndo } from './undo-trees.js';
+import { restore } from './undo-restore.js';
 
 export interface UndoOptions {
   /** Where the user stands. */
@@ -42,32 +38,14 @@ export async function undoRun(run: EndedRun, options: UndoOptions, host: CheckHo
   if (worktree) return revertMerge(run, options.folder, host);
   if (!existsSync(project)) throw new UsageError(`the run's folder is gone: ${project}`);
   const root = rootOf(project, baselineOf(run).prefix);
-  return withTurnIn({ state: run.folder.state, root }, host, () => restore(run, options.redo === true, host));
-}
-
-/** A file that is already as it should be is passed over, so an undo that was cut short can be run again. */
-async function restore(run: EndedRun, redo: boolean, { env }: CheckHost): Promise<Undo> {
-  const { runId } = run.result;
-  await refuseIfGitIsLocked(run, env);
-  const change = await changeOf(run);
-  const { store } = change;
-  const { before, after, changes: runsChanges, notes: limits } = await treesToUndo(run, change, env);
-  const [from, to] = redo ? [before, after] : [after, before];
-  const { changes, changedSince } = await planRestoration(store, from, to);
-  const obstacles = findObstacles(store.cwd, changes);
-  const inTheWay = obstacles.length > 0 ? obstacles : pathsOf(changedSince).map(readablePath);
-  if (inTheWay.length > 0) return { runId, outcome: 'changed_since', files: inTheWay, notes: [], takeBack: null };
-
-  await writeChanges(store, to, changes);
-  const parts = redo
-    ? [await restoreIgnored(run, store, 'redo'), await redoCommits(run, env)]
-    : [await restoreIgnored(run, store, 'undo'), await undoCommits(run, { ...change, changes: runsChanges }, env)];
-  const files = [...pathsOf(changes).map(readablePath), ...parts.flatMap(({ files }) => files)];
-  const partNotes = parts.flatMap(({ notes }) => notes);
-  const notes = redo ? partNotes : [...partNotes, ...limits];
-  const takeBack = `chaperone undo ${runId}${redo ? '' : ' --redo'}`;
-  if (files.length === 0)
-    return { runId, outcome: 'nothing_to_do', files, notes, takeBack: partNotes[0] ? takeBack : null };
+  const redo = options.redo === true;
+  const restored = await withTurnIn({ state: run.folder.state, root }, host, () => restore(run, redo, host.env));
+  if ('inTheWay' in restored) {
+    return { runId, outcome: 'changed_since', files: restored.inTheWay, notes: [], takeBack: null };
+  }
+  const { files, notes, hasChanged } = restored;
+  const takeBack = hasChanged ? `chaperone undo ${runId}${redo ? '' : ' --redo'}` : null;
+  if (files.length === 0) return { runId, outcome: 'nothing_to_do', files, notes, takeBack };
   return { runId, outcome: redo ? 'redone' : 'undone', files, notes, takeBack };
 }
 

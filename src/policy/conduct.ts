@@ -1,6 +1,6 @@
 // What a call does to the project, apart from whether a policy allows it.
 import type { Call } from '../core/call.js';
-import type { Decision } from '../core/decision.js';
+import type { Decision, Reach } from '../core/decision.js';
 import { isOnPath } from '../shell/identify.js';
 import { placesOf, type Surroundings } from '../shell/places.js';
 import { setOf } from '../shell/program.js';
@@ -14,27 +14,36 @@ const GIT_READERS = setOf('status diff log show blame grep ls-files ls-tree rev-
 /** Tools without a path that touch nothing of the project. */
 const IDLE_TOOLS = setOf('TodoWrite TaskCreate TaskUpdate TaskList TaskGet ToolSearch WebSearch LSP');
 
-export interface Conduct {
+export interface Conduct extends Reach {
   /** It is known to change nothing. */
   onlyReads: boolean;
-  /** The paths in the project that it names as written, from the project's root. */
-  written: string[];
 }
 
 /** For a call that was not denied. It throws where the call cannot be read. */
 export function conductOf(call: Call, surroundings: Surroundings): Conduct {
   const places = placesOf(surroundings);
   const parts = partsOf(call, places);
-  if (!parts) return { onlyReads: IDLE_TOOLS.has(call.tool), written: [] };
+  if (!parts) {
+    const runs = call.tool.startsWith('mcp__') ? 'programs' : 'nothing';
+    return { onlyReads: IDLE_TOOLS.has(call.tool), runs, written: [] };
+  }
   const paths = parts.flatMap((part) =>
     part.type === 'access' && part.access.mode === 'write' ? [part.access.path] : [],
   );
   return {
     onlyReads: parts.every(isReading),
+    runs: findWhatRuns(parts),
     written: paths
       .filter((path) => isWithin(places.project, path))
       .map((path) => path.slice(places.project.length + 1)),
   };
+}
+
+function findWhatRuns(parts: Part[]): Reach['runs'] {
+  if (parts.every(({ type }) => type === 'access')) return 'nothing';
+  const names = parts.filter((part) => !isReading(part)).map((part) => part.type === 'command' && part.command.name);
+  if (names.includes('git')) return 'git';
+  return names.every((name) => name === 'sleep') ? 'nothing' : 'programs';
 }
 
 function isReading(part: Part): boolean {

@@ -15,6 +15,7 @@ export interface ProcessEntry extends ProcessIdentity {
 
 /** How one system tells about its processes. */
 export interface ProcessTable {
+  listPids(): number[];
   /** These processes, or all. */
   list(pids?: number[]): ProcessEntry[];
   /** Those of `pids` whose environment has this `NAME=value` entry. */

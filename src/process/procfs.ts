@@ -9,6 +9,7 @@ const TICKS_PER_SECOND = 100;
 export const GONE_OR_FOREIGN = ['ENOENT', 'ESRCH', 'EACCES', 'EPERM'];
 
 export const procfsTable: ProcessTable = {
+  listPids,
   list: (pids = listPids()) => pids.flatMap(readEntry),
   findMarked(marker, pids): number[] {
     const entry = Buffer.from(`\0${marker}\0`).toString('latin1');

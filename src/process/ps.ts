@@ -7,6 +7,7 @@ import { MARK_DESCRIPTOR, type ProcessEntry, type ProcessTable } from './process
 const LSOF_TIMEOUT = 10 * SECOND;
 
 export const psTable: ProcessTable = {
+  listPids: () => runPs(['-o', 'pid=,state=']).match(/\d+/g)?.map(Number) ?? [],
   list: (pids) => parseEntries(runPs(['-S', '-o', 'pid=,ppid=,pgid=,state=,time=,lstart='], pids)),
   findMarked: (marker) => parseMarked(runPs(['-E', '-ww', '-o', 'pid=,command=']), marker),
   findHolders,

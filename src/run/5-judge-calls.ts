@@ -45,13 +45,14 @@ export function createGate(context: RunContext): (call: Call) => Judgement {
       resolve(call.cwd ?? workspace, String(call.input.file_path)) === resolve(workspace, PLAN_FILE);
     const decision = (view.stage === 'plan' || writesPlan ? judgePlanning : judge)(inputs.policy, call, surroundings);
     if (view.isReviewing && decision.decision !== 'deny')
-      return restrictToReading(decision, conductOf(call, surroundings));
+      return { ...restrictToReading(decision, conductOf(call, surroundings)), reach: { written: [], runs: 'nothing' } };
 
     // It takes a second analysis of the call, so it is skipped where nothing depends on it.
     const isEarly = view.baseline === undefined || (view.prepared?.beforeTrialFollows === true && !view.before);
-    if (decision.decision === 'deny' || !(isEarly || (decision.writes && constants.checks.length > 0))) return decision;
-    const { onlyReads, written } = conductOf(call, surroundings);
-    for (const path of written) beforeWrite(path);
-    return onlyReads ? { ...decision, onlyReads } : decision;
+    const isWatched = isEarly || (decision.writes && constants.checks.length > 0);
+    if (decision.decision === 'deny' || (!isWatched && run.isInWorktree)) return decision;
+    const { onlyReads, ...reach } = conductOf(call, surroundings);
+    if (isWatched) for (const path of reach.written) beforeWrite(path);
+    return { ...decision, ...(onlyReads && { onlyReads }), ...(!run.isInWorktree && { reach }) };
   };
 }

@@ -37,6 +37,7 @@ export async function verify(context: RunContext, observe: Observe): Promise<Che
   const tampered = await findTampered(recorder.view(), signal);
   if (tampered.length > 0) return { type: 'checked', checks: [], tampered, unchanged: false, weakenedTests: [] };
 
+  await context.authors.catchUp();
   const { work, changes, ...findings } = await lookAtWork(context, observe);
   await endStaleProcesses(context, [...changes.files.map(({ path }) => path), ...(work?.ignoredFiles ?? [])], observe);
 

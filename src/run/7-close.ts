@@ -18,7 +18,7 @@ interface Closing {
 
 /** Writes the reports, closes the journal and sends the notice, once the run's processes are gone. */
 export async function close(
-  { folder, recorder, secrets, log }: Omit<RunContext, 'signal'>,
+  { folder, recorder, secrets, log }: Omit<RunContext, 'signal' | 'authors'>,
   { remains, audience, interrupt, release }: Closing,
 ): Promise<Result> {
   log.close();

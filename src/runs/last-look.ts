@@ -6,6 +6,7 @@ import type { RunFolder } from '../journal/folders.js';
 import type { KnownSecrets } from '../secrets/known.js';
 import { writeAtomically } from '../system/atomic.js';
 import { bestEffort } from '../system/best-effort.js';
+import { closeAuthorship } from '../workspace/authorship/unwatched.js';
 import { sealStore } from '../workspace/store/lifecycle.js';
 import { noteDataAtEnd } from '../workspace/store/user-data.js';
 import { describeLosses } from './losses.js';
@@ -38,6 +39,7 @@ export async function takeLastLook(
     ? await openRunStore(folder, { project: started.workspace, signal }, baseline).catch(unknown)
     : undefined;
   const work = store && (await inspectWork(store, view, folder.patch, secrets).catch(unknown));
+  if (store && work) await closeAuthorship(store).catch(warnThat('It is not known whose the last changes are'));
   if (!work) bestEffort(() => writeAtomically(folder.patch, ''));
   if (!store) return { work, warnings };
 

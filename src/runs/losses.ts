@@ -27,14 +27,20 @@ export async function describeLosses(
 }
 
 function describeData(changes: DataChange[], undo: string): string[] {
-  return (['removed', 'changed'] as const).flatMap((status) =>
+  const shared = changes.filter(({ obstacle }) => obstacle === 'may_be_users').map(({ path }) => path);
+  const inDoubt = `Data that git does not hold was changed during the run, by it or by you: ${nameSome(shared)}.`;
+  const certain = (['removed', 'changed'] as const).flatMap((status) =>
     [true, false].flatMap((isKept) => {
-      const paths = changes.filter((each) => each.status === status && (each.obstacle !== 'no_copy') === isKept);
+      const paths = changes.filter(
+        (each) =>
+          each.status === status && each.obstacle !== 'may_be_users' && (each.obstacle !== 'no_copy') === isKept,
+      );
       const wayBack = isKept ? `The run kept a copy, which ${undo} brings back.` : 'No copy was kept.';
       const names = nameSome(paths.map(({ path }) => path));
       return paths.length === 0 ? [] : `Data that git does not hold was ${status} during the run: ${names}. ${wayBack}`;
     }),
   );
+  return shared.length === 0 ? certain : [...certain, inDoubt];
 }
 
 async function describeStashes(store: Store, start: RepositoryAtStart): Promise<string[]> {

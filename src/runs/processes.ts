@@ -42,6 +42,13 @@ function findHolders(marks: readonly Mark[], folder: RunFolder): ProcessIdentity
   return (files.length === 0 ? [] : (processTable.findHolders?.(files) ?? [])).flatMap((pid) => identify(pid) ?? []);
 }
 
+/** Those of these processes that carry a mark of the run. */
+export function findMarkedAmong(folder: RunFolder, pids: number[]): number[] {
+  if (pids.length === 0) return [];
+  const holders = findHolders(MARKS, folder).map(({ pid }) => pid);
+  return [...processTable.findMarked(markerOf('RUN', folder), pids), ...holders];
+}
+
 export function isInsideRun(env: Environment): boolean {
   return Object.keys(env).some((name) => name.startsWith('CHAPERONE_RUN_'));
 }

@@ -39,7 +39,7 @@ interface Sighting {
 export async function findLeaks(store: Store, { snapshot, commits }: Searched, known: Secret[]): Promise<Leaks> {
   if (known.length === 0) return { places: [], inPatch: [] };
   const count = counterOf(known);
-  const differences = await listDifferences(store, store.baseline.tree, snapshot.tree);
+  const differences = await listDifferences(store, snapshot.from ?? store.baseline.tree, snapshot.tree);
   const inBlobs = new Map<string, Counts>();
   const blobs = differences.flatMap((difference) => difference.blobs);
   for await (const [id, text] of readObjects(store, blobs)) inBlobs.set(id, count(text));

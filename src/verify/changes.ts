@@ -32,7 +32,7 @@ export async function collectChanges(store: Store, request: Request): Promise<Co
   // The checks may have been cut short before what they wrote was noted.
   await settleChecks(store);
   const snapshot = request.snapshot ?? (await takeSnapshot(store));
-  const { changes, differences, warnings } = await compare(store, snapshot.tree, patch);
+  const { changes, differences, warnings } = await compare(store, snapshot, patch);
   const relevant = differences.filter(({ change }) => bearsOnTests(change.path));
   const weakenedTests = findWeakenedTests(await readVersions(store, relevant), checks, matcherOf(mayChange));
   return { changes, snapshot, weakenedTests, warnings: [...warnings, ...snapshot.leftOut.map(describeLeftOut)] };

@@ -9,6 +9,7 @@ import { mergeTrees, scratchCommit } from './merge-trees.js';
 import { type GitPath, statsAt } from './paths.js';
 import { changeFiles, findObstacles } from './place-files.js';
 import { changeIndexSparsely, findLeftOut } from './sparse.js';
+import { createMisspellingTest } from './spelling.js';
 import { isSubmodule, listTreeChanges, treeWithFiles } from './trees.js';
 
 /** Its reflog holds uncommitted files as they were before a merge wrote into them. */
@@ -64,9 +65,11 @@ export async function planCheckout(repository: GitOptions, { from, to }: Step): 
   const leftOut = await findLeftOut(repository, all);
   const changes = all.filter(({ path }) => !leftOut.has(path));
   const obstacles = findObstacles(root, changes);
+  const isMisspelled = createMisspellingTest(root);
+  const isOnDisk = (path: GitPath): boolean => statsAt(root, path)?.isDirectory() === false && !isMisspelled(path);
   const paths = changes
     .filter(({ before, after }) => !isSubmodule(before) && !isSubmodule(after))
-    .filter(({ path, before }) => before !== undefined || statsAt(root, path)?.isDirectory() === false)
+    .filter(({ path, before }) => before !== undefined || isOnDisk(path))
     .map(({ path }) => path);
   const onDisk = obstacles.length > 0 ? staged : await treeWithFiles(repository, staged, [...new Set(paths)]);
   const files = await mergeTrees(repository, { base: from, ours: onDisk, theirs: to });

@@ -19,6 +19,7 @@ import { tolerate } from '../system/expected-errors.js';
 import type { GitOptions } from './git.js';
 import type { GitPath } from './paths.js';
 import { fileAt, foldersAbove, readablePath, statsAt } from './paths.js';
+import { foldName } from './spelling.js';
 import { exportFiles, isSubmodule, listTreeChanges, type TreeChange, withScratchFolder } from './trees.js';
 
 /** Always the same name, so that a draft which a crash left behind is gone after the next try. */
@@ -54,12 +55,19 @@ export async function changeFiles(
   );
 }
 
-/** Makes changes that lead towards the tree `to`. `modeOf` gives the permissions of a file that has to be made anew. */
+interface Writing {
+  /** Gives the permissions of a file that has to be made anew. */
+  modeOf?(path: GitPath): number | undefined;
+  /** By default, a folder goes with its last file. */
+  keepsFolders?: boolean;
+}
+
+/** Makes changes that lead towards the tree `to`. */
 export function writeChanges(
   repository: GitOptions,
   to: string,
   changes: TreeChange[],
-  modeOf?: (path: GitPath) => number | undefined,
+  { modeOf, keepsFolders = false }: Writing = {},
 ): Promise<void> {
   return withScratchFolder(async (folder) => {
     const written = writtenPaths(changes);
@@ -68,7 +76,7 @@ export function writeChanges(
       const mode = modeOf?.(path);
       if (mode !== undefined && statsAt(folder, path)?.isFile()) chmodSync(fileAt(folder, path), mode);
     }
-    placeFiles(repository.cwd, changes, folder);
+    placeFiles(repository.cwd, changes, folder, keepsFolders);
   });
 }
 
@@ -76,40 +84,42 @@ export function writeChanges(
  * Carries the changes out under `root`. The new versions are moved there from `source`. A file is removed last unless
  * it is in their way, so that one which was renamed is never missing under both names.
  */
-function placeFiles(root: string, changes: TreeChange[], source: string): void {
+function placeFiles(root: string, changes: TreeChange[], source: string, keepsFolders: boolean): void {
   const removed = changes.filter(({ before, after }) => !after && !isSubmodule(before)).map(({ path }) => path);
   const inTheWay = findInTheWay(
     removed,
     changes.filter(({ after }) => after).map(({ path }) => path),
   );
-  for (const path of inTheWay) removeFile(root, path);
+  for (const path of inTheWay) removeFile(root, path, keepsFolders);
   for (const { path, after } of changes) {
     if (isSubmodule(after)) tolerate(['EEXIST'], () => mkdirSync(fileAt(root, path), { recursive: true }));
   }
   for (const path of writtenPaths(changes)) placeFile(root, path, source);
-  for (const path of removed) if (!inTheWay.has(path)) removeFile(root, path);
+  for (const path of removed) if (!inTheWay.has(path)) removeFile(root, path, keepsFolders);
 }
 
 /** Some file systems take two names that differ in case or in Unicode form for one file, so those count as the same. */
 function findInTheWay(removed: GitPath[], written: GitPath[]): Set<GitPath> {
-  const fold = (path: GitPath): string => readablePath(path).normalize().toLowerCase();
-  const files = new Set(written.map(fold));
+  const files = new Set(written.map(foldName));
   const folders = new Set([...files].flatMap(foldersAbove));
   const clashes = (name: string): boolean =>
     folders.has(name) || [name, ...foldersAbove(name)].some((each) => files.has(each));
-  return new Set(removed.filter((path) => clashes(fold(path))));
+  return new Set(removed.filter((path) => clashes(foldName(path))));
 }
 
 /** Folders that it leaves empty go too, as in git. To Python, for one, an empty folder is still a package. */
-export function removeFile(root: string, path: GitPath): void {
+export function removeFile(root: string, path: GitPath, keepsFolders = false): void {
   const folders = foldersAbove(path);
   // Through a link, the path would lead to somebody else's file.
   if (folders.some((folder) => statsAt(root, folder)?.isDirectory() !== true)) return;
   if (statsAt(root, path)?.isDirectory() === false) rmSync(fileAt(root, path));
-  for (const folder of folders.reverse()) {
-    if (`${process.cwd()}/`.startsWith(`${fileAt(root, folder)}/`)) return;
-    bestEffort(() => rmdirSync(fileAt(root, folder)));
-  }
+  if (!keepsFolders) for (const folder of folders.reverse()) removeIfEmpty(root, folder);
+}
+
+/** The folder in which the user stands stays. */
+export function removeIfEmpty(root: string, folder: GitPath): void {
+  if (`${process.cwd()}/`.startsWith(`${fileAt(root, folder)}/`)) return;
+  bestEffort(() => rmdirSync(fileAt(root, folder)));
 }
 
 function placeFile(root: string, path: GitPath, source: string): void {

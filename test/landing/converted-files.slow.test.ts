@@ -13,7 +13,7 @@ test('a file comes back with the bytes that it had on the disk, and leaves the i
   expect(sh('git cat-file -s HEAD:dos.txt')).toBe('8');
   const result = await run(async (agent) => {
     await agent.edit({ 'dos.txt': 'agent\r\n' });
-    sh('git add dos.txt 2>/dev/null');
+    await agent.within(() => sh('git add dos.txt 2>/dev/null'));
     await agent.stop();
   });
   await undo(result);

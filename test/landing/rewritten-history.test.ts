@@ -20,7 +20,7 @@ test('a run is undone and redone after its history was rewritten and pruned', as
   const { run, undo, sh, read } = landingProject({ 'gone.txt': 'gone\n', 'deep/er/b.txt': 'b\n' });
   const result = await run(async (agent) => {
     await agent.edit({ 'a.txt': 'agent\n', 'gone.txt': null, 'deep/er/b.txt': 'B\n' });
-    sh('git add -A; git commit -qm work');
+    await agent.within(() => sh('git add -A; git commit -qm work'));
     await agent.stop();
   });
   sh(SQUASH_ALL);
@@ -35,7 +35,7 @@ test('a run is undone after the agent itself pruned the history', async () => {
   const { run, undo, sh, read } = landingProject();
   const result = await run(async (agent) => {
     await agent.edit({ 'a.txt': 'agent\n' });
-    sh(SQUASH_ALL);
+    await agent.within(() => sh(SQUASH_ALL));
     await agent.stop();
   });
   await undo(result);

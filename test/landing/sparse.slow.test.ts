@@ -49,9 +49,9 @@ test('undo leaves out again what the run brought in, and no file that is left ou
   expect((await storeOf(project)).record.repository.uncommitted).toEqual(['app/a']);
   const result = await run(async (agent) => {
     await agent.edit({ 'app/a': 'back\n' });
-    sh('git sparse-checkout add far');
+    await agent.within(() => sh('git sparse-checkout add far'));
     await agent.edit({ 'far/edited': 'agent\n' });
-    sh('git commit -qm work far');
+    await agent.within(() => sh('git commit -qm work far'));
     await agent.stop();
   });
   await undo(result);

@@ -1,3 +1,5 @@
+import { lstatSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { runFolder } from '../../src/journal/folders.js';
 import { listRuns } from '../../src/journal/overview.js';
 import { cleanRuns } from '../../src/landing/clean.js';
@@ -42,4 +44,30 @@ export function landingProject(files: Record<string, string> = {}) {
     /** The branch, the index and the files. */
     standing: () => sh('git rev-parse HEAD; git ls-files --stage; git status --porcelain -uall; git diff'),
   };
+}
+
+/** An agent that runs a shell line as one call, and then has the model think. Until its next call, all is the user's. */
+export async function act(agent, sh: (line: string) => string, line: string) {
+  await agent.within(() => sh(line));
+  await agent.endReply();
+}
+
+/** All that `undo` may change: HEAD, the branches, the index, the stash, and each file and folder with its mode. */
+export function wholeState(project: string, sh: (line: string) => string) {
+  const files: Record<string, string> = {};
+  function visit(folder: string) {
+    for (const name of readdirSync(join(project, folder))) {
+      const path = join(folder, name);
+      if (name === '.git' || name === 'acceptance') continue;
+      const stats = lstatSync(join(project, path));
+      const content = stats.isFile() ? readFileSync(join(project, path), 'utf8') : '';
+      files[path] = `${stats.mode.toString(8)} ${content}`;
+      if (stats.isDirectory()) visit(path);
+    }
+  }
+  visit('.');
+  const git = sh(
+    'git branch --show-current; git show-ref --head --heads; git ls-files --stage; git stash list --format=%H | sort',
+  );
+  return { files, git };
 }

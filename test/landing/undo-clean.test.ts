@@ -11,7 +11,7 @@ test("undo puts back the user's uncommitted, untracked and ignored files and the
   const before = standing();
   const { runId, warnings } = await run(async (agent) => {
     await agent.edit({ 'a.txt': 'agent\n', 'notes.txt': null, 'new/b.txt': 'b\n' });
-    sh('echo KEY=2 > .env; git add new; git commit -qm agent; git add a.txt');
+    await agent.within(() => sh('echo KEY=2 > .env; git add new; git commit -qm agent; git add a.txt'));
     await agent.stop();
   });
   const tip = sh('git rev-parse HEAD');

@@ -5,7 +5,7 @@ async function runThatCommits() {
   const place = landingProject();
   const result = await place.run(async (agent) => {
     await agent.edit({ 'a.txt': 'agent\n' });
-    place.sh('git commit -qam work');
+    await agent.within(() => place.sh('git commit -qam work'));
     await agent.stop();
   });
   return { ...place, result, subjects: () => place.sh('git log --format=%s').split('\n') };

@@ -9,7 +9,7 @@ async function runScript(before: string, script: string) {
   place.sh(before);
   const result = await place.run(async (agent) => {
     await agent.edit({ 'b.txt': 'b\n' });
-    place.sh(script);
+    await agent.within(() => place.sh(script));
     await agent.stop();
   });
   return { ...place, result };

@@ -18,7 +18,7 @@ test('a large file under a filter comes back with its real content, or is named 
   const before = sums();
   const result = await run(async (agent) => {
     await agent.edit({ 'a.txt': 'agent\n' });
-    sh('echo agent | tee app/changed.bin app/dirty.bin; rm app/removed.bin');
+    await agent.within(() => sh('echo agent | tee app/changed.bin app/dirty.bin; rm app/removed.bin'));
     await agent.stop();
   });
   const after = standing();
@@ -55,7 +55,7 @@ test('the rules that allow added stay, and the rest of the resumed run is undone
 
   expect(await undo(second)).toMatchObject({
     files: ['b.txt', 'done'],
-    notes: [expect.stringContaining('holds your rules'), expect.stringContaining(`covers run ${first.runId}`)],
+    notes: [expect.stringContaining(`covers run ${first.runId}`)],
   });
   expect(sh('git status --porcelain')).toBe('?? policies/');
   expect(await undo(second, { redo: true })).toMatchObject({ files: ['b.txt', 'done'] });

@@ -46,7 +46,8 @@ test.each(['undoable', 'borrowing'])('the run "%s" is resumed, and measures from
     ['a.txt', 'gone.txt', 'more.txt', 'new.txt'],
   ]);
   await json('undo', runId);
-  expect(['a.txt', '.env', 'notes.db'].map(read)).toEqual(['one\nmine\n', 'A=1\n', 'notes\n']);
+  // As above, notes.db looks as if the user had changed it between the two runs.
+  expect(['a.txt', '.env', 'notes.db'].map(read)).toEqual(['one\nmine\n', 'A=1\n', 'changed\n']);
 });
 
 test('an undo of that release is taken back', async () => {

@@ -17,7 +17,7 @@ test('a run whose commits cannot be listed does not pass, and undo does not clai
   const { run, undo, sh } = landingProject();
   const result = await run(async (agent) => {
     await agent.edit({ 'a.txt': 'agent\n' });
-    sh('git commit -qam work');
+    await agent.within(() => sh('git commit -qam work'));
     failGit('*rev-list*');
     await agent.stop();
   });
@@ -29,7 +29,7 @@ test('an undo that cannot ask git about the commits fails, and can be run again'
   const { run, undo, sh } = landingProject();
   const result = await run(async (agent) => {
     await agent.edit({ 'a.txt': 'agent\n' });
-    sh('git commit -qam work');
+    await agent.within(() => sh('git commit -qam work'));
     await agent.stop();
   });
   failGit('*^{commit}*');

@@ -71,7 +71,7 @@ test('undo survives', async () => {
   place.write({ 'a.txt': 'mine\n' });
   const run = await place.run(async (agent) => {
     await agent.edit({ 'a.txt': 'agent\n', 'b.txt': 'b\n' });
-    place.sh('rm .env; git rm -q gone.txt; git commit -qm agent');
+    await agent.within(() => place.sh('rm .env; git rm -q gone.txt; git commit -qm agent'));
     await agent.stop();
   });
   const isWhole = () => expect(place.read('a.txt')).toMatch(/^(mine|agent)\n$/);

@@ -21,6 +21,12 @@ function actorFor(host, briefing, launch) {
       const options = { cwd: host.workspace, env: host.env, extendEnv: false, reject: false };
       await execa('/bin/bash', ['-c', command], { ...options, stdio: 'ignore' });
     },
+    /** Does `work` while a call of git is open, so that all of it is the run's, whatever the policy would say of it. */
+    async within(work: () => unknown) {
+      const { kind } = await call('Bash', { command: 'git add .' });
+      if (kind !== 'allow') throw new Error(`the call was answered with ${kind}`);
+      await work();
+    },
     /** Ends a reply, and gives what the supervisor has to say before the next. */
     endReply: () => ask((request) => link.observe({ type: 'batch', agent: 'main', outcomes: [], request })),
     prompt: () => ask((request) => link.observe({ type: 'prompt', request })),

@@ -9,7 +9,7 @@ import { refuseInsideRun } from '../../landing/only-a-person.js';
 import { inertLine } from '../../report/inert.js';
 import { alignColumns } from '../../report/list.js';
 import { namedRun } from '../named-run.js';
-import { printJson, printLine } from '../shared.js';
+import { folderOf, printJson, printLine } from '../shared.js';
 import { chosenRuns } from '../stored-runs.js';
 
 export function define(command: Command): void {
@@ -23,7 +23,7 @@ export function define(command: Command): void {
       refuseInsideRun('clean', process.env);
       if (options.force && names.length === 0) throw new UsageError('--force needs the runs whose work is to go');
       const runs = names.length > 0 ? runsInWorktreesOf(command, names) : await chosenRuns(command);
-      const cleaned = await cleanRuns(runs, options, process.env);
+      const cleaned = await cleanRuns(runs, { ...options, folder: folderOf(command) }, process.env);
       if (options.json) printJson(cleaned);
       else printCleaned(cleaned, options);
       if (names.length > 0 && cleaned.some(({ removed }) => !removed)) process.exitCode = EXIT_CODES.FAIL;

@@ -4,6 +4,7 @@ import type { Baseline } from '../../core/snapshots.js';
 import type { Trial } from '../../core/trials.js';
 import type { RunFolder } from '../../journal/folders.js';
 import type { HandedBack } from '../../runs/handed-back.js';
+import type { EarlierEnd } from '../../workspace/authorship/unwatched.js';
 import type { ResumedRun } from '../request.js';
 import type { Terms } from './terms.js';
 
@@ -40,5 +41,7 @@ export interface StartingState {
   /** The checks on that baseline. */
   before?: Trial;
   store: string;
+  /** How that run left the project. */
+  end?: EarlierEnd;
   handedBack?: HandedBack;
 }

@@ -4,7 +4,7 @@ import { stateFolder } from '../../config/folders.js';
 import { applyOverrides } from '../../config/settings.js';
 import { UsageError } from '../../core/errors.js';
 import type { Started } from '../../core/events.js';
-import type { RunView } from '../../core/fold.js';
+import { endedAt, type RunView } from '../../core/fold.js';
 import type { Environment } from '../../core/layout.js';
 import { MASKED } from '../../core/mask.js';
 import type { FileReader } from '../../core/settings.js';
@@ -56,7 +56,8 @@ function lacksSetup(folder: RunFolder, { started, prepared }: RunView, setup: st
   return isChanged || prepared === undefined || listDropped(folder).length > 0;
 }
 
-function startingStateOf(state: string, { prepared, baseline, before, started }: RunView): StartingState | undefined {
+function startingStateOf(state: string, view: RunView): StartingState | undefined {
+  const { prepared, baseline, before, started, evidence, closed } = view;
   const folder = runFolder(state, started.runId);
   const handedBack = readHandedBack(folder);
   if (handedBack === 'moving') {
@@ -65,7 +66,8 @@ function startingStateOf(state: string, { prepared, baseline, before, started }:
     );
   }
   if (handedBack) return { baseline: handedBack.baseline, store: handedBackStore(folder), handedBack };
-  return prepared && { prepared, baseline, before, store: folder.baseline };
+  const end = { tree: closed?.tree ?? evidence?.tree ?? undefined, at: endedAt(view) };
+  return prepared && { prepared, baseline, before, store: folder.baseline, end };
 }
 
 function refuseMasked(valuesByFlag: Record<string, (string | undefined)[]>): void {

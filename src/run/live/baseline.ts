@@ -15,12 +15,16 @@ import type { RunContext } from './context.js';
 export async function establishBaseline(context: RunContext): Promise<Baseline | Ending> {
   const { folder, workspace, signal } = context;
   try {
+    const since = Date.now();
     const baseline = await takeOrInherit(context);
     if (baseline.tree === null) return baseline;
     const store = await openRunStore(folder, { project: workspace, signal }, baseline);
+    // All that changes in a worktree is the run's work, since its checks see it and `merge` has to take it.
+    const isShared = context.recorder.view().started.worktree === null;
     await Promise.all([
       pinObjects(store),
       store.record.repository && noteHooksPath(folder, { cwd: workspace, signal }),
+      isShared && context.authors.begin(store, since),
     ]);
     // What is installed from here on is the agent's doing.
     countInstalls(store);

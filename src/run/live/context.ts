@@ -10,6 +10,7 @@ import type { Constants } from '../../supervisor/constants.js';
 import type { Log } from '../../terminal/log.js';
 import type { Store } from '../../workspace/store/store.js';
 import type { RunInputs } from '../inputs/inputs.js';
+import type { Authors } from './authors.js';
 import type { Recorder } from './recorder.js';
 
 /** What the parts of one live run share. */
@@ -35,6 +36,7 @@ export interface RunContext {
   sandbox?: Sandbox;
   /** Set once the baseline is taken. A machine without git has none. */
   store?: Store;
+  authors: Authors;
   /** Aborts at the verdict. */
   signal: AbortSignal;
 }

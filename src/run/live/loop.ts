@@ -7,10 +7,12 @@ import type { Work } from '../../core/trials.js';
 import { withClosingLimit } from '../../runs/closing-limit.js';
 import { readPlan } from '../../runs/plan.js';
 import { killMarkedProcesses } from '../../runs/processes.js';
+import { bestEffortAsync } from '../../system/best-effort.js';
 import { createConsole } from '../../terminal/console.js';
 import { prepare } from '../3-prepare.js';
 import type { RunHost } from '../request.js';
 import { hostAgent } from './agent-host.js';
+import { trackAuthors } from './authors.js';
 import { endIfRemoved, startClock } from './clock.js';
 import type { RunContext } from './context.js';
 import { startControlServer } from './control-server.js';
@@ -25,7 +27,7 @@ export interface Remains {
 
 /** Connects the state machine to the agent, the clock and the checks, waits for its verdict, and ends the processes. */
 export async function runToVerdict(
-  base: Omit<RunContext, 'signal'>,
+  base: Omit<RunContext, 'signal' | 'authors'>,
   host: RunHost,
   warnings: string[],
 ): Promise<Remains> {
@@ -33,7 +35,8 @@ export async function runToVerdict(
   const started = new AbortController();
   const verdict = once(ended.signal, 'abort');
   const agentStarted = Promise.race([once(started.signal, 'abort'), verdict]);
-  const context: RunContext = { ...base, signal: ended.signal };
+  const authors = trackAuthors({ ...base, signal: ended.signal }, (error) => machine.fail(error));
+  const context: RunContext = { ...base, authors, signal: ended.signal };
   const { folder, recorder, tracker } = context;
   const machine = driveMachine(context.constants, recorder, perform);
   const console = createConsole(context.agent.screenSize, context.mask, () => observe({ type: 'keystroke' }));
@@ -82,9 +85,10 @@ export async function runToVerdict(
   }
 
   async function makeTrial({ kind, limitMs }: Extract<Deed, { type: 'trial' }>): Promise<void> {
-    if (!work) throw new Error('a trial was asked for before the checks');
+    const tried = work;
+    if (!tried) throw new Error('a trial was asked for before the checks');
     const { tryInCopy } = await import('../trials/in-copy.js');
-    observe({ type: 'tried', trial: await tryInCopy(context, kind, work, limitMs) });
+    observe({ type: 'tried', trial: await authors.during('unknown', () => tryInCopy(context, kind, tried, limitMs)) });
   }
 
   function interrupt(): void {
@@ -102,7 +106,7 @@ export async function runToVerdict(
       observe,
       agentStarted,
       onAgentFound(agent): void {
-        conversation = agent.connect(hostAgent(context, { ...machine, observe }, console));
+        conversation = agent.connect(hostAgent(context, authors.hear({ ...machine, observe }), console));
       },
     }),
   );
@@ -122,6 +126,9 @@ export async function runToVerdict(
   const hidden = explainByHidden(context);
   await context.sandbox?.close();
   control.close();
+  // If this fails, the record stays open, and the last look at the project closes it or says why it cannot.
+  const limits = { deadline: recorder.view().started.deadline, interrupt: host.signal };
+  await bestEffortAsync(withClosingLimit(limits, authors.end));
   const usage = conversation?.takeUsage();
   const at = Date.now();
   recorder.recordAnyway([

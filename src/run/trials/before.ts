@@ -29,7 +29,9 @@ export async function tryBefore(context: RunContext): Promise<Tried> {
   if (tree === baseline.tree) return runBefore(context, tree);
   const { tryInCopy } = await import('./in-copy.js');
   const trees = { baseline: baseline.tree, snapshot: tree, oldTests: tree, oldCode: tree };
-  const trial = await tryInCopy(context, 'before_again', { trees, ignoredFiles: [] }, limitOf(context));
+  const trial = await context.authors.during('unknown', () =>
+    tryInCopy(context, 'before_again', { trees, ignoredFiles: [] }, limitOf(context)),
+  );
   return { type: 'tried', trial: { ...trial, kind: 'before', inCopy: true } };
 }
 

@@ -18,7 +18,7 @@ export async function checkInPlace(
   const checker = checkerOf(context, signal);
   if (!store || tree === undefined || inputs.checks.length === 0) return { runs: await checker.check(), changed: [] };
   noteChecksStarted(store, tree);
-  const runs = await checker.check();
+  const runs = await context.authors.during('checks', () => checker.check());
   // If the run has ended, its closing settles them.
   if (context.signal.aborted) return { runs, changed: [] };
   noteInstalls(store);

@@ -8,6 +8,7 @@ import { ifExists, OUT_OF_REACH, tolerate } from '../../system/expected-errors.j
 import { GitError, gitText } from '../git.js';
 import type { GitPath } from '../paths.js';
 import { fileAt, foldersAbove, statsAt } from '../paths.js';
+import { createMisspellingTest } from '../spelling.js';
 import { addToIndex, removeFromIndex, withIndexOf, withScratchFolder, withWorkTree } from '../trees.js';
 import type { Shadow } from './shadow.js';
 
@@ -43,10 +44,11 @@ export async function addFromDisk(shadow: Shadow, paths: GitPath[]): Promise<voi
 
 /** Makes the index hold these paths as they are on the disk now. */
 export async function rereadFromDisk(shadow: Shadow, paths: GitPath[]): Promise<void> {
+  const isMisspelled = createMisspellingTest(shadow.cwd);
   await removeFromIndex(shadow, paths);
   await addFromDisk(
     shadow,
-    paths.filter((path) => statsOfFile(shadow.cwd, path)),
+    paths.filter((path) => statsOfFile(shadow.cwd, path) && !isMisspelled(path)),
   );
 }
 

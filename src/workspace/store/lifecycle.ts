@@ -2,6 +2,7 @@
 
 import { cp } from 'node:fs/promises';
 import type { TakenBaseline } from '../../core/snapshots.js';
+import { readAuthorship } from '../authorship/record.js';
 import { gitText } from '../git.js';
 import { listTreeChanges, objectOf } from '../trees.js';
 import { readLedger } from './byproducts.js';
@@ -35,13 +36,17 @@ export async function repairBaseline(store: Store): Promise<TakenBaseline> {
 export async function sealStore(store: Store, snapshot: string, dataAtEnd?: DataAtEnd): Promise<void> {
   const dataTree = store.record.data?.tree;
   const pairs: [from: string, to: string][] = [[store.baseline.tree, snapshot]];
+  const authorship = readAuthorship(store);
+  const undoTo = authorship?.undoTo ?? store.baseline.tree;
+  if (undoTo !== store.baseline.tree) pairs.push([undoTo, snapshot]);
   if (dataTree) pairs.push([dataTree, dataAtEnd?.tree ?? dataTree]);
   const changes = await Promise.all(pairs.map(([from, to]) => listTreeChanges(store, from, to)));
   const entries = [...changes.flat(), ...Object.values(readLedger(store).files)].flatMap(({ before, after }) => [
     before,
     after,
   ]);
-  await keepObjects(store, entries, pairs.flat());
+  // A resumed run goes on from that tree.
+  await keepObjects(store, entries, [...pairs.flat(), authorship?.diffFrom ?? store.baseline.tree]);
   await dropUnchangedConverted(store, new Set(entries.map((entry) => entry && objectOf(entry))));
   await unpinObjects(store);
 }

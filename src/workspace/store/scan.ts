@@ -8,6 +8,7 @@ import { git, gitText } from '../git.js';
 import type { GitPath } from '../paths.js';
 import { pathsIn } from '../paths.js';
 import { findDeleted } from '../sparse.js';
+import { answersToOtherCase, createMisspellingTest, foldName } from '../spelling.js';
 import { removeFromIndex, updateIndex } from '../trees.js';
 import { addFromDisk, statsOfFile, whyNotStorable } from './from-disk.js';
 import type { Shadow } from './shadow.js';
@@ -43,6 +44,8 @@ export async function scanProject(
   ]);
   const untracked = await enterNested(shadow, others, listOthers);
 
+  for (const path of await listRenamedInCase(shadow, untracked, tracked)) modified.set(path, 'D');
+
   const isOwn = matchOwnPaths([ARTIFACTS_ROOT, relative(shadow.project, realpathSync(shadow.folder))]);
   const removed: GitPath[] = [];
   const updated: GitPath[] = [];
@@ -68,6 +71,14 @@ export async function scanProject(
 /** Git lists a folder that merely holds nothing but ignored files, and then those files. A new file there is not ignored. */
 export function withoutPartlyIgnored<Path extends string>(ignored: Path[]): Path[] {
   return ignored.filter((path, at) => !(path.endsWith('/') && ignored[at + 1]?.startsWith(path)));
+}
+
+/** The known files that are now among the untracked ones, under a name that differs only in case. */
+async function listRenamedInCase(shadow: Shadow, untracked: GitPath[], tracked: GitPath[]): Promise<GitPath[]> {
+  const names = new Set(untracked.filter((path) => answersToOtherCase(shadow.cwd, path)).map(foldName));
+  if (names.size === 0) return [];
+  const known = [...pathsIn(await git(['ls-files', '-z'], shadow)), ...tracked];
+  return known.filter((path) => names.has(foldName(path))).filter(createMisspellingTest(shadow.cwd));
 }
 
 async function listInProject(shadow: Shadow, args: string[]): Promise<GitPath[]> {

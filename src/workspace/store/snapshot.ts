@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { looksLikePlaceholder } from '../../core/placeholder.js';
 import type { LeftOutFile, Snapshot } from '../../core/snapshots.js';
 import { MISSING, tolerate } from '../../system/expected-errors.js';
+import { readAuthorship } from '../authorship/record.js';
 import { git, gitIfInRepository, gitText } from '../git.js';
 import type { GitPath } from '../paths.js';
 import { fileAt, foldersAbove, pathsIn } from '../paths.js';
@@ -19,6 +20,7 @@ const TRACKED_THOUGH_IGNORED = ['ls-files', '-z', '--cached', '--ignored', '--ex
 /** What the checks wrote is not part of it. In a worktree, nor is a new link that would lead elsewhere once it is merged. */
 export function takeSnapshot(store: Store): Promise<Snapshot & { outwardLinks: string[] }> {
   const { takenAt } = store.baseline;
+  const authorship = readAuthorship(store);
   const ignored = new Set<string>(store.record.ignored);
   // A `.env` that was there all along is not the run's work just because its ignore rule went away.
   const wasIgnored = (path: GitPath, since: number): boolean =>
@@ -35,7 +37,8 @@ export function takeSnapshot(store: Store): Promise<Snapshot & { outwardLinks: s
         return isSkipped;
       },
       ownPaths: store.record.ownPaths,
-      tracked: pathsOf(forced.filter((file) => !older.includes(file))),
+      // A file of the user's that has been ignored since must not look as if the run had removed it.
+      tracked: [...pathsOf(forced.filter((file) => !older.includes(file))), ...(authorship?.byUser ?? [])],
       staysOut: (path, stats) =>
         wasIgnored(path, stats.ctimeMs) || looksLikePlaceholder(toProjectPath(shadow, path), () => stats),
     });
@@ -50,6 +53,7 @@ export function takeSnapshot(store: Store): Promise<Snapshot & { outwardLinks: s
       outward.length === 0 ? [] : await listTreeChanges(shadow, tree, await treeOnDisk(shadow, tree, outward));
     return {
       tree,
+      ...(authorship && authorship.diffFrom !== store.baseline.tree && { from: authorship.diffFrom }),
       leftOut,
       outwardLinks: changed.flatMap(({ path }) => (outward.includes(path) ? [toProjectPath(shadow, path)] : [])),
     };

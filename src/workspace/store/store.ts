@@ -62,7 +62,7 @@ export interface DataChange {
   path: string;
   status: 'removed' | 'changed';
   /** Why the change is not in the trees, and so cannot be undone. */
-  obstacle?: 'no_copy' | 'too_large' | 'unreadable' | 'changed_later';
+  obstacle?: 'no_copy' | 'too_large' | 'unreadable' | 'changed_later' | 'may_be_users';
 }
 
 export interface Store extends Shadow {

@@ -8,12 +8,13 @@ import { pathOfListed, pathsIn, readablePath } from '../paths.js';
 import { writtenPaths } from '../place-files.js';
 import type { TreeChange } from '../trees.js';
 import {
+  addToIndex,
   exportFiles,
   isSubmodule,
   listTreeChanges,
   pathsOf,
+  removeFromIndex,
   reversed,
-  treeWithFiles,
   withIndexOf,
   withScratchFolder,
   withWorkTree,
@@ -64,8 +65,12 @@ export async function importChange(repository: GitOptions, change: StoredChange,
   return withScratchFolder(async (folder) => {
     await exportFiles(store, after, writtenPaths(changes), folder);
     const inFolder = withWorkTree({ ...repository, env: { ...repository.env, GIT_DIR } }, folder);
-    const removedFirst = [...changes.filter(({ after }) => !after), ...changes.filter(({ after }) => after)];
-    return treeWithFiles(inFolder, base, pathsOf(removedFirst));
+    return withIndexOf(inFolder, base, async (indexed) => {
+      // A disk that ignores case would still find a renamed file under its old name.
+      await removeFromIndex(indexed, pathsOf(changes.filter(({ after }) => !after)));
+      await addToIndex(indexed, pathsOf(changes.filter(({ after }) => after)));
+      return gitText(['write-tree', '--missing-ok'], indexed);
+    });
   });
 }
 

@@ -1,5 +1,6 @@
 // The user's ignored data is a second tree in the store, beside the baseline.
 
+import { type Authorship, readAuthorship } from '../authorship/record.js';
 import { statsAt } from '../paths.js';
 import { listTreeChanges, pathsOf } from '../trees.js';
 import type { DataFile } from './data-files.js';
@@ -19,7 +20,10 @@ export async function storeUserData(shadow: Shadow, found: DataFile[]): Promise<
 export async function noteDataAtEnd(store: Store, endedAt = Number.POSITIVE_INFINITY): Promise<DataAtEnd> {
   const { data } = store.record;
   if (!data) return { changes: [] };
-  const touched = data.files.flatMap((file) => findChange(store, file, endedAt) ?? []);
+  const authorship = readAuthorship(store);
+  const touched = data.files
+    .flatMap((file) => findChange(store, file, endedAt) ?? [])
+    .flatMap((change) => withoutOthersWork(store, authorship, change));
   const paths = touched.filter(({ obstacle }) => !obstacle).map(({ path }) => fromProjectPath(store, path));
   let atEnd: DataAtEnd = { tree: data.tree, changes: touched };
   if (data.tree && paths.length > 0) {
@@ -33,6 +37,14 @@ export async function noteDataAtEnd(store: Store, endedAt = Number.POSITIVE_INFI
   }
   writeRecord(store.folder, { ...store.record, data: { ...data, atEnd } });
   return atEnd;
+}
+
+/** No copy is kept of what others write into the data during a run, so undo must not write over it. */
+function withoutOthersWork(store: Store, authorship: Authorship | undefined, change: DataChange): DataChange[] {
+  const path = fromProjectPath(store, change.path.replace(/\/$/, ''));
+  if (!authorship?.unkept.has(path)) return [change];
+  if (!authorship.byRun.has(path) && !authorship.inDoubt.has(path)) return [];
+  return [change.status === 'removed' ? change : { ...change, obstacle: change.obstacle ?? 'may_be_users' }];
 }
 
 function findChange(store: Store, file: DataFile, endedAt: number): DataChange | undefined {

@@ -1,0 +1,31 @@
+// The user's versions that an undo cannot put back in place, because the user has written the file again since.
+
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import type { RunFolder } from '../journal/folders.js';
+import type { Authorship } from '../workspace/authorship/record.js';
+import { readablePath } from '../workspace/paths.js';
+import { readBlobs } from '../workspace/store/diff.js';
+import type { Store } from '../workspace/store/store.js';
+import { objectOf } from '../workspace/trees.js';
+
+/** Writes each into the run's folder, and says where. */
+export async function saveDisplaced(
+  { dir }: RunFolder,
+  store: Store,
+  displaced: Authorship['displaced'],
+): Promise<string[]> {
+  const contents = await readBlobs(
+    store,
+    displaced.map(({ entry }) => objectOf(entry)),
+  );
+  return displaced.map(({ path, entry }, at) => {
+    const [name, content] = [readablePath(path), contents[at]];
+    if (!content) throw new Error(`the store lacks the object ${objectOf(entry)}`);
+    const folder = join(dir, 'displaced', String(at + 1));
+    const copy = join(folder, posix.basename(name));
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    writeFileSync(copy, content, { mode: 0o600 });
+    return `Your ${name} from before the run changed it is in ${copy}`;
+  });
+}

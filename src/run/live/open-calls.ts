@@ -1,0 +1,61 @@
+// Which of the agent's calls may be running now.
+
+import type { Answer } from '../../core/agent.js';
+import type { Reach } from '../../core/decision.js';
+import type { CallSeen, Observation } from '../../core/events.js';
+
+const ANYTHING: Reach = { written: [], runs: 'git' };
+/** Nothing tells when the person at the terminal says yes, and they may change any file until then. */
+const ASKED: Reach = { written: [], runs: 'nothing' };
+
+export interface OpenCalls {
+  /** Both say whether the open calls have changed. */
+  observe(event: Observation): boolean;
+  answer(request: number, answer: Answer): boolean;
+  /** Whether this is a person's prompt in the middle of calls. They have interrupted those, and nothing told when. */
+  isInterruption(event: Observation): boolean;
+  list(): Reach[];
+  /** An MCP server has been called, and may go on working after its answer. */
+  hasCalledHelper(): boolean;
+}
+
+/** A call is open from its yes until the results of its reply are reported. */
+export function trackOpenCalls(): OpenCalls {
+  const waiting = new Map<number, CallSeen>();
+  const lanes = new Map<string, Map<string, Reach>>();
+  let hasCalledHelper = false;
+
+  const isInterruption = (event: Observation): boolean =>
+    event.type === 'prompt' && !event.isNotice && lanes.has('main');
+
+  function closeAll(): boolean {
+    const hadAny = lanes.size > 0;
+    lanes.clear();
+    return hadAny;
+  }
+
+  return {
+    observe(event): boolean {
+      if (event.type === 'call') waiting.set(event.request, event);
+      if (event.type === 'batch') return lanes.delete(event.agent);
+      if (event.type === 'stop') return event.background.length === 0 ? closeAll() : lanes.delete('main');
+      if (event.type === 'agent_started' || event.type === 'agent_exited') return closeAll();
+      const main = isInterruption(event) ? lanes.get('main') : undefined;
+      for (const [key, reach] of main ?? []) main?.set(key, { ...reach, runs: 'nothing' });
+      return main !== undefined;
+    },
+    isInterruption,
+    answer(request, { kind }): boolean {
+      const call = waiting.get(request);
+      waiting.delete(request);
+      if (!call || kind === 'deny' || kind === 'halt') return false;
+      const reach = call.judgement.reach ?? ANYTHING;
+      const lane = lanes.get(call.agent) ?? new Map<string, Reach>();
+      lanes.set(call.agent, lane.set(call.key, kind === 'allow' ? reach : ASKED));
+      hasCalledHelper ||= call.tool.startsWith('mcp__');
+      return true;
+    },
+    list: () => [...lanes.values()].flatMap((lane) => [...lane.values()]),
+    hasCalledHelper: () => hasCalledHelper,
+  };
+}

@@ -1,0 +1,217 @@
+// Undo takes back what the run did, and nothing else.
+import { existsSync, readFileSync } from 'node:fs';
+import { execa } from 'execa';
+import { expect, test } from 'vitest';
+import { chaperone } from '../support/cli.js';
+import { countGit, sh as shIn } from '../support/repository.js';
+import { tempDir } from '../support/temp.js';
+import { act, landingProject, lines, wholeState, writing } from './support.js';
+
+function project(files = {}) {
+  const place = landingProject(files);
+  const state = () => wholeState(place.project, place.sh);
+  /** A run of shell lines. Those that start with `user:` are the user's, and run between the agent's calls. */
+  const play = (steps: string[], flags = {}) =>
+    place.run(async (agent) => {
+      for (const step of steps) {
+        if (step.startsWith('user:')) place.sh(step.slice('user:'.length));
+        else await act(agent, place.sh, step);
+      }
+      await agent.stop();
+    }, flags);
+  /** Undoes, redoes and undoes again, and gives the first undo. */
+  async function undoBothWays(result) {
+    const before = state();
+    const undone = await place.undo(result);
+    const after = state();
+    await place.undo(result, { redo: true });
+    expect(state()).toEqual(before);
+    await place.undo(result);
+    expect(state()).toEqual(after);
+    return undone;
+  }
+  return { ...place, state, play, undoBothWays, log: () => place.sh('git log --format=%s').split('\n') };
+}
+
+const changed = (result) => result.changes.files.map(({ path }) => path);
+const USERS_WORK = 'echo mine > mine.txt; git add mine.txt; git commit -qm mine; echo draft > draft.md';
+
+test.each(['during a run', 'between run and resume'])(
+  "the user's commit and file from %s are in no diff, and stay",
+  async (when) => {
+    const { play, resume, undo, sh, log, read } = project({ '.gitignore': '.env\n', '.env': 'A=1\n' });
+    const work = `${USERS_WORK}; echo B=2 >> .env; git rm -q --cached README.md; rm README.md`;
+    const isLive = when === 'during a run';
+    let result = await play(['echo agent > a.txt', ...(isLive ? [`user:${work}`, 'echo b > b.txt'] : [])]);
+    if (!isLive) {
+      sh(work);
+      result = await resume(result.runId, writing({ 'b.txt': 'b\n' }));
+    }
+    expect([changed(result), result.changes.commits]).toEqual([['a.txt', 'b.txt'], []]);
+    expect(readFileSync(result.artifacts.patch, 'utf8')).not.toMatch(/draft|mine|README/);
+    expect(result.warnings).toEqual([expect.stringMatching(/are yours.*: README.md, draft.md, mine.txt.$/)]);
+
+    expect(await undo(result)).toMatchObject({ files: ['a.txt', 'b.txt'] });
+    expect([log(), sh('git status --porcelain')]).toEqual([['mine', 'start'], 'D  README.md\n?? draft.md']);
+    expect(read('.env')).toBe('A=1\nB=2\n');
+  },
+);
+
+test("under strict, the user's changes are no work of the agent's, and a weakened test is never taken on trust", async () => {
+  const { play } = project({ 'a.test.js': "test('a', () => {});\n" });
+  const strict = { strict: true, fixRounds: 0 };
+  expect(await play([`user:${USERS_WORK}`], strict)).toMatchObject({ reason: 'no_changes' });
+  expect((await play(['echo b > b.txt', 'user:rm a.test.js'], strict)).verdict).not.toBe('PASS');
+});
+
+test("what the run does to the user's newer work is undone, and a file that both changed is named", async () => {
+  const { play, undoBothWays, read, sh } = project({ 'b.txt': 'b\n' });
+  const result = await play([
+    'user:echo draft > draft.md; echo mine >> a.txt; echo one > notes',
+    'mv draft.md moved.md; echo agent > a.txt; echo agent >> b.txt; echo agent > c.txt; mv notes old-notes',
+    'user:echo mine >> b.txt; echo mine >> c.txt; echo two > notes',
+    'rm c.txt',
+  ]);
+  const { notes } = await undoBothWays(result);
+  expect(['draft.md', 'a.txt', 'b.txt', 'c.txt', 'notes'].map(read)).toEqual([
+    'draft\n',
+    `${lines()}mine\n`,
+    'b\nagent\nmine\n',
+    'agent\nmine\n',
+    'two\n',
+  ]);
+  expect(sh('ls')).not.toMatch(/moved|old-notes/);
+  expect(notes.join('\n')).toMatch(/b.txt stays as it is.*\n(.*\n)*notes stays as it is/);
+  expect(readFileSync(notes.at(-1).replace(/^Your notes .* is in /, ''), 'utf8')).toBe('one\n');
+});
+
+test('what changes while a process of the run lives stays in the diff, and undo names and leaves it', async () => {
+  const { run, undo, sh, read } = project();
+  const pipes = tempDir({
+    'later.sh': '#!/bin/sh\ncat $1 > /dev/null; echo late > late.txt; echo > $2; exec sleep 600\n',
+  });
+  sh(`mkfifo ${pipes}/go ${pipes}/done`);
+  const result = await run(async (agent) => {
+    const options = { cwd: agent.workspace, env: agent.host.env, extendEnv: false, stdio: 'ignore' } as const;
+    await agent.within(() =>
+      execa('sh', ['-c', `echo b > b.txt; ${pipes}/later.sh ${pipes}/go ${pipes}/done &`], options),
+    );
+    await agent.endReply();
+    sh(`echo > ${pipes}/go; cat ${pipes}/done`);
+    await agent.stop();
+  });
+  expect(changed(result)).toEqual(['b.txt', 'late.txt']);
+  expect(await undo(result)).toMatchObject({ files: ['b.txt'], notes: [expect.stringMatching(/^late.txt stays/)] });
+  expect(read('late.txt')).toBe('late\n');
+});
+
+test.each([
+  ['only waits', 'sleep 60', 'echo draft > draft.md', ['start']],
+  ['runs no git', 'npm test', USERS_WORK, ['mine', 'start']],
+])('work of the user is in doubt, and stays, during a call that %s', async (_name, command, work, commits) => {
+  const { run, undo, sh, read, log } = project();
+  const result = await run(async (agent) => {
+    await agent.edit({ 'b.txt': 'b\n' });
+    expect((await agent.bash(command)).kind).toBe('allow');
+    sh(work);
+    await agent.stop();
+  });
+  expect(changed(result)).toContain('draft.md');
+  expect(await undo(result)).toMatchObject({
+    files: ['b.txt'],
+    notes: expect.arrayContaining([expect.stringMatching(/^draft.md stays/)]),
+  });
+  expect([read('draft.md'), log()]).toEqual(['draft\n', commits]);
+});
+
+test.each(['during', 'after'])('undo is refused once the user has switched branch %s the run', async (when) => {
+  const { play, cli, undo, sh, state, read } = project();
+  sh('git switch -qc other; echo other > other.txt; git add -A; git commit -qm other; git switch -q main');
+  const result = await play(['echo agent > a.txt', ...(when === 'during' ? ['user:git switch -q other'] : [])]);
+  sh('git switch -q other');
+  const before = state();
+  expect(await cli(['undo'])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringMatching(/worked on the branch main, and .* now on the branch other/),
+  });
+  expect([state(), changed(result)]).toEqual([before, ['a.txt']]);
+  sh('git switch -q main');
+  await undo(result);
+  expect(read('a.txt')).toBe(lines());
+});
+
+const ONLY_STAGED = 'echo staged > a.txt; git add a.txt; echo unstaged > a.txt; git rm -q --cached README.md';
+const CONFLICT = `git switch -qc other; echo 1 > a.txt; git commit -qam 1; git switch -q main; echo 2 > a.txt; git commit -qam 2;
+  git cherry-pick -n other > /dev/null 2>&1; true`;
+const MODES = `mkdir -p private/in empty kept; echo s | tee secret moved private/in/key tool > /dev/null; chmod 600 secret moved;
+  chmod 744 tool; chmod 700 private; chmod 750 empty`;
+
+test.each([
+  ['a version that was only staged', ONLY_STAGED, 'git add -A; git gc -q --prune=now'],
+  ['a staged version that the agent committed', ONLY_STAGED, 'git commit -qm agent; git add -A; git commit -qm more'],
+  ['a conflict in the index', CONFLICT, 'echo 3 > a.txt; git add a.txt'],
+  ['a commit that the agent amended', USERS_WORK, 'git add -A; git commit -q --amend -m agent'],
+  ['a stash entry that the agent popped', 'echo mine > a.txt; git stash -q', 'git stash pop -q'],
+  ['the branch that the agent left', 'git branch other', 'echo b > a.txt; git commit -qam b; git switch -q other'],
+  ['the modes of what was removed or moved', MODES, 'rm secret; mv moved there; mv private public; rmdir empty'],
+  ['modes and empty folders', MODES, 'chmod 644 secret; chmod 755 private; echo >> tool; touch kept/a; mkdir -p x/y'],
+  ['a file and a folder that changed places', MODES, 'rm -r private secret; mkdir -p secret/in; touch private'],
+])('undo gives back %s', async (_name, before, work) => {
+  const { play, undoBothWays, sh, state } = project();
+  sh(before);
+  const start = state();
+  await undoBothWays(await play([work]));
+  expect(state()).toEqual(start);
+  sh('git fsck --no-dangling 2>&1');
+});
+
+test('--redo takes back only what the undo did', async () => {
+  const { play, undoBothWays, sh } = project();
+  const result = await play(['echo agent | tee a.txt b.txt; git add -A; git commit -qm agent']);
+  sh('git reset -q HEAD~; rm b.txt');
+  expect(await undoBothWays(result)).toMatchObject({ files: ['a.txt'] });
+});
+
+test('a call that changes only files starts no git', async () => {
+  const { run, write } = project();
+  const started = countGit();
+  await run(async (agent) => {
+    await agent.edit({ 'b.txt': 'b\n' });
+    await agent.endReply();
+    const before = started();
+    for (const name of ['c', 'd/e', 'd/f']) {
+      await agent.within(() => write({ [name]: name }));
+      await agent.endReply();
+    }
+    expect(started()).toBe(before);
+    await agent.stop();
+  });
+  expect.assertions(1);
+});
+
+test('list does not advise merging a run that was undone', async () => {
+  const { inWorktree, merge, undo, cli } = project();
+  const result = await inWorktree({ 'b.txt': 'b\n' });
+  await merge(result);
+  await undo(result);
+  const { stdout } = await cli(['list']);
+  expect(stdout).toContain('undone');
+  expect(stdout).not.toContain('Next step');
+});
+
+test('clean --force removes the worktree of a project that has moved, and from there its branch too', async () => {
+  const { inWorktree, clean, sh, env, project: old } = project();
+  const [first, second] = [await inWorktree({ 'b.txt': 'b\n' }), await inWorktree({ 'c.txt': 'c\n' })];
+  const moved = `${tempDir()}/moved`;
+  sh(`mv ${old} ${moved}`);
+  expect((await clean()).map(({ reason }) => reason)).toEqual(Array(2).fill(`its project is no longer at ${old}`));
+
+  const force = (result, cwd: string) => chaperone(['clean', result.runId, '--force'], { cwd, env });
+  expect(await force(first, tempDir())).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringContaining(first.worktree.branch),
+  });
+  expect(await force(second, moved)).toMatchObject({ exitCode: 0 });
+  expect([first, second].map(({ worktree }) => existsSync(worktree.path))).toEqual([false, false]);
+  expect(shIn(moved, 'git branch --list; git worktree list')).not.toContain(second.runId);
+});
