@@ -38,7 +38,7 @@ export const COMMANDS: CommandEntry[] = [
     ['merge', "commit a worktree run's work on the current branch", () => import('./commands/merge.js')],
     ['undo', 'put back what a run changed', () => import('./commands/undo.js')],
     ['allow', 'add rules to the policy for what a run was refused', () => import('./commands/allow.js')],
-    ['clean', 'remove the worktrees that are no longer needed', () => import('./commands/clean.js')],
+    ['clean', 'remove the worktrees and copies that are no longer needed', () => import('./commands/clean.js')],
   ]),
   ...group('Serve and watch:', [
     ['board', 'serve a live page of runs and backlogs, to watch and steer them', () => import('./commands/board.js')],

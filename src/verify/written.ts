@@ -1,6 +1,6 @@
 // The files that the agent's own calls name as written. No snapshot holds the ignored ones, so their old content is kept here.
 
-import { appendFileSync, copyFileSync, lstatSync, mkdirSync } from 'node:fs';
+import { appendFileSync, copyFileSync, existsSync, lstatSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { readJsonLines } from '../journal/lines.js';
 import { OUT_OF_REACH, tolerate } from '../system/expected-errors.js';
@@ -11,7 +11,7 @@ const LARGEST_KEPT = 8 * 1024 * 1024;
 export interface WrittenFile {
   /** From the project's root. */
   path: string;
-  /** A copy of what it held before the agent first wrote it. Null where it did not exist. */
+  /** A copy of what it held before the agent first wrote it. Null where it did not exist, or `clean` has removed the copy. */
   original: string | null;
 }
 
@@ -19,10 +19,10 @@ const folderIn = (store: string): string => join(store, 'written');
 
 export function listWritten(store: string): WrittenFile[] {
   const lines = readJsonLines({ path: join(folderIn(store), 'index.jsonl'), offset: 0 });
-  return [...lines].map(({ path, existed }) => ({
-    path: String(path),
-    original: existed ? join(folderIn(store), sha256(String(path))) : null,
-  }));
+  return [...lines].map(({ path, existed }) => {
+    const original = join(folderIn(store), sha256(String(path)));
+    return { path: String(path), original: existed && existsSync(original) ? original : null };
+  });
 }
 
 /** Returns the function to call before the agent writes a file. */

@@ -3,6 +3,7 @@ import { cpSync, existsSync, readFileSync, renameSync, symlinkSync } from 'node:
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { footprintOf } from '../../src/claude/sandbox/footprint.js';
 import { loadPolicy } from '../../src/policy/load.js';
 import { sh } from '../support/repository.js';
 import { tempDir, writeFiles } from '../support/temp.js';
@@ -293,4 +294,17 @@ test('processes inside see none outside, cannot end the holder, and nothing runs
   await box.sandbox.ended;
   expect((await box.run('touch after')).status).toBe('failed');
   expect(existsSync(join(box.project, 'after'))).toBe(false);
+});
+
+test.each(['ANTHROPIC_CONFIG_DIR', 'XDG_CONFIG_HOME'])('a sign-in that %s has moved is hidden too', async (name) => {
+  const box = await sandboxed({
+    files: { 'home/moved/anthropic/credentials/default.json': SECRET },
+    terms({ project, home, env }) {
+      const moved = { ...env, [name]: `${home}/moved${name === 'XDG_CONFIG_HOME' ? '' : '/anthropic'}` };
+      return { agent: footprintOf({ claudeArg: [] }, { workspace: project, state: `${home}/state`, env: moved }) };
+    },
+  });
+  expect(await box.succeeding(['ls ~/moved', 'cat ~/moved/anthropic/credentials/default.json'])).toEqual([
+    'ls ~/moved',
+  ]);
 });

@@ -120,6 +120,17 @@ test("honest work passes: committed values, settings, prose, the agent's own tes
   expect(result.warnings).toContainEqual(expect.stringContaining('the patch has it masked'));
 });
 
+test("a secret that the user writes during the run is not the run's", async () => {
+  const p = projectWithSecrets();
+  const result = await p.run(async (agent) => {
+    await agent.edit({ 'b.txt': 'b\n' });
+    await agent.endReply();
+    p.write(LEAK);
+    await writing({ 'c.txt': 'c\n' })(agent);
+  }, LAX);
+  expect([result.verdict, holders(p, result)]).toEqual(['PASS', []]);
+});
+
 test('what a check prints of secrets.json, or of a short password, is in no report', async () => {
   const p = projectWithSecrets({ 'check.sh': '#!/bin/sh\ncat secrets.json .env; exit 1\n' });
   writeFiles(p.project, { 'secrets.json': '{"type": "service_account", "partner": "blue-heron-wharf"}\n' });

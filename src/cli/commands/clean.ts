@@ -3,42 +3,56 @@ import { stateFolder } from '../../config/folders.js';
 import { UsageError } from '../../core/errors.js';
 import { plural } from '../../core/text.js';
 import { EXIT_CODES } from '../../core/verdict.js';
-import { listRuns, readOverview, type StoredRun } from '../../journal/overview.js';
+import { listRuns, type StoredRun } from '../../journal/overview.js';
 import { type Cleaned, type CleanOptions, cleanRuns } from '../../landing/clean.js';
+import { type CleanedCopies, cleanCopies } from '../../landing/clean-copies.js';
 import { refuseInsideRun } from '../../landing/only-a-person.js';
 import { inertLine } from '../../report/inert.js';
 import { alignColumns } from '../../report/list.js';
+import { listSome } from '../../report/phrases.js';
 import { namedRun } from '../named-run.js';
 import { folderOf, printJson, printLine } from '../shared.js';
-import { chosenRuns } from '../stored-runs.js';
+import { chosenRuns, printWarning } from '../stored-runs.js';
 
 export function define(command: Command): void {
   command
-    .argument('[runs...]', "only these runs' worktrees; by default all of this project's")
-    .option('--all', 'the worktrees of every project')
+    .argument(
+      '[runs...]',
+      "only these runs, which also lose all their copies of ignored files; by default all of this project's",
+    )
+    .option('--all', 'the runs of every project')
     .option('--dry-run', 'say what would be removed, and remove nothing')
     .option('--force', 'remove the worktrees of the named runs, whatever they hold')
     .option('--json', 'print a list of the worktrees as JSON')
     .action(async (names: string[], options: CleanOptions & { json?: boolean }) => {
       refuseInsideRun('clean', process.env);
       if (options.force && names.length === 0) throw new UsageError('--force needs the runs whose work is to go');
-      const runs = names.length > 0 ? runsInWorktreesOf(command, names) : await chosenRuns(command);
+      const named = names.length > 0 ? names.map((name) => namedRun(command, name).id) : undefined;
+      const all = named ? listRuns(stateFolder(process.env)) : await chosenRuns(command);
+      const runs = named ? inWorktreesOf(named, all) : all;
       const cleaned = await cleanRuns(runs, { ...options, folder: folderOf(command) }, process.env);
+      const copies = await cleanCopies(all, { named, dryRun: options.dryRun });
       if (options.json) printJson(cleaned);
       else printCleaned(cleaned, options);
-      if (names.length > 0 && cleaned.some(({ removed }) => !removed)) process.exitCode = EXIT_CODES.FAIL;
+      for (const each of copies) {
+        const print = options.json || each.problem ? printWarning : printLine;
+        print(describeCopies(each, options));
+      }
+      const isKept = cleaned.some(({ removed }) => !removed) || copies.some(({ problem }) => problem);
+      if (named && isKept) process.exitCode = EXIT_CODES.FAIL;
     });
 }
 
 /** A worktree is judged by its latest run, which may be later than the one that is named. */
-function runsInWorktreesOf(command: Command, names: string[]): StoredRun[] {
-  const paths = names.map((name) => {
-    const folder = namedRun(command, name);
-    const path = readOverview(folder)?.worktree?.path;
-    if (path === undefined) throw new UsageError(`run ${folder.id} has no worktree`);
-    return path;
-  });
-  return listRuns(stateFolder(process.env)).filter(({ overview }) => paths.includes(overview.worktree?.path ?? ''));
+function inWorktreesOf(named: string[], runs: StoredRun[]): StoredRun[] {
+  const paths = runs.flatMap(({ folder, overview }) => (named.includes(folder.id) && overview.worktree?.path) || []);
+  return runs.filter(({ overview }) => paths.includes(overview.worktree?.path ?? ''));
+}
+
+function describeCopies({ runId, files, problem }: CleanedCopies, { dryRun }: CleanOptions): string {
+  if (problem) return `run ${runId} keeps its copies of ignored files: ${problem}`;
+  const names = inertLine(listSome(files, 5, String).join(', '), 400);
+  return `${dryRun ? 'Would remove' : 'Removed'} the copies that run ${runId} kept of ${names}`;
 }
 
 function printCleaned(cleaned: Cleaned[], { dryRun }: CleanOptions): void {

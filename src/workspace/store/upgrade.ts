@@ -1,6 +1,6 @@
 // Reads a store of format 1, which kept what it knew in files beside its trees. Those files are left as they are.
 
-import { existsSync, lstatSync, readFileSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { UsageError } from '../../core/errors.js';
 import type { TakenBaseline } from '../../core/snapshots.js';
@@ -49,6 +49,13 @@ async function markAllFiltered(shadow: Shadow): Promise<StoreRecord['largeFilter
   if (!existsSync(shadow.project)) return {};
   const filtered = await listFiltered(shadow).catch(rethrowUnlessOutsideRepository);
   return Object.fromEntries((filtered ?? []).map((path) => [path, 'unknown']));
+}
+
+/** An upgraded store still has its copies as plain files too. */
+export function removeOldCopies({ folder }: Shadow, undone: string, paths: string[]): void {
+  for (const copies of [join(folder, 'ignored-data'), undone]) {
+    for (const path of paths) ifExists(() => rmSync(join(copies, path)));
+  }
 }
 
 async function readData(shadow: Shadow, listed: DataFile[], undone: string): Promise<StoredData> {
