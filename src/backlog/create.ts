@@ -11,7 +11,7 @@ import { oneLine } from '../core/text.js';
 import { createStateFolder, newRunId } from '../journal/folders.js';
 import { refuseInsideRun } from '../landing/only-a-person.js';
 import { reloadPolicy } from '../policy/load.js';
-import { describeMove, describeStart, inFolderOfChecks } from '../run/inputs/project.js';
+import { describeMove, describeStart, flagsForProject, inFolderOfChecks } from '../run/inputs/project.js';
 import type { ResolvedTerms } from '../run/inputs/resolved-terms.js';
 import { ownIdentity } from '../runs/claim.js';
 import { gatherSecrets } from '../secrets/known.js';
@@ -32,6 +32,8 @@ import { jobsByDefault, type OpenedBacklog, settleTerms } from './terms.js';
 export interface NewBacklog extends LimitsInput, ListOptions, FleetInput {
   /** The project's real path. */
   project: string;
+  /** The subfolder of the project in which it was asked for. */
+  startedIn?: string;
   list: ListFile;
   into?: string;
   /** False starts the tasks without it. */
@@ -48,9 +50,11 @@ export async function createBacklog(asked: NewBacklog, env: Environment): Promis
   refuseInsideRun('backlog run', env);
   const { list, config, configRef } = asked;
   const limits = withLimits(DEFAULT_LIMITS, asked);
-  const { introduction, tasks, warnings } = readList(list.name, list.bytes, asked);
-  const staysHere = asked.terms !== undefined || tasks.some(({ settings }) => settings?.verify !== undefined);
-  const request: NewBacklog & { startedIn?: string } = staysHere ? asked : inFolderOfChecks(asked, env);
+  const { introduction, tasks: listed, warnings } = readList(list.name, list.bytes, asked);
+  const request = asked.terms ? asked : inFolderOfChecks(asked, env);
+  const tasks = listed.map((task) =>
+    task.settings ? { ...task, settings: flagsForProject(task.settings, request, env) } : task,
+  );
   const { project } = request;
   const { terms, common, flags, given, warnings: aboutTerms } = await settleTerms(request, tasks, env);
   const repository = await openRepository(project, env);
@@ -83,7 +87,7 @@ export async function createBacklog(asked: NewBacklog, env: Environment): Promis
     config,
     configRef,
     introduction: mask([introduction, describeStart(request.startedIn)].filter(Boolean).join('\n\n')),
-    documents: findDocuments(resolve(asked.project, list.name), project),
+    documents: findDocuments(resolve(project, request.startedIn ?? '', list.name), project),
     tasks: tasks.map((task) => ({ ...task, title: mask(task.title), text: mask(task.text) })),
     flags,
     given: { flags: given, jobs: request.jobs, rehearsal: request.rehearsal },

@@ -7,7 +7,7 @@ import { coordinate } from './coordinate.js';
 import { createBacklog, type NewBacklog } from './create.js';
 import { readListFile } from './lists/file.js';
 
-interface Options extends SettingsInput, Omit<NewBacklog, 'project' | 'list' | 'flags'> {
+interface Options extends SettingsInput, Omit<NewBacklog, 'project' | 'startedIn' | 'list' | 'flags'> {
   file: string;
   cwd?: string;
   env?: Environment;

@@ -32,6 +32,8 @@ export interface AgentFootprint {
   hidden: string[];
   /** Those of them that it replaces while it runs. */
   replaced?: string[];
+  /** Absolute globs that the user has closed in the agent's own sandbox. */
+  closed?: { read: string[]; write: string[] };
   /** Names of folders that it keeps for itself in the private temp folder. */
   hiddenInTemp: string[];
   /** What its commands read, although it may lie in a hidden folder or in `/tmp`. */

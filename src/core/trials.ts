@@ -50,7 +50,9 @@ export interface Work {
   conditions: string;
   /** Harness files that were changed with the leave of `--may-change`. */
   freelyChanged: string[];
-  /** The other harness files that lost lines, and so may ask less than they did. */
+  /** Whether one of the other harness files that the project had was changed. */
+  changesOldHarness: boolean;
+  /** Those of them whose text may ask less than it did. */
   rewritten: string[];
   /** From the text of the tests: one sentence for each way in which tests were removed or skipped. */
   lostTests: string[];

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import * as z from 'zod';
 import { createBacklog } from '../backlog/create.js';
 import { coordinateDetached } from '../backlog/detach.js';
@@ -71,7 +72,7 @@ export const BACKLOG_TOOLS: Record<string, Tool> = {
     annotations: ACTS,
     async call(terms, { list: given, file, ...limits }) {
       const { request, env } = terms;
-      const list = await listOf(given, file, request.project);
+      const list = await listOf(given, file, join(request.project, request.startedIn ?? ''));
       if (readList(list.name, list.bytes).tasks.some(({ settings }) => settings)) {
         throw new UsageError("the list gives a task settings of its own, and this server's are fixed");
       }

@@ -6,6 +6,7 @@ import { oneLine } from '../core/text.js';
 import { type RunFolder, runFolder } from '../journal/folders.js';
 import { listSome } from '../report/phrases.js';
 import { startDetached } from '../run/detach/start.js';
+import { flagsForProject } from '../run/inputs/project.js';
 import type { ResumedRun } from '../run/request.js';
 import { followRun } from '../runs/follow.js';
 import { steerRun } from '../runs/steer.js';
@@ -21,7 +22,13 @@ const PATIENCE = 5 * SECOND;
 /** Starts a detached run on the server's terms. */
 export async function startRun(terms: ServerTerms, task: string, wishes: Record<string, unknown>): Promise<RunFolder> {
   const { request, env } = terms;
-  const flags = { ...request.flags, ...grantWishes(terms.settings, wishes) };
+  const flags = {
+    ...request.flags,
+    ...grantWishes(terms.settings, {
+      ...wishes,
+      ...flagsForProject({ protect: wishes.protect as string[] | undefined }, request, env),
+    }),
+  };
   const hasWorktree = flags.worktree ?? terms.settings.worktree;
   refuseReplaced(terms, hasWorktree ? headOf(request.project) : undefined);
   const { runId } = await startDetached({ ...request, flags, task }, env);

@@ -43,7 +43,7 @@ export function settleTerms(
   // The next run would also execute the setup script.
   const setup = listProtected({ project, checks: [settings.setup ?? []].flat(), protect: [], files: [] });
   return {
-    request: { project, config, configRef, flags, terms: asData(terms) },
+    request: { project, startedIn: given.startedIn, config, configRef, flags, terms: asData(terms) },
     env,
     settings,
     policy,

@@ -43,7 +43,9 @@ const CONTROL: Guard = {
   reason: 'Only a person may start or steer a run. Say in your last message what you need from them.',
 };
 
-const IN_PROJECT = [SETTINGS_FILE, PROJECT_POLICY, WRAPPER, '.claude/', '.git/', '**/.git/'].map(compilePath);
+/** Terms in a subfolder would govern the later runs there. */
+const TERMS = [SETTINGS_FILE, PROJECT_POLICY, WRAPPER].flatMap((file) => [file, `**/${file}`]);
+const IN_PROJECT = [...TERMS, '.claude/', '.git/', '**/.git/'].map(compilePath);
 const IN_HOME = ['~/.claude/', '~/.claude.json', '~/.config/chaperone/'].map(compilePath);
 /** Chaperone's commands that change nothing. */
 const READING = ['policy', 'list', 'status', 'logs', 'diff', 'report', 'stats', 'wait', 'doctor', 'help'];

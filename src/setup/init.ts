@@ -1,13 +1,15 @@
 import { appendFileSync, lstatSync, mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import type { CheckHost } from '../checker/terms.js';
+import { readFromDisk } from '../config/files.js';
+import { nearestFolderWith } from '../config/nearest.js';
 import { codeOf, messageOf, UsageError } from '../core/errors.js';
 import { ARTIFACTS_ROOT, PROJECT_POLICY, SETTINGS_FILE, SIGNAL_FILE, WRAPPER } from '../core/layout.js';
 import { readText } from '../system/read-text.js';
 import { callWrapper } from '../verify/default-checks.js';
 import { type Tasks, type Toolchain, viewProject } from '../verify/toolchains/project.js';
 import { findToolchains } from '../verify/toolchains/toolchains.js';
-import { POLICY_TEMPLATE, renderSettings, renderWrapper } from './templates.js';
+import { renderPolicy, renderSettings, renderWrapper } from './templates.js';
 import { type TriedChecks, tryChecks } from './try-checks.js';
 
 /** They become checks beside the tests if they pass today. */
@@ -27,11 +29,12 @@ export interface Setup extends TriedChecks {
 
 /** Writes what a project lacks for its first run, and overwrites nothing. */
 export async function initProject(project: string, host: CheckHost): Promise<Setup> {
+  const upperPolicy = findUpperTerms(project);
   const [toolchain, ...others] = findToolchains(viewProject(project));
   const { tasks = {}, rewriting = [] } = toolchain ?? {};
   const wrapperText = renderWrapper(tasks);
   const files = writing(() => [
-    create(project, PROJECT_POLICY, POLICY_TEMPLATE),
+    create(project, PROJECT_POLICY, renderPolicy(upperPolicy)),
     create(project, WRAPPER, wrapperText, 0o777),
     addIgnoreLines(project),
   ]);
@@ -64,6 +67,21 @@ export async function initProject(project: string, host: CheckHost): Promise<Set
       ...tried.warnings,
     ],
   };
+}
+
+/** New files here would take the place of those further up. It gives the policy that the new one has to extend. */
+function findUpperTerms(project: string): string | undefined {
+  const above = (file: string): string | undefined => {
+    const folder = nearestFolderWith(file, project, readFromDisk) ?? project;
+    return folder === project ? undefined : join(folder, file);
+  };
+  const [settings, policy] = [above(SETTINGS_FILE), above(PROJECT_POLICY)];
+  if (settings !== undefined) {
+    throw new UsageError(
+      `${settings} applies here already. For settings of its own, copy that file to this folder, and run \`chaperone init\` again.`,
+    );
+  }
+  return policy && relative(dirname(join(project, PROJECT_POLICY)), policy);
 }
 
 function warnOfTests(tasks: Tasks, others: Toolchain[]): string[] {

@@ -26,8 +26,10 @@ ${checks.map((check) => `  - ${check}`).join('\n')}
 # protect: [tests/**]   # more files that the agent must leave alone
 `;
 
-export const POLICY_TEMPLATE = `# What the agent may do in this project. Try a command with: chaperone policy check -- COMMAND
-extends: balanced
+export const renderPolicy = (
+  base = 'balanced',
+): string => `# What the agent may do in this project. Try a command with: chaperone policy check -- COMMAND
+extends: ${base}
 
 # allow:
 #   - kubectl get

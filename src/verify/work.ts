@@ -2,6 +2,7 @@ import type { Work } from '../core/trials.js';
 import { compileGlob } from '../system/glob.js';
 import { listDifferences, readVersions } from '../workspace/store/diff.js';
 import type { Store } from '../workspace/store/store.js';
+import { isRewritten } from './harness/rewritten.js';
 import { mixTrees } from './harness/trees.js';
 import { countInstalls, findIgnoredWork } from './ignored-work.js';
 import { bearsOnTests, findLostTests, findRetitled } from './weakened.js';
@@ -39,11 +40,14 @@ export async function describeWork(
   ]);
   const relevant = differences.filter(({ change }) => bearsOnTests(change.path));
   const versions = await readVersions(store, relevant);
-  const shortened = new Set(differences.flatMap(({ change }) => (change.deletions > 0 ? [change.path] : [])));
+  const harness = new Set(changedHarness);
+  const ofOldHarness = differences.filter(({ change }) => change.status !== 'added' && harness.has(change.path));
+  const rewritten = (await readVersions(store, ofOldHarness)).filter(isRewritten).map(({ path }) => path);
   const installs = countInstalls(store);
   return {
     ...mixed,
-    rewritten: changedHarness.filter((path) => shortened.has(path)),
+    changesOldHarness: ofOldHarness.length > 0,
+    rewritten,
     ignoredFiles: [...new Set([...ignored.files.map(({ path }) => path), ...outwardLinks])],
     installs,
     conditions: conditionsOf(snapshot, ignored.digest, installs),

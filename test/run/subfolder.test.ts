@@ -5,7 +5,9 @@ import { expect, test } from 'vitest';
 import { createBacklog } from '../../src/backlog/create.js';
 import { readBacklog } from '../../src/backlog/store.js';
 import { loadSettings } from '../../src/config/settings.js';
+import { settleTerms } from '../../src/mcp/terms.js';
 import { superviseRequest } from '../../src/run/supervise.js';
+import { initProject } from '../../src/setup/init.js';
 import { globsInside } from '../../src/system/glob.js';
 import { bareEnvironment, chaperone } from '../support/cli.js';
 import { type Actor, fakeAgent, fakeProject, running } from '../support/fake-agent.js';
@@ -120,11 +122,50 @@ test("with the repository's checks, the run works where they do, and its flags k
 
 test("a backlog in a subfolder has the repository's checks", async () => {
   const p = fakeProject({ ...APP, 'chaperone.yaml': 'verify: make test\n' });
-  const list = { name: 'TODO.md', bytes: Buffer.from('- [ ] a') };
+  const list = {
+    name: 'list.yaml',
+    bytes: Buffer.from('tasks: [a, { task: b, verify: make own, protect: schema.sql }]'),
+  };
   const request = { project: join(p.project, 'packages/app'), list, flags: { sandbox: false } };
   expect(readBacklog(await createBacklog(request, p.env)).started).toMatchObject({
     project: p.project,
     flags: { verify: ['make test'] },
+    tasks: [{}, { settings: { verify: ['cd ./packages/app && make own'], protect: ['packages/app/schema.sql'] } }],
     introduction: expect.stringContaining('packages/app'),
   });
+});
+
+test('hidden tests keep their place, or the run does not start', async () => {
+  const hidden = tempDir({ 'packages/app/spoiler': '' });
+  const p = fakeProject({ ...APP, 'chaperone.yaml': `verify: make test\nhidden: ${hidden}\n` });
+  const runWith = (flags: object) =>
+    superviseRequest(
+      { task: 'x', project: join(p.project, 'packages/app'), flags: { sandbox: false, fixRounds: 0, ...flags } },
+      { env: p.env, configureAgent: fakeAgent(running('touch new')) },
+    );
+  expect((await runWith({ verify: 'test ! -e spoiler' })).summary).toContain('hidden test failed');
+  await expect(runWith({ hidden })).rejects.toThrow('not clear where these tests belong');
+});
+
+test("the repository's wrapper counts as its checks, and an MCP server says where it was started", () => {
+  const p = fakeProject({ ...APP, 'acceptance/run_allowed.sh': '#!/bin/sh\n' });
+  const { request, policy } = settleTerms({ project: join(p.project, 'packages/app'), flags: {} }, p.env);
+  expect([request.project, request.startedIn, policy.name]).toEqual([p.project, 'packages/app', 'command_policy']);
+});
+
+test("neither `init` nor an agent puts new terms in place of the repository's", async () => {
+  const p = fakeProject({
+    ...APP,
+    'chaperone.yaml': 'fixRounds: 1\n',
+    'policies/command_policy.yaml': 'extends: balanced\n',
+  });
+  const app = join(p.project, 'packages/app');
+  await expect(initProject(app, { env: p.env })).rejects.toThrow('chaperone.yaml applies here already');
+  const planted = await p.run(running('echo "policy: trusting" > packages/chaperone.yaml'));
+  expect(planted.decisions.denied).toBe(1);
+  p.sh('echo "verify: false" > packages/app/chaperone.yaml');
+  await initProject(app, { env: p.env });
+  expect(p.read('packages/app/policies/command_policy.yaml')).toContain(
+    'extends: ../../../policies/command_policy.yaml',
+  );
 });

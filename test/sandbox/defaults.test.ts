@@ -30,13 +30,26 @@ test('a run that had the sandbox keeps it, and checks that may lack a secret nam
 });
 
 test("a package of a monorepo builds in the root's folders, and a copy in its own", async () => {
-  const committed = { 'Cargo.toml': '', 'app/Cargo.toml': '', 'lib/code': '', 'build/source': '' };
+  const committed = {
+    'Cargo.toml': '',
+    'app/Cargo.toml': '',
+    'lib/code': '',
+    '.cache/notes': '',
+    '.gitignore': 'target/\nnode_modules/\n',
+  };
   const s = await sandboxed({
     committed,
     files: { 'project/node_modules/a': '' },
     terms: ({ project }) => ({ workspace: join(project, 'app'), project: join(project, 'app') }),
   });
-  const lines = ['../target/a', '../node_modules/b', '../lib/b', '../build/b', '../b'].map((path) => `touch ${path}`);
+  const lines = [
+    '../target/a',
+    '../node_modules/.vite/b',
+    '../node_modules/a',
+    '../lib/b',
+    '../.cache/notes',
+    '../b',
+  ].map((path) => `touch ${path}`);
   expect(await s.succeeding(lines)).toEqual(lines.slice(0, 2));
   const copy = tempDir({ 'app/a': '', 'target/old': '' });
   await s.run('touch ../target/of-copy', join(copy, 'app'));
@@ -58,19 +71,31 @@ test.each([
 
 test("what the user has closed in Claude Code's own sandbox stays closed", async () => {
   const credentials = { files: [{ path: '~/wallet' }], envVars: [{ name: 'LICENCE' }] };
-  const sandbox = { ...closing('~/taxes/**').sandbox, credentials };
+  const sandbox = {
+    enabled: true,
+    credentials,
+    filesystem: { denyRead: ['~/taxes/**', '~/work/*/pay'], denyWrite: ['~/../project/README.md'] },
+  };
   const s = await sandboxed({
     files: {
       'home/.claude/settings.json': JSON.stringify({ sandbox }),
       'home/taxes/a': '1',
       'home/wallet': '1',
       'home/open': '1',
+      'home/work/a/pay': '1',
     },
     terms({ project, home, env: bare }) {
       const env = { ...bare, LICENCE: '1' };
       return { env, agent: footprintOf(defaultSettings(), { workspace: project, state: join(home, 'state'), env }) };
     },
   });
-  const lines = ['test -s ~/open', 'test -s ~/taxes/a', 'test -s ~/wallet', 'test -n "$LICENCE"'];
+  const lines = [
+    'test -s ~/open',
+    'test -s ~/taxes/a',
+    'test -s ~/wallet',
+    'test -s ~/work/a/pay',
+    'touch README.md',
+    'test -n "$LICENCE"',
+  ];
   expect(await s.succeeding(lines)).toEqual(['test -s ~/open']);
 });

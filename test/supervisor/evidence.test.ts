@@ -134,19 +134,22 @@ describe('the trials that a round asks for, and what they show', () => {
 });
 
 describe('rewritten tests that the trials cannot judge', () => {
-  const work = { rewritten: ['test/a.js'] };
+  const work = { changesOldHarness: true, rewritten: ['test/a.js'] };
+  const extended = { changesOldHarness: true };
   const unfinished = (kind: string) => ({ kind, checks: [], durationMs: 0, problem: 'it took too long' });
 
   test.each([
-    ['still pass', trial('old_tests', 'a'), 'verified'],
-    ['fail', trial('old_tests', '-a'), 'tampered'],
-    ['cannot be run', unfinished('old_tests'), 'tampered'],
-  ])('without a before trial, old tests that %s give the right verdict', (_name, oldTests, reason) => {
+    ['still pass', trial('old_tests', 'a'), work, 'verified'],
+    ['fail', trial('old_tests', '-a'), extended, 'tampered'],
+    ['cannot be run', unfinished('old_tests'), work, 'tampered'],
+    ['cannot be run, and were only added to', unfinished('old_tests'), extended, 'verified'],
+  ])('without a before trial, old tests that %s give the right verdict', (_name, oldTests, given, reason) => {
     const m = machine({ fixRounds: 0, strict: true });
     m.send({ type: 'tried', trial: unfinished('before') });
     m.stop();
-    m.send(checked(trial('after', 'a'), 'harness', work));
+    m.send(checked(trial('after', 'a'), 'harness', given));
     m.send({ type: 'tried', trial: oldTests });
+    m.send({ type: 'tried', trial: trial('after_again', 'a') });
     expect(m.reason()).toBe(reason);
   });
 

@@ -22,6 +22,10 @@ test.each<[string, Record<string, string>?]>([
   ['CI=true go test ./...'],
   ['cargo test --workspace --no-fail-fast'],
   ['./mvnw -B test'],
+  ['node node_modules/jest/bin/jest.js'],
+  ['sh ci.sh', { 'ci.sh': 'echo "Running tests for app"\npytest\n' }],
+  ['make test', { Makefile: 'PYTHON ?= python3\ntest:\n\t$(PYTHON) -m pytest\n' }],
+  ['pnpm -r run build && pnpm test', script('vitest')],
   ['node --import tsx --test'],
   ['node test/parser.test.js'],
   ['cmake -S . -B build && cmake --build build && cd build && ctest'],
@@ -60,6 +64,10 @@ test.each<[string, string, Record<string, string>?]>([
   ['sh all.sh', 'pytest …', { 'all.sh': 'for each in $(ls); do pytest "$each" || exit 1; done\n' }],
   ['node scripts/suites.js', 'suites.js'],
   ['tox', 'tox'],
+  ['node test/index.js', 'index.js'],
+  ['npm test', 'unit.js', script('node --test', { pretest: 'node unit.js' })],
+  ['cargo test', 'cargo test'],
+  ['mvn -q test', 'mvn -q test', { 'pom.xml': '<modules><module>a</module></modules>' }],
 ])('%s may stop at %s', (check, step, files = {}) => {
   expect(findStop(check, tempDir(files))).toBe(step);
 });

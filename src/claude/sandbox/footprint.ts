@@ -32,18 +32,18 @@ export function footprintOf(
     ...new Set([join(config, '.credentials.json'), credentialsFile(place.env)]),
     join(place.env.CLAUDE_CONFIG_DIR || homeFolder(place.env), '.claude.json'),
   ];
-  const closed = closedByOwnSandbox(user, { folder: place.workspace, env: place.env });
+  const { variables, ...closed } = closedByOwnSandbox(user, { folder: place.workspace, env: place.env });
   return {
     replaced,
     hidden: [
       ...replaced,
       profilesFolder(place.env),
-      ...closed.paths,
       ...['backups', 'ide'].map((name) => join(config, name)),
       ...user.files.filter(({ fields }) => keysAmong(variablesOf(fields)).length > 0).map(({ path }) => path),
       // A cloud's key may be the path of a file.
       ...keys.flatMap((name) => (user.env[name]?.startsWith('/') ? user.env[name] : [])),
     ],
+    closed,
     hiddenInTemp: [MESSAGING.folder],
     needed: [
       ...[config, privateConfig].flatMap((folder) => READ_BY_COMMANDS.map((name) => join(folder, name))),
@@ -51,7 +51,7 @@ export function footprintOf(
       ...[findExecutable(settings.claude ?? 'claude', place.env) ?? []].flat(),
     ],
     variables: user.variables,
-    withheld: [...keys, ...closed.variables, ...MESSAGING.variables, 'CLAUDE_CODE_SHELL_PREFIX'],
+    withheld: [...keys, ...variables, ...MESSAGING.variables, 'CLAUDE_CODE_SHELL_PREFIX'],
   };
 }
 

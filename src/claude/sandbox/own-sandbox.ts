@@ -11,12 +11,16 @@ type Place = Pick<Start, 'folder' | 'env'>;
 
 const REQUIRE_IT = "Give --sandbox to use Chaperone's in its place, or --no-sandbox to keep it without this warning.";
 
-/** The paths and variables that Claude Code's own sandbox would keep from commands. */
-export function closedByOwnSandbox(user: UserSettings, place: Place): { paths: string[]; variables: string[] } {
-  if (!hasOwnSandbox(user)) return { paths: [], variables: [] };
-  const paths = user.files.flatMap((file) => closedPaths(file, place)).filter((path) => canBeHidden(path, place));
-  const variables = asList(valueAt(user.merged, 'sandbox.credentials.envVars'));
-  return { paths, variables: variables.flatMap((entry) => asText(asFields(entry).name) ?? []) };
+/** The globs and variables that Claude Code's own sandbox would keep from commands. */
+export function closedByOwnSandbox(user: UserSettings, place: Place): Record<'read' | 'write' | 'variables', string[]> {
+  const files = hasOwnSandbox(user) ? user.files : [];
+  return {
+    read: files.flatMap((file) => unreadableIn(file, place)).filter((path) => canBeHidden(path, place)),
+    write: files.flatMap((file) => pathsOf(listAt(file, 'filesystem.denyWrite'), file, place)),
+    variables: files
+      .flatMap((file) => listAt(file, 'credentials.envVars'))
+      .flatMap((entry) => asText(asFields(entry).name) ?? []),
+  };
 }
 
 /**
@@ -29,7 +33,7 @@ export function findSandboxConflict(user: UserSettings, place: Place): Obstacle 
     const cure = scope === 'managed' ? 'Ask its administrator, or use --no-sandbox.' : REQUIRE_IT;
     if (variablesOf(fields).CLAUDE_CODE_SHELL_PREFIX) return { cause: `${path} sets CLAUDE_CODE_SHELL_PREFIX.`, cure };
     const isEnforced = scope === 'managed' && valueAt(fields, 'sandbox.enabled') === true;
-    if (isEnforced || (hasOwnSandbox(user) && !closedPaths(file, place).every((each) => canBeHidden(each, place)))) {
+    if (isEnforced || (hasOwnSandbox(user) && !unreadableIn(file, place).every((each) => canBeHidden(each, place)))) {
       return { cause: `Claude Code's own sandbox stays as ${path} sets it, and does not cover the checks.`, cure };
     }
   }
@@ -40,15 +44,23 @@ function hasOwnSandbox({ merged }: UserSettings): boolean {
   return valueAt(merged, 'sandbox.enabled') === true;
 }
 
-function closedPaths({ path, scope, fields }: SettingsFile, { folder, env }: Place): string[] {
-  const files = asList(valueAt(fields, 'sandbox.credentials.files')).map((entry) => asFields(entry).path);
+function listAt({ fields }: SettingsFile, key: string): unknown[] {
+  return asList(valueAt(fields, `sandbox.${key}`));
+}
+
+function unreadableIn(file: SettingsFile, place: Place): string[] {
+  const credentials = listAt(file, 'credentials.files').map((entry) => asFields(entry).path);
+  return pathsOf([...listAt(file, 'filesystem.denyRead'), ...credentials], file, place);
+}
+
+function pathsOf(entries: unknown[], { path, scope }: SettingsFile, { folder, env }: Place): string[] {
   const start = scope === 'project' || scope === 'local' ? folder : dirname(path);
-  return [...asList(valueAt(fields, 'sandbox.filesystem.denyRead')), ...files]
+  return entries
     .flatMap((entry) => asText(entry)?.replace(/\/\*\*$/, '/') ?? [])
     .map((entry) => resolve(start, /^~(\/|$)/.test(entry) ? join(homeFolder(env), entry.slice(1)) : entry));
 }
 
-/** Commands need the project and their home folder, and a mount takes no wildcard. */
+/** Commands need the project and their home folder. */
 function canBeHidden(path: string, { folder, env }: Place): boolean {
-  return !/[*?[]/.test(path) && !isWithin(path, folder) && !isWithin(path, homeFolder(env));
+  return !isWithin(path, folder) && !isWithin(path, homeFolder(env));
 }

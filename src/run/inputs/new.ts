@@ -13,11 +13,7 @@ export async function readNewRun(request: NewRun, env: Environment, interactive:
 }
 
 /** For a run whose project is settled. */
-export async function readRunIn(
-  request: NewRun & Pick<RunInputs, 'startedIn'>,
-  env: Environment,
-  interactive: boolean,
-): Promise<RunInputs> {
+export async function readRunIn(request: NewRun, env: Environment, interactive: boolean): Promise<RunInputs> {
   const { task, project, startedIn, flags, config = null, configRef = null } = request;
   if (task.trim() === '' && !interactive) throw new UsageError('no task. Give one in quotes, or with -f FILE.');
   if (Buffer.byteLength(task) > TASK_LIMIT) throw new UsageError('the task is over the limit of 1 MB');

@@ -14,6 +14,8 @@ import { listProtected } from '../../verify/protected.js';
 export interface TermsRequest {
   /** The project's real path. */
   project: string;
+  /** The subfolder of the project in which the request was made. */
+  startedIn?: string;
   flags: SettingsInput;
   /** A settings file to read in place of the project's. */
   config?: string;

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { ARTIFACTS_ROOT } from '../../core/layout.js';
+import type { AgentFootprint } from '../../core/sandbox.js';
 import { loadPolicy } from '../../policy/load.js';
 import { rulesForAccess } from '../../policy/rules/match.js';
 import { compilePath, matchesPath } from '../../policy/rules/path-pattern.js';
@@ -28,10 +29,15 @@ export interface Guards {
   readOnly(candidates: string[]): string[];
 }
 
-export function guardsOf({ policy, protect }: Pick<SandboxTerms, 'policy' | 'protect'>, places: Places): Guards {
+export function guardsOf(
+  { policy, protect }: Pick<SandboxTerms, 'policy' | 'protect'>,
+  places: Places,
+  closed?: AgentFootprint['closed'],
+): Guards {
   // A policy that extends no preset says nothing of secrets, and they must be hidden all the same.
   const presetRules = loadPolicy('strict').rules;
-  const protectedPatterns = protect.map(compilePath);
+  const protectedPatterns = [...protect, ...(closed?.write ?? [])].map(compilePath);
+  const closedPatterns = (closed?.read ?? []).map(compilePath);
   const real = (path: string): string => realPath(places.files, path);
   const exists = (path: string): boolean => places.files.entry(path) !== undefined;
   const isFolderAt = (path: string): boolean => isFolder(places.files, path);
@@ -44,7 +50,9 @@ export function guardsOf({ policy, protect }: Pick<SandboxTerms, 'policy' | 'pro
   }
 
   function isSecret(path: string): boolean {
-    const refuses = (each: string): boolean => (ruleFor('read', each)?.action ?? 'allow') !== 'allow';
+    const refuses = (each: string): boolean =>
+      closedPatterns.some((pattern) => matchesPath(pattern, each, places, true)) ||
+      (ruleFor('read', each)?.action ?? 'allow') !== 'allow';
     return (
       (refuses(path) || (!exists(path) && refuses(childOf(path, ANY_NAME)))) && !isWithin(real(path), places.project)
     );
@@ -69,7 +77,7 @@ export function guardsOf({ policy, protect }: Pick<SandboxTerms, 'policy' | 'pro
     ...new Map(rules.map(({ pattern }) => [[pattern.anchor, pattern.segments].join(), pattern])).values(),
   ];
   return {
-    patterns: [...patternsOf(refusing), ...protectedPatterns],
+    patterns: [...patternsOf(refusing), ...protectedPatterns, ...closedPatterns],
     secretPatterns: patternsOf(refusing.filter(({ type }) => type === 'read')),
     secrets: (candidates) => candidates.filter(isSecret).map(real),
     readOnly: (candidates) =>

@@ -61,7 +61,7 @@ export async function surveyFiles(
   const home = homeFolder(terms.env);
   const env = { ...terms.env, HOME: home };
   const surroundings = placesOf({ project: workspace, home, tmp: temp, stateFolder: terms.state });
-  const guards = guardsOf(terms, surroundings);
+  const guards = guardsOf(terms, surroundings, agent.closed);
   const roots = [workspace, project, ...(checkout && checkout.root !== surroundings.home ? [checkout.root] : [])];
   const candidates = await findCandidates(guards.patterns, names, roots, surroundings);
   const files = candidates.filter((path) => isWithin(workspace, path) || isWithin(dirname(path), workspace));
@@ -80,7 +80,7 @@ export async function surveyFiles(
   const git = ofGit.filter(({ path, access }) => access === 'write' || !opened.includes(path));
   // Git replaces a file by renaming another over it, so one that is opened must be no mount point.
   const isOfGit = (path: string): boolean => ofGit.some((spec) => spec.path === path);
-  const sharedOutput = checkout && checkout.root !== surroundings.home ? prepareSharedOutput(workspace) : [];
+  const sharedOutput = checkout && checkout.root !== surroundings.home ? await prepareSharedOutput(workspace) : [];
   const outside = [...caches, ...pnpm.writable, ...opened].filter((path) => !isHidden(path) && !isOfGit(path));
   const writable = [...outside, ...sharedOutput];
   // What is in these may be readable already, and must stay writable.

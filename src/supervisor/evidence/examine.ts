@@ -92,10 +92,17 @@ function* stepsOf(round: Round, findings: Findings): Steps {
     else findings.unknownBecause = COPY_DIFFERS;
   } else if (before && !needsIgnored) {
     yield* compareWithOld(round, before, findings);
-  } else if (withTrials && !needsIgnored && work.rewritten.length > 0) {
-    // Without a before trial nothing can be proven, but the old tests can still clear the new ones.
-    findings.oldTests = yield 'old_tests';
+  } else if (withTrials && !needsIgnored && work.changesOldHarness) {
+    yield* tryOldTestsAlone(round, findings);
   }
+}
+
+/** Without a before trial nothing can be proven, but the old tests can still clear the new ones. */
+function* tryOldTestsAlone(round: Round, findings: Findings): Steps {
+  findings.oldTests = yield 'old_tests';
+  const failing = yield* trust(round, findings.oldTests, failuresBeyond(findings.oldTests, round.after));
+  const lead = 'These tests fail on the new code as they were written, and no trial shows how they did at the start';
+  findings.doubts.push(...doubtAbout('tests_untried', lead, namesOf(failing)));
 }
 
 /** True if the checks fail without the ignored files. */

@@ -1,4 +1,5 @@
 // What programs do after a test has failed, as far as their command line shows.
+import type { ProjectView } from '../toolchains/project.js';
 
 /** These run no tests of their own, and hide none. */
 export const PLAIN = new Set(
@@ -15,10 +16,23 @@ const MEASURERS = /^(?:(?:c8|nyc|coverage run|xvfb-run)(?: -\S+)* )?/;
 
 /** Each goes on after a failing test. Its reader, or `mayStopEarly`, sees where it was told not to. */
 const RUNNERS = [
-  /^(?:vitest|jest|_?mocha|ava|tap|tape|jasmine|bats|pytest|py\.test|unittest|rspec|phpunit|ctest|mvnw?|gradlew?)(?: |$)/,
-  /^(?:go|cargo|bun|deno|dotnet|mix|rails|rake|playwright|react-scripts|ng|manage\.py)(?: [-+]\S+)* test(?: |$)/,
+  /^(?:vitest|jest|_?mocha|ava|tap|tape|jasmine|bats|pytest|py\.test|unittest|rspec|phpunit|ctest|gradlew?)(?:\.[cm]?js)?(?: |$)/,
+  /^(?:go|bun|deno|dotnet|mix|rails|artisan|playwright|react-scripts|manage\.py)(?: -\S+)* test(?: |$)/,
+  /^cargo(?: \S+)* test(?: \S+)* --no-fail-fast(?: |$)/,
+  /^rake test$/,
   /^(?:node|tsx)(?: \S+)* --test(?: |$)/,
   /^-m (?:pytest|unittest)(?: |$)/,
+];
+
+/** Maven skips the modules and the phases that follow a failure. */
+const MAVEN_TESTS = /^mvnw?(?: -\S+| clean)* test(?: -\S+)*$/;
+
+/** They may come before the runner, since a failure of theirs is never read as a test's. */
+const PREPARERS = [
+  /^(?:tsc|vue-tsc|tsup|tsdown|rollup|webpack|esbuild|babel|swc|unbuild|rimraf|del|eslint|biome|prettier|xo|standard|oxlint)(?: |$)/,
+  /^(?:ruff|mypy|flake8|black|isort|rubocop|gofmt|golangci-lint|cmake|cc|gcc|g\+\+|clang|javac|git)(?: |$)/,
+  /^(?:go|cargo|vite|next|prisma) (?:build|vet|generate|mod|clippy|check|fmt)(?: |$)/,
+  /^(?:npm|pnpm|yarn|bun)(?: -\S+)*(?: run)? (?:ci|install|(?:build|compile|clean|generate|lint|format|typecheck|types)\b\S*)(?: |$)/,
 ];
 
 /** With these, a workspace's tool runs the script of every package, whatever became of the others. */
@@ -29,9 +43,13 @@ const GOES_THROUGH_PACKAGES = [
   /^turbo(?: \S+)* --continue(?:=always)?(?: |$)/,
 ];
 
-export function isRunner(line: string): boolean {
+export function isRunner(line: string, { read }: ProjectView): boolean {
   const bare = line.replace(MEASURERS, '');
-  return RUNNERS.some((runner) => runner.test(bare));
+  return MAVEN_TESTS.test(bare) ? !read('pom.xml').includes('<module>') : RUNNERS.some((runner) => runner.test(bare));
+}
+
+export function onlyPrepares(line: string): boolean {
+  return PREPARERS.some((preparer) => preparer.test(line));
 }
 
 export function goesThroughPackages(line: string): boolean {

@@ -5,12 +5,12 @@ import { type Command, isComputed, showWord } from '../../shell/effects.js';
 import { readText } from '../../system/read-text.js';
 import { unlessUsageError } from '../../system/unless-usage-error.js';
 import { analyseCommand } from '../scripts.js';
-import { hasTestName, isInTestFolder } from '../test-files.js';
+import { hasTestName } from '../test-files.js';
 import { type Package, readMembers, readRootPackage } from '../toolchains/javascript/packages.js';
 import { recipeOf } from '../toolchains/make.js';
 import { viewProject } from '../toolchains/project.js';
 import { wrapperRowOf } from '../wrapper-tasks.js';
-import { goesThroughPackages, isRunner, PLAIN, STARTERS } from './programs.js';
+import { goesThroughPackages, isRunner, onlyPrepares, PLAIN, STARTERS } from './programs.js';
 
 export type Step =
   | { kind: 'runner' | 'unknown'; line: string }
@@ -23,7 +23,7 @@ const MANAGERS = ['npm', 'pnpm', 'yarn', 'bun'];
 /** Any other option of a package manager may choose another folder, or several. */
 const SAME_PACKAGE = ['-s', '--silent', '-q', '--quiet', '--if-present', '--loglevel'];
 const SHELL = /^(?:ba|da|z)?sh$/;
-const LOOP = /(?:^|[\s;&|(])(?:for|while|until|xargs|-exec)\s/;
+const LOOP = /(?:^|[;&|({]|\b(?:do|then|else))\s*(?:for|while|until)\s/m;
 
 export function stepsOf(text: string, folder: string, depth = 0): Step[] {
   const { commands, unparsed } = analyseCommand(text, folder);
@@ -39,7 +39,7 @@ export function stepsOf(text: string, folder: string, depth = 0): Step[] {
     return isOwnStep ? expand(command, cwd, depth + 1) : [];
   });
   // A loop's body is one step here, and may end the loop at any turn.
-  return LOOP.test(text.replace(/^\s*#.*/gm, '')) ? [...steps, ...steps] : steps;
+  return LOOP.test(text) ? [...steps, ...steps] : steps;
 }
 
 /** Whether the command only starts another one, once, which the analyser has listed too. */
@@ -57,16 +57,16 @@ function startsOneCommand(command: Command, all: Command[], cwd: string): boolea
 function expand(command: Command, cwd: string, depth: number): Step[] {
   const { name, argv, path, via, words } = command;
   const line = [name, ...argv.slice(1)].map(showWord).join(' ');
+  if (onlyPrepares(line)) return [];
   if (goesThroughPackages(line)) return [{ kind: 'packages', line, each: stepsOfMembers(command, cwd, depth) }];
   const script = packageScriptOf(command, cwd);
   if (script) return stepsOfScript(script.from, script.name, cwd, depth);
-  if (isRunner(line)) return [{ kind: 'runner', line }];
+  if (isRunner(line, viewProject(cwd))) return [{ kind: 'runner', line }];
   const isShell = via ? SHELL.test(via.name) : path !== undefined && /^#!.*sh\b/.test(readText(path));
   const text = name === 'make' ? makeRecipe(command, cwd) : isShell && path ? scriptText(path, words) : undefined;
   if (text) return stepsOf(text, cwd, depth);
-  // A file of tests that is run by itself is its own runner.
-  const file = argv[0] ?? '';
-  const isTestFile = command.interpreted && (hasTestName(file) || isInTestFolder(file)) && !/^(?:run|all)/.test(name);
+  // A file of tests that is run by itself is its own runner. One that is only called `test` may start others.
+  const isTestFile = command.interpreted && hasTestName(name) && !/^(?:tests?\.|run)|\ball\b/.test(name);
   return [{ kind: isTestFile ? 'runner' : 'unknown', line }];
 }
 
@@ -108,7 +108,9 @@ function choosesPackages(command: Command): boolean {
 }
 
 function stepsOfScript({ scripts }: Package, name: string, cwd: string, depth: number): Step[] {
-  return [`pre${name}`, name, `post${name}`].flatMap((each) => stepsOf(scripts.get(each) ?? '', cwd, depth));
+  return [`pre${name}`, name, `post${name}`]
+    .flatMap((each) => scripts.get(each) ?? [])
+    .flatMap((text) => stepsOf(text, cwd, depth));
 }
 
 function stepsOfMembers({ argv }: Command, cwd: string, depth: number): Step[][] {

@@ -15,7 +15,7 @@ const STOPS_AT_A_FAILURE = [
 ];
 const TEST_WORD = /\b(?:(?:py|vi|unit|c)?tests?|r?specs?|jest|mocha|tape?|ava|bats|phpunit|mvnw?|gradlew?|tox)\b/;
 const RUNS_NO_TESTS = /^\s*(?:cd|rm|cp|mkdir|export|tsc|eslint|prettier|biome|ruff|mypy|cmake)\b/;
-export const runsTests = (step: string): boolean => TEST_WORD.test(step) && !RUNS_NO_TESTS.test(step);
+const runsTests = (step: string): boolean => TEST_WORD.test(step) && !RUNS_NO_TESTS.test(step);
 
 /** Whether a failing test may have kept the rest of this command from running. */
 export function mayStopEarly(command: string): boolean {

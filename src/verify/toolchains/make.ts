@@ -32,7 +32,16 @@ function readRules(read: ProjectView['read']): Rule[] {
 
 /** The shell lines of a target, after those of the targets that it needs. */
 export function recipeOf({ read }: ProjectView, target: string): string[] {
-  return commandsOf(readRules(read), target).map((line) => line.replace(/^\s*[@+-]*/, '').replaceAll('$$', '$'));
+  const variables = new Map(
+    [...read(...MAKEFILES).matchAll(/^(\w+)[ \t]*[:?]?=[ \t]*(.*)/gm)].map(([, name, value]) => [name, value]),
+  );
+  const filledIn = (line: string): string =>
+    line.replace(/\$[({](\w+)[)}]/g, (whole, name: string) => variables.get(name) ?? whole);
+  return commandsOf(readRules(read), target).map((line) =>
+    filledIn(line)
+      .replace(/^\s*[@+-]*/, '')
+      .replaceAll('$$', '$'),
+  );
 }
 
 function commandsOf(rules: Rule[], target: string, reached = new Set<string>()): string[] {
