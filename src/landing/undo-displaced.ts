@@ -1,4 +1,4 @@
-// The user's versions that an undo cannot put back in place, because the user has written the file again since.
+// The user's versions that an undo cannot put back in place, because the user may have written the file again since.
 
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
@@ -26,6 +26,6 @@ export async function saveDisplaced(
     const copy = join(folder, posix.basename(name));
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     writeFileSync(copy, content, { mode: 0o600 });
-    return `Your ${name} from before the run changed it is in ${copy}`;
+    return `Your earlier version of ${name} is in ${copy}`;
   });
 }

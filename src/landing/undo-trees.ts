@@ -67,7 +67,7 @@ export async function treesToUndo(
   return { before, after, changes, modes, notes };
 }
 
-/** Names each file of the run's diff that does not come back as that diff began. */
+/** Names each of the run's files that does not come back as its diff began. */
 async function describeShared(
   { result }: EndedRun,
   store: Store,
@@ -76,8 +76,8 @@ async function describeShared(
 ): Promise<string[]> {
   const shared = new Set(diffFrom === undoTo ? [] : pathsOf(await listTreeChanges(store, diffFrom, undoTo)));
   const undone = new Set(pathsOf(changes));
-  return result.changes.files.flatMap(({ path: name }) => {
-    const path = fromProjectPath(store, name);
+  const inDiff = result.changes.files.map(({ path }) => fromProjectPath(store, path));
+  return [...new Set([...inDiff, ...undone])].flatMap((path) => {
     const file = readablePath(path);
     if (undone.has(path)) {
       return shared.has(path)

@@ -1,7 +1,11 @@
 // Undo takes back what the run did, and nothing else.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
+import { changeOf } from '../../src/landing/ended-run.js';
+import { readAuthorship, writeAuthorship } from '../../src/workspace/authorship/record.js';
+import { closeAuthorship } from '../../src/workspace/authorship/unwatched.js';
 import { chaperone } from '../support/cli.js';
 import { countGit, sh as shIn } from '../support/repository.js';
 import { tempDir } from '../support/temp.js';
@@ -82,15 +86,15 @@ test("what the run does to the user's newer work is undone, and a file that both
   ]);
   expect(sh('ls')).not.toMatch(/moved|old-notes/);
   expect(notes.join('\n')).toMatch(/b.txt stays as it is.*\n(.*\n)*notes stays as it is/);
-  expect(readFileSync(notes.at(-1).replace(/^Your notes .* is in /, ''), 'utf8')).toBe('one\n');
+  expect(readFileSync(notes.at(-1).replace(/^Your earlier version of notes is in /, ''), 'utf8')).toBe('one\n');
 });
 
 test('what changes while a process of the run lives stays in the diff, and undo names and leaves it', async () => {
   const { run, undo, sh, read } = project();
   const pipes = tempDir({
-    'later.sh': '#!/bin/sh\ncat $1 > /dev/null; echo late > late.txt; echo > $2; exec sleep 600\n',
+    'later.sh': '#!/bin/sh\ncat $1 > /dev/null; echo late > late.txt; rm draft.md; echo > $2; exec sleep 600\n',
   });
-  sh(`mkfifo ${pipes}/go ${pipes}/done`);
+  sh(`mkfifo ${pipes}/go ${pipes}/done; echo draft > draft.md`);
   const result = await run(async (agent) => {
     const options = { cwd: agent.workspace, env: agent.host.env, extendEnv: false, stdio: 'ignore' } as const;
     await agent.within(() =>
@@ -100,8 +104,10 @@ test('what changes while a process of the run lives stays in the diff, and undo 
     sh(`echo > ${pipes}/go; cat ${pipes}/done`);
     await agent.stop();
   });
-  expect(changed(result)).toEqual(['b.txt', 'late.txt']);
-  expect(await undo(result)).toMatchObject({ files: ['b.txt'], notes: [expect.stringMatching(/^late.txt stays/)] });
+  expect(changed(result)).toEqual(['b.txt', 'draft.md', 'late.txt']);
+  const { files, notes } = await undo(result);
+  expect([files, notes[1]]).toEqual([['b.txt'], expect.stringMatching(/^late.txt stays/)]);
+  expect(readFileSync(notes[2].replace(/^Your earlier version of draft.md is in /, ''), 'utf8')).toBe('draft\n');
   expect(read('late.txt')).toBe('late\n');
 });
 
@@ -187,6 +193,33 @@ test('a call that changes only files starts no git', async () => {
     await agent.stop();
   });
   expect.assertions(1);
+});
+
+test('a change that the kernel does not announce stays in the diff', async () => {
+  const { run, sh } = project();
+  const link = `${tempDir()}/link`;
+  sh(`ln a.txt ${link}`);
+  // The user's file has the folder read again, which finds the agent's older change.
+  const result = await run(async (agent) => {
+    await agent.within(() => sh(`echo agent > ${link}`));
+    // The clocks of files and of the supervisor may be 20 ms apart.
+    await expect.poll(() => Date.now() - statSync(link).ctimeMs).toBeGreaterThan(50);
+    await agent.endReply();
+    sh('echo draft > draft.md');
+    await agent.stop();
+  });
+  expect(changed(result)).toEqual(['a.txt']);
+});
+
+test('after the death of a supervisor, what it had not yet seen is in doubt', async () => {
+  const { play, undo, sh, read, ended } = project();
+  const result = await play(['echo agent | tee a.txt b.txt']);
+  const { store } = await changeOf(await ended(result));
+  writeAuthorship(store, { ...readAuthorship(store), openSince: statSync(join(store.project, 'b.txt')).ctimeMs });
+  sh('echo mine >> b.txt');
+  await closeAuthorship(store);
+  expect(await undo(result)).toMatchObject({ outcome: 'undone', notes: [expect.stringMatching(/^b.txt /)] });
+  expect([read('a.txt'), read('b.txt')]).toEqual([lines(), 'agent\nmine\n']);
 });
 
 test('list does not advise merging a run that was undone', async () => {

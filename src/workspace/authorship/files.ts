@@ -32,7 +32,8 @@ export async function noteFileChanges(store: Store, record: Authorship, changes:
       noteRunsChange(record, change);
       continue;
     }
-    if (isRuns && !record.byRun.get(path)?.isOverlaid) overlaid.push(path);
+    const isFirstDoubt = author === 'unknown' && !record.inDoubt.has(path) && before !== undefined;
+    if (isRuns ? !record.byRun.get(path)?.isOverlaid : isFirstDoubt) overlaid.push(path);
     if (isRuns) record.byRun.set(path, { path, before: after, after, isOverlaid: true });
     if (author === 'unknown') record.inDoubt.add(path);
     if (author === 'user' && !isRuns && !record.inDoubt.has(path)) ofUser.add(path);

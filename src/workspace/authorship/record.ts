@@ -25,7 +25,7 @@ export interface Authorship {
   inDoubt: Set<GitPath>;
   /** The files that someone else has changed, and that `undoTo` cannot hold, such as ignored ones. */
   unkept: Set<GitPath>;
-  /** Uncommitted versions of the user's that the run changed, and that `undoTo` has dropped for a later one. */
+  /** Uncommitted versions of the user's that the run may have changed, and that `undoTo` has dropped for a later one. */
   displaced: { path: GitPath; entry: string }[];
   /** Missing without a repository. */
   git?: GitAuthorship;
