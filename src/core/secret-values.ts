@@ -61,6 +61,7 @@ const GUESSABLE = new RegExp(
   'i',
 );
 const QUANTITY = /^v?\d[\d.]{0,8}[a-z]{0,2}$/i;
+const SWITCH_VALUE = /^[a-z_]{1,12}$/;
 const PIN = /^\d{6,}$/;
 const ADDRESS = /^[a-z][a-z\d+.-]*:\/\/|^(?:[\w.+-]+@)?[a-z\d-]+(?:\.[a-z\d-]+)*\.[a-z]{2,}(?::\d+)?$/;
 const PASSWORD_IN_VALUE = /:\/\/[^\s:/@]*:([^\s/@]+)@|\b(?:password|pwd|accountkey)=([^\s;&]+)/i;
@@ -116,7 +117,9 @@ function judge(words: string, value: string, breadth: Breadth): Standing {
   if (PLAIN_VALUES.some((shape) => shape.test(value))) return undefined;
   if (QUANTITY.test(value) && !(PIN.test(value) && NAMES_PASSWORD.test(words))) return undefined;
   const certain = NAMES_PUBLIC.test(words) || GUESSABLE.test(value) ? 'possible' : 'certain';
-  if (holdsToken(value) || NAMES_SECRET.test(words)) return certain;
+  // Other programs have switches with such names, as in `use_token: always`.
+  const mayBeSwitch = breadth === 'named' && SWITCH_VALUE.test(value) && !NAMES_PASSWORD.test(words);
+  if (holdsToken(value) || (NAMES_SECRET.test(words) && !mayBeSwitch)) return certain;
   if (isShort(value)) return undefined;
 
   const hasSecretName = SECRET_NAME.test(words);

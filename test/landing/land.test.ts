@@ -121,10 +121,15 @@ test('a conflict goes back to the same conversation, whose changes then count fr
 
   await handBack(await ended(first), { tip: sh('git rev-parse night') }, { env });
   let found = {};
-  const lazy = await resume(first.runId, async (agent) => {
-    found = { ...agent.briefing, text: readFileSync(join(agent.workspace, 'a.txt'), 'utf8') };
-    await agent.stop();
-  });
+  const lazy = await resume(
+    first.runId,
+    async (agent) => {
+      found = { ...agent.briefing, text: readFileSync(join(agent.workspace, 'a.txt'), 'utf8') };
+      await agent.stop();
+    },
+    { flags: { fixRounds: 0 } },
+  );
+  expect(lazy.reason).toBe('conflict_markers');
   expect(found).toMatchObject({
     sessionId: first.sessionId,
     prompt: expect.stringContaining('- a.txt'),

@@ -51,6 +51,7 @@ test("finds the secrets in the user's own files that the policy hides", () => {
     '.netrc': 'machine example.invalid login someone password second-secret-2',
     '.pgpass': 'db:5432:app:app:third-secret-3',
     '.git-credentials': 'https://someone:fourth-secret-4@example.invalid',
+    '.claude.json': '{"features": {"refresh_token": "control"}, "userID": "0a1b2c3d4e5f60718293a4b5c6d7e8f9"}',
     'notes/.env': 'API_KEY=of-another-project-5',
   });
   const found = new Set(certainIn(tempDir(), { env: { HOME: home } }));
