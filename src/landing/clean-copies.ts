@@ -6,7 +6,7 @@ import type { StoredRun } from '../journal/overview.js';
 import { readView } from '../journal/read.js';
 import { openRunStore } from '../runs/store.js';
 import { listWritten } from '../verify/written.js';
-import { dropCopies, listCopied, listRestorable } from '../workspace/store/drop-data.js';
+import { dropCopies, listChangedByRun, listCopied } from '../workspace/store/drop-data.js';
 import { removeOldCopies } from '../workspace/store/upgrade.js';
 
 export interface CleanedCopies {
@@ -23,7 +23,7 @@ interface Request {
   dryRun?: boolean;
 }
 
-/** Removes the copies that undo has no use for. `runs` are newest first. */
+/** Removes the copies of the files that a run left alone. `runs` are newest first. */
 export async function cleanCopies(runs: StoredRun[], { named, dryRun }: Request): Promise<CleanedCopies[]> {
   const chosen = new Set(named);
   const inUse = new Set<string>();
@@ -50,11 +50,10 @@ async function removeCopies({ folder }: StoredRun, isNamed: boolean, dryRun: boo
   if (!view?.baseline?.tree || !existsSync(folder.baseline)) return [];
   const { workspace } = view.started;
   const store = await openRunStore(folder, { project: workspace }, view.baseline);
-  const restorable = isNamed || !existsSync(workspace) ? [] : await listRestorable(store);
-  const data = listCopied(store).filter((path) => !restorable.includes(path));
-  // These serve only the trials of a resumed run, which have no use for a file that is gone.
+  const kept = isNamed ? [] : listChangedByRun(store);
+  const data = listCopied(store).filter((path) => !kept.includes(path));
   const written = listWritten(store.folder).flatMap(({ path, original }) =>
-    original !== null && (isNamed || !existsSync(join(workspace, path))) ? { path, original } : [],
+    original !== null && isNamed ? { path, original } : [],
   );
   if (!dryRun) {
     const snapshots = [view.closed?.tree, view.evidence?.tree].flatMap((tree) => tree ?? []);

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inflateSync } from 'node:zlib';
 import { expect, test } from 'vitest';
@@ -40,14 +40,20 @@ test('clean removes the copy of a deleted .env, and keeps what undo needs', asyn
   expect(read('a.txt')).toBe('new\n');
 });
 
-test.each([
-  ['the file is deleted', 'local.json'],
-  ['the project is gone', '.'],
-])('once %s, undo cannot use its copy, so that goes too', async (_name, path) => {
-  const { stored, cleanCopies, project } = await afterRun();
-  rmSync(join(project, path), { recursive: true });
+test('the copy of a file that the run changed stays, whatever has become of the file or the project', async () => {
+  const { run, stored, cleanCopies, project, undo, read } = await afterRun();
+  const file = join(project, 'local.json');
+  writeFileSync(file, 'made anew by the app\n');
   await cleanCopies();
-  expect([stored(), await cleanCopies()]).toEqual([[], []]);
+  rmSync(file);
+  await cleanCopies();
+  renameSync(project, `${project}-moved`);
+  await cleanCopies().finally(() => renameSync(`${project}-moved`, project));
+  expect(stored()).toEqual(['kept-in-local']);
+
+  writeFileSync(file, 'changed\n');
+  await undo(run);
+  expect(read('local.json')).toBe(FILES['local.json']);
 });
 
 test('a run that is named loses all its copies, as does the run that it resumes, and undo says so', async () => {

@@ -2,27 +2,19 @@
 
 import { readAuthorship } from '../authorship/record.js';
 import { git, gitText } from '../git.js';
-import { fileAt, type GitPath, pathOfListed, pathsIn, statsAt } from '../paths.js';
+import { type GitPath, pathOfListed, pathsIn } from '../paths.js';
 import { removeFromIndex, withIndexOf } from '../trees.js';
 import { readLedger } from './byproducts.js';
 import { dropObjects } from './objects.js';
-import { fromProjectPath, toProjectPath } from './shadow.js';
+import { fromProjectPath } from './shadow.js';
 import type { DataChange, Store } from './store.js';
 import { writeRecord } from './store.js';
 
-/** The files that undo can still put back: the run changed them, and they are as it found them or as it left them. */
-export async function listRestorable(store: Store): Promise<string[]> {
-  const { tree, atEnd } = store.record.data ?? {};
-  if (tree === undefined) return [];
+/** The files of which the store may have the only old version, since the run changed or removed them. */
+export function listChangedByRun(store: Store): string[] {
+  const atEnd = store.record.data?.atEnd;
   // Without a note of the run's end, any of the files may have been changed by it.
-  if (atEnd?.tree === undefined) return listCopied(store);
-  const [before, after] = await Promise.all([blobsIn(store, tree), blobsIn(store, atEnd.tree)]);
-  const restorable: string[] = [];
-  for (const [path, blob] of before) {
-    if (blob === after.get(path)) continue;
-    if ([blob, after.get(path)].includes(await blobOnDisk(store, path))) restorable.push(toProjectPath(store, path));
-  }
-  return restorable;
+  return atEnd?.tree === undefined ? listCopied(store) : atEnd.changes.map(({ path }) => path);
 }
 
 export function listCopied({ record }: Store): string[] {
@@ -76,11 +68,4 @@ async function blobsIn(store: Store, tree: string): Promise<Map<GitPath, string>
 async function blobsInAll(store: Store, trees: (string | undefined)[]): Promise<Set<string>> {
   const listings = await Promise.all([...new Set(trees)].flatMap((tree) => (tree ? blobsIn(store, tree) : [])));
   return new Set(listings.flatMap((blobs) => [...blobs.values()]));
-}
-
-/** Nothing is written to the store. Undefined where the file is gone, and empty where something else is in its place. */
-async function blobOnDisk(store: Store, path: GitPath): Promise<string | undefined> {
-  const stats = statsAt(store.cwd, path);
-  if (!stats?.isFile()) return stats && '';
-  return gitText(['hash-object', '--no-filters', '--', fileAt(store.cwd, path).toString()], store);
 }
