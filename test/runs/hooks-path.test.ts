@@ -5,8 +5,8 @@ import { noteHooksPath, restoreHooksPath } from '../../src/runs/hooks-path.js';
 import { repositoryWith, sh } from '../support/repository.js';
 import { tempDir } from '../support/temp.js';
 
-function repositoryWithHooks(path: string) {
-  const [cwd, state] = [repositoryWith({ a: '' }), tempDir()];
+function repositoryWithHooks(path: string, state = tempDir()) {
+  const cwd = repositoryWith({ a: '' });
   const set = (value: string) => sh(cwd, `git config core.hooksPath "${value}"`);
   set(path);
   /** Gives the function that closes the run, which gives the setting as it is left. */
@@ -32,9 +32,17 @@ test('a path that was made absolute is put back, also by a run that began meanwh
 test.each([
   ['/opt/hooks', '/opt/hooks'],
   ['.husky/_', '/opt/hooks'],
+  ['.githooks', '/opt/company/.githooks'],
 ])("the user's own choice stays: %s, and then %s", async (first, later) => {
   const { set, startRun } = repositoryWithHooks(first);
   const close = await startRun();
   set(later);
   expect(await close()).toEqual([[], later]);
+});
+
+test("a live run in another repository does not make the user's own absolute path relative", async () => {
+  const state = tempDir();
+  await repositoryWithHooks('.githooks', state).startRun();
+  const close = await repositoryWithHooks('$PWD/.githooks', state).startRun();
+  expect(await close()).toEqual([[], expect.stringMatching(/^\/.*\.githooks$/)]);
 });
