@@ -18,6 +18,7 @@ import { type GitOptions, git, gitText } from '../workspace/git.js';
 import { refuseIfLocked } from '../workspace/git-locks.js';
 import { changeFiles } from '../workspace/place-files.js';
 import { takeBaseline } from '../workspace/store/baseline.js';
+import { readRecord, writeRecord } from '../workspace/store/store.js';
 import { withIndexOf } from '../workspace/trees.js';
 import type { EndedRun } from './ended-run.js';
 import { checkTermsOf } from './ended-run.js';
@@ -59,6 +60,7 @@ export async function handBack(run: EndedRun, { tip, failures = [] }: HandBack, 
       ownBranch: branch,
       ownPaths: Object.keys(lent),
     });
+    noteConflicts(handedBackStore(folder), merged.conflicts);
     await changeFiles(worktree, { from: tip, to: merged.tree });
     writeHandedBack(folder, {
       startedAt,
@@ -71,6 +73,12 @@ export async function handBack(run: EndedRun, { tip, failures = [] }: HandBack, 
   } finally {
     lock.release();
   }
+}
+
+/** Each run that resumes this one copies the store, and so knows where to look for markers. */
+function noteConflicts(store: string, conflicts: string[]): void {
+  const record = readRecord(store);
+  if (record) writeRecord(store, { ...record, conflicts });
 }
 
 async function refuseLaterWork(run: EndedRun): Promise<void> {

@@ -15,6 +15,7 @@ import { describeWork } from '../verify/work.js';
 import { findConflictMarkers } from '../workspace/merge-trees.js';
 import { NO_CHANGES } from '../workspace/store/changes.js';
 import { takeSnapshot } from '../workspace/store/snapshot.js';
+import type { Store } from '../workspace/store/store.js';
 import type { RunContext } from './live/context.js';
 import { checkInPlace } from './trials/in-place.js';
 
@@ -91,11 +92,17 @@ async function lookAtWork(context: RunContext, observe: Observe): Promise<Findin
       mayChange: inputs.settings.mayChange ?? [],
     }),
     inspectWork(store, recorder.view(), folder.patch, context.secrets),
-    // Only a run that resumes another can have been handed a conflict.
-    inputs.continuation ? findConflictMarkers(store, store.baseline.tree, snapshot.tree) : [],
+    findUnresolved(store, snapshot.tree),
   ]);
   const isFlawed = leaks.length > 0 || conflicts.length > 0;
   return { work, changes, unchanged, weakenedTests, ...(isFlawed && { flaws: { secrets: leaks, conflicts } }) };
+}
+
+/** Anywhere but in a file that conflicted, such a line is content, as in a fixture. */
+async function findUnresolved(store: Store, tree: string): Promise<string[]> {
+  const { conflicts = [] } = store.record;
+  if (conflicts.length === 0) return [];
+  return (await findConflictMarkers(store, store.baseline.tree, tree)).filter((path) => conflicts.includes(path));
 }
 
 /** A server that the agent started before its last change may still be serving the old code to the checks. */

@@ -30,13 +30,14 @@ test("the agent may leave a folder that it has made, and may not write the user'
   expect(answers[3].reason).toContain('use a subshell');
 });
 
-test('under merge --resolve, conflict markers go back to the agent and never pass', async () => {
+test('under merge --resolve, markers in the files that conflicted go back to the agent and never pass', async () => {
   const p = landingProject();
   const run = await p.inWorktree({ 'a.txt': lines({ 1: 'agent' }) }, { fixRounds: 1 });
   p.commit({ 'a.txt': lines({ 1: 'user' }) });
   let told = '';
   let resumed: unknown;
   const leaveMarkers = async (agent) => {
+    await agent.edit({ 'fixture.txt': `>>>>>>> ${'a1'.repeat(20)}\n` });
     told = (await agent.stop()).reason;
     await agent.stop();
   };

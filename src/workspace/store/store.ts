@@ -29,6 +29,8 @@ export interface StoreRecord {
   repository?: RepositoryAtStart;
   /** Missing if it is not known what data there was. */
   data?: StoredData;
+  /** The files that conflicted, where the work was handed back onto this baseline. From the repository's root. */
+  conflicts?: string[];
   /** Set in an upgraded store whose trees hold files as git stores them, and not as they lay on the disk. */
   holdsConvertedFiles?: true;
 }
