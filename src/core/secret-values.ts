@@ -30,19 +30,26 @@ const SECRET_NAME =
 const SETTING_NAME = /_(?:FILE|PATH|DIR|SOCK|HELPER|NAME|TYPE|MODE|METHOD|MS)$/i;
 
 const PASSWORD = 'PASS(?:W(?:OR)?D|PHRASE|CODE)|(?:^|_|SSH|DB|PG)(?:PASS|PW)|(?:_|SSH|DB|PG)PWD';
-const KEY = `${anyOf('API ACCESS PRIVATE MASTER SECRET SIGNING ENCRYPTION LICEN[CS]E')}_?KEY`;
+const KEY = `${anyOf('API ACCESS PRIVATE MASTER SECRET SIGNING ENCRYPTION JWT HMAC LICEN[CS]E')}_?KEY`;
 const STAGE = `(?:_?\\d+|_${anyOf('PROD PRODUCTION STAGING LIVE DEV TEST LOCAL OLD NEW')})?`;
 const NAMES_PASSWORD = new RegExp(`(?:${PASSWORD})${STAGE}$`);
 /** The value is the secret itself, as that of `DB_PASSWORD` is and that of `PASSWORD_HASHER` is not. */
 const NAMES_SECRET = new RegExp(`(?:${PASSWORD}|${KEY}|SECRET|TOKEN|_PAT)${STAGE}$`);
+/** The value may be a secret, or say where one is or what it is called, as with `S3_KEY` and `AUTH_COOKIE`. */
+const MAY_NAME_SECRET = new RegExp(`(?:KEY|AUTH|CREDENTIAL|COOKIE|SALT|WEBHOOK|DSN)S?${STAGE}$`);
+/** Other words may follow to say whose it is, as in `DB_PASSWORD_ADMIN`. */
+const MENTIONS_SECRET = new RegExp(`(?:${PASSWORD}|${KEY}|SECRET|TOKEN|_PAT)S?(?:_|$)`);
+const NAMES_ADDRESS = /(?:^|_)(?:UR[LI]|ENDPOINT|CALLBACK|ORIGIN)S?$/;
 const NAMES_SETTING = new RegExp(
   `(?:^|_)${anyOf(`FILE PATH DIR SOCK HELPER NAME TYPE MODE METHOD MS ID ADDRESS USER USERNAME LOGIN EMAIL HOST HOSTNAME
     DOMAIN PORT REGION ZONE BUCKET DATABASE SCHEMA ENV ENVIRONMENT LEVEL PROVIDER STRATEGY DRIVER BACKEND ENGINE HASHER
     ALGORITHM ALG HEADER PREFIX SCOPES? AUDIENCE ISSUER REALM EXPIRY EXPIRES_IN EXPIRES_AT TTL LIFETIME TIMEOUT MODEL
-    FORMAT LOCALE TIMEZONE DESCRIPTION COMMENT`)}$`,
+    FORMAT LOCALE TIMEZONE DESCRIPTION COMMENT ENCODING CHARSET MECHANISM ALGO CIPHER CURVE DIGEST SCHEME PROTOCOL
+    POLICY PATTERN REGEX LENGTH SIZE ROUNDS FIELD PARAM COLUMN TABLE CLASS STORE STORAGE LOCATION ROUTE SUFFIX ALIAS`)}$`,
 );
 const NAMES_REVISION = /(?:^|_)(?:SHA|COMMIT|REVISION|VERSION|RELEASE)$/;
 /** Build tools send these to every browser. */
+const NAMES_BUNDLED = /^(?:VITE|REACT_APP|VUE_APP|NG_APP|GATSBY|STORYBOOK)_(?!.*(?:SECRET|PASS))/;
 const NAMES_PUBLIC = /(?:^|_)(?:PUBLIC|PUBLISHABLE|ANON)_|_DSN$/;
 
 const COMMON_WORD = anyOf(`true false null none undefined enabled disabled required optional default localhost
@@ -61,6 +68,16 @@ const GUESSABLE = new RegExp(
   'i',
 );
 const QUANTITY = /^v?\d[\d.]{0,8}[a-z]{0,2}$/i;
+const REVISION = /^v?\d+(?:[.-]\w+)+$|^(?:latest|stable|(?:aws)?current)$/i;
+const FILE_PATH = /^(?:[\w.-]+\/)+[\w.-]+\.[a-z][a-z\d]{1,4}$|^[\w.-]+\.(?:json|ya?ml|pem|key|p12|jks|csv|txt)$/;
+/** A word or two, as in `created_at`. */
+const PLAIN_NAME = /^(?!.*(?:secret|pass))[A-Za-z][a-z]{0,11}(?:[_.-][a-z]{1,12}|[A-Z][a-z]{1,11})?$/;
+/** A name with a number, as in `session_v2`. */
+const NUMBERED_NAME = /^(?!.*(?:secret|pass))(?:[a-z]+[_:/-])+[a-z]{0,2}\d+$/;
+/** Services give their objects such ids, and code names them. */
+const OBJECT_ID = /^(?:price|prod|plan|acct|cus|org|proj|asst|pk_live|pk_test)[_-][A-Za-z\d]+$/;
+/** Of the well-known tokens, only Google's keys and JSON Web Tokens are ever meant for a browser. */
+const BROWSER_TOKEN = /^(?:AIza|eyJ)/;
 const SWITCH_VALUE = /^[a-z_]{1,12}$/;
 const PIN = /^\d{6,}$/;
 const ADDRESS = /^[a-z][a-z\d+.-]*:\/\/|^(?:[\w.+-]+@)?[a-z\d-]+(?:\.[a-z\d-]+)*\.[a-z]{2,}(?::\d+)?$/;
@@ -113,10 +130,11 @@ export function findSecrets(name: string, text: string, breadth: Breadth): Secre
 }
 
 function judge(words: string, value: string, breadth: Breadth): Standing {
-  if (value.length < SHORTEST_SECRET || NAMES_REVISION.test(words)) return undefined;
+  if (value.length < SHORTEST_SECRET) return undefined;
+  if (NAMES_REVISION.test(words)) return judgeRevision(words.replace(NAMES_REVISION, ''), value, breadth);
   if (PLAIN_VALUES.some((shape) => shape.test(value))) return undefined;
   if (QUANTITY.test(value) && !(PIN.test(value) && NAMES_PASSWORD.test(words))) return undefined;
-  const certain = NAMES_PUBLIC.test(words) || GUESSABLE.test(value) ? 'possible' : 'certain';
+  const certain = isPublic(words, value) || GUESSABLE.test(value) ? 'possible' : 'certain';
   // Other programs have switches with such names, as in `use_token: always`.
   const mayBeSwitch = breadth === 'named' && SWITCH_VALUE.test(value) && !NAMES_PASSWORD.test(words);
   if (holdsToken(value) || (NAMES_SECRET.test(words) && !mayBeSwitch)) return certain;
@@ -127,12 +145,27 @@ function judge(words: string, value: string, breadth: Breadth): Standing {
     return NAMES_SETTING.test(words) ? 'possible' : certain;
   }
   if (NAMES_SETTING.test(words)) return undefined;
-  if (ADDRESS.test(value)) {
+  if (ADDRESS.test(value) || NAMES_ADDRESS.test(words)) {
     if (hasSecretName && hasRandomRun(value)) return certain;
     return /WEBHOOK|SECRET/.test(words) ? 'possible' : undefined;
   }
-  if (hasSecretName) return /^(?=.*\d)(?=.*[a-z])\S+$/i.test(value) ? certain : 'possible';
-  return breadth === 'any' && !/\s/.test(value) ? 'possible' : undefined;
+  const unnamed = breadth === 'any' && !/\s/.test(value) ? 'possible' : undefined;
+  if (!hasSecretName) return unnamed;
+  const isMixed = /^(?=.*\d)(?=.*[a-z])\S+$/i.test(value);
+  if (MENTIONS_SECRET.test(words)) return isMixed && !FILE_PATH.test(value) ? certain : 'possible';
+  if (FILE_PATH.test(value) || (PLAIN_NAME.test(value) && !words.endsWith('SALT'))) return unnamed;
+  return isMixed && MAY_NAME_SECRET.test(words) && !NUMBERED_NAME.test(value) ? certain : 'possible';
+}
+
+/** A commit's id looks random and is no secret, but `KEYSTORE_PASSWORD_RELEASE` holds a password. */
+function judgeRevision(stem: string, value: string, breadth: Breadth): Standing {
+  const namesSecret = NAMES_SECRET.test(stem) || /KEY$|PASSWORD/.test(stem);
+  return holdsToken(value) || (namesSecret && !REVISION.test(value)) ? judge(stem, value, breadth) : undefined;
+}
+
+function isPublic(words: string, value: string): boolean {
+  if (NAMES_PUBLIC.test(words) || (OBJECT_ID.test(value) && !NAMES_SECRET.test(words))) return true;
+  return NAMES_BUNDLED.test(words) && (!holdsToken(value) || BROWSER_TOKEN.test(value));
 }
 
 /** `db.apiKey` becomes `DB_API_KEY`. */
