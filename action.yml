@@ -26,6 +26,8 @@ inputs:
     default: "true"
   may-change:
     description: Tests that the task is meant to change or remove. Give one a line. By default as in the project's settings.
+  not-secret:
+    description: A variable or key whose value is no secret. Give one a line. By default as in the project's settings.
   require-proof:
     description: Give no PASS unless a test fails without the change. Give true or false. By default as in the
       project's settings.
@@ -132,6 +134,7 @@ runs:
         INPUT_VALUE_POLICY: ${{ inputs.policy }}
         INPUT_SWITCH_STRICT: ${{ inputs.strict }}
         INPUT_LINES_MAY_CHANGE: ${{ inputs.may-change }}
+        INPUT_LINES_NOT_SECRET: ${{ inputs.not-secret }}
         INPUT_SWITCH_REQUIRE_PROOF: ${{ inputs.require-proof }}
         INPUT_LINES_ALLOW_FAILING: ${{ inputs.allow-failing }}
         INPUT_VALUE_HIDDEN: ${{ inputs.hidden }}

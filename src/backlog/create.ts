@@ -66,7 +66,13 @@ export async function createBacklog(asked: NewBacklog, env: Environment): Promis
     await refuseUnready(fleet, project, env);
     warnings.unshift(...warnOfIgnored(request.flags, tasks));
   }
-  const secrets = gatherSecrets({ project, env, policy: reloadPolicy(common.policy) });
+  const secrets = gatherSecrets({
+    project,
+    env,
+    policy: reloadPolicy(common.policy),
+    notSecret: common.settings.notSecret,
+  });
+  await secrets.search();
   // The agents read the masked text, so what may be no secret stays in it.
   const mask = createMask(
     env,

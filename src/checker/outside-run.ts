@@ -32,7 +32,14 @@ export async function withChecker<Value>(
   const onInstall = (command: string): void => host.onProgress?.(`Installing the dependencies: ${command}`);
   const more = secretVariables.flatMap((name) => host.env[name] ?? []);
   const policy = reloadPolicy(terms.policy);
-  const { mask, reread, search } = gatherSecrets({ project, workspace, env: host.env, policy, more });
+  const { mask, reread, search } = gatherSecrets({
+    project,
+    workspace,
+    env: host.env,
+    policy,
+    more,
+    notSecret: settings.notSecret,
+  });
   await search();
 
   host.signal?.throwIfAborted();

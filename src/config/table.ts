@@ -48,6 +48,12 @@ export const SETTINGS: Table<FlagSettings> = {
     help: 'tests that the task is meant to change or remove',
     action: true,
   },
+  notSecret: {
+    type: 'texts',
+    placeholder: 'name',
+    help: 'a variable or key whose value is no secret',
+    action: true,
+  },
   requireProof: {
     type: 'switch',
     help: 'give no PASS unless a test fails without the change',

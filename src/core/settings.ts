@@ -59,6 +59,7 @@ export interface Settings extends SandboxSettings {
   /** Left out, there are trials unless the run is interactive. */
   trials?: boolean;
   mayChange?: string[];
+  notSecret?: string[];
   requireProof?: boolean;
   allowFailing?: string[];
   hidden?: string;

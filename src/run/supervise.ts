@@ -8,7 +8,7 @@ import type { Result } from '../core/result.js';
 import { resolveDestinations } from '../notify/destinations.js';
 import { describeEvent } from '../report/progress.js';
 import { createProcessTracker, marked } from '../runs/processes.js';
-import { startCommitOf } from '../runs/secrets.js';
+import { recallSecrets, startCommitOf } from '../runs/secrets.js';
 import { gatherSecrets } from '../secrets/known.js';
 import { bestEffort } from '../system/best-effort.js';
 import { openLog } from '../terminal/log.js';
@@ -51,6 +51,8 @@ async function superviseOpened(opened: OpenedRun, inputs: RunInputs, agent: Agen
     policy: inputs.policy,
     more: tokens,
     startCommit: () => startCommitOf(started, inputs.continuation?.start?.store ?? folder.baseline),
+    notSecret: inputs.settings.notSecret,
+    earlier: await recallSecrets(folder.state, [inputs.continuation?.named, inputs.continuation?.worked]),
   });
   const { mask, reread } = secrets;
   const log = openLog(folder.log, { mask });
@@ -77,7 +79,6 @@ async function superviseOpened(opened: OpenedRun, inputs: RunInputs, agent: Agen
       constants,
       folder,
       secrets,
-      mask,
       recorder,
       log,
       env: marked(inherited, 'RUN', folder),

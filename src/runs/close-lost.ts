@@ -58,7 +58,7 @@ async function close(folder: RunFolder, open: RunView, env: Environment): Promis
   const ending = open.ending ?? LOST;
   const { destinations, secrets: tokens } = resolveDestinations(reloadNotify(started, env), env);
   const lastOutput = lastLines(readTail(folder.log, 8000), 20);
-  const secrets = await gatherSecretsOf(folder, started, env, tokens);
+  const secrets = await gatherSecretsOf(folder, view, env, tokens);
   const closed = await closeRun({ folder, view, ending, secrets, lastOutput, survivors });
   appendToJournal(folder.journal, [closed]);
   cacheOverview(folder);

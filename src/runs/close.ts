@@ -60,9 +60,7 @@ export async function closeRun({
   const leaks = work?.leaks ?? [];
   const warnings = [
     ...(ending.reason === 'secret_added' ? [] : leaks),
-    leaks.length > 0 &&
-      !view.started.worktree &&
-      `The secret is still in the project, so push nothing. \`chaperone undo ${folder.id}\` takes the run's changes and commits back.`,
+    leaks.length > 0 && warnOfSecretLeft(folder, view),
     ...aboutWork,
     ...(work?.weakenedTests ?? []),
     passedUnchanged && 'No files changed: the checks may have passed all along.',
@@ -95,6 +93,12 @@ export async function closeRun({
     bestEffort(() => writeArtifacts(buildResult(view, ending, closed), folder, mask, prefix));
     return closed;
   }
+}
+
+function warnOfSecretLeft({ id }: RunFolder, { started: { worktree } }: RunView): string {
+  return worktree
+    ? `The secret is still in the run's worktree, and in what it committed, so do not push the branch ${worktree.branch}. \`chaperone clean ${id} --force\` removes the worktree and that branch.`
+    : `The secret is still in the project, so push nothing. \`chaperone undo ${id}\` takes the run's changes and commits back.`;
 }
 
 async function warnOfProtected(view: RunView, ending: Ending, signal: AbortSignal | undefined): Promise<string[]> {

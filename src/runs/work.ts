@@ -2,8 +2,10 @@ import { relative } from 'node:path';
 import type { RunView } from '../core/fold.js';
 import { PLAN_FILE } from '../core/layout.js';
 import type { Snapshot } from '../core/snapshots.js';
+import { findInGit, NOTHING_IN_GIT } from '../secrets/in-git.js';
 import type { KnownSecrets } from '../secrets/known.js';
-import { findLeaks } from '../secrets/leaks.js';
+import { findLeaks, type Leaks } from '../secrets/leaks.js';
+import { readMemory, writeMemory } from '../secrets/memory.js';
 import { hideInText } from '../secrets/occurrences.js';
 import { hideInPatch } from '../secrets/patch.js';
 import type { CollectedChanges } from '../verify/changes.js';
@@ -34,8 +36,7 @@ export async function inspectWork(
   const { files, commits } = collected.changes;
   // Only a person's `allow` or `approve --always` can change the policy without ending the run.
   const noWork = [PLAN_FILE, ...policy.sources.map(({ path }) => relative(workspace, path))];
-  const searched = { snapshot: collected.snapshot, commits: commits.map(({ id }) => id) };
-  const { places, inPatch } = await findLeaks(store, searched, secrets.certain());
+  const { places, inPatch } = await searchWork(store, collected, started.at, secrets);
   const work = {
     ...collected,
     changes: { ...collected.changes, files: files.map((file) => ({ ...file, path: hideInText(file.path, inPatch) })) },
@@ -45,4 +46,24 @@ export async function inspectWork(
   };
   if (snapshot) inspected.set(snapshot, work);
   return work;
+}
+
+async function searchWork(
+  store: Store,
+  { snapshot, changes }: CollectedChanges,
+  startedAt: number,
+  secrets: KnownSecrets,
+): Promise<Leaks> {
+  const [certain, late, earlier] = [secrets.certain(), secrets.late(), readMemory(store.folder)];
+  const inGit = certain.length === 0 ? NOTHING_IN_GIT : await findInGit(store, startedAt, earlier?.elsewhere ?? []);
+  const leaks = await findLeaks(store, { ...inGit, snapshot, commits: changes.commits.map(({ id }) => id) }, certain);
+  writeMemory(store.folder, {
+    at: Date.now(),
+    traces: leaks.traces,
+    elsewhere: inGit.elsewhere.map(({ id }) => id),
+    // Whoever closes a lost run may lack some of its secrets, so that search clears nothing.
+    searched: late ? { tree: snapshot.tree, from: snapshot.from } : earlier?.searched,
+    late: late ?? earlier?.late ?? [],
+  });
+  return leaks;
 }

@@ -110,7 +110,7 @@ function describeFailure(check: CheckResult, old: Set<string>, limit: number): s
 export function flawed({ secrets, conflicts }: Flaws = { secrets: [], conflicts: [] }): string[] {
   return [
     secrets.length > 0 &&
-      `Your work adds a secret of the user's to the project, so it cannot pass:\n${bullets(secrets, 20, 400)}\nHave the code read it from the environment or from its file, and use a made-up value in tests and examples. If a commit of yours holds it, take that commit back with \`git reset --soft\` and commit again without the secret. Then stop again.`,
+      `Your work adds a secret of the user's to the project, so it cannot pass:\n${bullets(secrets, 20, 400)}\nHave the code read it from the environment or from its file, and use a made-up value in tests and examples. If git's index holds it, stage the mended file. If a commit of yours holds it, take that commit back with \`git reset --soft\` and commit again without the secret. Then stop again.`,
     conflicts.length > 0 &&
       `These files still hold conflict markers, so the work cannot be merged:\n${bullets(conflicts, 20)}\nKeep what both sides meant, remove the markers, then stop again.`,
   ].filter((text) => text !== false);

@@ -85,7 +85,8 @@ function flawed({ checked: { flaws } }: Judged): Ending | undefined {
   if (!flaws) return undefined;
   const { secrets, conflicts } = flaws;
   if (secrets.length > 0) {
-    return { reason: 'secret_added', summary: 'The work adds a secret to the project.', trigger: secrets.join('\n') };
+    const summary = 'The work adds a secret to the project. If the value is none, resume with --not-secret NAME.';
+    return { reason: 'secret_added', summary, trigger: secrets.join('\n') };
   }
   const summary = `Conflict markers are left in ${plural(conflicts.length, 'file')}.`;
   return { reason: 'conflict_markers', summary, trigger: conflicts.join(', ') };

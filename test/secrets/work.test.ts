@@ -1,11 +1,13 @@
 // A known secret never reaches a commit, a patch or a report: whole runs with a fake agent.
-import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createBacklog } from '../../src/backlog/create.js';
 import { outcomeOf } from '../../src/backlog/local/outcome.js';
 import { runFolder } from '../../src/journal/folders.js';
-import { landingProject, writing } from '../landing/support.js';
+import { readView } from '../../src/journal/read.js';
+import { closeLostRun } from '../../src/runs/close-lost.js';
+import { act, landingProject, writing } from '../landing/support.js';
 import { running } from '../support/fake-agent.js';
 import { writeFiles } from '../support/temp.js';
 
@@ -51,6 +53,7 @@ test('it never passes without checks or --strict, is in no file of the run, and 
     '[masked].txt',
   ]);
   expect(holders(p, result, [KEY, 'hunter2', 'sunrise', 'GIT binary patch'])).toEqual([]);
+  expect(result.warnings.join()).toContain(`${result.worktree.branch}. \`chaperone clean ${result.runId} --force\``);
   expect(String((await p.cli(['diff', result.runId])).stdout)).toContain("+export const key = '[masked]';");
 
   const folder = runFolder(p.state, result.runId);
@@ -99,9 +102,68 @@ test('a run that ends before its checks has the secret masked in its patch, and 
   expect(holders(p, result)).toEqual([]);
 });
 
-test('a secret file that the agent has staged counts', async () => {
-  const p = projectWithSecrets({ 'stage.sh': '#!/bin/sh\ngit add -f .env\n' });
-  expect((await p.run(running('./stage.sh'), LAX)).trigger).toContain(".env, which is now in git's index,");
+test('what the agent has staged or committed on another branch counts, and what the user has staged does not', async () => {
+  const p = projectWithSecrets();
+  p.sh('echo hunter2 > draft.txt && git add draft.txt && echo mended > draft.txt');
+  const script = `git checkout -qb side && echo "'sunrise'" > b.txt && git add b.txt && git commit -qm Add b.txt
+    git checkout -q - && echo ${KEY} > c.txt && git add -f c.txt .env && echo mended > c.txt`;
+  const { trigger, runId } = await p.run(async (agent) => {
+    await act(agent, p.sh, script);
+    await agent.stop();
+  }, LAX);
+  expect(trigger).toContain(".env, which is now in git's index,");
+  expect(trigger).toContain("c.txt, which is now in git's index, holds the value of API_KEY");
+  expect(trigger).toContain('In a commit of the run on side, b.txt holds the value of SMTP_PASSWORD');
+  expect(trigger).not.toContain('draft.txt');
+
+  p.sh('git reset -q && rm .env');
+  const resumed = await p.resume(runId, running());
+  expect(resumed.trigger).toBe('In a commit of the run on side, b.txt holds the value of SMTP_PASSWORD from .env.');
+});
+
+test('a leak is remembered without its variable or its file, by a resumed run and by whoever closes a lost one', async () => {
+  const p = projectWithSecrets();
+  const other = 'z5Yx8Wv1Ut4Sr7Qp0On3';
+  const work = async (agent) => {
+    await act(agent, p.sh, 'mv .env app.env');
+    await writing({ [`keys/${other}.txt`]: 'named\n' })(agent);
+  };
+  const first = await p.run(work, LAX, { withheld: { DEPLOY_TOKEN: other } });
+  const resumed = await p.resume(first.runId, writing({ 'app.env': `# Moved\n${p.read('app.env')}` }));
+  expect(resumed.trigger).toBe(first.trigger);
+  expect(resumed.trigger).toMatch(/app.env holds the value of DB_PASSWORD from .env.*DEPLOY_TOKEN/s);
+  expect(holders(p, resumed, [KEY, 'hunter2'])).toEqual([]);
+
+  const folder = runFolder(p.state, resumed.runId);
+  expect(readFileSync(join(folder.baseline, 'leaks.json'), 'utf8')).not.toMatch(new RegExp(`${KEY}|${other}|hunter2`));
+  writeFileSync(folder.journal, readFileSync(folder.journal, 'utf8').replace(/.*"type":"closed".*\n/, ''));
+  expect(await closeLostRun(folder, p.env)).toBe(true);
+  expect(readView(folder).closed.leaks.join('\n')).toBe(first.trigger);
+});
+
+test('a value that the agent made up stays its own in resume and merge', async () => {
+  const p = landingProject({ '.gitignore': '.env\n' });
+  const sample = { '.env.example': 'JWT_SECRET=dev-only-not-for-prod\n' };
+  const work = async (agent) => {
+    await agent.within(() => writeFiles(agent.workspace, { '.env': 'DB_PASSWORD=made-up-1\n' }));
+    await writing(sample)(agent);
+  };
+  const first = await p.run(work, { ...LAX, worktree: true });
+  p.write({ '.env': sample['.env.example'] });
+  const resumed = await p.resume(first.runId, writing({ 'compose.yml': 'password: made-up-1\n' }));
+  expect(resumed.verdict).toBe('PASS');
+  expect(await p.merge(resumed)).toMatchObject({ outcome: 'merged' });
+});
+
+test('a false alarm in a worktree ends with a changed value, or with --not-secret', async () => {
+  const p = projectWithSecrets();
+  const first = await p.inWorktree({ 'theme.js': "export const themes = ['sunrise', 'hunter2'];\n" }, LAX);
+  expect(first.summary).toContain('--not-secret');
+  p.write({ '.env': p.read('.env').replace('sunrise', 'other9Password') });
+  const second = await p.resume(first.runId, running());
+  expect(second.trigger).toBe('theme.js holds the value of DB_PASSWORD from .env.');
+  const third = await p.resume(second.runId, running(), { flags: { notSecret: ['DB_PASSWORD'] } });
+  expect(await p.merge(third)).toMatchObject({ outcome: 'merged' });
 });
 
 test("honest work passes: committed values, settings, prose, the agent's own test key and the user's own edit", async () => {
@@ -140,7 +202,11 @@ test('what a check prints of secrets.json, or of a short password, is in no repo
 });
 
 test("a secret in a backlog's list reaches neither its journal nor the subject of a commit", async () => {
-  const { project, env } = projectWithSecrets();
+  const { project, env, write } = landingProject();
+  write({
+    ...Object.fromEntries(Array.from({ length: 310 }, (_, at) => [`a/${at}/file`, ''])),
+    'z/y/x/.env': `API_KEY=${KEY}`,
+  });
   const list = { name: 'TODO.md', bytes: Buffer.from(`- [ ] Sign in with ${KEY}\n`) };
   const { journal } = await createBacklog({ project, list, flags: { verify: 'true', sandbox: false } }, env);
   expect(readFileSync(journal, 'utf8')).toContain('"title":"Sign in with [masked]"');

@@ -43,7 +43,7 @@ export async function takeJob(
   workplace: Workplace,
   { env, stop, say }: WorkerHost,
 ): Promise<string[]> {
-  const { mask, certain } = gatherSecrets({ project: workplace.place.project, env });
+  const { mask, certain, search } = gatherSecrets({ project: workplace.place.project, env });
   const { worker, beats } = workplace;
   const heartbeats = startHeartbeats(context.info.heartbeatTimeoutMs ?? 0, (progress) =>
     context.heartbeat(maskValue<Heartbeat>({ worker, progress: progress && shorten(progress) }, mask)),
@@ -51,6 +51,7 @@ export async function takeJob(
   try {
     const job = read(assignmentSchema, input);
     beats.set(heartbeats, job.runId);
+    await search();
     say(`Run ${job.runId} starts, for task ${job.taskId} of backlog ${job.backlogId}: ${job.title}`);
     const reply = await runAttempt(job, workplace, {
       secrets: certain().map(({ value }) => value),

@@ -36,7 +36,7 @@ export async function approveAlways(
 }
 
 async function amendPolicy(context: RunContext, machine: Machine, callId: number): Promise<void> {
-  const { folder, hostEnv, mask } = context;
+  const { folder, hostEnv, secrets } = context;
   const view = context.recorder.view();
   const call = readCalls(folder, new Set([callId])).get(callId);
   if (!call || !isHeldByPolicy(context, callId)) {
@@ -44,7 +44,7 @@ async function amendPolicy(context: RunContext, machine: Machine, callId: number
   }
   if (view.activity === 'checking') throw new UsageError('its checks are running. Try again when they have ended');
   const target = findTarget(view.started);
-  if (!(await isRunsPolicy(view, target, mask))) {
+  if (!(await isRunsPolicy(view, target, secrets.mask))) {
     throw new UsageError(`${target.path} is not the policy that this run began with. Approve the call once instead`);
   }
   const { rules, obstacle } = offerFor(call, target, surroundingsNow(view, hostEnv));

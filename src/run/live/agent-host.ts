@@ -8,14 +8,14 @@ import type { RunContext } from './context.js';
 
 /** The run's side of the contract with the agent. */
 export function hostAgent(context: RunContext, machine: Omit<Supervisor, 'judge'>, console: RunConsole): AgentHost {
-  const { folder, tracker, constants, workspace, log, mask, signal } = context;
+  const { folder, tracker, constants, workspace, log, secrets, signal } = context;
   return {
     supervisor: { ...machine, judge: createGate(context) },
     brief: (launch) => briefAgent(context, launch),
     workspace,
     env: marked(context.env, 'AGENT', folder),
     folders: { own: folder.agent, state: folder.state },
-    display: { console, log, mask, recordingFile: folder.recording },
+    display: { console, log, mask: secrets.mask, recordingFile: folder.recording },
     processes: {
       markingLine: markingLine('AGENT', folder),
       add: tracker.add,

@@ -1,7 +1,6 @@
 import type { Agent } from '../../agent/contract.js';
 import type { WorkingCopy } from '../../copies/record.js';
 import type { Environment } from '../../core/layout.js';
-import type { Mask } from '../../core/mask.js';
 import type { RunFolder } from '../../journal/folders.js';
 import type { ProcessTracker } from '../../runs/processes.js';
 import type { Sandbox } from '../../sandbox/open.js';
@@ -25,8 +24,6 @@ export interface RunContext {
   /** What the run's programs start from: marked, and without what they must not see. */
   env: Environment;
   secrets: KnownSecrets;
-  /** That of `secrets`. */
-  mask: Mask;
   recorder: Recorder;
   log: Log;
   tracker: ProcessTracker;

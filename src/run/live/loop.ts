@@ -39,7 +39,7 @@ export async function runToVerdict(
   const context: RunContext = { ...base, authors, signal: ended.signal };
   const { folder, recorder, tracker } = context;
   const machine = driveMachine(context.constants, recorder, perform);
-  const console = createConsole(context.agent.screenSize, context.mask, () => observe({ type: 'keystroke' }));
+  const console = createConsole(context.agent.screenSize, context.secrets.mask, () => observe({ type: 'keystroke' }));
   host.onConsole?.(console);
   const control = await startControlServer(folder, { console, steer });
   const jobs = new Set<Promise<void>>();

@@ -24,7 +24,8 @@ export async function tryBefore(context: RunContext): Promise<Tried> {
 
   const inherited = continuation.start.before;
   const commands = inherited?.checks.map(({ command }) => command);
-  if (inherited && isDeepStrictEqual(commands, checks.map(context.mask))) return { type: 'tried', trial: inherited };
+  if (inherited && isDeepStrictEqual(commands, checks.map(context.secrets.mask)))
+    return { type: 'tried', trial: inherited };
   const { tree } = await takeSnapshot(store);
   if (tree === baseline.tree) return runBefore(context, tree);
   const { tryInCopy } = await import('./in-copy.js');
