@@ -98,7 +98,7 @@ export async function closeRun({
 function warnOfSecretLeft({ id }: RunFolder, { started: { worktree } }: RunView): string {
   return worktree
     ? `The secret is still in the run's worktree, and in what it committed, so do not push the branch ${worktree.branch}. \`chaperone clean ${id} --force\` removes the worktree and that branch.`
-    : `The secret is still in the project, so push nothing. \`chaperone undo ${id}\` takes the run's changes and commits back.`;
+    : `The secret is still in the project, so push nothing. \`chaperone undo ${id}\` takes back the run's changes, and its commits on the current branch.`;
 }
 
 async function warnOfProtected(view: RunView, ending: Ending, signal: AbortSignal | undefined): Promise<string[]> {
