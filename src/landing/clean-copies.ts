@@ -52,14 +52,12 @@ async function removeCopies({ folder }: StoredRun, isNamed: boolean, dryRun: boo
   const store = await openRunStore(folder, { project: workspace }, view.baseline);
   const kept = isNamed ? [] : listChangedByRun(store);
   const data = listCopied(store).filter((path) => !kept.includes(path));
-  const written = listWritten(store.folder).flatMap(({ path, original }) =>
-    original !== null && isNamed ? { path, original } : [],
-  );
+  const written = listWritten(store.folder).flatMap(({ original }) => (isNamed && original) || []);
   if (!dryRun) {
     const snapshots = [view.closed?.tree, view.evidence?.tree].flatMap((tree) => tree ?? []);
     await dropCopies(store, data, snapshots);
     removeOldCopies(store, join(folder.dir, 'undone'), data);
-    for (const { original } of written) rmSync(original);
+    for (const original of written) rmSync(original);
   }
-  return [...new Set([...data, ...written.map(({ path }) => path)])];
+  return data;
 }

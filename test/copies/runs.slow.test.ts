@@ -28,7 +28,7 @@ function workspace(files = {}) {
   place.env.PATH = `${tempDir({ npm })}:${place.env.PATH}`;
   place.sh('mkdir node_modules; ln -s "$PWD/core" node_modules/core; touch "$HOME/checks" "$HOME/installs"');
   const notes = (name: string) => readFileSync(join(place.home, name), 'utf8').split('\n').slice(0, -1);
-  const flags = { verify: CHECK, worktree: true, fixRounds: 0 };
+  const flags = { verify: CHECK, worktree: true, fixRounds: 0, sandbox: false };
   return {
     ...{ ...place, notes },
     work: (script, more = {}) => place.run(script, { ...flags, ...more }),

@@ -6,6 +6,7 @@ import { expect, test } from 'vitest';
 import { bareEnvironment, repository } from '../support/cli.js';
 import { bash, claude, DONE, scenario } from '../support/scenario.js';
 import { tempDir, writeFiles } from '../support/temp.js';
+import { expectWalk } from './walk.js';
 
 const LIMIT = 600_000;
 const env = {
@@ -39,7 +40,7 @@ async function expectWorking(prefix: string) {
   expect((await execa(command, ['init'], options)).exitCode).toBe(0);
 }
 
-test('a clone runs the demo, and packs a tarball that works, library and types included', {
+test('a clone runs the demo, and packs a tarball that walks from run to merge, library and types included', {
   timeout: LIMIT,
 }, async () => {
   const clone = await freshClone();
@@ -50,10 +51,10 @@ test('a clone runs the demo, and packs a tarball that works, library and types i
   const tarball = join(clone, (await npm(clone, 'pack', '--silent')).stdout.split('\n').at(-1));
   const prefix = tempDir();
   await npm(prefix, 'install', '--global', '--prefix', prefix, tarball);
-  await expectWorking(prefix);
+  await expectWalk(join(prefix, 'bin'));
   const demoOptions = { env: { ...bareEnvironment(), TMPDIR: tempDir() }, extendEnv: false, all: true };
   const demo = await execa(join(prefix, 'bin/chaperone'), ['demo', '--claude', claude], demoOptions);
-  expect(demo.all).toMatch(/denied: rm -rf[\s\S]*sent back[\s\S]*check passed[\s\S]*✅ PASS/);
+  expect(demo.all).toMatch(/denied: cat \.env[\s\S]*sent back[\s\S]*check passed[\s\S]*✅ PASS/);
 
   const user = join(prefix, 'lib');
   writeFiles(user, {

@@ -14,7 +14,7 @@ test("merge checks in a sandbox like the run's own, or not at all", async () => 
   const broken = tempDir();
   writeFiles(broken, { bwrap: '#!/bin/sh\nexit 1' });
   const refused = await cli(['merge', runId], { PATH: `${broken}:${env.PATH}` });
-  expect(refused).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('its checks need one') });
+  expect(refused).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('the checks need the sandbox') });
   expect(existsSync(join(project, 'b.txt'))).toBe(false);
 
   const merged = await cli(['merge', runId]);

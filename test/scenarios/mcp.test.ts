@@ -47,7 +47,7 @@ test('a run outlives its server, and the next server reads its verdict', async (
 
 test('only a held call can be approved, once, by a server that holds calls under the same policy', async () => {
   const script = [bash('sudo true'), bash('kubectl apply -f .'), bash('kubectl apply -f .'), DONE];
-  const s = await scenario({ files: { ...settings(), made: '' }, script });
+  const s = await scenario({ files: { ...settings('sandbox: false'), made: '' }, script });
   const server = await serveHere(s, { flags: { onEscalate: 'wait', fixRounds: 0 } });
   const { runId } = await server.call('start_run', { task: 'Deploy' });
   const wait = () => server.call('wait_run', { runId, seconds: 100 });
@@ -67,7 +67,7 @@ test('only a held call can be approved, once, by a server that holds calls under
   const { pending } = await wait();
   expect(await server.refusal('answer_run', approval)).toMatch(/is not waiting/);
   await server.call('answer_run', { runId, callId: pending[0].callId, answer: 'deny', message: 'Once is enough' });
-  // The check was green from the start, so this verdict is the work of --strict.
+  // The check was green from the start, so this verdict is the work of `strict`.
   expect(await wait()).toMatchObject({ verdict: 'FAIL', reason: 'no_changes' });
   expect(s.ran()).toEqual(['kubectl apply -f .']);
   expect(s.told().join()).toContain('Once is enough');

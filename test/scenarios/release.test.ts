@@ -22,7 +22,7 @@ test('a run of the release is resumed to PASS, and is steered with the released 
   const { runs, stored } = restoreState(s.root);
   const { sessionId } = JSON.parse(stored('escalated', 'result.json'));
 
-  const flags = ['--claude', s.agent, '--approve', '--on-escalate', 'wait', '--detach', '--json'];
+  const flags = ['--claude', s.agent, '--no-sandbox', '--approve', '--on-escalate', 'wait', '--detach', '--json'];
   const started = await s.cli(['resume', runs.escalated, ...flags]);
   expect(started.exitCode, String(started.stderr)).toBe(0);
   const { runId } = JSON.parse(String(started.stdout));

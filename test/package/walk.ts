@@ -1,12 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { expect, test } from 'vitest';
+import { expect } from 'vitest';
 import { repository } from '../support/cli.js';
 import { bash, claude, DONE, scenario } from '../support/scenario.js';
-import { tempDir } from '../support/temp.js';
-
-const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_/.test(name)));
 
 const FILES = {
   'chaperone.yaml': `claude: ${claude}\n`,
@@ -18,18 +15,9 @@ test('adds', () => assert.equal(sum(1, 2), 3));
 `,
 };
 
-/** The tests have built `dist/` already, and others may be reading it. */
-async function installTarball() {
-  const prefix = tempDir();
-  const npm = (cwd: string, ...args: string[]) => execa('npm', args, { cwd, env, extendEnv: false });
-  const { stdout } = await npm(repository, 'pack', '--silent', '--ignore-scripts', '--pack-destination', prefix);
-  await npm(prefix, 'install', '--global', '--prefix', prefix, join(prefix, stdout.split('\n').at(-1)));
-  return join(prefix, 'bin');
-}
-
-test('the walk from run to merge in docs/terminal.md works from the packed tarball', { timeout: 300_000 }, async () => {
+/** Types the commands of "From run to merge" in docs/terminal.md, with the `chaperone` in this folder. */
+export async function expectWalk(bin: string) {
   const [walk] = /## From run to merge[\s\S]*?\n## /.exec(readFileSync(join(repository, 'docs/terminal.md'), 'utf8'));
-  const bin = await installTarball();
   const s = await scenario({
     files: FILES,
     script: [
@@ -58,4 +46,4 @@ test('the walk from run to merge in docs/terminal.md works from the packed tarba
   expect(s.sh('git log --format=%s; git show --format= --name-only; git status --short; git branch')).toBe(
     'Fix the sum\nMeanwhile\nstart\nREADME.md\nsum.mjs\n?? notes\n* main\n',
   );
-});
+}
