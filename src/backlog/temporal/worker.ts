@@ -9,6 +9,7 @@ import { omit } from '../../core/layout.js';
 import type { SettingsInput } from '../../core/settings.js';
 import { plural } from '../../core/text.js';
 import { createStateFolder } from '../../journal/folders.js';
+import { bestEffortAsync } from '../../system/best-effort.js';
 import { sha256 } from '../../system/hash.js';
 import { DEFAULT_LIMITS, defaultJobs, withLimits } from '../limits.js';
 import type { JobPlace } from '../local/job-folder.js';
@@ -58,13 +59,18 @@ export async function runWorker(request: WorkerRequest, host: WorkerHost): Promi
     maxHeartbeatThrottleInterval: HEARTBEAT_INTERVAL,
     activities: { [ATTEMPT]: (input: unknown) => takeJob(input, Context.current(), workplace, host) },
   });
+  // Two runs of one task may share a worktree, and the second release would find it claimed by the first.
+  let releasing: Promise<void> = Promise.resolve();
   const forAnswers = await Worker.create({
     ...common,
     taskQueue: workplace.worker.queue,
     activities: {
       [STEER]: (input: unknown) => steerJob(input, workplace, host),
       [PROMPT_HEARTBEAT]: (input: unknown) => promptHeartbeat(input, workplace),
-      [RELEASE]: (input: unknown) => releaseRun(input, workplace),
+      [RELEASE]: (input: unknown) => {
+        releasing = bestEffortAsync(releasing).then(() => releaseRun(input, workplace));
+        return releasing;
+      },
     },
   });
   say(
