@@ -73,9 +73,14 @@ export async function cleanWorktree(
   env: Environment,
 ): Promise<Finding | undefined> {
   const { project } = overview.status;
-  const inProject = await openRepositoryIfAny(project, env);
-  const repository = inProject ?? (await findMovedProject(worktree, usersFolder, env));
-  const tip = repository && (await findCommit(repository, `refs/heads/${worktree.branch}`));
+  const tipIn = async (place: GitOptions | undefined): Promise<string | undefined> =>
+    place && findCommit(place, `refs/heads/${worktree.branch}`);
+  const atOldPath = await openRepositoryIfAny(project, env);
+  const oldTip = await tipIn(atOldPath);
+  // Another repository may have taken the project's place.
+  const moved = oldTip === undefined ? await findMovedProject(worktree, usersFolder, env) : undefined;
+  const [repository, inProject] = moved ? [moved, undefined] : [atOldPath, atOldPath];
+  const tip = oldTip ?? (await tipIn(moved));
   if (tip === undefined && !existsSync(worktree.path) && !existsSync(trashOf(worktree))) return undefined;
   const lock = claim(workspaceClaims(folder.state, overview.workspace), 'clean');
   if ('heldBy' in lock) return kept('its run is live');
