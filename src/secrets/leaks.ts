@@ -64,6 +64,7 @@ export async function findLeaks(store: Store, searched: Searched, known: Secret[
   const users = known.filter((secret) => !isOwn(secret));
   const sightings = [
     ...added,
+    ...(await findOutsideDiff(store, snapshot, count, added, known)),
     ...findStagedFiles(store, snapshot, users),
     ...(await findInIndex(store, searched, count)),
     ...(await findInCommits(store, commits, count)),
@@ -88,6 +89,24 @@ export async function findLeaks(store: Store, searched: Searched, known: Secret[
     inPatch: values.filter((each) => shown.includes(each)),
     traces: await traceAll(store, secrets, sightings),
   };
+}
+
+/** What a daemon writes for the run counts as the user's and leaves the diff, so those files are searched too. */
+async function findOutsideDiff(
+  store: Store,
+  { from, tree }: Span,
+  count: Count,
+  inDiff: Sighting[],
+  known: Secret[],
+): Promise<Sighting[]> {
+  if (from === undefined) return [];
+  const { added } = await searchFiles(store, { tree }, count);
+  return added
+    .filter(({ value, place }) => !inDiff.some((each) => each.value === value && each.place === place))
+    .filter(
+      ({ value, place }) => !known.some((each) => each.value === value && each.file === join(store.project, place)),
+    )
+    .map((sighting) => ({ ...sighting, place: `${sighting.place}, which changed between the agent's calls,` }));
 }
 
 /** The values of those secrets that the changed files add. */
