@@ -1,7 +1,7 @@
 // The one interface between a run and the agent that it supervises. `claude/agent.ts` implements it.
 
 import type { AgentTraits, Launch, Supervisor } from '../core/agent.js';
-import type { Ending } from '../core/events.js';
+import type { Ending, Observation } from '../core/events.js';
 import type { Environment } from '../core/layout.js';
 import type { Mask } from '../core/mask.js';
 import type { ProcessIdentity } from '../core/process.js';
@@ -20,6 +20,8 @@ export interface Agent {
   /** Who pays for the model, in words. */
   payer: string;
   traits: AgentTraits;
+  /** The events at which the user's own hooks run outside a call. With `batch`, some may run in the background. */
+  hooked: Observation['type'][];
   /** The size of its terminal while no person watches. */
   screenSize: Size;
   /** The host's variables that any program of the run may inherit. */

@@ -8,6 +8,7 @@ import { checkClaudeArguments } from './command-line.js';
 import { createConversation } from './conversation.js';
 import { inheritable, withoutProviderKeys } from './environment.js';
 import { locateClaude } from './executable.js';
+import { findHooked } from './hooks/others.js';
 import { footprintOf } from './sandbox/footprint.js';
 import { findBudgetBlocker, findHooksTurnedOff } from './settings/obstacles.js';
 import { readUserSettings } from './settings/read.js';
@@ -38,6 +39,7 @@ export const configureClaudeCode: ConfigureAgent = (settings, project, env) => {
   return {
     payer: account.payer,
     traits: { announcesCalls: !screenOnly, blockableStops: screenOnly ? 0 : BLOCKABLE_STOPS },
+    hooked: findHooked(userSettings),
     screenSize: screenOnly ? SIZES.screenOnly : SIZES.usual,
     inheritable,
     withoutKeys: (given) => withoutProviderKeys(given, userSettings.env),

@@ -1,5 +1,6 @@
 // The part of an undo that concerns git: the branch, the index and the stash.
 
+import { inferMove } from '../workspace/authorship/git.js';
 import type { GitAuthorship, HeadMove } from '../workspace/authorship/record.js';
 import { findCommit } from '../workspace/branches.js';
 import { type GitOptions, git, gitText } from '../workspace/git.js';
@@ -13,7 +14,6 @@ import {
   describeMove,
   describeStayed,
   dropsPushed,
-  inferMove,
   moveHead,
   refuseOtherBranch,
   reverseMove,
@@ -29,14 +29,15 @@ export interface GitUndo {
   authorship: GitAuthorship | undefined;
   receipt: Receipt | undefined;
   redo: boolean;
+  force: boolean;
 }
 
 /** It changes nothing, and throws if git would stop the undo halfway or the checkout is on another branch. */
 export async function planGit(undo: GitUndo): Promise<GitSteps> {
-  const { run, repository, change, authorship, receipt, redo } = undo;
+  const { run, repository, change, authorship, receipt, redo, force } = undo;
   const now = await readPosition(repository);
   if (authorship) refuseOtherBranch(run, authorship, now, receipt?.head);
-  const made = authorship ? authorship.head : await inferMove(repository, run, now);
+  const made = authorship ? authorship.head : await inferMove(repository, run.result.changes.commits, now);
   const branches = [now.branch, made?.tip?.branch].flatMap((branch) => (branch ? `refs/heads/${branch}` : []));
   await refuseIfLocked(repository, ['index', 'HEAD', ...new Set(branches)]);
 
@@ -45,11 +46,13 @@ export async function planGit(undo: GitUndo): Promise<GitSteps> {
     wanted && (await canMove(repository, wanted, now)) && (redo || !(await dropsPushed(repository, wanted)));
   const head = isPossible ? wanted : undefined;
   const commits = { from: now.commit, to: head?.after.commit ?? now.commit };
+  // Whoever staged a file in doubt, it leaves the index together with the change.
+  const atEnd = force ? [] : (authorship?.state.staged ?? []);
   const index = await planIndex(
     repository,
     redo
       ? { ...commits, entries: receipt?.index ?? [] }
-      : { ...commits, entries: authorship?.index ?? [], unstage: { change, atEnd: authorship?.state.staged ?? [] } },
+      : { ...commits, entries: authorship?.index ?? [], unstage: { change, atEnd } },
   );
   const candidates = (redo ? receipt?.stashes : authorship?.droppedStashes) ?? [];
   const present = candidates.length === 0 ? [] : (await readStashes(repository)).map(({ id }) => id);
@@ -68,7 +71,7 @@ export async function changeGit({ run, repository, change, redo }: GitUndo, step
   for (const id of stashes) notes.push(await (redo ? dropStash : storeStash)(repository, id));
   await changeIndex(repository, change.store, index);
   if (head) await moveHead(repository, head);
-  if (head) notes.push(...describeMove(head, redo));
+  if (head) notes.push(...describeMove(head, redo, change.store.record.repository?.head));
   if (redo) return notes;
   await leaveOutAgain(repository, change);
   return [...notes, ...(await describeStayed(repository, run))];

@@ -24,22 +24,6 @@ export function refuseOtherBranch(
   );
 }
 
-/** For a run that kept no record of it: its commits are taken to be on the present branch. */
-export async function inferMove(
-  repository: GitOptions,
-  { result }: EndedRun,
-  { branch }: Position,
-): Promise<HeadMove | undefined> {
-  const [first, last] = [result.changes.commits[0]?.id, result.changes.commits.at(-1)?.id];
-  const base = first && (await findCommit(repository, `${first}^`));
-  if (!base || !last || branch === undefined) return undefined;
-  return {
-    before: { branch, commit: base },
-    after: { branch, commit: last },
-    tip: { branch, before: base, after: last },
-  };
-}
-
 export function reverseMove({ before, after, tip }: HeadMove): HeadMove {
   return { before: after, after: before, tip: tip && { ...tip, before: tip.after, after: tip.before } };
 }
@@ -86,11 +70,13 @@ export async function moveHead(repository: GitOptions, { before, after, tip }: H
   }
 }
 
-export function describeMove({ before, after, tip }: HeadMove, redo: boolean): string[] {
+/** `start` is the commit at which the run began. */
+export function describeMove({ before, after, tip }: HeadMove, redo: boolean, start: string | undefined): string[] {
+  const place = tip?.after === start ? 'where the run found it' : `to ${tip?.after.slice(0, 12)}`;
   const nameOf = ({ branch, commit }: Position): string => branch ?? String(commit).slice(0, 12);
   const moved = redo
     ? `Put the run's commits back on ${tip?.branch}.`
-    : `Put ${tip?.branch} back where the run found it. Its tip was ${tip?.before.slice(0, 12)}.`;
+    : `Put ${tip?.branch} back ${place}. Its tip was ${tip?.before.slice(0, 12)}.`;
   return [
     ...(tip && tip.before !== tip.after ? [moved] : []),
     ...(nameOf(before) !== nameOf(after) ? [`Switched from ${nameOf(before)} back to ${nameOf(after)}.`] : []),

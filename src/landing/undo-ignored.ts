@@ -1,18 +1,27 @@
 // The part of an undo that concerns ignored files, of which the run kept copies.
 
 import { endedAt } from '../core/fold.js';
+import type { Authorship } from '../workspace/authorship/record.js';
 import { findObstacles, writeChanges } from '../workspace/place-files.js';
 import { planRestoration } from '../workspace/store/restore.js';
 import { fromProjectPath, toProjectPath } from '../workspace/store/shadow.js';
 import type { DataChange, Store } from '../workspace/store/store.js';
 import { noteDataAtEnd } from '../workspace/store/user-data.js';
-import type { TreeChange } from '../workspace/trees.js';
+import { editTree, type TreeChange } from '../workspace/trees.js';
 import type { EndedRun } from './ended-run.js';
 
 /** What one part of an undo did. */
 export interface Part {
   files: string[];
   notes: string[];
+  /** With `--force`, it would have put back more. */
+  leavesDoubt?: boolean;
+}
+
+interface Request {
+  redo: boolean;
+  force: boolean;
+  authorship: Authorship | undefined;
 }
 
 const OBSTACLES: Record<NonNullable<DataChange['obstacle']>, string> = {
@@ -24,18 +33,24 @@ const OBSTACLES: Record<NonNullable<DataChange['obstacle']>, string> = {
 };
 
 /** An ignored file that has changed after the run, as a database does, stays and holds nothing else up. */
-export async function restoreIgnored(run: EndedRun, store: Store, direction: 'undo' | 'redo'): Promise<Part> {
+export async function restoreIgnored(run: EndedRun, store: Store, { redo, force, authorship }: Request): Promise<Part> {
   const { data } = store.record;
   if (!data) return { files: [], notes: [] };
   const atEnd = data.atEnd ?? (await noteDataAtEnd(store, endedAt(run.view)));
   const note = (path: string, why: string): string => `The ignored ${path} was not put back: ${why}.`;
-  const notes = atEnd.changes.flatMap(({ path, obstacle }) =>
-    obstacle && direction === 'undo' ? note(path, OBSTACLES[obstacle]) : [],
-  );
+  const isWanted = ({ obstacle }: DataChange): boolean => !obstacle || (force && obstacle === 'may_be_users');
+  const left = redo ? [] : atEnd.changes.filter((change) => !isWanted(change));
+  const notes = left.flatMap(({ path, obstacle }) => (obstacle ? note(path, OBSTACLES[obstacle]) : []));
   if (!data.tree || !atEnd.tree) return { files: [], notes };
 
-  const [from, to] = direction === 'undo' ? [atEnd.tree, data.tree] : [data.tree, atEnd.tree];
-  const { changes, changedSince } = await planRestoration(store, from, to);
+  const wanted = new Set(atEnd.changes.filter(isWanted).map(({ path }) => fromProjectPath(store, path)));
+  const newer = data.files.flatMap(({ path, newer: after }) =>
+    after ? { path: fromProjectPath(store, path), before: undefined, after } : [],
+  );
+  const latest = await editTree(store, data.tree, newer);
+  const start = force ? data.tree : latest;
+  const [from, to] = redo ? [start, atEnd.tree] : [atEnd.tree, start];
+  const { changes, changedSince } = await planRestoration(store, from, to, (path) => wanted.has(path), latest);
   const possible: TreeChange[] = [];
   // A file that the run had removed is not removed a second time.
   for (const change of changes.filter(({ after }) => after !== undefined)) {
@@ -47,5 +62,16 @@ export async function restoreIgnored(run: EndedRun, store: Store, direction: 'un
   }
   const modes = new Map(data.files.map(({ path, mode }) => [fromProjectPath(store, path), mode]));
   await writeChanges(store, to, possible, { modeOf: (path) => modes.get(path) });
-  return { files: possible.map(({ path }) => toProjectPath(store, path)), notes };
+  const shared = redo || force ? [] : possible.filter(({ path }) => authorship?.unkept.has(path));
+  const hasNewer = ({ path }: TreeChange): boolean => newer.some((each) => each.path === path);
+  for (const change of shared) {
+    const file = `The ignored ${toProjectPath(store, change.path)}`;
+    notes.push(
+      hasNewer(change)
+        ? `${file} may hold changes of yours, so only what the run did after those is undone.`
+        : `${file} is back in an older version: no copy was kept of the last one, which may have been yours.`,
+    );
+  }
+  const leavesDoubt = shared.some(hasNewer) || left.some(({ obstacle }) => obstacle === 'may_be_users');
+  return { files: possible.map(({ path }) => toProjectPath(store, path)), notes, leavesDoubt };
 }

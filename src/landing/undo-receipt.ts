@@ -20,6 +20,8 @@ export interface GitSteps {
 export interface Receipt extends GitSteps {
   files: GitPath[];
   modes: ModeChange[];
+  /** It also took back the files in doubt. */
+  isForced?: boolean;
 }
 
 export const NO_STEPS: Receipt = { files: [], modes: [], index: [], stashes: [] };
@@ -44,6 +46,7 @@ export function addToReceipt(folder: RunFolder, steps: Receipt): void {
     index: firstOfEach(earlier.index, steps.index),
     stashes: [...new Set([...earlier.stashes, ...steps.stashes])],
     head: earlier.head ?? steps.head,
+    isForced: steps.isForced,
   };
   writeAtomically(fileOf(folder), JSON.stringify(receipt));
 }

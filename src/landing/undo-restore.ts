@@ -22,12 +22,18 @@ export type Restored =
   | { files: string[]; notes: string[]; hasChanged: boolean };
 
 /** What is already as it should be is passed over, so an undo that was cut short can be run again. */
-export async function restore(run: EndedRun, redo: boolean, env: Environment): Promise<Restored> {
+export async function restore(
+  run: EndedRun,
+  asked: { redo: boolean; force: boolean },
+  env: Environment,
+): Promise<Restored> {
+  const { redo } = asked;
   const change = await changeOf(run);
   const { store } = change;
   const authorship = readAuthorship(store);
   const receipt = readReceipt(run.folder);
-  const trees = await treesToUndo(run, change, authorship, env);
+  const force = asked.force || receipt?.isForced === true;
+  const trees = await treesToUndo(run, change, authorship, { force, env });
   const repository = await openRepositoryIfAny(run.result.project, env);
   const git = repository && {
     run,
@@ -36,12 +42,20 @@ export async function restore(run: EndedRun, redo: boolean, env: Environment): P
     authorship: authorship?.git,
     receipt,
     redo,
+    force,
   };
   const gitSteps = git ? await planGit(git) : NO_STEPS;
 
   const [from, to] = redo ? [trees.before, trees.after] : [trees.after, trees.before];
   const undone = redo && receipt ? new Set(receipt.files) : undefined;
-  const { changes, changedSince } = await planRestoration(store, from, to, (path) => undone?.has(path) ?? true);
+  const halfway = force ? authorship?.undoTo : undefined;
+  const { changes, changedSince } = await planRestoration(
+    store,
+    from,
+    to,
+    (path) => undone?.has(path) ?? true,
+    halfway,
+  );
   const obstacles = findObstacles(store.cwd, changes);
   const inTheWay = obstacles.length > 0 ? obstacles : pathsOf(changedSince).map(readablePath);
   if (inTheWay.length > 0) return { inTheWay };
@@ -50,7 +64,7 @@ export async function restore(run: EndedRun, redo: boolean, env: Environment): P
   const made = redo ? (receipt?.modes ?? []) : trees.modes;
   const recorded = planModes(store.cwd, made.map(reverse), new Set(files));
   const modes = [...recorded, ...planMissingFolders(store.cwd, writtenPaths(changes), recorded)];
-  if (!redo) addToReceipt(run.folder, { ...gitSteps, files, modes });
+  if (!redo) addToReceipt(run.folder, { ...gitSteps, files, modes, isForced: force });
 
   const displaced = redo ? [] : await saveDisplaced(run.folder, store, authorship?.displaced ?? []);
   const permissions = new Map(modes.map(({ path, after }) => [path, permissionsOf(after)]));
@@ -59,16 +73,18 @@ export async function restore(run: EndedRun, redo: boolean, env: Environment): P
     modeOf: (path) => permissions.get(path),
     keepsFolders: authorship !== undefined,
   });
-  const ignored = await restoreIgnored(run, store, redo ? 'redo' : 'undo');
+  const ignored = await restoreIgnored(run, store, { redo, force, authorship });
   changeModes(store.cwd, modes);
   const aboutGit = git ? await changeGit(git, gitSteps) : [];
   if (redo) clearReceipt(run.folder);
 
   const all = [...new Set([...files.map(readablePath), ...ignored.files, ...nameOthers(store.cwd, modes, files)])];
   const { head, index, stashes } = gitSteps;
+  const advice = `To take back what is in doubt too: chaperone undo ${run.result.runId} --force`;
+  const own = [...trees.notes, ...displaced, ...(trees.leavesDoubt || ignored.leavesDoubt ? [advice] : [])];
   return {
     files: all,
-    notes: [...ignored.notes, ...aboutGit, ...(redo ? [] : trees.notes), ...displaced],
+    notes: [...ignored.notes, ...aboutGit, ...(redo ? [] : own)],
     hasChanged: all.length + index.length + stashes.length > 0 || head !== undefined,
   };
 }

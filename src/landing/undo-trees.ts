@@ -2,9 +2,10 @@
 
 import { join } from 'node:path';
 import type { Environment } from '../core/layout.js';
+import { dataPathsOf } from '../workspace/authorship/data.js';
 import type { Authorship } from '../workspace/authorship/record.js';
 import type { ModeChange } from '../workspace/disk-watch.js';
-import { type GitPath, readablePath } from '../workspace/paths.js';
+import { type GitPath, readablePath, statsAt } from '../workspace/paths.js';
 import { readLedger } from '../workspace/store/byproducts.js';
 import { readEntry } from '../workspace/store/diff.js';
 import { baselineWithRealContent } from '../workspace/store/filtered.js';
@@ -25,21 +26,33 @@ export interface UndoTrees {
   modes: ModeChange[];
   /** What a person should know about the reach of this undo. */
   notes: string[];
+  /** With `--force`, it would put back more. */
+  leavesDoubt: boolean;
 }
 
 export async function treesToUndo(
   run: EndedRun,
   change: StoredChange,
   authorship: Authorship | undefined,
-  env: Environment,
+  { force, env }: { force: boolean; env: Environment },
 ): Promise<UndoTrees> {
   const { store } = change;
-  const start = authorship?.undoTo ?? store.baseline.tree;
-  const all = start === store.baseline.tree ? change.changes : await listTreeChanges(store, start, change.after);
+  const forced = force ? authorship : undefined;
+  const start = forced?.diffFrom ?? authorship?.undoTo ?? store.baseline.tree;
+  const end = forced ? await withOthersLastWork(change, forced) : change.after;
+  const isWhole = start === store.baseline.tree && end === change.after;
+  const all = isWhole ? change.changes : await listTreeChanges(store, start, end);
   const policies = await findUsersPolicies(run, store, all);
+  const inDiff = new Set(run.result.changes.files.map(({ path }) => fromProjectPath(store, path)));
   const isRuns = (path: GitPath): boolean =>
-    !authorship || (authorship.byRun.has(path) && !authorship.unkept.has(path));
-  const changes = all.filter((each) => isRuns(each.path) && !policies.includes(each));
+    !authorship ||
+    (authorship.byRun.has(path) && !authorship.unkept.has(path)) ||
+    (force && (inDiff.has(path) || (authorship.inDoubt.has(path) && !authorship.unkept.has(path))));
+  // Data whose ignore rule is gone looks new in a snapshot. It comes back from its copy, and must not be removed.
+  const data = dataPathsOf(store);
+  const changes = all.filter(
+    (each) => isRuns(each.path) && !policies.includes(each) && (each.before !== undefined || !data.has(each.path)),
+  );
   const undone = new Set(changes);
 
   // The marks of large files are about the baseline's versions.
@@ -50,33 +63,50 @@ export async function treesToUndo(
     fromBaseline,
     env,
   );
-  const after = await editTree(store, change.after, [
+  const after = await editTree(store, end, [
     ...reversed(all.filter((each) => !undone.has(each))),
     ...findRewrittenByChecks(store, changes),
+    ...changes.flatMap(({ path, after: before }) => {
+      const byHook = authorship?.byRun.get(path)?.byHook;
+      return byHook ? { path, before, after: byHook } : [];
+    }),
   ]);
 
   const { resumedFrom } = run.result;
   const between = authorship ? '' : ', and any change between the two';
+  const inDoubt = authorship && !force ? await describeShared(store, authorship, inDiff, changes) : [];
   const notes = [
     ...policies.map(({ path }) => `${readablePath(path)} stays as it is, since it holds your rules.`),
-    ...(authorship ? await describeShared(run, store, authorship, changes) : []),
+    ...inDoubt,
     ...(resumedFrom ? [`This also covers run ${resumedFrom}, which it resumed${between}.`] : []),
     ...warnIfIncomplete(run),
   ];
-  const modes = [...(authorship?.byRun.values() ?? [])].filter(({ path }) => isRuns(path));
-  return { before, after, changes, modes, notes };
+  const modes = new Map<GitPath, ModeChange>(authorship?.byRun);
+  for (const [path, mode] of forced?.firstModes ?? []) {
+    modes.set(path, { path, before: mode, after: statsAt(store.cwd, path)?.mode });
+  }
+  const runsModes = [...modes.values()].filter(({ path }) => isRuns(path));
+  return { before, after, changes, modes: runsModes, notes, leavesDoubt: inDoubt.length > 0 };
+}
+
+/** A change in doubt may be later than the run's last snapshot. */
+async function withOthersLastWork({ store, after }: StoredChange, authorship: Authorship): Promise<string> {
+  const { byRun, inDoubt, unkept, undoTo } = authorship;
+  const later = (await listTreeChanges(store, after, undoTo)).filter(
+    ({ path }) => !unkept.has(path) && (byRun.has(path) ? byRun.get(path)?.isOverlaid : inDoubt.has(path)),
+  );
+  return editTree(store, after, later);
 }
 
 /** Names each of the run's files that does not come back as its diff began. */
 async function describeShared(
-  { result }: EndedRun,
   store: Store,
   { diffFrom, undoTo, byRun, unkept }: Authorship,
+  inDiff: Set<GitPath>,
   changes: TreeChange[],
 ): Promise<string[]> {
   const shared = new Set(diffFrom === undoTo ? [] : pathsOf(await listTreeChanges(store, diffFrom, undoTo)));
   const undone = new Set(pathsOf(changes));
-  const inDiff = result.changes.files.map(({ path }) => fromProjectPath(store, path));
   return [...new Set([...inDiff, ...undone])].flatMap((path) => {
     const file = readablePath(path);
     if (undone.has(path)) {

@@ -18,6 +18,8 @@ export interface UndoOptions {
   folder: string;
   /** Takes an undo back. */
   redo?: boolean;
+  /** Also takes back the files that may hold changes of the user's. */
+  force?: boolean;
 }
 
 export interface Undo {
@@ -39,7 +41,8 @@ export async function undoRun(run: EndedRun, options: UndoOptions, host: CheckHo
   if (!existsSync(project)) throw new UsageError(`the run's folder is gone: ${project}`);
   const root = rootOf(project, baselineOf(run).prefix);
   const redo = options.redo === true;
-  const restored = await withTurnIn({ state: run.folder.state, root }, host, () => restore(run, redo, host.env));
+  const asked = { redo, force: !redo && options.force === true };
+  const restored = await withTurnIn({ state: run.folder.state, root }, host, () => restore(run, asked, host.env));
   if ('inTheWay' in restored) {
     return { runId, outcome: 'changed_since', files: restored.inTheWay, notes: [], takeBack: null };
   }

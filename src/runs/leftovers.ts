@@ -9,9 +9,11 @@ const MOST_ROUNDS = 4;
 /**
  * Returns a test of whether a process of the run is alive besides the agent. It looks only at the processes that are new
  * since it last did. The agent's helpers, such as its MCP servers, share its session and count only if asked for.
+ * In a sandbox, a process that has shed its mark and its parent falls to the holder, and is found as its child.
  */
 export function watchLeftovers(
   folder: RunFolder,
+  holder: () => number | undefined,
 ): (agent: ProcessIdentity | undefined, withHelpers: boolean) => boolean {
   let foreign = new Set<number>();
   let family = new Set<number>();
@@ -23,7 +25,8 @@ export function watchLeftovers(
     const fresh = pids.filter((pid) => !family.has(pid));
     const marked = findMarkedAmong(folder, fresh);
     const entries = processTable.list(pids);
-    family = new Set([...pids.filter((pid) => family.has(pid) || pid === agent?.pid), ...marked]);
+    const orphans = entries.filter(({ parent }) => parent === holder()).map(({ pid }) => pid);
+    family = new Set([...pids.filter((pid) => family.has(pid) || pid === agent?.pid), ...marked, ...orphans]);
     for (const member of family) {
       for (const { pid, parent, session } of entries) if (parent === member || session === member) family.add(pid);
     }

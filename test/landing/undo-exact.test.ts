@@ -1,11 +1,12 @@
 // Undo takes back what the run did, and nothing else.
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { changeOf } from '../../src/landing/ended-run.js';
 import { readAuthorship, writeAuthorship } from '../../src/workspace/authorship/record.js';
 import { closeAuthorship } from '../../src/workspace/authorship/unwatched.js';
+import { fakeAgent } from '../support/actor.js';
 import { chaperone } from '../support/cli.js';
 import { countGit, sh as shIn } from '../support/repository.js';
 import { tempDir } from '../support/temp.js';
@@ -24,13 +25,13 @@ function project(files = {}) {
       await agent.stop();
     }, flags);
   /** Undoes, redoes and undoes again, and gives the first undo. */
-  async function undoBothWays(result) {
+  async function undoBothWays(result, options = {}) {
     const before = state();
-    const undone = await place.undo(result);
+    const undone = await place.undo(result, options);
     const after = state();
     await place.undo(result, { redo: true });
     expect(state()).toEqual(before);
-    await place.undo(result);
+    await place.undo(result, options);
     expect(state()).toEqual(after);
     return undone;
   }
@@ -38,6 +39,12 @@ function project(files = {}) {
 }
 
 const changed = (result) => result.changes.files.map(({ path }) => path);
+/** The texts of the earlier versions of a file that an undo has saved. */
+const saved = ({ notes }, path: string) =>
+  notes.flatMap((note) => {
+    const [, copy] = note.split(`Your earlier version of ${path} is in `);
+    return copy ? readFileSync(copy, 'utf8') : [];
+  });
 const USERS_WORK = 'echo mine > mine.txt; git add mine.txt; git commit -qm mine; echo draft > draft.md';
 
 test.each(['during a run', 'between run and resume'])(
@@ -86,7 +93,138 @@ test("what the run does to the user's newer work is undone, and a file that both
   ]);
   expect(sh('ls')).not.toMatch(/moved|old-notes/);
   expect(notes.join('\n')).toMatch(/b.txt stays as it is.*\n(.*\n)*notes stays as it is/);
-  expect(readFileSync(notes.at(-1).replace(/^Your earlier version of notes is in /, ''), 'utf8')).toBe('one\n');
+  expect(saved({ notes }, 'notes')).toEqual(['one\n']);
+});
+
+test("the user's version of a file that a check overwrote or removed is saved and named", async () => {
+  const { run, undo, sh } = project();
+  sh('echo precious | tee draft.md gone.md');
+  const result = await run(
+    async (agent) => {
+      await act(agent, sh, 'echo b > b.txt');
+      await agent.stop();
+      await act(agent, sh, 'echo agent > draft.md; touch ok');
+      await agent.stop();
+    },
+    { verify: 'test -e ok || { echo clobbered > draft.md; rm gone.md; false; }' },
+  );
+  const undone = await undo(result);
+  expect([saved(undone, 'draft.md'), saved(undone, 'gone.md')]).toEqual([['precious\n'], ['precious\n']]);
+});
+
+test("ignored data comes back in the user's last version, and clean removes every copy of it", async () => {
+  const files = { '.gitignore': '*.env\n', 'a.env': 'first-a\n', 'b.env': 'first-b\n', 'c.env': 'first-c\n' };
+  const { play, resume, undo, sh, read, cli, ended } = project(files);
+  const first = await play(['echo agent >> c.env', 'user:echo mine | tee -a a.env c.env', 'rm a.env c.env']);
+  sh('echo mine >> b.env');
+  const result = await resume(first.runId, async (agent) => {
+    await act(agent, sh, 'echo agent > b.env');
+    await agent.stop();
+  });
+  const { notes } = await undo(result);
+  expect(['a.env', 'b.env', 'c.env'].map(read)).toEqual([
+    'first-a\nmine\n',
+    'first-b\nmine\n',
+    'first-c\nagent\nmine\n',
+  ]);
+  expect(notes.filter((note) => note.includes('.env'))).toEqual([
+    expect.stringMatching(/c.env may hold changes of yours/),
+  ]);
+  await undo(result, { force: true });
+  expect(read('c.env')).toBe('first-c\n');
+
+  await cli(['clean', result.runId]);
+  const { store } = await changeOf(await ended(result));
+  expect(sh(`git --git-dir=${store.gitDir} cat-file --batch --batch-all-objects`)).not.toContain('first-');
+});
+
+test("a file of the run's is undone if the user only touched it, or stashed and popped it", async () => {
+  const { play, undoBothWays, state } = project();
+  const start = state();
+  const result = await play([
+    'echo agent | tee a.txt new.txt README.md',
+    'user:git stash -uq; git stash pop -q; touch a.txt',
+    'true',
+    'user:git stash -uq',
+    'true',
+    'user:git stash pop -q',
+  ]);
+  expect((await undoBothWays(result)).notes).toEqual([]);
+  expect(state()).toEqual(start);
+});
+
+test("what the user's hooks write is in the diff, and does not keep the run's files from being undone", async () => {
+  const { run, undo, sh, read } = project();
+  const script = async (agent) => {
+    await act(agent, sh, 'echo agent > a.txt');
+    sh('echo formatted >> a.txt; echo generated > generated.txt');
+    await agent.stop();
+  };
+  const result = await run(script, {}, { configureAgent: fakeAgent(script, ['stop']) });
+  expect(changed(result)).toEqual(['a.txt', 'generated.txt']);
+  expect((await undo(result)).notes[0]).toMatch(/^generated.txt stays/);
+  expect(read('a.txt')).toBe(lines());
+});
+
+test('--force takes back the files in doubt, also after a plain undo, and --redo reverses both', async () => {
+  const { run, undo, undoBothWays, sh, state, cli } = project();
+  sh('echo draft > draft.md; chmod 600 draft.md');
+  const start = state();
+  const result = await run(async (agent) => {
+    await agent.bash('npm run format');
+    sh(
+      'echo agent > a.txt; git add a.txt; mkdir -m 700 new; echo n | tee new/n.txt b.txt; chmod 600 new/n.txt; rm draft.md',
+    );
+    await agent.endReply();
+    await act(agent, sh, 'echo more >> b.txt');
+    await agent.stop();
+  });
+  const left = state();
+  expect(await undo(result)).toMatchObject({
+    files: ['b.txt'],
+    notes: expect.arrayContaining([expect.stringContaining(`chaperone undo ${result.runId} --force`)]),
+  });
+  expect((await cli(['undo', '--force'])).exitCode).toBe(0);
+  expect(state()).toEqual(start);
+  await undo(result, { redo: true });
+  expect(state()).toEqual(left);
+  await undoBothWays(result, { force: true });
+  expect(state()).toEqual(start);
+});
+
+test('what the agent writes into a folder that it no longer ignores is undone, and what lay there stays', async () => {
+  const { play, undo, state } = project({ '.gitignore': 'local/\ndist/\n', 'local/old': 'old\n', 'dist/old': 'old\n' });
+  const start = state();
+  await undo(
+    await play(['echo a > dist/early', ': > .gitignore; echo a | tee local/new local/old', 'echo a > dist/late']),
+  );
+  expect(state()).toEqual(start);
+});
+
+test('a change is in doubt while a subagent in the background is between its calls', async () => {
+  const { run, sh } = project();
+  const result = await run(async (agent) => {
+    await act(agent, sh, 'echo b > b.txt');
+    await agent.endReply('subagent');
+    await act(agent, sh, 'true');
+    sh('echo late > late.txt');
+    await agent.stop();
+  });
+  expect(changed(result)).toEqual(['b.txt', 'late.txt']);
+});
+
+test('undo does not claim to be back at the start where a commit of the run stays', async () => {
+  const { play, undo, sh } = project();
+  const commit = (name: string) => `echo ${name} > ${name}; git add ${name}; git commit -qm ${name}`;
+  const { notes } = await undo(await play([commit('one'), `user:${commit('mine')}`, commit('two')]));
+  expect(notes[0]).toContain(`Put main back to ${sh('git rev-parse HEAD').slice(0, 12)}.`);
+});
+
+test('a secret is found in a file that changed between the calls', async () => {
+  const { play } = project({ '.gitignore': '.env\n', '.env': 'API_KEY=k9f3Qx7Lm2Zp8Rt5Vw1Yb6\n' });
+  const result = await play(['echo b > b.txt', 'user:cp .env copy.txt'], { fixRounds: 0 });
+  expect(result.verdict).not.toBe('PASS');
+  expect(JSON.stringify(result)).toContain("copy.txt, which changed between the agent's calls, holds");
 });
 
 test('what changes while a process of the run lives stays in the diff, and undo names and leaves it', async () => {
@@ -107,7 +245,7 @@ test('what changes while a process of the run lives stays in the diff, and undo 
   expect(changed(result)).toEqual(['b.txt', 'draft.md', 'late.txt']);
   const { files, notes } = await undo(result);
   expect([files, notes[1]]).toEqual([['b.txt'], expect.stringMatching(/^late.txt stays/)]);
-  expect(readFileSync(notes[2].replace(/^Your earlier version of draft.md is in /, ''), 'utf8')).toBe('draft\n');
+  expect(saved({ notes }, 'draft.md')).toEqual(['draft\n']);
   expect(read('late.txt')).toBe('late\n');
 });
 
@@ -218,8 +356,20 @@ test('after the death of a supervisor, what it had not yet seen is in doubt', as
   writeAuthorship(store, { ...readAuthorship(store), openSince: statSync(join(store.project, 'b.txt')).ctimeMs });
   sh('echo mine >> b.txt');
   await closeAuthorship(store);
-  expect(await undo(result)).toMatchObject({ outcome: 'undone', notes: [expect.stringMatching(/^b.txt /)] });
+  expect(await undo(result)).toMatchObject({
+    outcome: 'undone',
+    notes: [expect.stringMatching(/^b.txt /), expect.stringMatching(/--force$/)],
+  });
   expect([read('a.txt'), read('b.txt')]).toEqual([lines(), 'agent\nmine\n']);
+});
+
+test('the folders and the commit of a run that kept no record go when the run that resumes it is undone', async () => {
+  const { play, resume, undo, state, ended } = project();
+  const start = state();
+  const first = await play(['mkdir -p new/deep; echo a > new/deep/a; git add new; git commit -qm agent']);
+  rmSync(join((await ended(first)).folder.baseline, 'authorship.json'));
+  await undo(await resume(first.runId, writing({ 'b.txt': 'b\n' })));
+  expect(state()).toEqual(start);
 });
 
 test('list does not advise merging a run that was undone', async () => {
@@ -244,6 +394,7 @@ test('clean --force removes the worktree of a project that has moved, and from t
     exitCode: 0,
     stdout: expect.stringContaining(first.worktree.branch),
   });
+  shIn(moved, `git init -q ${old}`);
   expect(await force(second, moved)).toMatchObject({ exitCode: 0 });
   expect([first, second].map(({ worktree }) => existsSync(worktree.path))).toEqual([false, false]);
   expect(shIn(moved, 'git branch --list; git worktree list')).not.toContain(second.runId);

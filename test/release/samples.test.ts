@@ -39,15 +39,17 @@ test.each(['undoable', 'borrowing'])('the run "%s" opens, and is undone with its
 });
 
 test.each(['undoable', 'borrowing'])('the run "%s" is resumed, and measures from its first start', async (name) => {
-  const { resume, json, read } = openSample(name);
+  const { resume, json, read, git } = openSample(name);
   const { runId, verdict, changes } = await resume({ 'more.txt': 'more\n' });
   expect([verdict, changes.files.map(({ path }) => path)]).toEqual([
     'PASS',
     ['a.txt', 'gone.txt', 'more.txt', 'new.txt'],
   ]);
-  await json('undo', runId);
+  const { notes } = await json('undo', runId);
+  expect(git('log --format=%s')).toBe('start');
   // As above, notes.db looks as if the user had changed it between the two runs.
   expect(['a.txt', '.env', 'notes.db'].map(read)).toEqual(['one\nmine\n', 'A=1\n', 'changed\n']);
+  expect(notes).toContain('The ignored notes.db was not put back: you may have changed it too.');
 });
 
 test('an undo of that release is taken back', async () => {

@@ -28,7 +28,7 @@ function actorFor(host, briefing, launch) {
       await work();
     },
     /** Ends a reply, and gives what the supervisor has to say before the next. */
-    endReply: () => ask((request) => link.observe({ type: 'batch', agent: 'main', outcomes: [], request })),
+    endReply: (agent = 'main') => ask((request) => link.observe({ type: 'batch', agent, outcomes: [], request })),
     prompt: () => ask((request) => link.observe({ type: 'prompt', request })),
     stop: (message = 'STATUS: complete') =>
       ask((request) => link.observe({ type: 'stop', message, background: [], request })),
@@ -51,7 +51,7 @@ function actorFor(host, briefing, launch) {
 export type Actor = ReturnType<typeof actorFor>;
 
 /** An agent that is a function in this process. `script` is called anew for each launch. */
-export function fakeAgent(script: (actor: Actor) => Promise<unknown>) {
+export function fakeAgent(script: (actor: Actor) => Promise<unknown>, hooked: string[] = []) {
   const connect = (host) => ({
     launch(launch) {
       void (async () => {
@@ -74,6 +74,7 @@ export function fakeAgent(script: (actor: Actor) => Promise<unknown>) {
   return () => ({
     payer: 'nobody',
     traits: { announcesCalls: true, blockableStops: 8 },
+    hooked,
     screenSize: { cols: 80, rows: 24 },
     inheritable: (env) => env,
     withoutKeys: (env) => env,

@@ -1,10 +1,23 @@
 // The user's own hooks and `ask` rules, which have a say in a call beside Chaperone.
+import type { Observation } from '../../core/events.js';
 import { asFields, asList, asText, type Fields } from '../../core/fields.js';
 import { type UserSettings, valueAt } from '../settings/read.js';
 import { callOf } from './payloads.js';
 
 /** A hook on one of these can replace a call's input. */
 const REWRITING_EVENTS = ['PreToolUse', 'PermissionRequest'];
+
+/** The hooks that run outside a call, each with what the run observes at that moment. */
+const BETWEEN_CALLS: Record<string, Observation['type'][]> = {
+  SessionStart: ['agent_started', 'prompt'],
+  UserPromptSubmit: ['prompt'],
+  PostToolBatch: ['batch'],
+  PreCompact: ['compaction'],
+  PostCompact: ['compaction'],
+  Stop: ['stop'],
+  StopFailure: ['provider_fault'],
+  SessionEnd: ['agent_exited'],
+};
 
 export interface Others {
   askRules: string[];
@@ -21,6 +34,16 @@ export function findOthers({ merged, hasExtensions }: UserSettings): Others {
     matchers: hooksOn('PreToolUse').map((entry) => asText(asFields(entry).matcher) ?? ''),
     mayHaveHooks: hasExtensions || REWRITING_EVENTS.some((event) => hooksOn(event).length > 0),
   };
+}
+
+/** A hook that runs in the background may outlast the call that started it. */
+export function findHooked({ merged }: UserSettings): Observation['type'][] {
+  const types = Object.entries(asFields(merged.hooks)).flatMap(([event, entries]): Observation['type'][] => {
+    const hooks = asList(entries).flatMap((entry) => asList(asFields(entry).hooks).map(asFields));
+    const isAsync = hooks.some((hook) => hook.async === true || hook.asyncRewake === true);
+    return hooks.length === 0 ? [] : [...(BETWEEN_CALLS[event] ?? []), ...(isAsync ? (['batch'] as const) : [])];
+  });
+  return [...new Set(types)];
 }
 
 /**

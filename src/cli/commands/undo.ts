@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { plural } from '../../core/text.js';
 import { EXIT_CODES } from '../../core/verdict.js';
 import { openEndedRun } from '../../landing/ended-run.js';
@@ -13,15 +13,18 @@ export function define(command: Command): void {
   command
     .argument(...RUN_ARGUMENT)
     .option('--redo', 'take an undo back')
+    .addOption(new Option('--force', 'also take back the files that may hold changes of yours').conflicts('redo'))
     .option('--json', 'print the outcome as JSON')
-    .action(async (name: string | undefined, { redo, json }: { redo?: boolean; json?: boolean }) => {
-      refuseInsideRun('undo', process.env);
-      const run = await openEndedRun(namedRun(command, name), process.env);
-      const undo = await undoRun(run, { folder: folderOf(command), redo }, terminalHost());
-      if (json) printJson(undo);
-      else printUndo(undo);
-      if (undo.outcome === 'changed_since') process.exitCode = EXIT_CODES.FAIL;
-    });
+    .action(
+      async (name: string | undefined, { redo, force, json }: { redo?: boolean; force?: boolean; json?: boolean }) => {
+        refuseInsideRun('undo', process.env);
+        const run = await openEndedRun(namedRun(command, name), process.env);
+        const undo = await undoRun(run, { folder: folderOf(command), redo, force }, terminalHost());
+        if (json) printJson(undo);
+        else printUndo(undo);
+        if (undo.outcome === 'changed_since') process.exitCode = EXIT_CODES.FAIL;
+      },
+    );
 }
 
 function printUndo({ runId, outcome, files, notes, takeBack }: Undo): void {

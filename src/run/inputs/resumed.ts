@@ -66,7 +66,11 @@ function startingStateOf(state: string, view: RunView): StartingState | undefine
     );
   }
   if (handedBack) return { baseline: handedBack.baseline, store: handedBackStore(folder), handedBack };
-  const end = { tree: closed?.tree ?? evidence?.tree ?? undefined, at: endedAt(view) };
+  const end = {
+    tree: closed?.tree ?? evidence?.tree ?? undefined,
+    at: endedAt(view),
+    commits: closed?.changes.commits ?? [],
+  };
   return prepared && { prepared, baseline, before, store: folder.baseline, end };
 }
 

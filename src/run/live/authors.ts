@@ -12,6 +12,7 @@ import type { Store } from '../../workspace/store/store.js';
 import type { RunInputs } from '../inputs/inputs.js';
 import { trackOpenCalls } from './open-calls.js';
 import type { Recorder } from './recorder.js';
+import { trackUserHooks } from './user-hooks.js';
 
 /** A process that is left after a call often ends a moment later. */
 const POLL_MS = { first: 10, most: 500 };
@@ -25,6 +26,8 @@ interface LiveRun {
   folder: RunFolder;
   workspace: string;
   recorder: Recorder;
+  /** The first process of the sandbox, once there is one. */
+  holder(): number | undefined;
   /** Aborts at the verdict. */
   signal: AbortSignal;
 }
@@ -46,7 +49,8 @@ export interface Authors {
 export function trackAuthors(context: LiveRun, fail: Supervisor['fail']): Authors {
   const { agent, inputs, folder, recorder } = context;
   const calls = trackOpenCalls();
-  const hasLeftovers = watchLeftovers(folder);
+  const hooks = trackUserHooks(agent.hooked);
+  const hasLeftovers = watchLeftovers(folder, context.holder);
   // The last span is read after the verdict, which aborts the run's own signal.
   const givenUp = new AbortController();
   let watch: AuthorshipWatch | undefined;
@@ -62,14 +66,28 @@ export function trackAuthors(context: LiveRun, fail: Supervisor['fail']): Author
     const isUnheard = !agent.traits.announcesCalls && ownWork === undefined;
     const runsGit = isUnheard || open.some(({ runs }) => runs === 'git');
     if (runsGit || open.some(({ runs }) => runs === 'programs')) return { author: 'run', written, runsGit };
-    if (ownWork || open.length > 0) return { author: ownWork ?? 'unknown', written, runsGit };
-    if (!hasLeftovers(recorder.view().agent, calls.hasCalledHelper())) return { author: 'user', written, runsGit };
-    if (!context.signal.aborted) poll = setTimeout(lookForLeftovers, pollMs, pollMs).unref();
-    return { author: 'unknown', written, runsGit };
+    if (ownWork) return { author: ownWork, written, runsGit };
+    const author = findAuthorBetweenCommands(open.length > 0);
+    const mayEndUnheard = author === 'hooks' || (author === 'unknown' && open.length === 0 && !calls.hasBackground());
+    if (mayEndUnheard && !context.signal.aborted) poll = setTimeout(lookAgain, pollMs, author, pollMs).unref();
+    return { author, written, runsGit };
   }
 
-  function lookForLeftovers(pollMs: number): void {
-    if (describeSpan(Math.min(2 * pollMs, POLL_MS.most)).author === 'user') turn().catch(fail);
+  function findAuthorBetweenCommands(hasOpenCall: boolean): Author {
+    const { agent: agentProcess } = recorder.view();
+    if (hooks.mayRun(() => hasLeftovers(agentProcess, false))) return 'hooks';
+    const mayBeRuns = hasOpenCall || calls.hasBackground() || hasLeftovers(agentProcess, calls.hasCalledHelper());
+    return mayBeRuns ? 'unknown' : 'user';
+  }
+
+  function lookAgain(author: Author, pollMs: number): void {
+    if (describeSpan(Math.min(2 * pollMs, POLL_MS.most)).author !== author) turn().catch(fail);
+  }
+
+  /** The hooks may have written before the event was heard, and so within the span that it ends. */
+  function noteHooks(): void {
+    const at = Date.now();
+    if (watch || queued > 0) enqueue(() => watch?.noteHooks(at)).catch(fail);
   }
 
   /** After a failure the record has a gap, so every later step fails too. */
@@ -91,7 +109,9 @@ export function trackAuthors(context: LiveRun, fail: Supervisor['fail']): Author
       ...machine,
       observe(event): void {
         if (calls.isInterruption(event)) watch?.doubt();
-        if (calls.observe(event)) turn().catch(fail);
+        const startsHooks = hooks.observe(event.type);
+        if (startsHooks) noteHooks();
+        if (calls.observe(event) || startsHooks) turn().catch(fail);
         machine.observe(event);
       },
       expect(respond): number {
@@ -123,7 +143,8 @@ export function trackAuthors(context: LiveRun, fail: Supervisor['fail']): Author
     try {
       await enqueue(async () => {
         const first = describeSpan();
-        const meanwhile: Author = first.author === 'user' && !wasSetUp ? 'user' : 'unknown';
+        const hasStartHooks = agent.hooked.includes('prompt');
+        const meanwhile: Author = first.author === 'user' && !wasSetUp && !hasStartHooks ? 'user' : 'unknown';
         const authorAt = (time: number): Author => (time < startedAt ? 'user' : meanwhile);
         watch = await watchAuthorship({ ...store, signal: givenUp.signal }, { since, earlier, authorAt, first });
       });
@@ -150,6 +171,7 @@ export function trackAuthors(context: LiveRun, fail: Supervisor['fail']): Author
     async end(signal): Promise<void> {
       clearTimeout(poll);
       if (!watch) return;
+      if (agent.hooked.includes('agent_exited')) watch.noteHooks(Date.now());
       if (signal.aborted) givenUp.abort();
       signal.addEventListener('abort', () => givenUp.abort());
       try {

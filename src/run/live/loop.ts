@@ -35,7 +35,8 @@ export async function runToVerdict(
   const started = new AbortController();
   const verdict = once(ended.signal, 'abort');
   const agentStarted = Promise.race([once(started.signal, 'abort'), verdict]);
-  const authors = trackAuthors({ ...base, signal: ended.signal }, (error) => machine.fail(error));
+  const holder = (): number | undefined => context.sandbox?.pid;
+  const authors = trackAuthors({ ...base, holder, signal: ended.signal }, (error) => machine.fail(error));
   const context: RunContext = { ...base, authors, signal: ended.signal };
   const { folder, recorder, tracker } = context;
   const machine = driveMachine(context.constants, recorder, perform);

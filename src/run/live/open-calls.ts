@@ -17,6 +17,8 @@ export interface OpenCalls {
   list(): Reach[];
   /** An MCP server has been called, and may go on working after its answer. */
   hasCalledHelper(): boolean;
+  /** A subagent may be at work in the background. Only a stop tells that it no longer is. */
+  hasBackground(): boolean;
 }
 
 /** A call is open from its yes until the results of its reply are reported. */
@@ -24,12 +26,14 @@ export function trackOpenCalls(): OpenCalls {
   const waiting = new Map<number, CallSeen>();
   const lanes = new Map<string, Map<string, Reach>>();
   let hasCalledHelper = false;
+  let hasBackground = false;
 
   const isInterruption = (event: Observation): boolean =>
     event.type === 'prompt' && !event.isNotice && lanes.has('main');
 
   function closeAll(): boolean {
-    const hadAny = lanes.size > 0;
+    const hadAny = lanes.size > 0 || hasBackground;
+    hasBackground = false;
     lanes.clear();
     return hadAny;
   }
@@ -37,8 +41,15 @@ export function trackOpenCalls(): OpenCalls {
   return {
     observe(event): boolean {
       if (event.type === 'call') waiting.set(event.request, event);
+      // The main agent's call stays open while it waits for a subagent in the foreground.
+      if (event.type === 'batch' && event.agent !== 'main' && !lanes.has('main')) hasBackground = true;
       if (event.type === 'batch') return lanes.delete(event.agent);
-      if (event.type === 'stop') return event.background.length === 0 ? closeAll() : lanes.delete('main');
+      if (event.type === 'stop' && event.background.length === 0) return closeAll();
+      if (event.type === 'stop') {
+        hasBackground = true;
+        lanes.delete('main');
+        return true;
+      }
       if (event.type === 'agent_started' || event.type === 'agent_exited') return closeAll();
       const main = isInterruption(event) ? lanes.get('main') : undefined;
       for (const [key, reach] of main ?? []) main?.set(key, { ...reach, runs: 'nothing' });
@@ -53,9 +64,11 @@ export function trackOpenCalls(): OpenCalls {
       const lane = lanes.get(call.agent) ?? new Map<string, Reach>();
       lanes.set(call.agent, lane.set(call.key, kind === 'allow' ? reach : ASKED));
       hasCalledHelper ||= call.tool.startsWith('mcp__');
+      hasBackground ||= call.tool === 'Agent' && call.input.run_in_background === true;
       return true;
     },
     list: () => [...lanes.values()].flatMap((lane) => [...lane.values()]),
     hasCalledHelper: () => hasCalledHelper,
+    hasBackground: () => hasBackground,
   };
 }

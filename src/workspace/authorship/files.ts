@@ -8,77 +8,152 @@ import type { GitPath } from '../paths.js';
 import { pathList, pathsIn } from '../paths.js';
 import { statsOfFile, treeOnDisk, whyNotStorable } from '../store/from-disk.js';
 import { keepObjects } from '../store/objects.js';
-import { fromProjectPath, toProjectPath } from '../store/shadow.js';
+import { toProjectPath } from '../store/shadow.js';
 import type { Store } from '../store/store.js';
-import { editTree, listTreeChanges } from '../trees.js';
+import { editTree, listTreeChanges, pathsOf, type TreeChange } from '../trees.js';
+import { dataPathsOf, keepData } from './data.js';
+import { readDigests } from './digest.js';
 import type { Author, Authorship } from './record.js';
 
 export interface AuthoredChange extends ModeChange {
   author: Author;
 }
 
+/** The mode of what is known to have been a file, though not with which permissions. */
+export const SOME_FILE = 0o100000;
+
 /** Git is started only for what others have changed, whose versions have to be kept before the run writes over them. */
 export async function noteFileChanges(store: Store, record: Authorship, changes: AuthoredChange[]): Promise<void> {
   if (changes.length === 0) return;
   const data = dataPathsOf(store);
-  const toKeep: GitPath[] = [];
-  const overlaid: GitPath[] = [];
-  const ofUser = new Set<GitPath>();
-  for (const { author, ...change } of changes) {
-    const { path, before, after } = change;
-    const isRuns = record.byRun.has(path);
-    // A formatter among the checks rewrites the run's files, and a test may empty the user's database.
-    if (author === 'run' || (author === 'checks' && (isRuns || data.has(path)))) {
-      noteRunsChange(record, change);
-      continue;
-    }
-    const isFirstDoubt = author === 'unknown' && !record.inDoubt.has(path) && before !== undefined;
-    if (isRuns ? !record.byRun.get(path)?.isOverlaid : isFirstDoubt) overlaid.push(path);
-    if (isRuns) record.byRun.set(path, { path, before: after, after, isOverlaid: true });
-    if (author === 'unknown') record.inDoubt.add(path);
-    if (author === 'user' && !isRuns && !record.inDoubt.has(path)) ofUser.add(path);
-    if (data.has(path)) record.unkept.add(path);
-    const isOnlyFolder = isFolder(before ?? after) && isFolder(after ?? before);
-    if (!isOnlyFolder && !record.unkept.has(path)) toKeep.push(path);
+  const isRuns = ({ path, author }: AuthoredChange): boolean =>
+    author === 'run' ||
+    // A formatter rewrites the run's files, and a test may empty the user's database.
+    (author === 'checks' && (record.byRun.has(path) || data.has(path))) ||
+    (author === 'hooks' && record.byRun.has(path) && !record.byRun.get(path)?.isOverlaid);
+  const digests = await readDigests(
+    store,
+    pathsOf(changes.filter((change) => isRuns(change) || record.byRun.has(change.path))),
+  );
+  const byOthers: AuthoredChange[] = [];
+  const byHooks: GitPath[] = [];
+  const returned: ModeChange[] = [];
+  for (const change of changes) {
+    const { path, author } = change;
+    const [earlier, digest] = [record.byRun.get(path), digests.get(path)];
+    if (author !== 'run' && digest !== undefined && digest === earlier?.digest) {
+      if (earlier.isOverlaid) returned.push(change);
+    } else if (isRuns(change)) {
+      noteRunsChange(record, change, digest);
+      if (author === 'hooks' && !data.has(path)) byHooks.push(path);
+    } else byOthers.push({ ...change, author: author === 'hooks' ? 'unknown' : author });
   }
-  if (overlaid.length > 0) await noteDisplaced(store, record, overlaid);
-  if (toKeep.length > 0) await keepVersions(store, record, toKeep, ofUser);
+  if (returned.length > 0) await noteReturned(store, record, returned);
+  if (byHooks.length > 0) await keepHooksVersions(store, record, byHooks);
+  if (byOthers.length > 0) await noteOthersChanges(store, record, byOthers, data);
 }
 
-export function dataPathsOf(store: Store): Set<GitPath> {
-  return new Set(store.record.data?.files.map(({ path }) => fromProjectPath(store, path.replace(/\/$/, ''))));
-}
-
-function noteRunsChange({ byRun }: Authorship, { path, before, after }: ModeChange): void {
+function noteRunsChange({ byRun }: Authorship, { path, before, after }: ModeChange, digest: string | undefined): void {
   const earlier = byRun.get(path);
   // The user may have changed the permissions between two runs.
   const first = earlier && earlier.after === before ? earlier.before : before;
   if (first === undefined && after === undefined) byRun.delete(path);
-  else byRun.set(path, { path, before: first, after });
+  else byRun.set(path, { path, before: first, after, digest });
 }
 
-/** The run may have removed or moved what the user had in such a file, and undo can no longer put that back in place. */
-async function noteDisplaced(store: Store, record: Authorship, paths: GitPath[]): Promise<void> {
-  const [versions, baseline] = await Promise.all([
-    readTree(store, record.undoTo),
+/** These files are again as the run left them, so nothing of anyone else's is in them. */
+async function noteReturned(store: Store, record: Authorship, changes: ModeChange[]): Promise<void> {
+  const versions = await readTree(store, record.undoTo);
+  const edits: TreeChange[] = [];
+  for (const { path, after } of changes) {
+    const { beneath, digest } = record.byRun.get(path) ?? {};
+    if (!beneath) continue;
+    record.byRun.set(path, { path, before: beneath.mode, after, digest });
+    record.displaced = record.displaced.filter((each) => each.path !== path || each.entry !== beneath.entry);
+    edits.push({ path, before: versions.get(path), after: beneath.entry });
+  }
+  record.undoTo = await editTree(store, record.undoTo, edits);
+}
+
+async function keepHooksVersions(store: Store, record: Authorship, paths: GitPath[]): Promise<void> {
+  const unfit = new Set(await findUnkeepable(store, record, paths));
+  const kept = paths.filter((path) => !unfit.has(path));
+  const versions = await readTree(store, await treeOnDisk(store, undefined, kept));
+  await keepObjects(store, [...versions.values()]);
+  for (const [path, byHook] of versions) {
+    const change = record.byRun.get(path);
+    if (change) record.byRun.set(path, { ...change, byHook });
+  }
+}
+
+async function noteOthersChanges(
+  store: Store,
+  record: Authorship,
+  changes: AuthoredChange[],
+  data: Set<GitPath>,
+): Promise<void> {
+  const { byRun, inDoubt, notUsers, firstModes, unkept, undoTo } = record;
+  const isOnlyFolder = ({ before, after }: ModeChange): boolean =>
+    isFolder(before ?? after) && isFolder(after ?? before);
+  const files = changes.filter((change) => !data.has(change.path) && !isOnlyFolder(change));
+  const ofUser = files.filter(({ path, author }) => author === 'user' && !byRun.has(path) && !inDoubt.has(path));
+  const ofData = changes.filter(({ path }) => data.has(path));
+  if (ofData.length > 0) await keepData(store, record, new Map(ofData.map(({ path, author }) => [path, author])));
+  await keepVersions(store, record, pathsOf(files), new Set(pathsOf(ofUser)));
+
+  const isKept = new Set(pathsOf(files).filter((path) => !unkept.has(path)));
+  const needsOld = files.length > ofUser.length;
+  const [old, now] = needsOld ? await Promise.all([readTree(store, undoTo), readTree(store, record.undoTo)]) : [];
+  const displaced: Authorship['displaced'] = [];
+  for (const { path, before, after, author } of changes) {
+    const [earlier, entry] = [byRun.get(path), old?.get(path)];
+    const hasSameBytes = isKept.has(path) && entry === now?.get(path);
+    if (!earlier && author !== 'user' && hasSameBytes && before === after) continue;
+    const coversRun = earlier !== undefined && !earlier.isOverlaid;
+    const coversUser = author !== 'user' && !notUsers.has(path) && !hasSameBytes;
+    if (entry !== undefined && (coversRun || coversUser)) displaced.push({ path, entry });
+    if (earlier) {
+      const beneath = coversRun ? { mode: earlier.before, entry } : earlier.beneath;
+      const { digest } = earlier;
+      byRun.set(path, {
+        path,
+        before: after,
+        after,
+        isOverlaid: true,
+        digest,
+        ...(isKept.has(path) && { beneath }),
+      });
+    }
+    if (author === 'user') notUsers.delete(path);
+    else if (!hasSameBytes) notUsers.add(path);
+    if (author === 'unknown') inDoubt.add(path);
+    if ((earlier || author === 'unknown') && !firstModes.has(path)) {
+      firstModes.set(path, earlier ? earlier.before : before === SOME_FILE ? after : before);
+    }
+  }
+  if (displaced.length > 0) await noteDisplaced(store, record, displaced);
+}
+
+/** Undo can no longer put these versions back in place. One that a commit holds needs no copy. */
+async function noteDisplaced(store: Store, record: Authorship, versions: Authorship['displaced']): Promise<void> {
+  const [baseline] = await Promise.all([
     readTree(store, store.baseline.tree),
+    keepObjects(
+      store,
+      versions.map(({ entry }) => entry),
+    ),
   ]);
   const uncommitted = store.record.repository?.uncommitted;
-  const displaced = paths.flatMap((path) => {
-    const entry = versions.get(path);
-    const wasCommitted = entry === baseline.get(path) && uncommitted?.includes(path) === false;
-    return entry === undefined || wasCommitted ? [] : { path, entry };
-  });
-  await keepObjects(
-    store,
-    displaced.map(({ entry }) => entry),
-  );
-  record.displaced.push(...displaced);
+  const isNeeded = ({ path, entry }: Authorship['displaced'][number]): boolean =>
+    (entry !== baseline.get(path) || uncommitted?.includes(path) !== false) &&
+    !record.displaced.some((each) => each.path === path && each.entry === entry);
+  record.displaced.push(...versions.filter(isNeeded));
 }
 
 async function keepVersions(store: Store, record: Authorship, paths: GitPath[], ofUser: Set<GitPath>): Promise<void> {
-  for (const path of await findUnkeepable(store, record, paths)) record.unkept.add(path);
-  const kept = paths.filter((path) => !record.unkept.has(path));
+  const wanted = paths.filter((path) => !record.unkept.has(path));
+  for (const path of await findUnkeepable(store, record, wanted)) record.unkept.add(path);
+  const kept = wanted.filter((path) => !record.unkept.has(path));
   if (kept.length === 0) return;
   record.undoTo = await treeOnDisk(store, record.undoTo, kept);
   if (!kept.some((path) => ofUser.has(path))) return;

@@ -21,6 +21,34 @@ export function hasGitChanged({ git }: Authorship, now: GitState): boolean {
   return !isSamePosition(state, now) || !isDeepStrictEqual([state.staged, state.stashes], [now.staged, now.stashes]);
 }
 
+/** For a run that kept no record of it: its commits are taken to be on the present branch. */
+export async function inferMove(
+  repository: GitOptions,
+  commits: { id: string }[],
+  { branch }: Position,
+): Promise<HeadMove | undefined> {
+  const [first, last] = [commits[0]?.id, commits.at(-1)?.id];
+  const base = first && (await findCommit(repository, `${first}^`));
+  if (!base || !last || branch === undefined) return undefined;
+  return {
+    before: { branch, commit: base },
+    after: { branch, commit: last },
+    tip: { branch, before: base, after: last },
+  };
+}
+
+export function newGitAuthorship(state: GitState): GitAuthorship {
+  return {
+    state,
+    branch: state.branch,
+    index: [],
+    runsTips: [],
+    usersCommits: [],
+    runsStashes: [],
+    droppedStashes: [],
+  };
+}
+
 export async function noteGitState(store: Store, record: Authorship, now: GitState, author: Author): Promise<void> {
   const { git } = record;
   const known = new Map(git?.state.staged);
@@ -31,8 +59,7 @@ export async function noteGitState(store: Store, record: Authorship, now: GitSta
     newlyStaged.flatMap(([, entry]) => versionsOf(entry)),
   );
   if (!git) {
-    const lists = { index: [], runsTips: [], usersCommits: [], runsStashes: [], droppedStashes: [] };
-    record.git = { state: now, branch: now.branch, ...lists };
+    record.git = newGitAuthorship(now);
   } else if (hasGitChanged(record, now)) {
     const changes =
       author === 'run' ? await describeRuns(store, git, now) : await describeOthers(store, git, now, author);

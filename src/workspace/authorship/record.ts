@@ -4,13 +4,19 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeAtomically } from '../../system/atomic.js';
 import { ifExists } from '../../system/expected-errors.js';
-import type { ModeChange } from '../disk-watch.js';
+import type { Mode, ModeChange } from '../disk-watch.js';
 import type { GitState, Position } from '../git-state.js';
 import type { IndexEntry } from '../index-entries.js';
 import type { GitPath } from '../paths.js';
 
-/** Who was at work when something changed. With `unknown`, both the user and the run may have been. */
-export type Author = 'user' | 'unknown' | 'checks' | 'run';
+/**
+ * Who was at work when something changed. With `unknown`, both the user and the run may have been. `hooks` are the
+ * user's own, which the agent starts.
+ */
+export type Author = 'user' | 'unknown' | 'hooks' | 'checks' | 'run';
+
+/** The user's hooks start side by side with Chaperone's, and so up to this long before or after it hears of an event. */
+export const HOOK_MARGIN_MS = 1000;
 
 export interface Authorship {
   /** The baseline, with the changes that are the user's beyond doubt. The run's diff starts here. */
@@ -23,6 +29,10 @@ export interface Authorship {
   byUser: Set<GitPath>;
   /** The paths that changed under an unknown author. Like those of the run, they never leave its diff. */
   inDoubt: Set<GitPath>;
+  /** The files whose version in `undoTo` was written by the checks, or in doubt. */
+  notUsers: Set<GitPath>;
+  /** For each path that is in doubt or shared with the run, the mode that goes with its version in `diffFrom`. */
+  firstModes: Map<GitPath, Mode>;
   /** The files that someone else has changed, and that `undoTo` cannot hold, such as ignored ones. */
   unkept: Set<GitPath>;
   /** Uncommitted versions of the user's that the run may have changed, and that `undoTo` has dropped for a later one. */
@@ -36,6 +46,12 @@ export interface Authorship {
 export interface RunsChange extends ModeChange {
   /** Someone else has changed the path after the run last did. */
   isOverlaid?: true;
+  /** Of the file as the run last left it. */
+  digest?: string;
+  /** While it is overlaid: what undo goes back to if the run's version returns, as after `git stash pop`. */
+  beneath?: { mode: Mode; entry: string | undefined };
+  /** The version that a hook left, which may be later than the run's last snapshot. */
+  byHook?: string;
 }
 
 export interface GitAuthorship {
@@ -69,8 +85,12 @@ export interface StagedByRun {
   after: IndexEntry;
 }
 
-type Lists = 'byRun' | 'byUser' | 'inDoubt' | 'unkept';
-type Stored = Omit<Authorship, Lists> & { byRun: RunsChange[] } & Record<Exclude<Lists, 'byRun'>, GitPath[]>;
+type Sets = 'byUser' | 'inDoubt' | 'unkept';
+interface Stored extends Omit<Authorship, Sets | 'byRun' | 'notUsers' | 'firstModes'>, Record<Sets, GitPath[]> {
+  byRun: RunsChange[];
+  notUsers?: GitPath[];
+  firstModes?: { path: GitPath; mode: Mode }[];
+}
 
 const fileIn = (store: string): string => join(store, 'authorship.json');
 
@@ -81,6 +101,8 @@ export function newAuthorship(baseline: string): Authorship {
     byRun: new Map(),
     byUser: new Set(),
     inDoubt: new Set(),
+    notUsers: new Set(),
+    firstModes: new Map(),
     unkept: new Set(),
     displaced: [],
   };
@@ -96,6 +118,8 @@ export function readAuthorship({ folder }: { folder: string }): Authorship | und
     byRun: new Map(stored.byRun.map((change) => [change.path, change])),
     byUser: new Set(stored.byUser),
     inDoubt: new Set(stored.inDoubt),
+    notUsers: new Set(stored.notUsers),
+    firstModes: new Map(stored.firstModes?.map(({ path, mode }) => [path, mode])),
     unkept: new Set(stored.unkept),
   };
 }
@@ -106,6 +130,8 @@ export function writeAuthorship({ folder }: { folder: string }, record: Authorsh
     byRun: [...record.byRun.values()],
     byUser: [...record.byUser],
     inDoubt: [...record.inDoubt],
+    notUsers: [...record.notUsers],
+    firstModes: [...record.firstModes].map(([path, mode]) => ({ path, mode })),
     unkept: [...record.unkept],
   };
   writeAtomically(fileIn(folder), JSON.stringify(stored));

@@ -3,13 +3,16 @@
 import { changeTimeOf } from '../disk-watch.js';
 import { rethrowUnlessOutsideRepository } from '../git.js';
 import { readGitState } from '../git-state.js';
+import { readTree } from '../index-entries.js';
 import type { GitPath } from '../paths.js';
-import { statsAt } from '../paths.js';
+import { foldersAbove, statsAt } from '../paths.js';
+import { fromProjectPath } from '../store/shadow.js';
 import { takeSnapshot } from '../store/snapshot.js';
 import type { Store } from '../store/store.js';
 import { listTreeChanges, pathsOf } from '../trees.js';
-import { type AuthoredChange, dataPathsOf, noteFileChanges } from './files.js';
-import { noteGitState, repositoryOf } from './git.js';
+import { dataPathsOf } from './data.js';
+import { type AuthoredChange, noteFileChanges, SOME_FILE } from './files.js';
+import { inferMove, newGitAuthorship, noteGitState, repositoryOf } from './git.js';
 import { type Author, type Authorship, newAuthorship, readAuthorship, writeAuthorship } from './record.js';
 
 /** How the run that is resumed left the project. */
@@ -17,6 +20,7 @@ export interface EarlierEnd {
   /** Its last snapshot. Undefined where its changes are not known. */
   tree: string | undefined;
   at: number;
+  commits: { id: string }[];
 }
 
 /** The earlier run's record, with what has changed since. `authorAt` tells who was at work at a time. */
@@ -25,7 +29,7 @@ export async function continueAuthorship(
   end: EarlierEnd,
   authorAt: (time: number) => Author,
 ): Promise<Authorship> {
-  const record = readAuthorship(store) ?? (await takeAllForRuns(store, end.tree));
+  const record = readAuthorship(store) ?? (await takeAllForRuns(store, end));
   const isKnown = end.tree !== undefined && record.openSince === undefined;
   const files = pathsOf(await listTreeChanges(store, end.tree ?? record.diffFrom, (await takeSnapshot(store)).tree));
   const data = [...dataPathsOf(store)].filter((path) => hasChangedSince(store, record, path, end.at));
@@ -51,13 +55,28 @@ export async function closeAuthorship(store: Store): Promise<void> {
   writeAuthorship(store, { ...record, openSince: undefined });
 }
 
-/** A run that kept no record has its whole diff for its work. */
-async function takeAllForRuns(store: Store, snapshot: string | undefined): Promise<Authorship> {
+/** A run that kept no record has its whole diff for its work, and all data that is no longer as it found it. */
+async function takeAllForRuns(store: Store, { tree, commits }: EarlierEnd): Promise<Authorship> {
   const record = newAuthorship(store.baseline.tree);
-  const files = pathsOf(await listTreeChanges(store, record.diffFrom, snapshot ?? record.diffFrom));
-  const removedData = [...dataPathsOf(store)].filter((path) => !statsAt(store.cwd, path));
-  for (const path of [...files, ...removedData]) {
-    record.byRun.set(path, { path, before: undefined, after: undefined });
+  const files = pathsOf(await listTreeChanges(store, record.diffFrom, tree ?? record.diffFrom));
+  const data = (store.record.data?.files ?? []).flatMap(({ path: name, size, modifiedAt }) => {
+    const path = fromProjectPath(store, name.replace(/\/$/, ''));
+    const stats = statsAt(store.cwd, path);
+    return stats?.isDirectory() || (stats?.size === size && stats.mtimeMs === modifiedAt) ? [] : path;
+  });
+  for (const path of [...files, ...data]) record.byRun.set(path, { path, before: undefined, after: undefined });
+
+  const found = [...(await readTree(store, record.diffFrom)).keys(), ...dataPathsOf(store)];
+  const older = new Set([...found, ...found.flatMap(foldersAbove)]);
+  for (const path of new Set(files.flatMap(foldersAbove))) {
+    if (!older.has(path)) record.byRun.set(path, { path, before: undefined, after: statsAt(store.cwd, path)?.mode });
+  }
+
+  const repository = repositoryOf(store);
+  const now = store.record.repository && (await readGitState(repository).catch(rethrowUnlessOutsideRepository));
+  const head = now && (await inferMove(repository, commits, now));
+  if (head?.tip && now) {
+    record.git = { ...newGitAuthorship({ ...now, ...head.after, staged: [] }), head, runsTips: [head.tip.after] };
   }
   return record;
 }
@@ -67,7 +86,6 @@ function hasChangedSince(store: Store, { byRun }: Authorship, path: GitPath, tim
   return !wasRemovedByRun && changeTimeOf(store.cwd, path) > time;
 }
 
-/** The path is known to have been a file, though not with which permissions. */
 function changeOf(store: Store, path: GitPath, author: Author): AuthoredChange {
-  return { path, before: 0o100000, after: statsAt(store.cwd, path)?.mode, author };
+  return { path, before: SOME_FILE, after: statsAt(store.cwd, path)?.mode, author };
 }

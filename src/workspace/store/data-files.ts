@@ -26,6 +26,10 @@ export interface DataFile {
   mode?: number;
   /** It is within the limits, so a run keeps a copy of it. */
   hasCopy: boolean;
+  /** As a tree's entry: the last version that anyone but the run wrote, where the run may have had a part in it. */
+  newer?: string;
+  /** The copies that later ones have replaced. They leave the store together with the last. */
+  superseded?: string[];
 }
 
 /** The data among `ignored`, which are git's paths from the project's root. The state folder holds none. */

@@ -3,7 +3,7 @@
 import { readAuthorship } from '../authorship/record.js';
 import { git, gitText } from '../git.js';
 import { type GitPath, pathOfListed, pathsIn } from '../paths.js';
-import { removeFromIndex, withIndexOf } from '../trees.js';
+import { objectOf, removeFromIndex, withIndexOf } from '../trees.js';
 import { readLedger } from './byproducts.js';
 import { dropObjects } from './objects.js';
 import { fromProjectPath } from './shadow.js';
@@ -40,17 +40,25 @@ export async function dropCopies(store: Store, paths: string[], snapshots: strin
     gone.has(change.path) ? { ...change, obstacle: change.obstacle ?? 'no_copy' } : change;
 
   const held = await blobsInAll(store, [data.tree, data.atEnd?.tree]);
-  const { diffFrom, undoTo, displaced = [] } = readAuthorship(store) ?? {};
+  for (const { newer, superseded = [] } of data.files.filter(({ path }) => gone.has(path))) {
+    for (const entry of newer ? [newer, ...superseded] : superseded) held.add(objectOf(entry));
+  }
+  const files = data.files.map((file) =>
+    gone.has(file.path) ? { ...file, hasCopy: false, newer: undefined, superseded: undefined } : file,
+  );
+  const { diffFrom, undoTo, displaced = [], byRun } = readAuthorship(store) ?? {};
   const needed = await blobsInAll(store, [tree, treeAtEnd, store.baseline.tree, diffFrom, undoTo, ...snapshots]);
   const entries = [
     ...Object.values(readLedger(store).files).flatMap(({ before, after }) => [before, after]),
     ...displaced.map(({ entry }) => entry),
+    ...[...(byRun?.values() ?? [])].flatMap(({ byHook, beneath }) => [byHook, beneath?.entry]),
+    ...files.map(({ newer }) => newer),
   ];
   writeRecord(store.folder, {
     ...store.record,
     data: {
       tree,
-      files: data.files.map((file) => ({ ...file, hasCopy: file.hasCopy && !gone.has(file.path) })),
+      files,
       atEnd: data.atEnd && { tree: treeAtEnd, changes: data.atEnd.changes.map(withoutCopy) },
     },
   });

@@ -39,6 +39,8 @@ export async function sealStore(store: Store, snapshot: string, dataAtEnd?: Data
   const authorship = readAuthorship(store);
   const undoTo = authorship?.undoTo ?? store.baseline.tree;
   if (undoTo !== store.baseline.tree) pairs.push([undoTo, snapshot]);
+  if (authorship && authorship.diffFrom !== undoTo)
+    pairs.push([authorship.diffFrom, undoTo], [authorship.diffFrom, snapshot]);
   if (dataTree) pairs.push([dataTree, dataAtEnd?.tree ?? dataTree]);
   const changes = await Promise.all(pairs.map(([from, to]) => listTreeChanges(store, from, to)));
   const entries = [...changes.flat(), ...Object.values(readLedger(store).files)].flatMap(({ before, after }) => [

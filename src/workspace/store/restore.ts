@@ -13,14 +13,17 @@ export interface Restoration {
   changedSince: TreeChange[];
 }
 
+/** A file may also be as `halfway` has it, where an earlier restore has gone a part of the way. */
 export async function planRestoration(
   shadow: Shadow,
   from: string,
   to: string,
   isWanted: (path: GitPath) => boolean = () => true,
+  halfway = to,
 ): Promise<Restoration> {
   const now = await treeOnDisk(shadow, from, pathsOf(await listTreeChanges(shadow, from, to)).filter(isWanted));
   const touched = new Set(pathsOf(await listTreeChanges(shadow, from, now)));
   const changes = (await listTreeChanges(shadow, now, to)).filter(({ path }) => isWanted(path));
-  return { changes, changedSince: changes.filter(({ path }) => touched.has(path)) };
+  const astray = new Set(pathsOf(halfway === to ? changes : await listTreeChanges(shadow, now, halfway)));
+  return { changes, changedSince: changes.filter(({ path }) => touched.has(path) && astray.has(path)) };
 }

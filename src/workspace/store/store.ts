@@ -50,6 +50,8 @@ export interface StoredData {
   files: DataFile[];
   /** Holds those files that have a copy. Missing if none has. */
   tree?: string;
+  /** The size of the copies that were made after the start. */
+  laterBytes?: number;
   /** How the run left them. */
   atEnd?: DataAtEnd;
 }
@@ -63,7 +65,7 @@ export interface DataChange {
   /** From the project's folder. */
   path: string;
   status: 'removed' | 'changed';
-  /** Why the change is not in the trees, and so cannot be undone. */
+  /** Why the change cannot be undone. Only with `may_be_users` may the trees hold it. */
   obstacle?: 'no_copy' | 'too_large' | 'unreadable' | 'changed_later' | 'may_be_users';
 }
 

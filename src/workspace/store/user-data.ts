@@ -24,26 +24,31 @@ export async function noteDataAtEnd(store: Store, endedAt = Number.POSITIVE_INFI
   const touched = data.files
     .flatMap((file) => findChange(store, file, endedAt) ?? [])
     .flatMap((change) => withoutOthersWork(store, authorship, change));
-  const paths = touched.filter(({ obstacle }) => !obstacle).map(({ path }) => fromProjectPath(store, path));
+  const isCopied = ({ obstacle }: DataChange): boolean => !obstacle || obstacle === 'may_be_users';
+  const paths = touched.filter(isCopied).map(({ path }) => fromProjectPath(store, path));
   let atEnd: DataAtEnd = { tree: data.tree, changes: touched };
   if (data.tree && paths.length > 0) {
     const tree = await treeOnDisk(store, data.tree, paths);
     // A file may have been written again with the same bytes.
     const differing = new Set(pathsOf(await listTreeChanges(store, data.tree, tree)));
+    for (const { path, newer } of data.files) if (newer) differing.add(fromProjectPath(store, path));
     atEnd = {
       tree,
-      changes: touched.filter(({ path, obstacle }) => obstacle || differing.has(fromProjectPath(store, path))),
+      changes: touched.filter((change) => !isCopied(change) || differing.has(fromProjectPath(store, change.path))),
     };
   }
   writeRecord(store.folder, { ...store.record, data: { ...data, atEnd } });
   return atEnd;
 }
 
-/** No copy is kept of what others write into the data during a run, so undo must not write over it. */
+/** Undo writes over the data only where the run wrote last, and the version before that is kept. */
 function withoutOthersWork(store: Store, authorship: Authorship | undefined, change: DataChange): DataChange[] {
   const path = fromProjectPath(store, change.path.replace(/\/$/, ''));
   if (!authorship?.unkept.has(path)) return [change];
   if (!authorship.byRun.has(path) && !authorship.inDoubt.has(path)) return [];
+  const isRunsLast = authorship.byRun.has(path) && !authorship.byRun.get(path)?.isOverlaid;
+  const hasNewer = store.record.data?.files.some((file) => file.path === change.path && file.newer !== undefined);
+  if (isRunsLast && hasNewer) return [change];
   return [change.status === 'removed' ? change : { ...change, obstacle: change.obstacle ?? 'may_be_users' }];
 }
 
