@@ -95,7 +95,10 @@ test("undo loses no line of the user's, restores what only the agent changed, an
     const asUser = async (steps) => {
       for (const step of steps) await noting('user', () => sh(lineOf(step)));
     };
-    const check = join(tempDir({ check: '' }), 'check');
+    const check = join(
+      tempDir({ check: `[ ! -e $0.armed ] || [ ! -f ${checked} ] || echo check > ${checked}` }),
+      'check',
+    );
     const playing = (steps, isLast: boolean) => async (agent) => {
       // The first change waits for the baseline, so all later steps fall into the run.
       await act(agent, sh, 'true');
@@ -103,7 +106,7 @@ test("undo loses no line of the user's, restores what only the agent changed, an
         if (step.who === 'user') await asUser([step]);
         else await noting('agent', () => act(agent, sh, lineOf(step)));
       }
-      if (isLast && checked) writeFileSync(check, `[ ! -f ${checked} ] || echo check-wrote > ${checked}`);
+      if (isLast && checked) writeFileSync(`${check}.armed`, '');
       await agent.stop();
     };
 
@@ -148,6 +151,8 @@ test("undo loses no line of the user's, restores what only the agent changed, an
     }
 
     expect((await undo(result, { redo: true })).outcome).not.toBe('changed_since');
+    // A redo does not remove ignored data again.
+    if (!('local.env' in beforeUndo.files)) sh('rm -f local.env');
     expect(state()).toEqual(beforeUndo);
   });
   await fc.assert(property, { seed: SEED, numRuns: CASES, includeErrorInReport: true, endOnFailure: true });
