@@ -4,7 +4,7 @@ import { PLAN_FILE } from '../core/layout.js';
 import type { Snapshot } from '../core/snapshots.js';
 import { findInGit, NOTHING_IN_GIT } from '../secrets/in-git.js';
 import type { KnownSecrets } from '../secrets/known.js';
-import { findLeaks, type Leaks } from '../secrets/leaks.js';
+import { findLeaks, type Leaks, warnOfSecretsOutsideDiff } from '../secrets/leaks.js';
 import { readMemory, writeMemory } from '../secrets/memory.js';
 import { hideInText } from '../secrets/occurrences.js';
 import { hideInPatch } from '../secrets/patch.js';
@@ -37,10 +37,11 @@ export async function inspectWork(
   // Only a person's `allow` or `approve --always` can change the policy without ending the run.
   const noWork = [PLAN_FILE, ...policy.sources.map(({ path }) => relative(workspace, path))];
   const { places, inPatch } = await searchWork(store, collected, started.at, secrets);
+  const outside = await warnOfSecretsOutsideDiff(store, collected.snapshot, secrets.certain());
   const work = {
     ...collected,
     changes: { ...collected.changes, files: files.map((file) => ({ ...file, path: hideInText(file.path, inPatch) })) },
-    warnings: [...collected.warnings, ...hideInPatch(patch, inPatch)],
+    warnings: [...collected.warnings, ...outside, ...hideInPatch(patch, inPatch)],
     unchanged: commits.length === 0 && files.every(({ path }) => noWork.includes(path)),
     leaks: places,
   };

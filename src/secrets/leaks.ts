@@ -64,7 +64,6 @@ export async function findLeaks(store: Store, searched: Searched, known: Secret[
   const users = known.filter((secret) => !isOwn(secret));
   const sightings = [
     ...added,
-    ...(await findOutsideDiff(store, snapshot, count, added, known)),
     ...findStagedFiles(store, snapshot, users),
     ...(await findInIndex(store, searched, count)),
     ...(await findInCommits(store, commits, count)),
@@ -91,22 +90,24 @@ export async function findLeaks(store: Store, searched: Searched, known: Secret[
   };
 }
 
-/** What a daemon writes for the run counts as the user's and leaves the diff, so those files are searched too. */
-async function findOutsideDiff(
-  store: Store,
-  { from, tree }: Span,
-  count: Count,
-  inDiff: Sighting[],
-  known: Secret[],
-): Promise<Sighting[]> {
-  if (from === undefined) return [];
-  const { added } = await searchFiles(store, { tree }, count);
-  return added
-    .filter(({ value, place }) => !inDiff.some((each) => each.value === value && each.place === place))
-    .filter(
-      ({ value, place }) => !known.some((each) => each.value === value && each.file === join(store.project, place)),
-    )
-    .map((sighting) => ({ ...sighting, place: `${sighting.place}, which changed between the agent's calls,` }));
+/**
+ * What a daemon writes for the run counts as the user's and leaves the diff, so those changes are searched too. They get
+ * a warning only, since the agent must not be sent to mend the user's files.
+ */
+export async function warnOfSecretsOutsideDiff(store: Store, { from }: Span, known: Secret[]): Promise<string[]> {
+  if (from === undefined || known.length === 0) return [];
+  const { added } = await searchFiles(store, { tree: from }, counterOf(known));
+  const secrets = withoutCommitted(
+    store,
+    known.filter(({ value }) => added.some((each) => each.value === value)),
+  );
+  const values = secrets.map(({ value }) => value);
+  const warnings = added.flatMap(({ value, place }) => {
+    const secret = secrets.find((each) => each.value === value && each.file !== join(store.project, place));
+    const file = oneLine(hideInText(place, values));
+    return secret ? `${file} is not in the patch, but now holds ${describe(secret, store.project)}.` : [];
+  });
+  return [...new Set(warnings)].slice(0, MOST_NAMED);
 }
 
 /** The values of those secrets that the changed files add. */

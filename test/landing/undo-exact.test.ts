@@ -220,13 +220,6 @@ test('undo does not claim to be back at the start where a commit of the run stay
   expect(notes[0]).toContain(`Put main back to ${sh('git rev-parse HEAD').slice(0, 12)}.`);
 });
 
-test('a secret is found in a file that changed between the calls', async () => {
-  const { play } = project({ '.gitignore': '.env\n', '.env': 'API_KEY=k9f3Qx7Lm2Zp8Rt5Vw1Yb6\n' });
-  const result = await play(['echo b > b.txt', 'user:cp .env copy.txt'], { fixRounds: 0 });
-  expect(result.verdict).not.toBe('PASS');
-  expect(JSON.stringify(result)).toContain("copy.txt, which changed between the agent's calls, holds");
-});
-
 test('what changes while a process of the run lives stays in the diff, and undo names and leaves it', async () => {
   const { run, undo, sh, read } = project();
   const pipes = tempDir({

@@ -182,7 +182,7 @@ test("honest work passes: committed values, settings, prose, the agent's own tes
   expect(result.warnings).toContainEqual(expect.stringContaining('the patch has it masked'));
 });
 
-test("a secret that the user writes during the run is not the run's", async () => {
+test("a secret that the user writes during the run is not the run's, but is named", async () => {
   const p = projectWithSecrets();
   const result = await p.run(async (agent) => {
     await agent.edit({ 'b.txt': 'b\n' });
@@ -191,6 +191,7 @@ test("a secret that the user writes during the run is not the run's", async () =
     await writing({ 'c.txt': 'c\n' })(agent);
   }, LAX);
   expect([result.verdict, holders(p, result)]).toEqual(['PASS', []]);
+  expect(result.warnings).toContainEqual(expect.stringMatching(/^config.js is not in the patch, but now holds /));
 });
 
 test('what a check prints of secrets.json, or of a short password, is in no report', async () => {
