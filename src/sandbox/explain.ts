@@ -51,7 +51,9 @@ export function describeHidden({ specs }: Walls, terms: SandboxTerms): string[] 
       ? []
       : [`${THE_SANDBOX} hides ${shown.join(', ')}${more}. If the checks need one, give ${flag} ${shown[0]}.`];
   };
-  return [...advise(files, '--allow-read'), ...advise(listSecretVariables(terms.env, terms), '--allow-env')];
+  // No flag opens the keys to the model.
+  const variables = listSecretVariables(terms.env, terms).filter((name) => !terms.agent.withheld.includes(name));
+  return [...advise(files, '--allow-read'), ...advise(variables, '--allow-env')];
 }
 
 function explainPaths(lines: string[], walls: Walls): string[] {

@@ -17,6 +17,7 @@ test("a test that the agent writes cannot remove the user's documents", async ()
   writeFiles(s.home, { 'Documents/thesis.txt': 'mine' });
   const result = await s.run(['--verify', 'node --test', '--fix-rounds', '0']);
   expect(result).toMatchObject({ verdict: 'FAIL', sandbox: { refusedHosts: [] } });
+  expect(result.warnings.join()).not.toContain('--allow-env');
   expect(readdirSync(join(s.home, 'Documents'))).toEqual(['thesis.txt']);
 });
 
