@@ -3,9 +3,11 @@ import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
+const LONG = 'test/**/*.long.test.ts';
+
 const project = (name: string, include: string | string[], exclude: string[] = [], isolate = false) => ({
   extends: true as const,
-  test: { name, include: [include].flat(), exclude, isolate },
+  test: { name, include: [include].flat(), exclude: name === 'long' ? exclude : [...exclude, LONG], isolate },
 });
 
 const NOT_UNIT = [
@@ -26,6 +28,7 @@ const mocking = readdirSync(new URL('test', import.meta.url), { recursive: true,
 
 /** They start in this order. The long files come first, so that the short ones keep every core busy to the end. */
 const projects = [
+  project('long', LONG),
   project('temporal', 'test/temporal/*.test.ts'),
   project('package', 'test/package/*.test.ts'),
   project('sandbox', 'test/sandbox/**/*.test.ts'),

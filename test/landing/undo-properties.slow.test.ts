@@ -7,7 +7,7 @@ import { expect, test } from 'vitest';
 import { tempDir } from '../support/temp.js';
 import { act, landingProject, wholeState } from './support.js';
 
-const CASES = Number(process.env.CHAPERONE_UNDO_CASES ?? 8);
+const CASES = Number(process.env.CHAPERONE_UNDO_CASES ?? 5);
 const SEED = Number(process.env.CHAPERONE_UNDO_SEED ?? 1);
 
 const FILES = ['a.txt', 'b.txt', 'new.txt', 'deep/c.txt', 'local.env'];

@@ -192,7 +192,8 @@ describe('one tree', () => {
   test('a check that hangs is named with its output, and what it wrote is left out', async () => {
     const p = project();
     const stop = new AbortController();
-    const hangs = 'if grep -q two answer.txt; then echo connecting; touch junk; sleep 600; fi';
+    // The blank lines overfill the pipe, so the first line has been passed on before the file appears.
+    const hangs = 'if grep -q two answer.txt; then echo connecting; yes "" | head -c 220000; touch junk; sleep 600; fi';
     const running = p.run(turns(FIX), { verify: ['true', hangs, 'echo never'] }, { signal: stop.signal });
     await expect.poll(() => readdirSync(p.project)).toContain('junk');
     stop.abort();
