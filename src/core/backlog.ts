@@ -1,8 +1,21 @@
 import type { Usage } from './result.js';
 
-export const TASK_STATES = ['merged', 'running', 'waiting', 'failed', 'escalated', 'blocked', 'done'] as const;
+export const TASK_STATES = [
+  'merged',
+  'running',
+  'waiting',
+  'failed',
+  'escalated',
+  'blocked',
+  'unchanged',
+  'dropped',
+  'done',
+] as const;
 
-/** `done` was marked so in the list. `blocked` needs a task that failed or escalated. */
+/**
+ * `blocked` needs a task that failed or escalated. `unchanged` passed its checks without a change. `done` was marked so in
+ * the list, or an earlier backlog settled it.
+ */
 export type BacklogTaskState = (typeof TASK_STATES)[number];
 
 export interface BacklogTask {
@@ -12,12 +25,21 @@ export interface BacklogTask {
   state: BacklogTaskState;
   /** The ids of its runs, oldest first. */
   runs: string[];
-  /** Its commit on the branch. Null until it is merged, and where the branch held the change already. */
+  /**
+   * Its commit on the branch, or null, as where the branch held the change already. A task that is not `merged` has one if
+   * an earlier backlog merged it, or if a reply to its merged work has come to nothing.
+   */
   commit: string | null;
   /** One line: the evidence, what it is doing, or what went wrong. */
   summary: string;
   /** The output of a failed check, the files that conflicted, or the call that needs a person. */
   detail: string;
+  /** What the checks showed of the work that is on the branch, in one line. */
+  evidence: string | null;
+  /** What its agent asks, or why it cannot go on. `backlog reply` answers it. */
+  question: string | null;
+  /** What its agent assumed or left out, in its own words, oldest first. */
+  notes: string[];
   /** Calls that wait for `approve` or `deny` now. */
   pending: { runId: string; callId: number; call: string }[];
   /** Calls that were left for a person to make. */
@@ -53,7 +75,12 @@ export interface BacklogResult {
   project: string;
   list: string;
   branch: string;
+  /** The commit on which the branch's tasks lie. `backlog update` changes it. */
   baseCommit: string;
+  /** The branch that it started from, where that is known. */
+  baseBranch: string | null;
+  /** True while a reply, a drop or an update has not reached the branch. Until then the branch is as it was before. */
+  isRebuilding: boolean;
   startedAt: string;
   durationMs: number;
   maxTotalCost: number | null;

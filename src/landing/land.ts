@@ -2,7 +2,8 @@ import { UsageError } from '../core/errors.js';
 import type { CheckResult } from '../core/result.js';
 import { type Move, moveIdleBranch, tipOf } from '../workspace/branches.js';
 import { moveCheckout, planCheckout } from '../workspace/checkout.js';
-import { type GitOptions, gitText } from '../workspace/git.js';
+import { isAncestor, readCommit } from '../workspace/commits.js';
+import { type GitOptions, gitText, rethrowUnlessNo } from '../workspace/git.js';
 import { findConflictMarkers, type MergedTree, mergeTrees, userCommit } from '../workspace/merge-trees.js';
 import { treeOf } from '../workspace/trees.js';
 
@@ -14,15 +15,20 @@ export interface WorkCommit {
   commit: string;
   /** The tree on which the change has passed its checks already, if that is known. */
   checkedTree?: string;
+  /** The commit has been on a branch. It keeps its author, and on its own parent it stays the very same commit. */
+  hasLanded?: boolean;
 }
 
-export interface Landing {
+export interface Stacking {
   repository: GitOptions;
-  branch: string;
   /** Each becomes one commit of the branch, in this order. */
   works: WorkCommit[];
   /** Checks the last of those commits and gives what failed. Left out, nothing is checked. */
   check?(commit: string): Promise<CheckResult[]>;
+}
+
+export interface Landing extends Stacking {
+  branch: string;
   /** The branch is checked out in `repository`, whose files and index are to follow it. Else neither is touched. */
   inCheckout?: boolean;
 }
@@ -32,12 +38,12 @@ type Setback =
   | { outcome: 'conflict'; tip: string; work: string; files: string[] }
   | { outcome: 'checks_failed'; tip: string; failures: CheckResult[] };
 
+/** Only with `inCheckout`: uncommitted files that conflict with the work. */
+type InTheWay = { outcome: 'in_the_way'; files: string[] };
+
 export type Landed =
   /** A commit for each work, or null where the branch held that change already. */
-  | { outcome: 'landed'; commits: (string | null)[]; rechecked: boolean }
-  /** Only with `inCheckout`: uncommitted files that conflict with the work. */
-  | { outcome: 'in_the_way'; files: string[] }
-  | Setback;
+  { outcome: 'landed'; commits: (string | null)[]; rechecked: boolean } | InTheWay | Setback;
 
 /** Puts all the works on the branch, or none. Until the branch moves, only git objects have been written. */
 export async function land(landing: Landing): Promise<Landed> {
@@ -51,15 +57,9 @@ export async function land(landing: Landing): Promise<Landed> {
 /** Undefined if the branch has left `tip` by the time that the work is ready. */
 async function landOn(tip: string, landing: Landing): Promise<Landed | undefined> {
   const { repository, branch, works, check, inCheckout } = landing;
-  const commits: (string | null)[] = [];
-  let head = tip;
-  for (const { commit: work } of works) {
-    const { tree, conflicts } = await combine(repository, head, work);
-    if (conflicts.length > 0) return { outcome: 'conflict', tip, work, files: conflicts };
-    const isNew = tree !== (await treeOf(repository, head));
-    if (isNew) head = await userCommit(repository, tree, head, await readMessage(repository, work));
-    commits.push(isNew ? head : null);
-  }
+  const stacked = await stack(tip, landing);
+  if ('outcome' in stacked) return stacked;
+  const { head, commits } = stacked;
   if (head === tip) return { outcome: 'landed', commits, rechecked: false };
 
   const move = { branch, from: tip, to: head, reason: 'chaperone merge' };
@@ -76,6 +76,51 @@ async function landOn(tip: string, landing: Landing): Promise<Landed | undefined
   return moved ? { outcome: 'landed', commits, rechecked } : undefined;
 }
 
+/** As `land`, on a commit in place of a branch. No ref is moved, and none holds the new commits. */
+export async function landOnCommit(tip: string, stacking: Stacking): Promise<Exclude<Landed, InTheWay>> {
+  const { repository, works, check } = stacking;
+  const stacked = await stack(tip, stacking);
+  if ('outcome' in stacked) return stacked;
+  const { head, commits } = stacked;
+  const rechecked = check !== undefined && head !== tip && !(await wasChecked(repository, head, works));
+  const failures = rechecked ? await check(head) : [];
+  return failures.length > 0 ? { outcome: 'checks_failed', tip, failures } : { outcome: 'landed', commits, rechecked };
+}
+
+/** Makes a commit of each work, one on top of the other. */
+async function stack(
+  tip: string,
+  { repository, works }: Stacking,
+): Promise<Setback | { head: string; commits: (string | null)[] }> {
+  const commits: (string | null)[] = [];
+  let head = tip;
+  for (const { commit: work, hasLanded } of works) {
+    const { parents, author, message } = await readCommit(repository, work);
+    if (hasLanded && parents[0] === head) {
+      head = work;
+      commits.push(work);
+      continue;
+    }
+    const { tree, conflicts } = await combine(repository, head, work);
+    if (conflicts.length > 0) return { outcome: 'conflict', tip, work, files: conflicts };
+    const isNew = tree !== (await treeOf(repository, head));
+    const kept = hasLanded ? { author, otherParents: await keptParents(repository, parents, head) } : undefined;
+    if (isNew) head = await userCommit(repository, tree, head, message, kept);
+    commits.push(isNew ? head : null);
+  }
+  return { head, commits };
+}
+
+/** A merge keeps a side that forked from what `head` still has. Any other side would bring back commits that were taken off. */
+async function keptParents(repository: GitOptions, [first = '', ...others]: string[], head: string): Promise<string[]> {
+  const kept: string[] = [];
+  for (const other of others) {
+    const fork = await gitText(['merge-base', first, other], repository).catch(rethrowUnlessNo);
+    if (fork === undefined || (await isAncestor(repository, fork, head))) kept.push(other);
+  }
+  return kept;
+}
+
 /** Like a cherry-pick, this takes the work's own change and none of its history. */
 export async function combine(repository: GitOptions, tip: string, work: string): Promise<MergedTree> {
   const { tree, conflicts } = await mergeTrees(repository, { base: `${work}^`, ours: tip, theirs: work });
@@ -89,13 +134,8 @@ async function wasChecked(repository: GitOptions, head: string, works: WorkCommi
 }
 
 /** Whether the branch moved, or the files that are in the way. */
-async function moveWithFiles(repository: GitOptions, move: Move): Promise<boolean | string[]> {
+export async function moveWithFiles(repository: GitOptions, move: Move): Promise<boolean | string[]> {
   if ((await tipOf(repository, move.branch)) !== move.from) return false;
   const plan = await planCheckout(repository, move);
   return plan.inTheWay.length > 0 ? plan.inTheWay : moveCheckout(repository, move, plan);
-}
-
-async function readMessage(repository: GitOptions, commit: string): Promise<string> {
-  const text = await gitText(['cat-file', 'commit', commit], repository);
-  return `${text.slice(text.indexOf('\n\n') + 2)}\n`;
 }

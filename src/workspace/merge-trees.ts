@@ -1,4 +1,5 @@
 import { UsageError } from '../core/errors.js';
+import type { Author } from './commits.js';
 import { fieldsOf, GitError, type GitOptions, git, gitText, rethrowUnlessNo } from './git.js';
 import { pathsIn, readablePath } from './paths.js';
 import { treeOf } from './trees.js';
@@ -56,21 +57,31 @@ export function scratchCommit(repository: GitOptions, tree: string, parent?: str
   return gitText(['commit-tree', tree, ...(parent === undefined ? [] : ['-p', parent])], options);
 }
 
-/** A commit by the user, signed if their settings ask for it. Where git knows no user, it is by Chaperone. */
+/**
+ * A commit by the user, signed if their settings ask for it. Where git knows no user, it is by Chaperone. `kept` comes
+ * from the commit that this one replaces.
+ */
 export async function userCommit(
   repository: GitOptions,
   tree: string,
   parent: string,
   message: string,
+  kept?: { author: Author; otherParents: string[] },
 ): Promise<string> {
   const [author, committer, signs] = await Promise.all([
     knowsUser(repository, 'GIT_AUTHOR_IDENT'),
     knowsUser(repository, 'GIT_COMMITTER_IDENT'),
     gitText(['config', '--type=bool', 'commit.gpgSign'], repository).catch(rethrowUnlessNo),
   ]);
-  if (!author || !committer) return scratchCommit(repository, tree, parent, message);
-  const signing = signs === 'true' ? ['--gpg-sign'] : [];
-  return gitText(['commit-tree', ...signing, tree, '-p', parent], { ...repository, input: message });
+  const isKnown = author && committer;
+  const env = { ...repository.env, ...(!isKnown && NOBODY), ...(kept && variablesOf(kept.author)) };
+  const signing = isKnown && signs === 'true' ? ['--gpg-sign'] : [];
+  const parents = [parent, ...(kept?.otherParents ?? [])].flatMap((commit) => ['-p', commit]);
+  return gitText(['commit-tree', ...signing, tree, ...parents], { ...repository, env, input: message });
+}
+
+function variablesOf({ name, email, date }: Author): Record<string, string> {
+  return { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_AUTHOR_DATE: `@${date}` };
 }
 
 async function knowsUser(repository: GitOptions, role: string): Promise<boolean> {

@@ -23,6 +23,8 @@ const TONES: Record<BacklogTaskState, Tone> = {
   failed: 'bad',
   escalated: 'alarm',
   blocked: 'warn',
+  unchanged: 'warn',
+  dropped: 'plain',
   done: 'plain',
 };
 

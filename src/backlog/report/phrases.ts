@@ -19,6 +19,8 @@ export const MARKS: Record<BacklogTaskState, string> = {
   failed: '✘',
   escalated: '!',
   blocked: '⊘',
+  unchanged: '=',
+  dropped: '-',
   done: '✔',
 };
 

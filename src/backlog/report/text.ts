@@ -18,6 +18,8 @@ export const COLORS = {
   failed: 'red',
   escalated: 'yellow',
   blocked: 'dim',
+  unchanged: 'yellow',
+  dropped: 'dim',
   done: 'dim',
 } as const satisfies Record<BacklogTaskState, string>;
 

@@ -54,6 +54,8 @@ export interface BacklogStarted extends Partial<SettledTerms> {
   tasks: Task[];
   branch: string;
   baseCommit: string;
+  /** The branch of which that was the newest commit. Older journals lack it. */
+  baseBranch?: string;
   limits: Limits;
   /** Left out, the runs are processes of this machine. */
   fleet?: Fleet;
@@ -96,6 +98,8 @@ export interface RunDigest {
   fixed?: string[];
   /** The manifests and lock files that it changed. */
   manifests?: string[];
+  question?: string;
+  notes?: string[];
 }
 
 /** What came of a rehearsal. */

@@ -1,0 +1,52 @@
+import { type GitOptions, git, gitText, rethrowUnlessNo } from './git.js';
+
+export interface Author {
+  name: string;
+  email: string;
+  /** In git's raw form: seconds and a time zone. */
+  date: string;
+}
+
+export interface Commit {
+  parents: string[];
+  author: Author;
+  message: string;
+}
+
+export async function readCommit(repository: GitOptions, commit: string): Promise<Commit> {
+  const format = '--format=%P%x00%an%x00%ae%x00%ad%x00%B';
+  const args = ['rev-list', '-1', '--no-commit-header', '--encoding=UTF-8', '--date=raw', format, commit, '--'];
+  const [parents = '', name = '', email = '', date = '', message = ''] = (await gitText(args, repository)).split('\0');
+  return {
+    parents: parents.split(' ').filter(Boolean),
+    author: { name, email, date },
+    message: `${message.trimEnd()}\n`,
+  };
+}
+
+/** The commits that `tip` has beyond `base`, oldest first. A merge counts as one commit, without what it brought in. */
+export async function listCommits(
+  repository: GitOptions,
+  base: string,
+  tip: string,
+): Promise<{ commit: string; subject: string }[]> {
+  const args = [
+    'rev-list',
+    '--first-parent',
+    '--reverse',
+    '--no-commit-header',
+    '--format=%H %s',
+    tip,
+    `^${base}`,
+    '--',
+  ];
+  const lines = (await gitText(args, repository)).matchAll(/^(\w+) ?(.*)$/gm);
+  return [...lines].map(([, commit = '', subject = '']) => ({ commit, subject }));
+}
+
+/** A commit counts as its own ancestor. */
+export async function isAncestor(repository: GitOptions, ancestor: string, commit: string): Promise<boolean> {
+  return (
+    (await git(['merge-base', '--is-ancestor', ancestor, commit], repository).catch(rethrowUnlessNo)) !== undefined
+  );
+}
