@@ -21,6 +21,13 @@ import type { Reason } from './verdict.js';
 /** The journal's format. Fields and event types may be added within a format; readers pass over unknown ones. */
 export const JOURNAL_FORMAT = 1;
 
+/** What the agent has said of its work so far. */
+export interface Said {
+  notes: string[];
+  /** The last one that it stated. */
+  commitMessage?: string;
+}
+
 /** The first line of every journal. */
 export interface Started {
   type: 'started';
@@ -31,6 +38,8 @@ export interface Started {
   task: string;
   /** The user's message with which this run resumes another. */
   followUp?: string;
+  /** What it takes over from that run. */
+  said?: Said;
   /** The folder that the user named. */
   project: string;
   /** Where the project is in a linked worktree: its place in the main checkout. */

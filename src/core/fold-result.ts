@@ -1,3 +1,4 @@
+import { readWords } from './agent-words.js';
 import { warnOfCredits } from './credits.js';
 import type { Closed, Ending, Timed } from './events.js';
 import { type Evidence, unknownEvidence } from './evidence.js';
@@ -22,6 +23,7 @@ export function buildResult(view: RunView, { reason, summary, trigger }: Ending,
     summary,
     trigger: trigger ?? hung?.command ?? null,
     nextStep: nextStep(view, reason, changes),
+    question: reason === 'needs_answer' ? readWords(view.agentReport ?? '').question : null,
     planned,
     changes,
     lastOutput,
@@ -72,6 +74,8 @@ export function resultSoFar(view: RunView): Omit<Result, Final> & Record<Final, 
     denials: view.refused.map(({ denial }) => denial),
     sandbox: view.registries ? { refusedHosts: view.refusedHosts ?? [] } : null,
     recoveries: view.recoveries,
+    question: null,
+    notes: view.said.notes,
     questions: view.questions,
     changes: null,
     warnings: view.warnings,
@@ -116,6 +120,8 @@ function resumeStep({ started, usage, weakenedTests, evidence, canBeExcused }: R
   switch (reason) {
     case 'policy':
       return `${resume} --approve`;
+    case 'needs_answer':
+      return `${resume} "your answer"`;
     case 'tampered':
       return `${resume} ${weakenedTests || evidence?.doubts.length ? '--no-strict' : '--accept-changes'}`;
     case 'checks_failed':

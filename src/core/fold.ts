@@ -8,11 +8,13 @@ import type {
   JournalEvent,
   Prepared,
   RunState,
+  Said,
   Started,
   Timed,
 } from './events.js';
 import type { Evidence, Review } from './evidence.js';
 import { type Amendments, amend } from './fold-amendment.js';
+import { saidAtChecks, saidAtStop } from './fold-words.js';
 import type { ProcessIdentity } from './process.js';
 import type { CheckResult, Denial, Recovery, RefusedHost, Result, Stage, Usage } from './result.js';
 import type { Baseline, Snapshot } from './snapshots.js';
@@ -71,6 +73,7 @@ export interface RunView extends Amendments {
   warnings: string[];
   usage: Usage;
   agentReport: string | null;
+  said: Said;
   ending?: Timed<Ending>;
   closed?: Timed<Closed>;
   collected: boolean;
@@ -108,6 +111,7 @@ export function startView(started: Timed<Started>): RunView {
     warnings: [],
     usage: NO_USAGE,
     agentReport: null,
+    said: started.said ?? { notes: [] },
     collected: false,
   };
 }
@@ -139,7 +143,13 @@ function changeBy(view: RunView, event: JournalEvent): Partial<RunView> {
     case 'status':
       return { state: event.state, activity: event.activity };
     case 'stage':
-      return { stage: event.stage, stageSince: event.at, snapshot: undefined, evidence: undefined };
+      return {
+        stage: event.stage,
+        stageSince: event.at,
+        snapshot: undefined,
+        evidence: undefined,
+        said: event.stage === 'verify' ? saidAtChecks(view) : view.said,
+      };
     case 'decision':
       return changeByDecision(view, event);
     case 'batch':
@@ -157,7 +167,8 @@ function changeBy(view: RunView, event: JournalEvent): Partial<RunView> {
         }),
       };
     case 'stop':
-      return { agentReport: (view.isReviewing ? null : event.message) ?? view.agentReport, currentCall: null };
+      if (view.isReviewing || event.message === null) return { currentCall: null };
+      return { agentReport: event.message, said: saidAtStop(view, event.message), currentCall: null };
     case 'checked':
       return {
         checks: event.checks,

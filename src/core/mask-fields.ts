@@ -11,7 +11,7 @@ const HOLDS_CODE = /^(?:id|key|fingerprint|tree|sha256)$|(?:Id|Tree|Commit|Hash|
 const HOLDS_NAME = /^(?:path|cwd|dir|tool|rule|model|models|agent|signal)$/;
 /** Text from outside, which is masked even where it is a single word. */
 const HOLDS_TEXT =
-  /^(?:task|text|message|summary|trigger|call|label|question|plan|subject|description|command|checks|verify|setup|claudeArg|warnings)$|[oO]utput/;
+  /^(?:task|text|message|summary|trigger|call|label|question|plan|subject|description|command|checks|verify|setup|claudeArg|warnings|notes|commitMessage)$|[oO]utput/;
 /** Data from outside, whose keys are text too. */
 const FREE_FORM = 'input';
 

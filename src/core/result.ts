@@ -144,7 +144,11 @@ export interface Result {
   /** Null where the run had no sandbox. Results of the first release lack it. */
   sandbox?: SandboxReport | null;
   recoveries: Recovery[];
-  /** What the agent wanted to ask a person. */
+  /** The question or reason with which the agent said that it is blocked. Null unless the reason is `needs_answer`. */
+  question: string | null;
+  /** What the agent assumed or left out, in its own words and oldest first, with that of the runs that this resumes. */
+  notes: string[];
+  /** What the agent wanted to ask a person while it worked. */
   questions: string[];
   changes: Changes;
   warnings: string[];

@@ -13,6 +13,7 @@ export const REASONS = {
   ],
   ESCALATE: [
     'policy',
+    'needs_answer',
     'circuit_breaker',
     'loop',
     'tampered',

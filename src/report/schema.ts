@@ -119,7 +119,9 @@ const result = z.object({
   denials: z.array(denial).describe('Calls that were refused, and escalated calls that did not run.'),
   sandbox: sandbox.nullish().describe('Null where the run had no sandbox.'),
   recoveries: z.array(recovery),
-  questions: z.array(text).describe('What the agent wanted to ask a person.'),
+  question: text.nullable().describe('What the agent needs an answer to. Null unless the reason is needs_answer.'),
+  notes: z.array(text).describe('What the agent assumed or left out, in its own words, oldest first.'),
+  questions: z.array(text).describe('What the agent wanted to ask a person while it worked.'),
   changes: changes.describe('Since the run began: commits and new files included, earlier uncommitted work not.'),
   warnings: z.array(text),
   usage,
@@ -136,6 +138,6 @@ const checked: IfEqual<z.infer<typeof result>, Result, typeof result> = result;
 /** The JSON Schema of `result.json`. It describes input, which leaves every object open to added fields. */
 export function resultJsonSchema(): object {
   // Results that were stored before these fields existed must still fit.
-  const stored = checked.partial({ evidence: true, review: true });
+  const stored = checked.partial({ evidence: true, review: true, question: true, notes: true });
   return z.toJSONSchema(stored.meta({ title: 'Chaperone result' }), { io: 'input' });
 }

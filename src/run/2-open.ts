@@ -94,6 +94,7 @@ async function openIn(
       deadline,
       secretVariables: resolveDestinations(inputs.notify, host.env).variables,
       followUp: continuation?.message,
+      said: continuation?.named.said,
       mainProject: inMainCheckout(project),
       detached: host.detached === true,
       supervisor: ownIdentity(),

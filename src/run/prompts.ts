@@ -16,6 +16,9 @@ const SIMPLIFY = 'Do only the smallest useful part of what is left, get the chec
 const SANDBOXED =
   "Your commands run in a sandbox. They can write the project, a private /tmp and the package managers' caches, cannot read secrets, and reach only the project's package registries and what a person listed. A server that you start answers your later commands on localhost. Start a browser with --no-sandbox. If you need more, say so in your last message.";
 
+export const HOW_TO_RESTATE_MESSAGE =
+  'To replace the commit message, write the line `COMMIT MESSAGE:` in your last message, before the STATUS line, and under it the whole new message in a code fence.';
+
 interface Circumstances {
   interactive: boolean;
   planning: boolean;

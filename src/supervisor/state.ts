@@ -92,6 +92,7 @@ export interface State {
   lastDenied: string | null;
 
   saidIncomplete: boolean;
+  saidBlocked: boolean;
   fixRounds: number;
   trials: Trials;
   toldDoubts: boolean;
@@ -170,6 +171,7 @@ export function initialState({ settings, approved, sightings = [] }: Constants, 
     deferred: [],
     lastDenied: null,
     saidIncomplete: false,
+    saidBlocked: false,
     fixRounds: 0,
     trials: { sightings },
     toldDoubts: false,

@@ -1,11 +1,14 @@
 import { formatDuration } from '../core/duration.js';
 import type { Observation } from '../core/events.js';
 import { PLAN_FILE } from '../core/layout.js';
+import { readClaim } from '../core/status-line.js';
+import { mayGetAnswer, needsAnswer } from './blocked.js';
 import { releaseQueued } from './calls.js';
 import { idleTime, silence } from './detectors/stall.js';
 import {
   answer,
   backToWork,
+  conclude,
   type Draft,
   enterStage,
   laneOf,
@@ -41,11 +44,14 @@ export function onStop(draft: Draft, stop: Extract<Observation, { type: 'stop' }
   releaseStop(draft);
   state.openStop = request;
   if (!state.review) state.saidIncomplete = saysIncomplete(message ?? '') ?? state.saidIncomplete;
+  state.saidBlocked = !state.review && readClaim(message ?? '') === 'blocked';
   Object.assign(laneOf(draft, 'main'), { reply: [], busyUntil: 0 });
   const { promptQueued } = agent;
   agent.inTurn = false;
   agent.promptQueued = false;
-  if (state.phase.name === 'checking' || state.phase.name === 'reading_plan') return;
+  const blocked = mayGetAnswer(draft, promptQueued) ? undefined : needsAnswer(draft);
+  if (blocked) conclude(draft, blocked);
+  if (blocked || state.phase.name === 'checking' || state.phase.name === 'reading_plan') return;
 
   backToWork(draft);
   const tasks = background.map(({ id }) => id).filter((id) => !state.endless.includes(id));
@@ -53,7 +59,7 @@ export function onStop(draft: Draft, stop: Extract<Observation, { type: 'stop' }
     onReviewerStop(draft, message);
   } else if (state.unsaid.length > 0) {
     tell(draft);
-  } else if (promptQueued || (constants.interactive && state.stage !== 'plan')) {
+  } else if (promptQueued || (constants.interactive && (state.stage !== 'plan' || state.saidBlocked))) {
     releaseStop(draft);
   } else {
     noteSchedules(draft, scheduled, message);

@@ -2,6 +2,7 @@ import type { Checked, Ending } from '../core/events.js';
 import type { Evidence } from '../core/evidence.js';
 import type { CheckResult } from '../core/result.js';
 import { plural } from '../core/text.js';
+import { needsAnswer } from './blocked.js';
 import { releaseQueued } from './calls.js';
 import { backToWork, conclude, type Draft, enterStage, releaseStop } from './draft.js';
 import { canGoBack, sendBack, spendFixRound } from './fix-rounds.js';
@@ -32,7 +33,7 @@ function hasMessage({ state, constants }: Draft): boolean {
 /** The only way to PASS. With `--review`, the reviewer can still withhold it. */
 export function judgeRound(draft: Draft, judged: Judged): void {
   const isBackgroundBusy = draft.state.queued.length > 0 && !hasMessage(draft);
-  const mayObject = !isBackgroundBusy && canGoBack(draft) && !judged.isOutOfTime;
+  const mayObject = !isBackgroundBusy && canGoBack(draft) && !judged.isOutOfTime && !draft.state.saidBlocked;
   const objections = mayObject ? [...messages.flawed(judged.checked.flaws), ...takeObjections(draft, judged)] : [];
   if (isBackgroundBusy) resumeBackground(draft);
   else if (objections.length > 0) spendFixRound(draft, objections.join('\n\n'));
@@ -43,6 +44,7 @@ export function judgeRound(draft: Draft, judged: Judged): void {
 function giveVerdict(draft: Draft, judged: Judged): void {
   const refusal =
     flawed(judged) ??
+    needsAnswer(draft) ??
     deferredCalls(draft) ??
     shortfall(draft, judged) ??
     hiddenShortfall(draft, judged) ??

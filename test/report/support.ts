@@ -58,6 +58,8 @@ export function aResult(reason: Reason = 'verified', more: Partial<Result> = {})
     decisions: { allowed: 7, denied: 1, escalated: 0 },
     denials: [],
     recoveries: [],
+    question: null,
+    notes: [],
     questions: [],
     changes: {
       files: [{ path: 'sum.js', status: 'modified', insertions: 1, deletions: 1 }],
@@ -103,6 +105,8 @@ export function aResultFullOf(text: string, reason: Reason, count = 1) {
     ),
     denials: many({ at, tool: text, call: text, decision: 'deny', rule: text, reason: text }),
     recoveries: many({ at, reason: text, action: 'nudge', outcome: 'failed', durationMs: 1 }),
+    question: text,
+    notes: many(`Note: ${text}`),
     questions: many(text),
     changes: {
       files: many({ path: text, status: 'added', insertions: 1, deletions: 0 }),

@@ -55,12 +55,12 @@ function maskEvent(event: JournalEvent, mask: Mask): JournalEvent {
 }
 
 function maskStarted(started: Timed<Started>, mask: Mask): Timed<Started> {
-  const { task, followUp, checks, settings, flags, policy } = started;
+  const { task, followUp, said, checks, settings, flags, policy } = started;
   const commandsOf = <Holder extends Started['flags']>({ verify, setup, claudeArg }: Holder): Partial<Holder> =>
     maskFields({ verify, setup, claudeArg }, mask) as Partial<Holder>;
   return {
     ...started,
-    ...maskFields({ task, checks }, mask),
+    ...maskFields({ task, said, checks }, mask),
     followUp: followUp && mask(followUp),
     settings: { ...settings, ...commandsOf(settings) },
     flags: { ...flags, ...commandsOf(flags) },
