@@ -15,7 +15,7 @@ import { removeFolder } from '../system/remove.js';
 import type { GitOptions } from '../workspace/git.js';
 import { git } from '../workspace/git.js';
 import { addWorktree } from '../workspace/worktree.js';
-import type { Checker } from './checker.js';
+import type { Checker, CheckSite } from './checker.js';
 import { furnishFor, withChecker } from './outside-run.js';
 import type { CheckHost, CheckTerms } from './terms.js';
 
@@ -30,10 +30,21 @@ export interface CheckedCommit {
 }
 
 /** Checks a commit out as a run's worktree would be, and lends a checker for it. */
-export async function withCheckerAt<Value>(
-  { repository, commit, terms }: CheckedCommit,
+export function withCheckerAt<Value>(
+  checked: CheckedCommit,
   host: CheckHost,
   work: (checker: Checker, furnished: Furnished) => Promise<Value>,
+): Promise<Value> {
+  return withWorktreeAt(checked, host, (site, furnished) =>
+    withChecker(checked.terms, site, host, (checker) => work(checker, furnished)),
+  );
+}
+
+/** Lends the worktree alone, for work that has to change it before a checker is opened there. */
+export async function withWorktreeAt<Value>(
+  { repository, commit, terms }: CheckedCommit,
+  host: CheckHost,
+  work: (site: Required<Pick<CheckSite, 'owner' | 'workspace' | 'worktree'>>, furnished: Furnished) => Promise<Value>,
 ): Promise<Value> {
   const state = stateFolder(host.env);
   createStateFolder(state);
@@ -47,7 +58,7 @@ export async function withCheckerAt<Value>(
     await addWorktree(repository.cwd, root, commit);
     const furnished = await furnishFor(terms, { checkout: repository, root: realpathSync(root) }, host);
     const site = { owner: runFolder(state, id), workspace: furnished.copy.workspace, worktree: furnished.copy };
-    return await withChecker(terms, site, host, (checker) => work(checker, furnished));
+    return await work(site, furnished);
   } finally {
     await removeTemporary(folder, id);
   }

@@ -173,6 +173,12 @@ export const SETTINGS: Table<FlagSettings> = {
     defaultInWords: 'HEAD',
   },
   setup: { type: 'text', placeholder: 'command', help: 'a command that prepares the folder before the agent starts' },
+  hooks: {
+    type: 'switch',
+    help: "run the project's pre-commit and commit-msg hooks before the work lands",
+    negation: 'land the work without those hooks',
+    fallback: true,
+  },
   sandbox: {
     type: 'switchOrAuto',
     help: 'require the sandbox for commands, checks and setup; it needs Linux and bubblewrap',

@@ -83,6 +83,8 @@ export interface Settings extends SandboxSettings {
   /** The git ref at which the worktree starts. It implies `worktree`. */
   base?: string;
   setup?: string;
+  /** Whether the project's commit hooks run before the work lands. Left out, they do. */
+  hooks?: boolean;
   claude?: string;
   claudeArg: string[];
   screenOnly: boolean;

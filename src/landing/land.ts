@@ -1,3 +1,4 @@
+import type { Draft } from '../checker/hooks/run.js';
 import { UsageError } from '../core/errors.js';
 import type { CheckResult } from '../core/result.js';
 import { type Move, moveIdleBranch, tipOf } from '../workspace/branches.js';
@@ -19,12 +20,17 @@ export interface WorkCommit {
   hasLanded?: boolean;
 }
 
+/** Is shown the commit that `work` is about to become. Gives that as it is to be made, or what refuses it. */
+export type CommitHooks = (work: string, draft: Draft) => Promise<Draft | { failure: CheckResult }>;
+
 export interface Stacking {
   repository: GitOptions;
   /** Each becomes one commit of the branch, in this order. */
   works: WorkCommit[];
   /** Checks the last of those commits and gives what failed. Left out, nothing is checked. */
   check?(commit: string): Promise<CheckResult[]>;
+  /** Each new commit passes through these first, unless its work has landed before. `commitHooks` makes them. */
+  hooks?: CommitHooks;
 }
 
 export interface Landing extends Stacking {
@@ -90,7 +96,7 @@ export async function landOnCommit(tip: string, stacking: Stacking): Promise<Exc
 /** Makes a commit of each work, one on top of the other. */
 async function stack(
   tip: string,
-  { repository, works }: Stacking,
+  { repository, works, hooks }: Stacking,
 ): Promise<Setback | { head: string; commits: (string | null)[] }> {
   const commits: (string | null)[] = [];
   let head = tip;
@@ -103,9 +109,14 @@ async function stack(
     }
     const { tree, conflicts } = await combine(repository, head, work);
     if (conflicts.length > 0) return { outcome: 'conflict', tip, work, files: conflicts };
-    const isNew = tree !== (await treeOf(repository, head));
+    const before = await treeOf(repository, head);
+    const draft = { parent: head, tree, message };
+    const made = hooks && !hasLanded && tree !== before ? await hooks(work, draft) : draft;
+    if ('failure' in made) return { outcome: 'checks_failed', tip, failures: [made.failure] };
+    // A formatter can take the whole change back.
+    const isNew = made.tree !== before;
     const kept = hasLanded ? { author, otherParents: await keptParents(repository, parents, head) } : undefined;
-    if (isNew) head = await userCommit(repository, tree, head, message, kept);
+    if (isNew) head = await userCommit(repository, made.tree, head, made.message, kept);
     commits.push(isNew ? head : null);
   }
   return { head, commits };

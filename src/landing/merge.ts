@@ -14,6 +14,7 @@ import type { GitOptions } from '../workspace/git.js';
 import { GitError } from '../workspace/git.js';
 import { checkTermsOf, type EndedRun, openEndedRun, warnIfIncomplete } from './ended-run.js';
 import { handBack } from './hand-back.js';
+import { commitHooks } from './hooks.js';
 import { adviseInstall } from './install-advice.js';
 import { type Landed, land } from './land.js';
 import { findLaterWork } from './later-work.js';
@@ -32,6 +33,8 @@ export interface MergeOptions {
   folder: string;
   /** Merges a run that did not pass, without checks. */
   force?: boolean;
+  /** Whether the project's commit hooks run. Left out, the run's own setting decides. */
+  hooks?: boolean;
   /** Given, a conflict or a failure goes back to the run's agent: this starts the resumed run. After a PASS, that one is merged. */
   resolve?(request: ResumedRun): Promise<{ runId: string; verdict?: Verdict }>;
 }
@@ -70,7 +73,7 @@ export async function mergeRun(first: EndedRun, options: MergeOptions, host: Che
   const { state } = first.folder;
   for (let round = 0, run = first; ; round++) {
     const [merge, landed] = await withTurnIn({ state, root: repository.cwd }, host, () =>
-      tryMerge(repository, run, host),
+      tryMerge(repository, run, options, host),
     );
     if (merge.outcome === 'merged') await bestEffortAsync(freeDisk(run, options.folder));
     if (!landed || !('tip' in landed) || !options.resolve || round === RESOLVE_ROUNDS) return merge;
@@ -81,7 +84,12 @@ export async function mergeRun(first: EndedRun, options: MergeOptions, host: Che
   }
 }
 
-async function tryMerge(repository: GitOptions, run: EndedRun, host: CheckHost): Promise<[Merge, Landed?]> {
+async function tryMerge(
+  repository: GitOptions,
+  run: EndedRun,
+  options: MergeOptions,
+  host: CheckHost,
+): Promise<[Merge, Landed?]> {
   const { runId, verdict } = run.result;
   const branch = await branchToCommitOn(repository);
   const nothing = { runId, branch, commit: null, rechecked: false, files: [], failures: [], warnings: [] };
@@ -89,12 +97,16 @@ async function tryMerge(repository: GitOptions, run: EndedRun, host: CheckHost):
   if (earlier) return [{ ...nothing, outcome: 'already_merged', commit: earlier }];
 
   await refuseSecrets(run, host.env);
+  const terms = checkTermsOf(run, host.env);
   const check = (commit: string): Promise<CheckResult[]> =>
-    checkCommit({ repository, commit, terms: checkTermsOf(run, host.env) }, host, run.folder.hiddenLog);
+    checkCommit({ repository, commit, terms }, host, run.folder.hiddenLog);
   const isCheckable = verdict === 'PASS' && run.view.started.checks.length > 0;
-  const works = [await commitOfRun(repository, run, { onto: 'HEAD' })];
+  const work = await commitOfRun(repository, run, { onto: 'HEAD' });
+  const settings = { ...terms.settings, hooks: options.hooks ?? terms.settings.hooks };
+  const works = [{ ...work, terms: { ...terms, settings } }];
+  const hooks = commitHooks({ repository, base: 'HEAD', branch, works }, host);
   const warnings = [...warnIfIncomplete(run), ...(await warnOfLaterWork(run))];
-  const landed = await land({ repository, branch, works, inCheckout: true, ...(isCheckable && { check }) });
+  const landed = await land({ repository, branch, works, hooks, inCheckout: true, ...(isCheckable && { check }) });
   const advice = landed.outcome === 'landed' ? await adviseInstall(repository, landed.commits) : [];
   return [{ ...nothing, warnings: [...warnings, ...advice], ...factsOf(landed) }, landed];
 }

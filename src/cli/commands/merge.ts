@@ -16,6 +16,7 @@ import { folderOf, printJson, printLine, useColor } from '../shared.js';
 interface Options {
   force?: boolean;
   resolve?: boolean;
+  hooks?: boolean;
   json?: boolean;
 }
 
@@ -24,14 +25,16 @@ export function define(command: Command): void {
     .argument('[runs...]', "their ids, in the order to merge them; by default this project's latest run")
     .option('--resolve', "hand a conflict or a failure to the run's agent, and try again")
     .option('--force', 'merge a run that did not pass, without checks')
+    .option('--hooks', "run the project's commit hooks, even if the run's settings turned them off")
+    .option('--no-hooks', "skip the project's pre-commit and commit-msg hooks")
     .option('--json', 'print the outcome as JSON; for several runs, a list')
-    .action(async (names: string[], { force, resolve, json }: Options) => {
+    .action(async (names: string[], { force, resolve, hooks, json }: Options) => {
       refuseInsideRun('merge', process.env);
       const folders = (names.length > 0 ? names : [undefined]).map((name) => namedRun(command, name));
       const runs = await Promise.all(folders.map((folder) => openEndedRun(folder, process.env)));
       for (const run of runs) refuseUnmergeable(run, force);
       const host = terminalHost();
-      const options = { folder: folderOf(command), force, ...(resolve && { resolve: resumeHere }) };
+      const options = { folder: folderOf(command), force, hooks, ...(resolve && { resolve: resumeHere }) };
       const merges: Merge[] = [];
       for (const run of runs) {
         const merge = await mergeRun(run, options, host).catch((error: unknown) => {

@@ -1,0 +1,50 @@
+// Tells a hook that could not run from one that refuses the work. Only the second is something that an agent can mend.
+
+import { escapeRegExp } from '../../core/pattern.js';
+import type { CheckResult } from '../../core/result.js';
+import { isSandboxAdvice } from '../../core/sandbox.js';
+import { lastLines, oneLine } from '../../core/text.js';
+
+/** Each names a program or a module that is not there. */
+const MISSING = [
+  /([^\s:]+): (?:command )?not found$/,
+  /([^\s:]+): (?:bad interpreter|cannot execute)/,
+  /env: ['‘]?([^\s'’:]+)['’]?: No such file/,
+  /Executable `(.+?)` not found|`(.+?)` not found\. +Did you forget/,
+  /spawn (\S+) ENOENT|✖ (\S+).* (?:\[ENOENT\]|failed without output \(ENOENT\))/,
+  /No module named '?([\w.]+)/,
+  /Error(?: \[\w+\])?: Cannot find (?:module|package) ["'](.+?)["']/,
+  /npx canceled due to missing packages.*?\["(@?[^@"]+)/,
+  /Can't find (lefthook) in PATH/,
+];
+
+/** The machine lacks something, whatever the work is. */
+const OUT_OF_REACH = /Could not resolve host|unable to access '|\b(?:ENOTFOUND|EAI_AGAIN)\b|\/dev\/tty: /;
+
+const DID_NOT_START = [126, 127];
+
+/** Why a failed hook could not run, or undefined if it refused the work. `patch` is the work's. */
+export function whyItCannotRun({ exitCode, outputTail }: CheckResult, patch: string): string | undefined {
+  const lines = outputTail.split('\n');
+  const advice = lines.filter(isSandboxAdvice);
+  const explain = (line: string): string => [line, ...advice].map((each) => oneLine(each, 400)).join(' ');
+  const lacking = lines.flatMap((line) => {
+    const name = MISSING.flatMap((pattern) => pattern.exec(line)?.slice(1) ?? []).find(Boolean);
+    return name === undefined ? [] : [{ line, name }];
+  });
+  // The work may itself have removed what is missing, or be the first to ask for it.
+  if (lacking.some(({ name }) => mentions(patch, name))) return undefined;
+  const cause = lacking[0]?.line ?? lines.find((line) => OUT_OF_REACH.test(line));
+  if (cause !== undefined) return explain(cause);
+  const own = lastLines(lines.filter((line) => !isSandboxAdvice(line)).join('\n'), 3);
+  // Where the sandbox has no particular wall to name, it only guesses that a port may be the cause.
+  const metWall = advice.some((line) => !line.endsWith('--allow-port PORT.'));
+  return metWall || DID_NOT_START.includes(exitCode ?? 0) ? explain(own || `exit code ${exitCode}`) : undefined;
+}
+
+function mentions(patch: string, name: string): boolean {
+  const last = name.slice(name.lastIndexOf('/') + 1);
+  // A module of Python has dots where its path has slashes.
+  const spelling = escapeRegExp(last).replaceAll('\\.', '[./]');
+  return last !== '' && new RegExp(`^[-+].*(?<![\\w-])${spelling}(?![\\w-])`, 'm').test(patch);
+}
