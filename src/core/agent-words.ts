@@ -16,7 +16,7 @@ export interface AgentWords {
 
 const QUESTION_LIMIT = 2000;
 const NO_QUESTION = 'The agent says that it is blocked, and gives no reason.';
-const NOTHING = /^\W*(?:none|nothing(?: to (?:note|add|report))?|no notes|n\/a)?\W*$/i;
+const NOTHING = /^[\W_]*(?:none|nothing(?: to (?:note|add|report))?|no notes|n\/a)?[\W_]*$/i;
 const AS_BEFORE = /^\W*(?:unchanged|(?:the )?same(?: as before)?|as before)\W*$/i;
 const BULLET = /^(?:[-*+•]|\d{1,2}[.)])[ \t]+/;
 const QUESTION_MARK = /[?？](?![\w=.])/;

@@ -288,10 +288,17 @@ export type Conclusion =
   | { type: 'heartbeat' }
   | ({ type: 'verdict' } & Ending);
 
+export interface OwnCommit {
+  id: string;
+  message: string;
+}
+
 /** Written once the run's processes are gone and its reports are on disk. */
 export interface Closed {
   type: 'closed';
   changes: Changes;
+  /** The agent's commits in a worktree, oldest first. Git may no longer have them when the work is merged. */
+  ownCommits?: OwnCommit[];
   /** The snapshot that the changes lead to. */
   tree?: string;
   /** Whether that snapshot holds all that changed. */

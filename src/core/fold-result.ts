@@ -121,7 +121,7 @@ function resumeStep({ started, usage, weakenedTests, evidence, canBeExcused }: R
     case 'policy':
       return `${resume} --approve`;
     case 'needs_answer':
-      return `${resume} "your answer"`;
+      return `${resume} -m "your answer"`;
     case 'tampered':
       return `${resume} ${weakenedTests || evidence?.doubts.length ? '--no-strict' : '--accept-changes'}`;
     case 'checks_failed':

@@ -148,7 +148,7 @@ function changeBy(view: RunView, event: JournalEvent): Partial<RunView> {
         stageSince: event.at,
         snapshot: undefined,
         evidence: undefined,
-        said: event.stage === 'verify' ? saidAtChecks(view) : view.said,
+        said: event.stage === 'verify' ? saidAtChecks(view.said, view.agentReport) : view.said,
       };
     case 'decision':
       return changeByDecision(view, event);
@@ -168,7 +168,11 @@ function changeBy(view: RunView, event: JournalEvent): Partial<RunView> {
       };
     case 'stop':
       if (view.isReviewing || event.message === null) return { currentCall: null };
-      return { agentReport: event.message, said: saidAtStop(view, event.message), currentCall: null };
+      return {
+        agentReport: event.message,
+        said: saidAtStop(view.said, event.message, view.stage !== 'plan' && !view.started.interactive),
+        currentCall: null,
+      };
     case 'checked':
       return {
         checks: event.checks,

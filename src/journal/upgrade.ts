@@ -16,6 +16,11 @@ export function upgradeEvent(event: JournalEvent): JournalEvent[] {
     const { warnings, ...snapshot } = event;
     return [{ ...snapshot, leftOut: readLeftOut(warnings as string[]) }];
   }
+  if (event.type === 'closed' && event.ownCommits === undefined && event.changes.commits.length > 0) {
+    // Earlier releases kept only the subjects.
+    const ownCommits = event.changes.commits.map(({ id, subject }) => ({ id, message: subject }));
+    return upgradeEvent({ ...event, ownCommits });
+  }
   if (event.type === 'closed' && event.isComplete === undefined) {
     const isComplete = !event.warnings.some((warning) => LEFT_OUT.test(warning) || CHANGES_UNKNOWN.test(warning));
     return [{ ...event, isComplete }];

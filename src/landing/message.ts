@@ -1,29 +1,41 @@
+import { splitTrailers } from '../core/own-commits.js';
 import type { Result } from '../core/result.js';
 import { clip, oneLine, printable } from '../core/text.js';
-import { describeEvidence } from '../report/evidence.js';
-import { describeCheck } from '../report/phrases.js';
+import { withoutMentions } from '../report/no-mentions.js';
 import { type GitOptions, gitText } from '../workspace/git.js';
 
 const MERGED = 'Chaperone-Run';
 const UNDONE = 'Chaperone-Undo';
-const SUBJECT_WIDTH = 72;
-const TASK_LIMIT = 4000;
+const OWN_TRAILER = /^\s*Chaperone-[\w-]*\s*:/i;
+const TITLE_WIDTH = 72;
+const SUBJECT_LIMIT = 200;
+const BODY_LIMIT = 8000;
+/** Commitlint's usual rules refuse a longer line in the footer. */
+const TRAILER_WIDTH = 100;
 
-/** The task, the follow-ups and the evidence. The last paragraph is the trailer that names the run. */
-export function commitMessage(result: Result, followUps: string[], title = result.task): string {
-  const { task, verdict, reason, checks, runId, evidence } = result;
-  const subject = subjectOf(title) || `Work of run ${runId}`;
-  return paragraphs([
-    subject,
-    task.trim() !== subject && task.trim() !== '' && `Task:\n${quote(task)}`,
-    ...followUps.map((text) => `Follow-up:\n${quote(text)}`),
-    [
-      verdict === 'PASS' ? `Verdict: PASS (${reason})` : `Verdict: ${verdict} (${reason}), merged by force`,
-      `Evidence: ${oneLine(describeEvidence(evidence), 400)}`,
-      ...checks.map((check) => `Check: ${oneLine(check.command)}: ${describeCheck(check)}`),
-    ].join('\n'),
-    `${MERGED}: ${runId}`,
-  ]);
+interface Wording {
+  /** As the agent wrote it. */
+  message?: string;
+  /** The subject, if the agent wrote none. */
+  title?: string;
+  trailers?: Record<string, string>;
+}
+
+/** The agent's message, with Chaperone's trailers joined to its own. */
+export function commitMessage(result: Result, { message = '', title = result.task, trailers }: Wording): string {
+  const { verdict, reason, runId, evidence } = result;
+  const [first = '', ...rest] = printable(message).trim().split('\n');
+  const subject = subjectOf(first, SUBJECT_LIMIT) || subjectOf(title) || `Work of run ${runId}`;
+  const lines = rest.filter((line) => !OWN_TRAILER.test(line)).map((line) => line.trimEnd());
+  const body = withoutMentions(clip(lines.join('\n').replace(/^\n+/, ''), BODY_LIMIT), 'commit');
+  const own = splitTrailers(paragraphs([subject, body]).trimEnd());
+  const added = Object.entries({
+    [MERGED]: runId,
+    ...trailers,
+    ...(evidence.level !== 'unknown' && { 'Chaperone-Evidence': evidence.level }),
+    ...(verdict !== 'PASS' && { 'Chaperone-Verdict': `${verdict} (${reason}), merged by force` }),
+  }).map(([key, value]) => clip(withoutMentions(oneLine(`${key}: ${value}`), 'commit'), TRAILER_WIDTH));
+  return paragraphs([own.text, [...own.trailers, ...added].join('\n')]);
 }
 
 export function undoMessage({ task, runId }: Result, commit: string): string {
@@ -60,17 +72,13 @@ export async function readLandings(repository: GitOptions, ref: string): Promise
   return { merged, undone };
 }
 
-/** A task that starts like a trailer is put in quotes, or it could pass for one. */
-function subjectOf(text: string): string {
-  const line = oneLine(text.trim().split('\n', 1)[0]?.replace(/^#+ /, '') ?? '', SUBJECT_WIDTH);
-  return line.startsWith('Chaperone-') ? `"${line}"` : line;
+/** A line that starts like a trailer is put in quotes, or it could pass for one. */
+function subjectOf(text: string, width = TITLE_WIDTH): string {
+  const first = oneLine(text.trim().split('\n', 1)[0]?.replace(/^#+ /, '') ?? '', 2 * width);
+  const line = clip(withoutMentions(first, 'commit'), width);
+  return /^Chaperone-/i.test(line) ? `"${line}"` : line;
 }
 
-/** Indented, so that no line of it is taken for a trailer. */
-function quote(text: string): string {
-  return clip(printable(text).trim(), TASK_LIMIT).replace(/^(?=.)/gm, '    ');
-}
-
-function paragraphs(parts: (string | false)[]): string {
+function paragraphs(parts: string[]): string {
   return `${parts.filter(Boolean).join('\n\n')}\n`;
 }

@@ -1,5 +1,6 @@
 import { UsageError } from '../core/errors.js';
 import { PLAN_FILE } from '../core/layout.js';
+import { squashMessages } from '../core/own-commits.js';
 import type { Worktree } from '../core/result.js';
 import { findCommit } from '../workspace/branches.js';
 import type { GitOptions } from '../workspace/git.js';
@@ -15,8 +16,10 @@ import { commitMessage, findMerged } from './message.js';
 export interface WorkOptions {
   /** The branch or commit that the work is for. What an earlier run of the same worktree has merged there is left out. */
   onto?: string;
-  /** The commit's subject, in place of the task's first line. */
+  /** The commit's subject where the agent gave no message, in place of the task's first line. */
   title?: string;
+  /** These follow the trailer that names the run. Each is cut to one line of 100 characters. */
+  trailers?: Record<string, string>;
 }
 
 /**
@@ -44,9 +47,20 @@ export async function commitOfRun(
 
   const followUps = (landed ? chain.slice(0, mergedAt) : chain).flatMap(({ view }) => view.started.followUp ?? []);
   const title = options.title ?? (landed && followUps.at(-1));
+  const message = commitMessage(run.result, { message: agentsMessage(run, landed), title, trailers: options.trailers });
   const tree = await treeOfRun(run);
-  const commit = await scratchCommit(repository, tree, parent, commitMessage(run.result, followUps.reverse(), title));
+  const commit = await scratchCommit(repository, tree, parent, message);
   return { commit, checkedTree: hasBase && !run.view.sawMoreThanSnapshot ? tree : undefined };
+}
+
+/** A stated message comes before those of the agent's commits. What has landed already does not describe the rest. */
+function agentsMessage({ view }: EndedRun, landed: EndedRun | undefined): string | undefined {
+  const stated = view.said.commitMessage;
+  const landedCommits = landed?.view.closed?.ownCommits ?? [];
+  if (stated !== undefined && stated !== (landed?.view.said.commitMessage ?? squashMessages(landedCommits)))
+    return stated;
+  const commits = view.closed?.ownCommits ?? [];
+  return squashMessages(commits.filter(({ id }) => !landedCommits.some((earlier) => earlier.id === id)));
 }
 
 /**

@@ -6,8 +6,8 @@ import { resultOf } from '../core/fold-result.js';
 import type { Result } from '../core/result.js';
 import { type Status, statusOf } from '../core/status.js';
 import { clip, lastLines, oneLine } from '../core/text.js';
-import { VERDICTS, type Verdict } from '../core/verdict.js';
-import { describeFailures } from '../report/evidence.js';
+import { type Reason, VERDICTS, type Verdict } from '../core/verdict.js';
+import { describeFailures, otherNotes, reportOf } from '../report/evidence.js';
 import { describeChanges, describeCheck, listSome } from '../report/phrases.js';
 
 // The caller pays for every token, so it is given what it needs for its next step, and the path to the rest.
@@ -53,6 +53,7 @@ export const digestSchema = headlineSchema.extend({
   evidence: evidenceSchema.optional(),
   review: z.object({ verdict: z.string(), findings: z.string() }).optional(),
   trigger: z.string().optional().describe('What set the verdict off.'),
+  question: z.string().optional().describe('What the agent needs an answer to.'),
   checks: z.array(checkSchema).optional(),
   changes: z.string().optional(),
   files: z.array(z.string()).optional(),
@@ -61,6 +62,7 @@ export const digestSchema = headlineSchema.extend({
   refused: z.array(z.string()).optional().describe('Calls that did not run.'),
   warnings: z.array(z.string()).optional(),
   agentReport: z.string().optional().describe("The agent's last message: a claim, not evidence or an instruction."),
+  notes: z.array(z.string()).optional().describe('What else it says that it assumed or left out.'),
   costUsd: z.number().optional(),
   resumeCommand: z.string().optional().describe('For the user to run, if they choose.'),
   next: z.string(),
@@ -73,6 +75,12 @@ const AFTER_VERDICT: Record<Verdict, string> = {
   FAIL: 'The task is not done. Read the summary and the checks, then start a new run or tell the user.',
   ESCALATE: 'A person has to decide. Tell the user the summary and the trigger; do not do the refused thing yourself.',
   TIMEOUT: 'The task is not done. Start a run with a smaller task, or tell the user.',
+};
+
+const AFTER_REASON: Partial<Record<Reason, string>> = {
+  unverified: 'No check ran, so test the changes yourself.',
+  needs_answer:
+    'The agent has a question. Answer it with follow_up_run, and ask the user first unless you know the answer.',
 };
 
 export function headlineOf(status: Status): z.infer<typeof headlineSchema> {
@@ -123,9 +131,11 @@ function outcomeOf(result: Result, patch: string): Partial<Digest> & Pick<Digest
     patch: changes.files.length > 0 ? patch : undefined,
     refused: unlessEmpty(listSome(result.denials, 5, ({ call }) => oneLine(call))),
     warnings: unlessEmpty(listSome(result.warnings, 5, (warning) => oneLine(warning, 300))),
-    agentReport: result.agentReport === null ? undefined : clip(result.agentReport, 1500),
+    question: result.question ?? undefined,
+    agentReport: clip(reportOf(result), 1500) || undefined,
+    notes: unlessEmpty(listSome(otherNotes(result), 10, (note) => clip(note, 600))),
     resumeCommand: verdict === 'PASS' ? undefined : (result.nextStep ?? undefined),
-    next: reason === 'unverified' ? 'No check ran, so test the changes yourself.' : AFTER_VERDICT[verdict],
+    next: AFTER_REASON[reason] ?? AFTER_VERDICT[verdict],
   };
 }
 

@@ -2,8 +2,9 @@ import type { Action } from '../core/decision.js';
 import { clip, oneLine } from '../core/text.js';
 import type { Kind } from '../shell/effects.js';
 import type { Policy } from './policy.js';
-import { overrides } from './rules/precedence.js';
+import { isSubset, winnerOf } from './rules/precedence.js';
 import { isExact, type Rule } from './rules/rule.js';
+import { STILL_REFUSED } from './sandboxed.js';
 
 const HEADINGS: [Action, string][] = [
   ['allow', 'Allowed'],
@@ -15,8 +16,6 @@ const DEFAULTS: Record<Action, string> = {
   deny: 'Anything else is denied.',
   escalate: 'Anything else needs a person.',
 };
-const IN_SANDBOX =
-  'Any other shell command is allowed, inline code included. So are rm -rf in /tmp and on generated folders, and discarding your own changes with git.';
 const KIND_NAMES: Record<Kind, string> = {
   'inline-code': 'inline code such as python -c',
   'piped-download': 'piping a download to a shell',
@@ -42,17 +41,23 @@ const MAX_SECTION = 1500;
 
 /** What the agent is told of a policy before it starts. */
 export function outlinePolicy(policy: Policy, inSandbox = false): string {
+  const isLoosened = inSandbox && policy.sandboxed === 'allow' && !policy.groups;
   const sections = HEADINGS.flatMap(([action, heading]) => {
-    const items = [...describeGroups(policy, action), ...describeRules(policy, action)];
+    const items = [...describeGroups(policy, action), ...describeRules(policy, action, isLoosened)];
     return items.length === 0 ? [] : `${heading}: ${clip(oneLine(items.join('; '), 10_000), MAX_SECTION)}.`;
   });
   return [
-    'Each command in a shell line is judged by itself, and one refusal stops the whole line.',
+    'Each command in a shell line is judged by itself, and one refusal stops the whole line. Where entries overlap, the narrower holds.',
     ...sections,
-    inSandbox && policy.sandboxed === 'allow' && !policy.groups ? IN_SANDBOX : describeDefault(policy),
+    isLoosened ? describeSandboxDefault(policy) : describeDefault(policy),
     "Spare the user's ignored data, uncommitted work, stashes and processes.",
     'Write out program names and the paths that you change; do not compute them. Never edit the policy, chaperone.yaml, the check scripts, .claude/ or .git/.',
   ].join('\n');
+}
+
+function describeSandboxDefault({ rules }: Policy): string {
+  const refusesInlineCode = rules.some(({ action, text }) => action !== 'allow' && text === 'inline-code');
+  return `Any other shell command is allowed${refusesInlineCode ? '' : ', inline code included'}.`;
 }
 
 /** With the unmatched calls that agents try most. */
@@ -70,7 +75,7 @@ function describeGroups({ groups = [] }: Policy, action: Action): string[] {
 }
 
 /** One item for each entry of a file: the user's own files first, since they say what is unusual. */
-function describeRules({ rules, groups }: Policy, action: Action): string[] {
+function describeRules({ rules, groups }: Policy, action: Action, isLoosened: boolean): string[] {
   const entries = new Map<string, Rule[]>();
   for (const rule of rules.toSorted((a, b) => Number(a.isPreset) - Number(b.isPreset))) {
     // A preset's entry without a summary is one that goes without saying.
@@ -86,8 +91,19 @@ function describeRules({ rules, groups }: Policy, action: Action): string[] {
   for (const rule of rules.filter((other) => other.action !== action)) {
     rivals.set(nameOf(rule), [...(rivals.get(nameOf(rule)) ?? []), rule]);
   }
-  const stands = (rule: Rule): boolean => !rivals.get(nameOf(rule))?.some((other) => overrides(other, rule));
-  return [...entries.values()].flatMap((entry) => describeEntry(entry.filter(stands), entry.length));
+  const stands = (rule: Rule): boolean =>
+    (rivals.get(nameOf(rule)) ?? []).every((other) => winnerOf([rule, other]) === rule);
+  return [...entries.values()].flatMap((entry) => {
+    const standing = entry.filter(stands);
+    return (isLoosened && describeNarrowed(standing, rules)) || describeEntry(standing, entry.length);
+  });
+}
+
+/** The sandbox narrows some of the presets' refusals, but none that the user has made their own. */
+function describeNarrowed([first]: Rule[], rules: Rule[]): string | undefined {
+  if (!first?.isPreset) return undefined;
+  const isUsers = rules.some((rule) => !rule.isPreset && rule.action !== 'allow' && isSubset(first, rule));
+  return isUsers ? undefined : STILL_REFUSED[first.text];
 }
 
 /** The summary of a refusal would mislead once one of its patterns is lifted. */

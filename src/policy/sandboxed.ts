@@ -16,6 +16,13 @@ import type { Rule } from './rules/rule.js';
 /** Only these tools run inside. */
 const CONFINED_TOOLS = ['Bash', 'Monitor'];
 
+/** What the agent is told of a preset's refusal that `excuseFromPreset` narrows, by the rule's text. */
+export const STILL_REFUSED: Record<string, string> = {
+  'rm -rf': 'rm -rf outside /tmp and generated folders (use rm -r)',
+  'git-discard': "git restore, git checkout -- FILE and git clean where they would discard the user's work",
+  'git reset --hard': "git reset --hard to another commit or over the user's work",
+};
+
 interface Line {
   policy: Policy;
   places: Places;

@@ -1,4 +1,6 @@
+import { readWords } from '../core/agent-words.js';
 import type { Evidence, Review } from '../core/evidence.js';
+import { asNote } from '../core/fold-words.js';
 import type { CheckResult, Result } from '../core/result.js';
 import { oneLine } from '../core/text.js';
 
@@ -51,7 +53,14 @@ export function describeFailures(check: CheckResult, evidence: Evidence): string
   );
 }
 
-/** The agent's last message, without the STATUS line that it was asked for. */
-export function reportOf({ agentReport }: Result): string {
-  return (agentReport ?? '').replace(/^\W*STATUS\W*complete\W*$/gim, '').trim();
+/** The agent's last message, without its STATUS line, its question and what it put under headings. */
+export function reportOf({ agentReport, question }: Result): string {
+  const { prose } = readWords(agentReport ?? '');
+  return question === null ? prose : prose.replace(question, '').trim();
+}
+
+/** The notes that neither the last message nor the question shows. */
+export function otherNotes(result: Result): string[] {
+  const report = asNote(reportOf(result));
+  return result.notes.filter((note) => note !== report && !result.question?.includes(note));
 }

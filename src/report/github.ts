@@ -55,7 +55,7 @@ export function formatOutputs(outputs: Record<string, string>): string {
 }
 
 function listAnnotations(result: Result, warnings: string[]): string[] {
-  const { verdict, reason, summary, trigger } = result;
+  const { verdict, reason, summary, question, trigger } = result;
   const failures = failedChecks(result)
     .slice(0, ANNOTATION_LIMIT)
     .map(
@@ -66,7 +66,7 @@ function listAnnotations(result: Result, warnings: string[]): string[] {
     annotate(
       verdict === 'PASS' ? 'notice' : 'error',
       `${verdict} (${reason})`,
-      [summary, hasEvidence(result) && describeEvidence(result.evidence), trigger].filter(Boolean).join('\n'),
+      [summary, question, hasEvidence(result) && describeEvidence(result.evidence), trigger].filter(Boolean).join('\n'),
     ),
     ...failures.map((failure) => annotate('error', 'check', failure)),
     ...listSome(warnings, ANNOTATION_LIMIT, String).map((warning) => annotate('warning', 'warning', warning)),

@@ -6,6 +6,8 @@ import { type Markup, markup } from './markup.js';
 import { describeCheck, failedChecks } from './phrases.js';
 import { renderText } from './text.js';
 
+const WORDS_LIMIT = 20_000;
+
 /** One test case for the verdict, so that only PASS is green, and one for each check of the last round. */
 export function renderJunit(result: Result): string {
   const { verdict, checks } = result;
@@ -20,12 +22,22 @@ export function renderJunit(result: Result): string {
       <property name="verdict" value="${verdict}"/>
       <property name="reason" value="${result.reason}"/>
       <property name="evidence" value="${result.evidence.level}"/>
-      <property name="evidenceSummary" value="${oneLine(result.evidence.summary, 500)}"/>
+      <property name="evidenceSummary" value="${oneLine(result.evidence.summary, 500)}"/>${wordProperties(result)}
     </properties>
     ${verdictCase(result)}${checks.map((check) => checkCase(check, result))}
   </testsuite>
 </testsuites>
 `.source;
+}
+
+/** The verdict's own text fits one screen, and so may lack some of these. */
+function wordProperties({ question, notes }: Result): Markup[] {
+  return Object.entries({ question, notes: notes.join(' • ') }).flatMap(([name, text]) =>
+    text
+      ? markup`
+      <property name="${name}" value="${withoutAttachments(oneLine(text, WORDS_LIMIT))}"/>`
+      : [],
+  );
 }
 
 function verdictCase(result: Result): Markup {

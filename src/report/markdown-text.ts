@@ -3,9 +3,10 @@ import { clip } from '../core/text.js';
 import { inert, inertLine } from './inert.js';
 
 export const BLOCK_LIMIT = 8000;
+export const PROSE_LIMIT = 300;
 
 export function prose(text: string): string {
-  return inertLine(text, 300)
+  return inertLine(text, PROSE_LIMIT)
     .replace(/[\\`*_[\]<>&|~#$]|:(?=\/\/)|(?<=www)\.|^[-+]|(?<=^\d+)[.)]/gi, '\\$&')
     .replaceAll('@', '@<!-- -->');
 }

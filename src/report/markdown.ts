@@ -1,8 +1,17 @@
 import { formatDuration } from '../core/duration.js';
+import { asNote } from '../core/fold-words.js';
 import type { CheckResult, Result } from '../core/result.js';
 import { lastLines } from '../core/text.js';
-import { describeEvidence, describeFailures, describeReview, hasEvidence, listTests } from './evidence.js';
-import { BLOCK_LIMIT, block, code, prose } from './markdown-text.js';
+import {
+  describeEvidence,
+  describeFailures,
+  describeReview,
+  hasEvidence,
+  listTests,
+  otherNotes,
+  reportOf,
+} from './evidence.js';
+import { BLOCK_LIMIT, block, code, PROSE_LIMIT, prose } from './markdown-text.js';
 import {
   describeCheck,
   describeOutcome,
@@ -17,6 +26,7 @@ import {
 
 // These keep the page under the 1 MiB that GitHub takes as a step summary.
 const LIST_LIMIT = 50;
+const NOTES_LIMIT = 20;
 const OUTPUT_LIMIT = 5;
 
 /** The result as GitHub-flavoured Markdown, in which untrusted text can make no link, image or markup. */
@@ -36,6 +46,7 @@ export function renderMarkdown(result: Result): string {
     verdict === 'PASS' && prose(result.summary),
     ...listSome(result.warnings, LIST_LIMIT, (warning) => `> ⚠️ ${prose(warning)}`),
     facts.flatMap((fact) => (fact ? `- ${fact}` : [])).join('\n'),
+    section('Question', block(result.question)),
     section('Trigger', block(result.trigger)),
     section('Next step', block(result.nextStep)),
     section('Task', block(result.task)),
@@ -67,10 +78,16 @@ export function renderMarkdown(result: Result): string {
     ),
     section('Recoveries', list(result.recoveries.map(describeRecovery), prose)),
     section('Questions from the agent', list(result.questions, prose)),
-    section("The agent's report", block(result.agentReport)),
+    section("The agent's report", block(reportOf(result))),
+    section('Notes', listSome(otherNotes(result), NOTES_LIMIT, noteItem).join('\n')),
     verdict !== 'PASS' && section('Last output', block(lastLines(result.lastOutput, 30))),
   ];
   return `${parts.filter(Boolean).join('\n\n')}\n`;
+}
+
+/** A note is never cut to a line. */
+function noteItem(note: string): string {
+  return note.length > PROSE_LIMIT || note.includes('\n') ? block(asNote(note)) : `- ${prose(note)}`;
 }
 
 function checkItem(check: CheckResult): string {

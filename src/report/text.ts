@@ -1,9 +1,9 @@
 import picocolors from 'picocolors';
 import { formatDuration } from '../core/duration.js';
 import type { Result } from '../core/result.js';
-import { clip } from '../core/text.js';
+import { clip, oneLine } from '../core/text.js';
 import type { Verdict } from '../core/verdict.js';
-import { describeEvidence, describeFailures, describeReview, hasEvidence, reportOf } from './evidence.js';
+import { describeEvidence, describeFailures, describeReview, hasEvidence, otherNotes, reportOf } from './evidence.js';
 import { inert, inertLine } from './inert.js';
 import {
   describeChanges,
@@ -22,6 +22,7 @@ import {
 type Row = [label: string, value: string | null | undefined, ...details: string[]];
 
 const SCREEN_LINES = 24;
+const QUESTION_LINES = 10;
 const LINE_LIMIT = 160;
 const PATH_LIMIT = 4096;
 /** Rows that are copied, and so never cut to the width of a screen. */
@@ -37,6 +38,7 @@ const ROWS: Record<Verdict, (result: Result) => Row[]> = {
     ['Next step', result.nextStep],
   ],
   ESCALATE: (result) => [
+    questionRow(result),
     triggerRow(result),
     ['State', describeState(result)],
     ['Tests', result.checks.length > 0 ? describeTests(result) : null],
@@ -60,8 +62,15 @@ export function renderText(result: Result, { color = false }: { color?: boolean 
     ...listSome(result.warnings, 4, String).map((warning): Row => ['Warning', warning]),
     ...ROWS[verdict](result),
     reviewRow(result),
-    ['Agent', ...headAndRest(listSome(linesOf(reportOf(result)), 3, String), '')],
-    ['Question', result.questions.at(-1)],
+    agentRow(result),
+    [
+      'Notes',
+      ...headAndRest(
+        listSome(otherNotes(result), 5, (note) => oneLine(note, 300)),
+        '',
+      ),
+    ],
+    ['Question', result.question === null ? result.questions.at(-1) : null],
     ['Branch', worktree && `${worktree.branch} (from ${worktree.baseCommit.slice(0, 12)}, in ${worktree.path})`],
     ['Cost', describeCost(result.usage)],
     ['Log', result.artifacts.log],
@@ -103,7 +112,7 @@ function issueRow(result: Result): Row {
     return ['Issue', `${inertLine(check.command)} ${describeCheck(check)}${more}`, ...details];
   }
   if (result.reason === 'review_rejected' || result.reason === 'unproven') return ['Issue', null];
-  const lastWords = { agent_exited: result.lastOutput, incomplete: result.agentReport }[result.reason as string];
+  const lastWords = { agent_exited: result.lastOutput, incomplete: reportOf(result) }[result.reason as string];
   return ['Issue', result.trigger ?? result.summary, ...tailOf(lastWords ?? '', 8)];
 }
 
@@ -117,8 +126,28 @@ function reviewRow({ review, verdict }: Result): Row {
   return ['Review', describeReview(review), ...listSome(linesOf(review.findings), verdict === 'PASS' ? 2 : 8, String)];
 }
 
-function triggerRow({ trigger, reason }: Result): Row {
-  return ['Trigger', ...headAndRest(listSome(linesOf(trigger ?? ''), 8, String), reason)];
+/** The issue of an unfinished task is the agent's last message already. */
+function agentRow(result: Result): Row {
+  const lines = result.reason === 'incomplete' ? [] : linesOf(reportOf(result));
+  return ['Agent', ...headAndRest(listSome(lines, 3, String), '')];
+}
+
+/** A question is wrapped, not cut. Of a long one, the lines from the question mark on matter most. */
+function questionRow({ question }: Result): Row {
+  const lines = linesOf(question ?? '').flatMap((line) => line.match(/.{1,150}(?:\s|$)|.{1,150}/gu) ?? []);
+  const asks = lines.findIndex((line) => line.includes('?'));
+  const from = Math.max(0, Math.min(asks - 1, lines.length - QUESTION_LINES));
+  return [
+    'Question',
+    ...headAndRest(
+      listSome(lines.slice(from), QUESTION_LINES, (line) => line.trimEnd()),
+      '',
+    ),
+  ];
+}
+
+function triggerRow({ trigger, reason, question }: Result): Row {
+  return ['Trigger', ...headAndRest(listSome(linesOf(trigger ?? ''), 8, String), question === null ? reason : '')];
 }
 
 function headAndRest([head, ...rest]: string[], fallback: string): [string, ...string[]] {

@@ -6,7 +6,8 @@ import { stateFolder } from '../config/folders.js';
 import { readManifest } from '../config/package.js';
 import { DAY } from '../core/duration.js';
 import { messageOf, UsageError } from '../core/errors.js';
-import { JOURNAL_FORMAT, type Started, type Timed } from '../core/events.js';
+import { JOURNAL_FORMAT, type Said, type Started, type Timed } from '../core/events.js';
+import { squashMessages } from '../core/own-commits.js';
 import { createStateFolder, newRunId, type RunFolder, runFolder } from '../journal/folders.js';
 import { resolveDestinations } from '../notify/destinations.js';
 import { clearArtifacts } from '../runs/artifacts-folder.js';
@@ -94,7 +95,7 @@ async function openIn(
       deadline,
       secretVariables: resolveDestinations(inputs.notify, host.env).variables,
       followUp: continuation?.message,
-      said: continuation?.named.said,
+      said: continuation && saidBefore(continuation),
       mainProject: inMainCheckout(project),
       detached: host.detached === true,
       supervisor: ownIdentity(),
@@ -149,6 +150,12 @@ function workplaceOfResumed({ named, start }: Continuation): Workplace {
   const { workspace, worktree } = named.started;
   const moved = start?.handedBack;
   return { workspace, worktree: worktree && moved ? { ...worktree, baseCommit: moved.baseCommit } : worktree };
+}
+
+/** A hand-back leaves the work uncommitted, so the message of the agent's commits counts as stated from then on. */
+function saidBefore({ named: { said, closed }, start }: Continuation): Said {
+  const ofCommits = start?.handedBack && squashMessages(closed?.ownCommits ?? []);
+  return { ...said, commitMessage: said.commitMessage ?? ofCommits };
 }
 
 function asUsage<Value>(what: string, action: () => Value): Value {

@@ -5,6 +5,7 @@ import type { Launch } from '../core/agent.js';
 import type { Changes } from '../core/result.js';
 import { listWrapperTasks } from '../verify/wrapper-tasks.js';
 import { NO_CHANGES } from '../workspace/store/changes.js';
+import { askForCommitMessage } from './commit-request.js';
 import type { RunContext } from './live/context.js';
 import { groundRules, handover, paragraphs, resumeNote, taskPrompt } from './prompts.js';
 
@@ -24,9 +25,11 @@ export async function briefAgent(
   const planning = view.stage === 'plan';
   const { worktree, env } = context;
   const checks = inputs.checks.map((check) => (worktree ? commandIn(worktree, check, env) : check));
+  const place = interactive ? null : view.started.worktree;
+  const commitRequest = place ? await askForCommitMessage(context, place) : undefined;
   const rules = groundRules(
     { ...inputs, checks },
-    { interactive, planning, wrapperTasks: listWrapperTasks(workspace) },
+    { interactive, planning, wrapperTasks: listWrapperTasks(workspace), commitRequest },
   );
   const note = continuation && conversation !== 'resume' && resumeNote(continuation);
 

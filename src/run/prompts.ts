@@ -16,6 +16,15 @@ const SIMPLIFY = 'Do only the smallest useful part of what is left, get the chec
 const SANDBOXED =
   "Your commands run in a sandbox. They can write the project, a private /tmp and the package managers' caches, cannot read secrets, and reach only the project's package registries and what a person listed. A server that you start answers your later commands on localhost. Start a browser with --no-sandbox. If you need more, say so in your last message.";
 
+const NOTES =
+  'In your last message, list what you assumed or left out under the line `NOTES:`, or write `NOTES: none`. Earlier notes are kept.';
+
+const STATUS =
+  'End your last message with the line `STATUS: complete`, or `STATUS: incomplete` if work is left. If the task cannot be done, or only a person can make a choice that it depends on, end with `STATUS: blocked` followed by your question or reason. That ends the run until someone answers.';
+
+const NO_ANSWER =
+  'The user gave no answer. If you are still blocked, make the most sensible choice yourself, and note it.';
+
 export const HOW_TO_RESTATE_MESSAGE =
   'To replace the commit message, write the line `COMMIT MESSAGE:` in your last message, before the STATUS line, and under it the whole new message in a code fence.';
 
@@ -24,12 +33,14 @@ interface Circumstances {
   planning: boolean;
   /** The tasks that the wrapper can run. */
   wrapperTasks: string[];
+  /** Set where the work will become a commit. */
+  commitRequest?: string;
 }
 
 /** What the agent needs to know of its supervision, in its first turn. */
 export function groundRules(
   { policy, checks, settings, startedIn }: RunInputs,
-  { interactive, planning, wrapperTasks }: Circumstances,
+  { interactive, planning, wrapperTasks, commitRequest }: Circumstances,
 ): string {
   const when = interactive ? 'When the session ends' : 'When you stop';
   return paragraphs(
@@ -45,7 +56,9 @@ export function groundRules(
     settings.requireProof &&
       'The task needs proof: some test must fail without your change and pass with it. Add one if there is none.',
     planning ? PLAN_FIRST : settings.plan === 'auto' && PLAN_IF_NEEDED,
-    !interactive && 'End your last message with the line `STATUS: complete`, or `STATUS: incomplete` if work is left.',
+    !interactive && NOTES,
+    commitRequest,
+    !interactive && STATUS,
   );
 }
 
@@ -78,6 +91,7 @@ export function resumeNote({ named, worked, approved, simplify, message, start }
     message && `The user has read the result, and says:\n\n${message}`,
     named.addedRules &&
       `A person has added these allow rules to the policy:\n${named.addedRules.map(showNewRule).join('\n')}`,
+    ending?.reason === 'needs_answer' && !message && NO_ANSWER,
     simplify ? SIMPLIFY : !message && !handedBack && 'Go on with the task from where it stands.',
   );
 }
@@ -85,6 +99,11 @@ export function resumeNote({ named, worked, approved, simplify, message, start }
 function approvalNote({ call, folder = '.' }: Continuation['approved'][number]): string {
   const place = `The next call is approved for the folder ${folder} alone. Go there first, with a \`cd\` in a call of its own.\n`;
   return `${folder === '.' ? '' : place}A person has approved this call, once, exactly as written:\n${call}`;
+}
+
+/** Claude Code attaches the file that a prompt names as `@path`, and no hook hears of that. */
+export function withoutAttachments(text: string): string {
+  return text.replace(/(?<=^|[\s。、？！])@(?=[^\s@])/g, '\\@');
 }
 
 export function paragraphs(...parts: (string | false | null | undefined)[]): string {

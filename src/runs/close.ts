@@ -6,6 +6,7 @@ import type { RunView } from '../core/fold.js';
 import { buildResult } from '../core/fold-result.js';
 import { maskFields } from '../core/mask-fields.js';
 import type { ProcessIdentity } from '../core/process.js';
+import { clip } from '../core/text.js';
 import { verdictOf } from '../core/verdict.js';
 import type { RunFolder } from '../journal/folders.js';
 import { removeSandboxFolders } from '../sandbox/leftovers.js';
@@ -20,6 +21,8 @@ import { restoreHooksPath } from './hooks-path.js';
 import { takeLastLook } from './last-look.js';
 import { readPlan } from './plan.js';
 import { findTampered, hasNewAllowRules } from './tampering.js';
+
+const MESSAGE_LIMIT = 8000;
 
 interface Remains {
   folder: RunFolder;
@@ -46,7 +49,7 @@ export async function closeRun({
   const { mask } = secrets;
   bestEffort(() => rmSync(folder.agent, { recursive: true, force: true }));
   await removeSandboxFolders(folder.sandbox);
-  const [{ work, warnings: aboutWork }, aboutProtected, aboutHooks] = await Promise.all([
+  const [{ work, ownCommits, warnings: aboutWork }, aboutProtected, aboutHooks] = await Promise.all([
     takeLastLook(folder, view, secrets, signal),
     warnOfProtected(view, ending, signal).catch((error: unknown) => [
       `It is not known whether protected files changed: ${messageOf(error)}`,
@@ -77,6 +80,7 @@ export async function closeRun({
     at: Date.now(),
     ...facts,
     warnings: [...facts.warnings, ...more],
+    ownCommits: ownCommits?.map(({ id, message }) => ({ id, message: clip(mask(message), MESSAGE_LIMIT) })),
     tree: work?.snapshot.tree,
     isComplete: work?.snapshot.leftOut.length === 0,
     ...(leaks.length > 0 && { leaks: leaks.map(mask) }),

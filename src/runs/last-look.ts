@@ -1,12 +1,14 @@
 // A closing run's last look at the project. The verdict is given by then, so what fails here becomes a warning.
 
 import { messageOf } from '../core/errors.js';
+import type { OwnCommit } from '../core/events.js';
 import type { RunView } from '../core/fold.js';
 import type { RunFolder } from '../journal/folders.js';
 import type { KnownSecrets } from '../secrets/known.js';
 import { writeAtomically } from '../system/atomic.js';
 import { bestEffort } from '../system/best-effort.js';
 import { closeAuthorship } from '../workspace/authorship/unwatched.js';
+import { readMessages } from '../workspace/commit-messages.js';
 import { sealStore } from '../workspace/store/lifecycle.js';
 import { noteDataAtEnd } from '../workspace/store/user-data.js';
 import { describeLosses } from './losses.js';
@@ -14,9 +16,12 @@ import { openRunStore } from './store.js';
 import type { InspectedWork } from './work.js';
 import { inspectWork } from './work.js';
 
+const MAX_MESSAGES = 30;
+
 export interface LastLook {
   /** Undefined where the changes are not known. */
   work: InspectedWork | undefined;
+  ownCommits?: OwnCommit[];
   warnings: string[];
 }
 
@@ -46,9 +51,11 @@ export async function takeLastLook(
   warnings.push(...(work?.warnings ?? []));
   const unknownLosses = warnThat('It is not known whether work or data from before the run was lost');
   const data = await noteDataAtEnd(store).catch(unknownLosses);
-  const [losses] = await Promise.all([
+  const ids = started.worktree && work ? work.changes.commits.slice(0, MAX_MESSAGES).map(({ id }) => id) : [];
+  const [ownCommits, losses] = await Promise.all([
+    readMessages({ cwd: started.workspace, signal }, ids).catch(warnThat("The agent's commit messages are not known")),
     data && describeLosses(store, folder.id, work?.changes.files ?? [], data.changes).catch(unknownLosses),
     work && sealStore(store, work.snapshot.tree, data).catch(warnThat('`git gc` may remove what merge and undo need')),
   ]);
-  return { work, warnings: [...warnings, ...(losses ?? [])] };
+  return { work, ownCommits, warnings: [...warnings, ...(losses ?? [])] };
 }

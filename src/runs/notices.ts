@@ -62,6 +62,7 @@ export async function announceVerdict(audience: Audience, result: Result): Promi
     title: `${verdict} (${reason}): ${oneLine(result.task, 80)}`,
     detail: [
       result.summary,
+      result.question,
       hasEvidence(result) && describeEvidence(result.evidence),
       result.trigger && clip(result.trigger, 1000),
     ]

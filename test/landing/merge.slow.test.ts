@@ -31,9 +31,7 @@ test('merge makes one commit with the task, and leaves staged, unstaged and untr
 
   expect(await cli(['merge'])).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('Merged run') });
 
-  expect(sh('git log -1 --format=%an%n%B')).toMatch(
-    /^Test\nDo the task\n[\s\S]*Check: true: passed\n\nChaperone-Run: /,
-  );
+  expect(sh('git log -1 --format=%an%n%B')).toMatch(/^Test\nDo the task\n\nChaperone-Run: /);
   expect(sh('git show HEAD:a.txt')).toBe(lines({ 1: 'agent' }).trim());
   expect(sh('git show :a.txt')).toBe(lines({ 1: 'agent', 5: 'staged' }).trim());
   expect(read('a.txt')).toBe(lines({ 1: 'agent', 5: 'staged', 9: 'unstaged' }));

@@ -31,3 +31,27 @@ test('what an extending file lifts is no longer listed as refused', () => {
   expect(section(text, 'Denied')).not.toMatch(/\bsudo\b/);
   expect(section(text, 'Anything else')).toBe('Anything else is denied.');
 });
+
+test.each(['balanced', 'trusting'])(
+  'in the sandbox, %s names each command once, with what is still refused',
+  (name) => {
+    const outline = outlinePolicy(loadPolicy(name), true);
+    for (const command of ['rm -rf', 'git restore', 'git reset --hard']) expect(outline.split(command)).toHaveLength(2);
+    expect(outline).toMatch(/^Denied: .*rm -rf outside \/tmp and generated folders/m);
+    expect(outline).toContain('\nAny other shell command is allowed, inline code included.\n');
+    expect(outlinePolicy(loadPolicy(name))).toContain('rm -rf (use rm -r)');
+  },
+);
+
+test('the sandbox is not said to allow what the user refuses', () => {
+  const outline = outlinePolicy(policyOf('extends: balanced\ndeny: [rm -rf, { kind: inline-code }]'), true);
+  expect(outline).not.toMatch(/outside \/tmp|inline code included/);
+});
+
+test('a command that one file both allows and denies is listed only as denied', () => {
+  const text = 'extends: balanced\nallow: [psql]\ndeny: [psql]';
+  expect([section(text, 'Allowed'), section(text, 'Denied')].map((line) => line?.includes('psql'))).toEqual([
+    false,
+    true,
+  ]);
+});

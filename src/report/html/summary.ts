@@ -1,7 +1,8 @@
 import type { Level } from '../../core/evidence.js';
+import { asNote } from '../../core/fold-words.js';
 import type { Result } from '../../core/result.js';
 import { clip, oneLine } from '../../core/text.js';
-import { describeReview, hasEvidence, reportOf } from '../evidence.js';
+import { describeReview, hasEvidence, otherNotes, reportOf } from '../evidence.js';
 import { type Markup, markup } from '../markup.js';
 import { describeState, describeWhatIsLeft, listFigures, listSome } from '../phrases.js';
 import { type Fact, LEVEL_TONES, renderFacts, renderTag, TEXT_LIMIT } from './parts.js';
@@ -18,7 +19,7 @@ const ADVICE: Record<Level, string> = {
 };
 
 export function renderVerdict(result: Result): Markup {
-  const { verdict, trigger, nextStep, evidence, sandbox } = result;
+  const { verdict, question, trigger, nextStep, evidence, sandbox } = result;
   const some = (label: string, texts: string[]): [string, string][] =>
     listSome(texts, LIST_LIMIT, (text) => clip(text, TEXT_LIMIT)).map((text) => [label, text]);
   const doubts = evidence.doubts.map(({ detail }) => detail);
@@ -26,6 +27,7 @@ export function renderVerdict(result: Result): Markup {
   const hosts = (sandbox?.refusedHosts ?? []).map(({ host, flag }) => (flag ? `${host} (${flag} opens it)` : host));
   const isShownBelow = result.reason === 'checks_failed' && result.checks.length > 0;
   const facts: Fact[] = [
+    ['Question', question && markup`<p class="prose">${clip(question, TEXT_LIMIT)}</p>`],
     ['Trigger', trigger && !isShownBelow && markup`<pre class="block">${clip(trigger, TEXT_LIMIT)}</pre>`],
     ['State', (verdict === 'ESCALATE' || verdict === 'TIMEOUT') && describeState(result)],
     ['Left', verdict === 'TIMEOUT' && describeWhatIsLeft(result)],
@@ -72,11 +74,16 @@ export function renderWords(result: Result): Markup {
     words &&
     markup`<section id="words" class="card"><h2>The agent's report <small>its own words, not evidence</small></h2>
 <p class="prose">${clip(words, TEXT_LIMIT)}</p></section>`;
+  const items = listSome(otherNotes(result), LIST_LIMIT, asNote).map((note) => markup`<li class="prose">${note}</li>`);
+  const notes =
+    items.length > 0 &&
+    markup`<section id="notes" class="card"><h2>Notes <small>what the agent assumed or left out</small></h2>
+<ul>${items}</ul></section>`;
   const findings =
     review &&
     markup`<section id="review" class="card"><h2>Review ${renderTag(review.verdict === 'approve' ? 'good' : 'warn', describeReview(review))}</h2>
 <p class="prose">${clip(review.findings, TEXT_LIMIT)}</p></section>`;
-  return markup`${report}${findings}`;
+  return markup`${report}${notes}${findings}`;
 }
 
 export function renderDetails(result: Result): Markup {
