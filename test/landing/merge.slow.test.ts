@@ -136,7 +136,7 @@ test('readme', () => fs.accessSync('README.md'));
   const [first, second] = [await inWorktree({ 'b.txt': 'b\n' }, flags), await inWorktree({ 'c.txt': 'c\n' }, flags)];
   commit({ 'd.txt': 'd\n' });
   expect(await merge(first)).toMatchObject({ outcome: 'merged', rechecked: true });
-  expect(sh('git log -1 --format=%B')).toContain(`Evidence: ${first.evidence.summary}`);
+  expect(sh('git log -1 --format=%B')).toContain(`Chaperone-Evidence: ${first.evidence.level}`);
   sh('git rm -q README.md; git commit -qm gone');
   expect(await merge(second)).toMatchObject({ outcome: 'checks_failed' });
 });
