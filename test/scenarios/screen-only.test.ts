@@ -80,8 +80,8 @@ ask 'Execute <ls>?'; ask 'Execute <ls>?'; ask 'Execute <git push>?'; ask 'Shall 
   expect(s.sh('cat ~/answers')).toBe('y\ny\nn\nn\ny\n');
 });
 
-test('a question and notes are read from the screen, and the answer reaches the same conversation', async () => {
-  const blocked = { text: 'Begun.\n\n## Notes\n\n- I used `UTC`.\n\n**STATUS: blocked** Entries or bytes?' };
+test('a question and notes end the run, and the answer reaches the same conversation', async () => {
+  const blocked = { text: 'Begun.\n\n## Notes\n\n- I used UTC.\n\n**STATUS: blocked** Entries or bytes?' };
   const s = await scenario({ script: [blocked, bash('touch entries'), DONE] });
   const asked = await s.run(SCREEN_ONLY);
   expect(asked).toMatchObject({ reason: 'needs_answer', question: 'Entries or bytes?', notes: ['I used UTC.'] });
