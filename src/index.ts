@@ -4,6 +4,7 @@ import { stateFolder } from './config/folders.js';
 import type { BacklogResult } from './core/backlog.js';
 import type { Call } from './core/call.js';
 import type { Decision } from './core/decision.js';
+import type { BacklogDiff, BacklogMerge, PullRequestResult } from './core/delivery.js';
 import type { JournalEvent } from './core/events.js';
 import type { Result } from './core/result.js';
 import type { SettingsInput } from './core/settings.js';
@@ -13,7 +14,7 @@ import type { Policy as LoadedPolicy } from './policy/policy.js';
 import { viewOfMachine } from './run/inputs/user-data.js';
 import { realFolder } from './system/real-folder.js';
 
-export type { BacklogResult, Call, Decision, Result };
+export type { BacklogDiff, BacklogMerge, BacklogResult, Call, Decision, PullRequestResult, Result };
 
 /** An event of the run's journal. Later releases may add types and fields. */
 export type RunEvent = JournalEvent;
@@ -78,6 +79,41 @@ export async function readBacklog(
 ): Promise<BacklogResult> {
   const { findBacklog, readBacklogResult } = await import('./backlog/query.js');
   return readBacklogResult(findBacklog(stateFolder(env), id, realFolder(cwd)));
+}
+
+export interface NamedBacklog extends Pick<SuperviseOptions, 'cwd' | 'env'> {
+  /** Its id or the start of it. By default the latest of the project in `cwd`. */
+  backlog?: string;
+}
+
+/** The patch of a backlog's branch, or of one task, as `chaperone backlog diff --json` prints it. */
+export async function diffBacklog(options: NamedBacklog & { task?: string } = {}): Promise<BacklogDiff> {
+  return (await import('./backlog/deliver/library.js')).diffBacklog(options);
+}
+
+/** Lands a backlog's branch on the one that is checked out in `cwd`. A conflict or a failing check is an outcome. */
+export async function mergeBacklog(options: NamedBacklog & { signal?: AbortSignal } = {}): Promise<BacklogMerge> {
+  return (await import('./backlog/deliver/library.js')).mergeBacklog(options);
+}
+
+export interface PullRequestOptions extends NamedBacklog {
+  /** A run's id or the start of it, in place of a backlog. */
+  run?: string;
+  draft?: boolean;
+  /** The branch that is to take the work. By default the one at which it began. */
+  base?: string;
+  /** The remote to push to. By default the one that git's settings name. */
+  remote?: string;
+  /** Also publishes commits below the work that no remote has yet. */
+  withUnpushed?: boolean;
+  /** False skips the project's git hooks. */
+  hooks?: boolean;
+  signal?: AbortSignal;
+}
+
+/** Pushes a backlog's branch or a run's work, and opens or updates its pull request. Rejects if that is refused. */
+export async function openPullRequest(options: PullRequestOptions = {}): Promise<PullRequestResult> {
+  return (await import('./backlog/deliver/library.js')).openPullRequest(options);
 }
 
 /** Loads a preset by its name, or a policy file. Throws, naming the file and line, if it is not sound. */

@@ -6,7 +6,7 @@ import { repository } from './support/cli.js';
 const source = join(repository, 'src');
 
 /** The order of the folders is the one that the docs give. */
-const layers = [...readFileSync(join(repository, 'docs/architecture.md'), 'utf8').matchAll(/^\| `(\w+)[/.]/gm)].map(
+const layers = [...readFileSync(join(repository, 'docs/architecture.md'), 'utf8').matchAll(/^\| `([\w-]+)[/.]/gm)].map(
   ([, name]) => name,
 );
 const layerOf = (path: string) => path.split(/[/.]/)[0];

@@ -32,7 +32,7 @@ function revise(
 }
 
 /** A run's before trial, as the branch has it now. A task that began before a test was fixed may not break it again. */
-function withFixed(before: Trial, fixed: readonly string[]): Trial {
+export function withFixed(before: Trial, fixed: readonly string[]): Trial {
   const names = new Set(fixed);
   const checks = before.checks.map((check) => ({
     ...check,

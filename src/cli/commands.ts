@@ -36,6 +36,7 @@ export const COMMANDS: CommandEntry[] = [
   ...group('After the verdict:', [
     ['diff', "print a run's patch", () => import('./commands/diff.js')],
     ['merge', "commit a worktree run's work on the current branch", () => import('./commands/merge.js')],
+    ['pr', "push a run's work, and open a pull request", () => import('./commands/pr.js')],
     ['undo', 'put back what a run changed', () => import('./commands/undo.js')],
     ['allow', 'add rules to the policy for what a run was refused', () => import('./commands/allow.js')],
     ['clean', 'remove the worktrees and copies that are no longer needed', () => import('./commands/clean.js')],

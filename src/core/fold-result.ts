@@ -92,8 +92,19 @@ function evidenceOf({ evidence, ending }: RunView): Evidence {
 
 type Step = (view: RunView, changes: Changes) => string;
 
-const afterPass: Step = ({ started: { runId, worktree } }, { files }) =>
-  files.length === 0 ? `chaperone logs ${runId}` : `chaperone ${worktree ? 'merge' : 'diff'} ${runId}`;
+/** The backlog for whose task an ended run worked. Its reports lie in that backlog's folder, also if a worker ran it. */
+export function backlogOfRun({ closed }: RunView): string | undefined {
+  return /\/backlogs\/([0-9a-f]{12})\/runs\/[^/]+$/.exec(closed?.artifacts.dir ?? '')?.[1];
+}
+
+function afterPass(view: RunView, { files }: Changes): string {
+  const { runId, worktree } = view.started;
+  if (files.length === 0) return `chaperone logs ${runId}`;
+  const backlogId = backlogOfRun(view);
+  return backlogId
+    ? `chaperone backlog merge --backlog ${backlogId}`
+    : `chaperone ${worktree ? 'merge' : 'diff'} ${runId}`;
+}
 
 /** After any other reason, the next step resumes the run. */
 const OTHER_STEPS: Partial<Record<Reason, Step>> = {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { messageOf } from '../core/errors.js';
 import { parseObject } from '../core/fields.js';
 import { foldEvent, type RunView, startView } from '../core/fold.js';
-import { resultOf } from '../core/fold-result.js';
+import { backlogOfRun, resultOf } from '../core/fold-result.js';
 import type { ProcessIdentity } from '../core/process.js';
 import type { Result, Worktree } from '../core/result.js';
 import type { WatchdogSettings } from '../core/settings.js';
@@ -15,7 +15,7 @@ import { listRunFolders, type RunFolder } from './folders.js';
 import { readJournal } from './read.js';
 
 /** Raise it when `Overview` changes, and stored copies are made anew. */
-const CACHE_VERSION = 4;
+const CACHE_VERSION = 5;
 
 interface Clocks {
   /** Since when the agent is expected. Null during `--setup`, and once it has started. */
@@ -41,6 +41,8 @@ export interface Overview extends Clocks {
   /** The project's place in the main checkout, if the run was started in a linked worktree. */
   mainProject?: string;
   resumedFrom: string | null;
+  /** Set once a run for a backlog's task has ended. */
+  backlogId?: string;
   /** Null until the run has ended. */
   outcome: Outcome | null;
   supervisor: ProcessIdentity;
@@ -118,6 +120,7 @@ function overviewOf(view: RunView, clocks: Clocks): Overview {
     worktree,
     mainProject,
     resumedFrom,
+    backlogId: backlogOfRun(view),
     outcome: result ? outcomeOf(result) : null,
     supervisor,
     interactive,

@@ -1,3 +1,4 @@
+import type { CheckResult } from '../core/result.js';
 import { lastLines } from '../core/text.js';
 import { inertLine } from '../report/inert.js';
 import { describeCheck, listSome } from '../report/phrases.js';
@@ -31,12 +32,19 @@ export function describeMerge({
   const [headline, nextStep] = lines[outcome];
   return [
     headline,
+    ...describeSetback(files, failures),
+    ...warnings.map((warning) => `Warning: ${inertLine(warning, 500)}`),
+    ...(nextStep ? [`Next step: ${nextStep}`] : []),
+  ];
+}
+
+/** The files in question and the checks that failed, indented. */
+export function describeSetback(files: string[], failures: CheckResult[]): string[] {
+  return [
     ...indent(files),
     ...failures.flatMap((check) =>
       indent([`${check.command} ${describeCheck(check)}`, ...lastLines(check.outputTail, 15).split('\n')]),
     ),
-    ...warnings.map((warning) => `Warning: ${inertLine(warning, 500)}`),
-    ...(nextStep ? [`Next step: ${nextStep}`] : []),
   ];
 }
 

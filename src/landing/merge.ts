@@ -18,6 +18,7 @@ import { commitHooks } from './hooks.js';
 import { adviseInstall } from './install-advice.js';
 import { type Landed, land } from './land.js';
 import { findLaterWork } from './later-work.js';
+import { refuseLoneTask } from './lone-task.js';
 import { findMerged } from './message.js';
 import { refuseInsideRun } from './only-a-person.js';
 import { checkoutFor, withTurnIn } from './project-checkout.js';
@@ -96,6 +97,7 @@ async function tryMerge(
   const earlier = (await findMerged(repository, 'HEAD')).get(runId);
   if (earlier) return [{ ...nothing, outcome: 'already_merged', commit: earlier }];
 
+  if (!options.force) await refuseLoneTask(repository, run, branch);
   await refuseSecrets(run, host.env);
   const terms = checkTermsOf(run, host.env);
   const check = (commit: string): Promise<CheckResult[]> =>

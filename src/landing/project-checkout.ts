@@ -2,15 +2,19 @@ import { sep } from 'node:path';
 import type { CheckHost } from '../checker/terms.js';
 import { UsageError } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
+import type { Result } from '../core/result.js';
 import { listRuns } from '../journal/overview.js';
 import { waitForTurn } from '../runs/claim.js';
 import { isLost } from '../runs/query.js';
 import { openRepository, openRepositoryIfAny } from '../workspace/branches.js';
 import { type GitOptions, gitText } from '../workspace/git.js';
-import type { EndedRun } from './ended-run.js';
 
 /** The checkout in which the user stands, if it is one of the run's repository and not the run's own. Else the project's. */
-export async function checkoutFor({ result }: EndedRun, folder: string, env: Environment): Promise<GitOptions> {
+export async function checkoutFor(
+  { result }: { result: Pick<Result, 'project' | 'worktree'> },
+  folder: string,
+  env: Environment,
+): Promise<GitOptions> {
   const [here, there] = await Promise.all([folder, result.project].map((path) => openRepositoryIfAny(path, env)));
   if (!here || here.cwd === result.worktree?.path) return there ?? openRepository(result.project, env);
   if (!there || here.cwd === there.cwd) return here;

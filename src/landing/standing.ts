@@ -5,8 +5,8 @@ import { openRepository } from '../workspace/branches.js';
 import { GitError } from '../workspace/git.js';
 import { readLandings } from './message.js';
 
-/** How a worktree run stands to its project's current branch. `ready` is a PASS that waits to be merged. */
-export type Standing = 'merged' | 'undone' | 'ready' | 'unmerged' | 'resumed' | 'no_changes';
+/** How a worktree run stands to its project's current branch. `ready` is a PASS that waits to be merged, and `in_backlog` one that its backlog merges. */
+export type Standing = 'merged' | 'undone' | 'ready' | 'in_backlog' | 'unmerged' | 'resumed' | 'no_changes';
 
 /** Where `merge` may have landed these runs: in their projects, or in `folder`, where the user stands. */
 export function listCheckouts(runs: Overview[], folder: string): string[] {
@@ -36,11 +36,12 @@ export async function findStandings(
     for (const runId of found?.undone ?? []) undone.add(runId);
   }
   const resumed = new Set(runs.map(({ resumedFrom }) => resumedFrom));
-  function standingOf({ status, outcome }: Overview): Standing {
+  function standingOf({ status, outcome, backlogId }: Overview): Standing {
     if (merged.has(status.runId)) return 'merged';
     if (undone.has(status.runId)) return 'undone';
     if (resumed.has(status.runId)) return 'resumed';
     if (outcome?.files === 0) return 'no_changes';
+    if (status.verdict === 'PASS' && backlogId !== undefined) return 'in_backlog';
     return status.verdict === 'PASS' && readable.has(status.project) ? 'ready' : 'unmerged';
   }
   return new Map(ended.map((run) => [run.status.runId, standingOf(run)]));

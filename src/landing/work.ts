@@ -54,7 +54,7 @@ export async function commitOfRun(
 }
 
 /** A stated message comes before those of the agent's commits. What has landed already does not describe the rest. */
-function agentsMessage({ view }: EndedRun, landed: EndedRun | undefined): string | undefined {
+export function agentsMessage({ view }: EndedRun, landed?: EndedRun): string | undefined {
   const stated = view.said.commitMessage;
   const landedCommits = landed?.view.closed?.ownCommits ?? [];
   if (stated !== undefined && stated !== (landed?.view.said.commitMessage ?? squashMessages(landedCommits)))

@@ -70,8 +70,15 @@ function controlsRun({ name, words, argv }: Command): boolean {
   if (name === 'pkill' || name === 'killall') return argv.some((word) => /chaperone/i.test(word));
   if (name === 'kill') return argv.length > 2 && argv.at(-1) === '-1';
   if (!/^(claude-)?chaperone$/i.test(name)) return false;
+  if (isBacklogDiff(argv)) return false;
   const subcommand = words[argv.includes('-C') && argv.indexOf('-C') < argv.indexOf(words[0] ?? '') ? 1 : 0];
   return subcommand !== undefined && (isComputed(subcommand) || !READING.includes(subcommand));
+}
+
+/** The value of `-C` may look like a command, so only the words right after the program or its first `-C` count. */
+function isBacklogDiff([, ...args]: string[]): boolean {
+  const [first, second] = args[0] === '-C' && !isComputed(args[1] ?? '') ? args.slice(2) : args;
+  return first === 'backlog' && second === 'diff';
 }
 
 function touchesState({ mode, path, tree }: Access, { state, project }: Places): boolean {

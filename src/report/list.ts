@@ -11,6 +11,7 @@ type Listed = Status & {
   findings: { kind: string }[];
   outcome: { evidence: string; files: number; insertions: number; deletions: number; warnings: number } | null;
   merge: string | null;
+  backlogId?: string | null;
 };
 
 /** One line for each run, under a line of headings. A column that is empty for every run is left out. */
@@ -34,9 +35,13 @@ export function renderList(runs: Listed[], { now, withProject }: { now: number; 
     ...runs.map((run) => columns.map(([, cell]) => cell(run))),
   ]);
   const ready = runs.filter(({ merge }) => merge === 'ready').map(({ runId }) => runId);
-  return ready.length === 0 || withProject
-    ? table
-    : `${table}\nNext step: chaperone merge ${ready.reverse().join(' ')}`;
+  const backlogId = runs.find(({ backlogId }) => backlogId)?.backlogId;
+  const hasTasks = runs.some((run) => run.merge === 'in_backlog' && run.backlogId === backlogId);
+  const steps = [
+    ...(ready.length > 0 ? [`chaperone merge ${ready.reverse().join(' ')}`] : []),
+    ...(hasTasks ? [`chaperone backlog merge --backlog ${backlogId}`] : []),
+  ];
+  return [table, ...(withProject ? [] : steps.map((step) => `Next step: ${step}`))].join('\n');
 }
 
 function describeStaleness({ findings }: Listed): string {

@@ -6,7 +6,11 @@ export const BLOCK_LIMIT = 8000;
 export const PROSE_LIMIT = 300;
 
 export function prose(text: string): string {
-  return inertLine(text, PROSE_LIMIT)
+  return proseWithin(text, PROSE_LIMIT);
+}
+
+export function proseWithin(text: string, limit: number): string {
+  return inertLine(text, limit)
     .replace(/[\\`*_[\]<>&|~#$]|:(?=\/\/)|(?<=www)\.|^[-+]|(?<=^\d+)[.)]/gi, '\\$&')
     .replaceAll('@', '@<!-- -->');
 }

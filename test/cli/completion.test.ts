@@ -7,7 +7,12 @@ const program = new Command('chaperone').option('-C <dir>');
 for (const { name, load } of COMMANDS) (await load()).define(program.command(name));
 
 const runsIn = (folder: string) => [{ value: folder === '.' ? 'abc123' : `in-${folder}`, description: '' }];
-const complete = (line: string) => candidatesFor(program, line.split(' '), runsIn).map(({ value }) => value);
+const listers = {
+  runs: runsIn,
+  backlogs: () => [{ value: 'night1', description: '' }],
+  tasks: (_folder, backlog = 'latest') => [{ value: `of-${backlog}`, description: '' }],
+};
+const complete = (line: string) => candidatesFor(program, line.split(' '), listers).map(({ value }) => value);
 
 test('every command and every flag that --help shows is offered', () => {
   expect(complete('')).toEqual([...COMMANDS.map(({ name }) => name), 'help']);
@@ -21,6 +26,14 @@ test.each([
   ['appr', ['approve']],
   ['help appr', ['approve']],
   ['policy l', ['lint']],
+  ['pr ', ['abc123']],
+  ['run ', []],
+  ['backlog status ', ['night1']],
+  ['backlog pr --backlog ', ['night1']],
+  ['backlog diff ', ['of-latest']],
+  ['backlog diff --backlog n1 ', ['of-n1']],
+  ['backlog diff --backlog=n1 ', ['of-n1']],
+  ['backlog resume n1 --retry ', ['of-n1']],
   ['doctor --li', ['--live']],
   ['completion ', ['bash', 'zsh', 'fish']],
   ['run --on-escalate ', ['stop', 'wait', 'defer']],

@@ -45,6 +45,20 @@ test.each([
       allow: ['chaperone list', 'chaperone diff', use('mcp__chaperone__get_diff')],
     },
   ],
+  [
+    'default: allow\nallow: [chaperone]',
+    {
+      deny: [
+        ...['reply 3 diff', 'drop diff', 'update', 'merge', 'pr', '-C diff pr'].map(
+          (rest) => `chaperone backlog ${rest}`,
+        ),
+        'chaperone pr',
+        'chaperone -C backlog pr diff',
+        'chaperone -C $DIR backlog diff',
+      ],
+      allow: ['chaperone backlog diff', 'chaperone -C web backlog diff 3 --stat'],
+    },
+  ],
 ])('%j', (text, cases) => {
   expect(misjudged(policyOf(text), cases)).toEqual([]);
 });

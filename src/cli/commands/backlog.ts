@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { defineDelivery } from '../backlog/deliver.js';
 import { defineReading } from '../backlog/read.js';
 import { defineRun } from '../backlog/run.js';
 import { defineSteering } from '../backlog/steer.js';
@@ -7,4 +8,5 @@ export function define(command: Command): void {
   defineRun(command.command('run').description('work through a list of tasks, into one tested branch'));
   defineReading(command);
   defineSteering(command);
+  defineDelivery(command);
 }

@@ -1,14 +1,9 @@
 import { Argument, type Command, Option } from 'commander';
-import { stateFolder } from '../../config/folders.js';
 import { oneLine } from '../../core/text.js';
-import { listRuns } from '../../journal/overview.js';
-import { runsOf } from '../../runs/query.js';
-import { realFolder } from '../../system/real-folder.js';
-import { type Candidate, candidatesFor } from '../completion/candidates.js';
+import { candidatesFor } from '../completion/candidates.js';
 import { SCRIPTS } from '../completion/scripts.js';
+import { STORED } from '../completion/stored.js';
 import { printLine } from '../shared.js';
-
-const MAX_RUNS = 50;
 
 const HELP = `
 Add the line for your shell to its start-up file:
@@ -25,21 +20,9 @@ export function define(command: Command): void {
     .action((name: keyof typeof SCRIPTS, { for: isQuery }: { for?: boolean }) => {
       if (!isQuery) return printLine(SCRIPTS[name]);
       // The program has loaded every command that these words name.
-      for (const { value, description } of candidatesFor(
-        command.parent ?? command,
-        command.args.slice(1),
-        recentRuns,
-      )) {
+      for (const { value, description } of candidatesFor(command.parent ?? command, command.args.slice(1), STORED)) {
         printLine(`${value}\t${oneLine(description, 80)}`);
       }
     })
     .on('option:for', () => command.allowExcessArguments());
-}
-
-function recentRuns(folder: string): Candidate[] {
-  const runs = runsOf(listRuns(stateFolder(process.env)), realFolder(folder)).slice(0, MAX_RUNS);
-  return runs.map(({ overview: { status } }) => ({
-    value: status.runId,
-    description: `${status.verdict ?? status.state}: ${status.task}`,
-  }));
 }

@@ -20,6 +20,7 @@ export function define(command: Command): void {
         ...markStatus(run),
         outcome: run.overview.outcome,
         merge: standings.get(run.folder.id) ?? null,
+        backlogId: run.overview.backlogId ?? null,
       }));
       if (json) printJson(runs);
       else if (runs.length === 0) printLine(describeNoRuns(command));

@@ -6,8 +6,13 @@ export interface Candidate {
   description: string;
 }
 
-/** Gives the runs of the project in a folder, which is the one that `-C` names or the current one. */
-export type RunLister = (folder: string) => Candidate[];
+/** Each gives what is stored for the project in a folder, which is the one that `-C` names or the current one. */
+export interface Listers {
+  runs(folder: string): Candidate[];
+  backlogs(folder: string): Candidate[];
+  /** Those of the backlog with this name, or else of the latest. */
+  tasks(folder: string, backlog: string | undefined): Candidate[];
+}
 
 /** Where the next word falls on a command line. */
 interface Position {
@@ -17,18 +22,20 @@ interface Position {
   /** How many of the command's arguments come before it. */
   operands: number;
   folder: string;
+  /** The backlog that the words so far have named. */
+  backlog?: string;
   isAfterDashes: boolean;
 }
 
 /** What could complete the last of `words`. It is all read from the commands' own definitions. */
-export function candidatesFor(program: Command, words: string[], listRuns: RunLister): Candidate[] {
+export function candidatesFor(program: Command, words: string[], listers: Listers): Candidate[] {
   // Bash makes a word of the = in `--plan=auto`. The other shells leave it whole.
   const typed = words.at(-1) === '=' ? '' : (words.at(-1) ?? '');
   const earlier = words.slice(0, -1).filter((word) => word !== '=');
   const flag = /^(--[^=]+)=/.exec(typed)?.[1];
   const position = positionAfter(program, flag ? [...earlier, flag] : earlier);
   if (flag && !position.option) return [];
-  return candidatesAt(position, typed, listRuns)
+  return candidatesAt(position, typed, listers)
     .map((candidate) => (flag ? { ...candidate, value: `${flag}=${candidate.value}` } : candidate))
     .filter(({ value }) => value.startsWith(typed));
 }
@@ -39,14 +46,17 @@ function positionAfter(program: Command, words: string[]): Position {
     const { command, option, isAfterDashes } = position;
     if (option) {
       if (option.short === '-C') position.folder = word;
+      if (option.long === '--backlog') position.backlog = word;
       position.option = undefined;
     } else if (!isAfterDashes && word.startsWith('-')) {
       position.isAfterDashes = word === '--';
+      position.backlog = /^--backlog=(.+)/.exec(word)?.[1] ?? position.backlog;
       position.option = optionsOf(command).find(
         ({ long, short, required }) => required && [long, short].includes(word),
       );
     } else {
       const subcommand = command.commands.find((each) => each.name() === word);
+      if (argumentAt(command, position.operands)?.name() === 'backlog') position.backlog = word;
       if (subcommand) position.command = subcommand;
       else if (word !== 'help' || command.commands.length === 0) position.operands++;
     }
@@ -54,8 +64,10 @@ function positionAfter(program: Command, words: string[]): Position {
   return position;
 }
 
-function candidatesAt(position: Position, typed: string, listRuns: RunLister): Candidate[] {
-  const { command, option, operands } = position;
+function candidatesAt(position: Position, typed: string, listers: Listers): Candidate[] {
+  const { command, option, operands, folder, backlog } = position;
+  if (option?.long === '--backlog') return listers.backlogs(folder);
+  if (option?.long === '--retry') return listers.tasks(folder, backlog);
   if (option) return plain(valuesOf(option));
   const flags = optionsOf(command).map(({ long, short = '', description }) => ({ value: long ?? short, description }));
   if (typed.startsWith('-') && !position.isAfterDashes) return flags;
@@ -64,7 +76,11 @@ function candidatesAt(position: Position, typed: string, listRuns: RunLister): C
     return subcommands.map((each) => ({ value: each.name(), description: each.description() }));
   const argument = argumentAt(command, operands);
   if (argument === undefined) return flags;
-  return /^runs?\b/.test(argument.name()) ? listRuns(position.folder) : plain(argument.argChoices ?? []);
+  const name = argument.name();
+  if (name === 'backlog') return listers.backlogs(folder);
+  // The task of `chaperone run` is a text.
+  if (/^tasks?$/.test(name) && command.parent?.name() === 'backlog') return listers.tasks(folder, backlog);
+  return /^runs?\b/.test(name) ? listers.runs(folder) : plain(argument.argChoices ?? []);
 }
 
 function optionsOf(command: Command): Option[] {

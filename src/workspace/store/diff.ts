@@ -21,7 +21,11 @@ export interface Versions {
 }
 
 /** How the second tree differs from the first. */
-export async function listDifferences(shadow: Shadow, from: string, to: string): Promise<Difference[]> {
+export async function listDifferences(
+  shadow: GitOptions & Pick<Shadow, 'prefix'>,
+  from: string,
+  to: string,
+): Promise<Difference[]> {
   const args = [...DIFF, '-z', '--raw', '--numstat', `--relative=${shadow.prefix}`, from, to, '--'];
   const fields = fieldsOf(await git(args, shadow));
   // Two fields a file for --raw come first, then one a file for --numstat.
@@ -40,7 +44,7 @@ export async function listDifferences(shadow: Shadow, from: string, to: string):
 }
 
 /** Its paths start at the repository's root, as `git apply` reads them even in a subfolder. */
-export async function writeDiff(shadow: Shadow, from: string, to: string, path: string): Promise<void> {
+export async function writeDiff(shadow: GitOptions, from: string, to: string, path: string): Promise<void> {
   await git([...DIFF, '--binary', '--patch', `--output=${path}`, from, to, '--'], shadow);
 }
 

@@ -1,0 +1,59 @@
+// `backlog pr`: pushes the branch as it is.
+import type { CheckHost } from '../../checker/terms.js';
+import type { PullRequestResult } from '../../core/delivery.js';
+import { UsageError } from '../../core/errors.js';
+import { shellQuote } from '../../core/text.js';
+import { refuseInsideRun } from '../../landing/only-a-person.js';
+import { type Delivery, deliver, type PullRequestWishes, type Work } from '../../pull-request/deliver.js';
+import type { OthersCommit } from '../../pull-request/others-commits.js';
+import { hiddenTrailers, joinParts, openWriter } from '../../pull-request/text.js';
+import { currentBranch, openRepository } from '../../workspace/branches.js';
+import { type BacklogFolder, readBacklog } from '../store.js';
+import { describeForReviewer } from './pull-request-text.js';
+import { gatherBacklogSecrets } from './secrets.js';
+import { readSettledBranch, warnIfUnfinished } from './settled.js';
+
+export async function openBacklogPullRequest(
+  folder: BacklogFolder,
+  wishes: PullRequestWishes,
+  host: CheckHost,
+): Promise<PullRequestResult> {
+  const { env } = host;
+  refuseInsideRun('backlog pr', env);
+  const repository = await openRepository(readBacklog(folder).started.project, env);
+  const settled = await readSettledBranch(folder, repository);
+  const { branch, baseBranch, baseCommit } = settled.result;
+  if (settled.commits.length === 0) {
+    throw new UsageError(
+      `no task is on ${branch}, so there is nothing to push. See \`chaperone backlog status ${folder.id}\`.`,
+    );
+  }
+  const update = `\`chaperone backlog update --backlog ${folder.id}\``;
+
+  async function prepare(): Promise<Work> {
+    const { state, result, tip } = settled;
+    const { mask } = await gatherBacklogSecrets(state, baseCommit, env);
+    const { title, body } = describeForReviewer(settled, openWriter(repository.cwd, mask, env));
+    const trailers = await hiddenTrailers(repository, `${baseCommit}..${tip}`);
+    const text = { title, body: joinParts([body, trailers]) };
+    return { base: baseCommit, commit: tip, ...text, warnings: warnIfUnfinished(result) };
+  }
+  function adviseOn(commits: OthersCommit[]): string {
+    const picks = commits.flatMap(({ commit, isMerge }) => (isMerge ? [] : commit.slice(0, 12)));
+    const pick = `git switch ${shellQuote(branch)} && git cherry-pick ${picks.join(' ')} && git switch -`;
+    const steps = [
+      ...(picks.length < commits.length ? [`pull the base branch and run ${update}`] : []),
+      ...(picks.length > 0 ? [`run \`${pick}\``] : []),
+    ];
+    return `To keep them, ${steps.join(', ')}, and try again. If you had to resolve a conflict in them, push the branch with git this once.`;
+  }
+  const current = await currentBranch(repository);
+  const delivery: Delivery = {
+    branch,
+    baseBranch: baseBranch ?? (current === branch ? undefined : current),
+    prepare,
+    adviseOn,
+    afterSquash: `Pull the base branch, run ${update}, and try again.`,
+  };
+  return deliver(delivery, wishes, { repository, host });
+}

@@ -1,0 +1,45 @@
+// A backlog's branch and its result, read at a moment at which they agree.
+import type { BacklogResult, BacklogTask } from '../../core/backlog.js';
+import { plural } from '../../core/text.js';
+import { findCommit, tipOf } from '../../workspace/branches.js';
+import { listCommits } from '../../workspace/commits.js';
+import type { GitOptions } from '../../workspace/git.js';
+import { describeBacklog } from '../query.js';
+import type { BacklogState } from '../schedule/state.js';
+import { type BacklogFolder, readBacklog } from '../store.js';
+
+export interface BranchCommit {
+  commit: string;
+  subject: string;
+  /** Undefined for a commit that a person added. */
+  task: BacklogTask | undefined;
+}
+
+export interface SettledBranch {
+  state: BacklogState;
+  result: BacklogResult;
+  tip: string;
+  /** Oldest first. */
+  commits: BranchCommit[];
+}
+
+export async function readSettledBranch(folder: BacklogFolder, repository: GitOptions): Promise<SettledBranch> {
+  const ref = `refs/heads/${readBacklog(folder).started.branch}`;
+  for (;;) {
+    const before = await findCommit(repository, ref);
+    const state = readBacklog(folder);
+    const tip = await tipOf(repository, state.started.branch);
+    // A live backlog has moved its branch meanwhile.
+    if (tip !== before) continue;
+    const result = describeBacklog(state);
+    const tasks = new Map(result.tasks.map((task) => [task.commit, task]));
+    const commits = await listCommits(repository, result.baseCommit, tip);
+    return { state, result, tip, commits: commits.map((each) => ({ ...each, task: tasks.get(each.commit) })) };
+  }
+}
+
+export function warnIfUnfinished({ state, counts }: BacklogResult): string[] {
+  const left = counts.running + counts.waiting;
+  if (state === 'finished' || left === 0) return [];
+  return [`The backlog has ${plural(left, 'task')} still to finish. Run this command again once it has.`];
+}

@@ -1,0 +1,66 @@
+import { type Command, Option } from 'commander';
+import { diffOfBacklog } from '../../backlog/deliver/diff.js';
+import { landBacklog } from '../../backlog/deliver/merge.js';
+import { describeBacklogMerge } from '../../backlog/deliver/merge-text.js';
+import { openBacklogPullRequest } from '../../backlog/deliver/pull-request.js';
+import { UsageError } from '../../core/errors.js';
+import { EXIT_CODES } from '../../core/verdict.js';
+import { refuseInsideRun } from '../../landing/only-a-person.js';
+import { inertLine } from '../../report/inert.js';
+import { renderPatch, renderStat } from '../../report/patch.js';
+import { terminalHost } from '../landing.js';
+import { addPullRequestFlags, type PullRequestFlags, printPullRequest } from '../pull-request.js';
+import { folderOf, printJson, printLine, useColor } from '../shared.js';
+import { BACKLOG_ARGUMENT, namedBacklog } from './shared.js';
+
+interface Flags {
+  backlog?: string;
+  json?: boolean;
+}
+
+export function defineDelivery(backlog: Command): void {
+  const add = (name: string, description: string): Command =>
+    backlog.command(name).description(description).option('--backlog <id>', BACKLOG_ARGUMENT[1]);
+
+  add('diff', "print the branch's patch, or one task's")
+    .argument('[task]', "a task's id; by default the whole branch")
+    .addOption(new Option('--stat', 'print only the files, with their counts of lines').conflicts('json'))
+    .option('--json', 'print the files and the patch as JSON')
+    .action(printDiff);
+
+  add('merge', "commit the branch's tasks on the current branch")
+    .option('--json', 'print the outcome as JSON')
+    .action(merge);
+
+  addPullRequestFlags(add('pr', 'push the branch, and open or update its pull request')).action(
+    async (flags: Flags & PullRequestFlags, command: Command) => {
+      refuseInsideRun('backlog pr', process.env);
+      const folder = namedBacklog(command, flags.backlog);
+      await printPullRequest((host) => openBacklogPullRequest(folder, flags, host), flags.json);
+    },
+  );
+}
+
+async function printDiff(task: string | undefined, flags: Flags & { stat?: boolean }, command: Command): Promise<void> {
+  const diff = await diffOfBacklog(namedBacklog(command, flags.backlog), task, process.env);
+  const { patch, changes, warnings } = diff;
+  if (flags.json) return printJson({ ...diff, patch: patch.toString() });
+  for (const warning of warnings) process.stderr.write(`${inertLine(warning, 500)}\n`);
+  const color = useColor(process.stdout);
+  if (flags.stat) return printLine(renderStat(changes, color));
+  if (patch.length === 0) process.stderr.write('Nothing has changed.\n');
+  // A pipe gets the very bytes, so that `git apply` can read them.
+  process.stdout.write(process.stdout.isTTY ? renderPatch(patch.toString(), color) : patch);
+}
+
+async function merge(flags: Flags, command: Command): Promise<void> {
+  refuseInsideRun('backlog merge', process.env);
+  const folder = namedBacklog(command, flags.backlog);
+  const host = terminalHost();
+  const merged = await landBacklog(folder, folderOf(command), host).catch((error: unknown) => {
+    throw host.signal?.aborted ? new UsageError(`interrupted, so backlog ${folder.id} is not merged`) : error;
+  });
+  if (flags.json) printJson(merged);
+  else printLine(describeBacklogMerge(merged).join('\n'));
+  if (!['merged', 'already_merged', 'no_changes'].includes(merged.outcome)) process.exitCode = EXIT_CODES.FAIL;
+}

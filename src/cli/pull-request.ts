@@ -1,0 +1,57 @@
+// What `pr` and `backlog pr` share.
+import type { Command } from 'commander';
+import type { CheckHost } from '../checker/terms.js';
+import type { PullRequestResult } from '../core/delivery.js';
+import { UsageError } from '../core/errors.js';
+import type { PullRequestWishes } from '../pull-request/deliver.js';
+import { inertLine } from '../report/inert.js';
+import { terminalHost } from './landing.js';
+import { printJson, printLine } from './shared.js';
+
+export type PullRequestFlags = PullRequestWishes & { json?: boolean };
+
+export function addPullRequestFlags(command: Command): Command {
+  return command
+    .option('--draft', 'open it as a draft, or make it one')
+    .option('--base <branch>', 'the branch that is to take the work; by default the one at which it began')
+    .option('--remote <name>', "the remote to push to; by default the one that git's settings name")
+    .option('--with-unpushed', 'also publish the commits below the work that you have not pushed')
+    .option('--no-hooks', "skip the project's git hooks")
+    .option('--json', 'print the outcome as JSON');
+}
+
+export async function printPullRequest(
+  open: (host: CheckHost) => Promise<PullRequestResult>,
+  json: boolean | undefined,
+): Promise<void> {
+  const host = terminalHost();
+  const result = await open(host).catch((error: unknown) => {
+    throw host.signal?.aborted ? new UsageError('interrupted. Run this command again to finish it.') : error;
+  });
+  if (json) printJson(result);
+  else printLine(describePullRequest(result).join('\n'));
+}
+
+function describePullRequest({
+  outcome,
+  url,
+  remote,
+  branch,
+  base,
+  title,
+  body,
+  warnings,
+}: PullRequestResult): string[] {
+  const headlines: Record<PullRequestResult['outcome'], string> = {
+    opened: `Pushed ${branch} to ${remote}, and opened a pull request into ${base}: ${url}`,
+    updated: `${branch} on ${remote} and its pull request are up to date: ${url}`,
+    pushed: `Pushed ${branch} to ${remote}.`,
+    already_merged: `The work is already merged into ${base}, so nothing was pushed${url ? `: ${url}` : '.'}`,
+  };
+  const lines = [
+    headlines[outcome],
+    ...warnings.map((warning) => `Warning: ${warning}`),
+    ...(outcome === 'pushed' ? [`Open a pull request into ${base} with this text${url ? `, at ${url}` : ':'}`] : []),
+  ].map((line) => inertLine(line, 1000));
+  return outcome === 'pushed' ? [...lines, '', title, '', body] : lines;
+}
