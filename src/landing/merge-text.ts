@@ -2,6 +2,7 @@ import type { CheckResult } from '../core/result.js';
 import { lastLines } from '../core/text.js';
 import { inertLine } from '../report/inert.js';
 import { describeCheck, listSome } from '../report/phrases.js';
+import { isRefusalOfHook } from './hooks.js';
 import type { Merge } from './merge.js';
 
 /** What came of a merge, in lines that a terminal obeys nothing of. */
@@ -22,7 +23,12 @@ export function describeMerge({
     already_merged: [`Run ${runId} is already merged into ${into}, as ${as}.`],
     no_changes: [`Run ${runId} has no change that ${into} lacks.`],
     conflict: [`Not merged: run ${runId} conflicts with ${into} in:`, resolve],
-    checks_failed: [`Not merged: run ${runId} and ${into} fail the checks together:`, resolve],
+    checks_failed: failures.some(isRefusalOfHook)
+      ? [
+          `Not merged: a hook of the project refuses the commit of run ${runId}. To skip the hooks, add --no-hooks.`,
+          resolve,
+        ]
+      : [`Not merged: run ${runId} and ${into} fail the checks together:`, resolve],
     in_the_way: [
       `Not merged: run ${runId} conflicts with your uncommitted work. Commit or stash it in:`,
       `chaperone merge ${runId}`,

@@ -3,10 +3,12 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { UsageError } from '../../src/core/errors.js';
+import { describeMerge } from '../../src/landing/merge-text.js';
 import { identify } from '../../src/process/processes.js';
 import { HOW_TO_RESTATE_MESSAGE } from '../../src/run/prompts.js';
 import { tempDir } from '../support/temp.js';
 import { hookedProject, script } from './hooks-support.js';
+import { landingProject } from './support.js';
 
 const NO_TODO = script('! git diff --cached | grep "^+.*TODO"');
 
@@ -107,4 +109,19 @@ test("a hook that cannot run or does not end is the person's to mend", async () 
   hook('pre-commit', 'sleep 600');
   await expect(offer({ 'b.txt': 'b\n' }, { settings: { timeout: 50 } })).rejects.toThrow(/did not end .*--no-hooks/);
   expect(readdirSync(join(state, 'merging'))).toEqual([]);
+});
+
+test('merge hands a refused message back to the agent, or skips the hooks if it is told to', async () => {
+  const { inWorktree, merge, resume, cli, write, sh } = landingProject();
+  write({ '.git/hooks/commit-msg': script('grep -q "^feat: " "$1"') });
+  const [first, second] = [
+    await inWorktree({ 'b.txt': 'b\n' }, { strict: true }),
+    await inWorktree({ 'c.txt': 'c\n' }),
+  ];
+  expect(describeMerge(await merge(first))[0]).toMatch(/a hook of the project refuses .*--no-hooks/);
+
+  const restate = (agent) => agent.stop('COMMIT MESSAGE:\n```\nfeat: add b\n```\nSTATUS: done');
+  await merge(first, { resolve: (request) => resume(request.resume, restate) });
+  expect(sh('git log -1 --format=%s')).toBe('feat: add b');
+  expect((await cli(['merge', second.runId, '--no-hooks'])).exitCode).toBe(0);
 });

@@ -11,7 +11,7 @@ const MISSING = [
   /([^\s:]+): (?:bad interpreter|cannot execute)/,
   /env: ['‘]?([^\s'’:]+)['’]?: No such file/,
   /Executable `(.+?)` not found|`(.+?)` not found\. +Did you forget/,
-  /spawn (\S+) ENOENT|✖ (\S+).* (?:\[ENOENT\]|failed without output \(ENOENT\))/,
+  /spawn (\S+) ENOENT|Task failed to spawn: (\S+)|✖ (\S+).* failed without output \(ENOENT\)/,
   /No module named '?([\w.]+)/,
   /Error(?: \[\w+\])?: Cannot find (?:module|package) ["'](.+?)["']/,
   /npx canceled due to missing packages.*?\["(@?[^@"]+)/,
@@ -19,27 +19,30 @@ const MISSING = [
 ];
 
 /** The machine lacks something, whatever the work is. */
-const OUT_OF_REACH = /Could not resolve host|unable to access '|\b(?:ENOTFOUND|EAI_AGAIN)\b|\/dev\/tty: /;
+const OUT_OF_REACH =
+  /Could not resolve host|unable to access '|\b(?:ENOTFOUND|EAI_AGAIN)\b|\/dev\/tty: |connect to the Docker daemon/;
+
+/** These count only beside the sandbox's own words. Those alone do not count, since tools try telemetry and go on. */
+const STOPPED = /read-only file ?system|\bEROFS\b|\bE?403\b|\b(?:proxy ?error|tunnel|ECONNRE[A-Z]+|fetch failed)\b/i;
 
 const DID_NOT_START = [126, 127];
 
-/** Why a failed hook could not run, or undefined if it refused the work. `patch` is the work's. */
+/** In whole sentences, why a failed hook could not run. Undefined if it refused the work, whose diff is `patch`. */
 export function whyItCannotRun({ exitCode, outputTail }: CheckResult, patch: string): string | undefined {
-  const lines = outputTail.split('\n');
-  const advice = lines.filter(isSandboxAdvice);
-  const explain = (line: string): string => [line, ...advice].map((each) => oneLine(each, 400)).join(' ');
+  const all = outputTail.split('\n');
+  const [advice, lines] = [all.filter(isSandboxAdvice), all.filter((line) => !isSandboxAdvice(line))];
   const lacking = lines.flatMap((line) => {
     const name = MISSING.flatMap((pattern) => pattern.exec(line)?.slice(1) ?? []).find(Boolean);
     return name === undefined ? [] : [{ line, name }];
   });
   // The work may itself have removed what is missing, or be the first to ask for it.
   if (lacking.some(({ name }) => mentions(patch, name))) return undefined;
-  const cause = lacking[0]?.line ?? lines.find((line) => OUT_OF_REACH.test(line));
-  if (cause !== undefined) return explain(cause);
-  const own = lastLines(lines.filter((line) => !isSandboxAdvice(line)).join('\n'), 3);
   // Where the sandbox has no particular wall to name, it only guesses that a port may be the cause.
   const metWall = advice.some((line) => !line.endsWith('--allow-port PORT.'));
-  return metWall || DID_NOT_START.includes(exitCode ?? 0) ? explain(own || `exit code ${exitCode}`) : undefined;
+  const named = lacking[0]?.line ?? lines.find((line) => OUT_OF_REACH.test(line) || (metWall && STOPPED.test(line)));
+  if (named === undefined && !DID_NOT_START.includes(exitCode ?? 0)) return undefined;
+  const cause = oneLine(named ?? lastLines(lines.join('\n'), 3), 400) || `exit code ${exitCode}`;
+  return [/[.?!]$/.test(cause) ? cause : `${cause}.`, ...advice.map((line) => oneLine(line, 400))].join(' ');
 }
 
 function mentions(patch: string, name: string): boolean {

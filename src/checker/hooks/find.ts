@@ -9,7 +9,7 @@ import { isWithin } from '../../system/within.js';
 import { fieldsOf, type GitOptions, git, gitText } from '../../workspace/git.js';
 
 /** In the order in which git runs them. */
-const HOOK_NAMES = ['pre-commit', 'commit-msg'] as const;
+export const HOOK_NAMES = ['pre-commit', 'commit-msg'] as const;
 export type HookName = (typeof HOOK_NAMES)[number];
 
 /** Husky 9 writes this for every hook, whether or not the project has a script for it. */

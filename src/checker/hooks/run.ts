@@ -134,7 +134,5 @@ async function orCannotRun(refusal: Refusal, { repository, draft, checker }: Sit
   const cause = whyItCannotRun(failure, patch);
   if (cause === undefined) return refusal;
   const where = checker.site.sandbox ? ' in the sandbox' : '';
-  throw new UsageError(
-    `the ${failure.command} cannot run${where}: ${cause.replace(/\.?$/, '.')} Mend that, or ${cure}.`,
-  );
+  throw new UsageError(`the ${failure.command} cannot run${where}: ${cause} Mend that, or ${cure}.`);
 }
