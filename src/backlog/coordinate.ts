@@ -11,6 +11,7 @@ import { openRepository } from '../workspace/branches.js';
 import type { GitOptions } from '../workspace/git.js';
 import { openEffects } from './effects.js';
 import type { Executor } from './executor.js';
+import { readInbox, withdrawRequest } from './inbox.js';
 import { appendEvents } from './journal.js';
 import { localExecutor } from './local/executor.js';
 import { findUnrecorded } from './merge.js';
@@ -19,7 +20,7 @@ import { writeBacklogReports } from './report/publish.js';
 import { type BacklogResult, resultOfBacklog } from './result.js';
 import type { Stamped } from './schedule/events.js';
 import type { BacklogState } from './schedule/state.js';
-import { type Observation, step } from './schedule/step.js';
+import { isKnown, type Observation, step } from './schedule/step.js';
 import { type BacklogFolder, readBacklog } from './store.js';
 import type { OpenedBacklog } from './terms.js';
 
@@ -72,12 +73,15 @@ async function openExecutor(folder: OpenedBacklog, { started }: BacklogState, en
   return temporalExecutor(folder, started, started.fleet, env);
 }
 
+export class BacklogIsLive extends UsageError {
+  constructor(id: string, pid: string | number) {
+    super(`backlog ${id} is running, in process ${pid}. See \`chaperone backlog status ${id}\`.`);
+  }
+}
+
 export function claimBacklog({ id, claims }: BacklogFolder): { release(): void } {
   const lock = claim(claims, String(process.pid));
-  if ('heldBy' in lock)
-    throw new UsageError(
-      `backlog ${id} is running, in process ${lock.heldBy}. See \`chaperone backlog status ${id}\`.`,
-    );
+  if ('heldBy' in lock) throw new BacklogIsLive(id, lock.heldBy);
   return lock;
 }
 
@@ -90,7 +94,7 @@ interface Opened {
 
 /** If the journal cannot be written, this rejects and leaves the runs alone, as a crash would. */
 async function runToEnd({ folder, stored, repository, executor }: Opened, host: BacklogHost): Promise<BacklogState> {
-  const found = await findUnrecorded({ ...stored.started, repository }, stored, folder.state);
+  const found = await findUnrecorded(repository, stored, folder.state);
   const leaving = new AbortController();
   const isAskedToStop = (): boolean => host.signal?.aborted === true || existsSync(folder.stopRequest);
   let state = stored;
@@ -105,9 +109,18 @@ async function runToEnd({ folder, stored, repository, executor }: Opened, host: 
       observe,
     });
 
-    function observe(observation: Observation): void {
+    function orLeave(work: () => void): void {
       if (leaving.signal.aborted) return;
       try {
+        work();
+      } catch (error) {
+        leaving.abort();
+        reject(error);
+      }
+    }
+
+    function observe(observation: Observation): void {
+      orLeave(() => {
         const next = step(state, observation, Date.now());
         appendEvents(folder, next.events);
         state = next.state;
@@ -115,13 +128,18 @@ async function runToEnd({ folder, stored, repository, executor }: Opened, host: 
         for (const event of next.events) bestEffort(() => host.onEvent?.(event, state));
         for (const effect of next.effects) perform(effect, state);
         if (state.endedAt !== null) resolve(tidied().then(() => state));
-      } catch (error) {
-        leaving.abort();
-        reject(error);
-      }
+      });
     }
 
-    clock = setInterval(() => observe({ type: isAskedToStop() ? 'stop_requested' : 'tick' }), TICK_MS);
+    function look(): void {
+      for (const asked of readInbox(folder)) {
+        observe({ type: 'asked', ...asked });
+        if (isKnown(state, asked.requestId)) withdrawRequest(folder, asked.requestId);
+      }
+      observe({ type: isAskedToStop() ? 'stop_requested' : 'tick' });
+    }
+
+    clock = setInterval(() => orLeave(look), TICK_MS);
     observe({ type: 'taking_over', coordinator: ownIdentity(), found, toStop: isAskedToStop() });
     void keepAwake(host.env, leaving.signal).then((failure) => {
       if (failure) observe({ type: 'may_sleep', why: `Nothing keeps this machine from sleeping: ${failure}` });

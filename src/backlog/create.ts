@@ -5,17 +5,14 @@ import { stateFolder } from '../config/folders.js';
 import { readManifest } from '../config/package.js';
 import { messageOf, UsageError } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
-import { createMask } from '../core/mask.js';
 import type { SettingsInput } from '../core/settings.js';
 import { oneLine } from '../core/text.js';
 import { createStateFolder, newRunId } from '../journal/folders.js';
 import { refuseInsideRun } from '../landing/only-a-person.js';
-import { reloadPolicy } from '../policy/load.js';
 import { describeMove, describeStart, flagsForProject, inFolderOfChecks } from '../run/inputs/project.js';
 import type { ResolvedTerms } from '../run/inputs/resolved-terms.js';
 import { ownIdentity } from '../runs/claim.js';
-import { gatherSecrets } from '../secrets/known.js';
-import { checkoutOf, findCommit, openRepository } from '../workspace/branches.js';
+import { checkoutOf, currentBranch, findCommit, openRepository } from '../workspace/branches.js';
 import { type GitOptions, git, gitText, rethrowUnlessNo } from '../workspace/git.js';
 import { hashFiles } from './changed-files.js';
 import { appendEvents } from './journal.js';
@@ -23,6 +20,7 @@ import { DEFAULT_LIMITS, type LimitsInput, withLimits } from './limits.js';
 import { findDocuments } from './lists/documents.js';
 import type { ListFile } from './lists/file.js';
 import { type ListOptions, readList } from './lists/read.js';
+import { maskForAgents } from './mask.js';
 import { BACKLOG_FORMAT, type BacklogStarted, type Stamped } from './schedule/events.js';
 import { backlogFolder } from './store.js';
 import { chooseFleet, type FleetInput } from './temporal/fleet.js';
@@ -66,18 +64,7 @@ export async function createBacklog(asked: NewBacklog, env: Environment): Promis
     await refuseUnready(fleet, project, env);
     warnings.unshift(...warnOfIgnored(request.flags, tasks));
   }
-  const secrets = gatherSecrets({
-    project,
-    env,
-    policy: reloadPolicy(common.policy),
-    notSecret: common.settings.notSecret,
-  });
-  await secrets.search();
-  // The agents read the masked text, so what may be no secret stays in it.
-  const mask = createMask(
-    env,
-    secrets.certain().map(({ value }) => value),
-  );
+  const mask = await maskForAgents(project, common, env);
   const started: Stamped<BacklogStarted> = {
     type: 'started',
     at: Date.now(),
@@ -85,9 +72,12 @@ export async function createBacklog(asked: NewBacklog, env: Environment): Promis
     version: readManifest().version,
     backlogId: folder.id,
     project,
+    startedIn: request.startedIn,
     list: list.name,
     branch,
     baseCommit,
+    baseBranch: await findBaseBranch(repository, common.settings.base),
+    isBorrowed: !isNew,
     limits: { ...limits, jobs: request.jobs ?? jobsByDefault({ flags, tasks, fleet }) },
     fleet,
     config,
@@ -132,6 +122,13 @@ async function findStart(
   throw new UsageError(
     base === undefined ? 'a backlog needs a first commit' : `--base: "${oneLine(base)}" names no commit`,
   );
+}
+
+async function findBaseBranch(repository: GitOptions, base: string | undefined): Promise<string | undefined> {
+  if (base === undefined || base === 'HEAD') return currentBranch(repository);
+  return (await isBranchName(repository, base)) && (await findCommit(repository, `refs/heads/${base}`))
+    ? base
+    : undefined;
 }
 
 async function isBranchName(repository: GitOptions, name: string): Promise<boolean> {

@@ -10,14 +10,16 @@ import { oneLine } from '../core/text.js';
 import { bestEffortAsync } from '../system/best-effort.js';
 import { tipOf } from '../workspace/branches.js';
 import type { GitOptions } from '../workspace/git.js';
+import { publishRebuild, readBranch } from './branch.js';
 import type { Executor, Outcome } from './executor.js';
-import { digestOf, jobOf } from './job.js';
+import { digestOf, jobOf, listPathOf } from './job.js';
 import { mergeWorks, rangeOf, type Work } from './merge.js';
-import { withCurrentTerms } from './merge-terms.js';
+import { acceptedWorks, withCurrentTerms } from './merge-terms.js';
 import { rehearseBacklog } from './rehearse.js';
+import type { Effect } from './schedule/draft.js';
 import type { Progress } from './schedule/events.js';
-import { type BacklogState, taskOf } from './schedule/state.js';
-import type { Effect, Observation } from './schedule/step.js';
+import { type BacklogState, headOf, taskOf } from './schedule/state.js';
+import type { Observation } from './schedule/step.js';
 import type { BacklogTerms } from './terms.js';
 
 const ASKS = 3;
@@ -44,6 +46,12 @@ export function openEffects({ executor, repository, terms, env, leave, observe }
   /** The passing work of the tasks in flight. A new coordinator gets it from the executor again. */
   const works = new Map<string, Work>();
 
+  /** Each stops the run of one task. */
+  const drops = new Map<string, AbortController>();
+  const dropOf = (task: string): AbortController =>
+    drops.get(task) ?? (drops.set(task, new AbortController()).get(task) as AbortController);
+  const queueHost = { env, signal: AbortSignal.any([merges.signal, leave]) };
+
   let tidying = Promise.resolve();
 
   function rehearse(state: BacklogState): Promise<Observation> {
@@ -60,18 +68,21 @@ export function openEffects({ executor, repository, terms, env, leave, observe }
 
   async function run(task: string, state: BacklogState): Promise<Observation> {
     const runId = taskOf(state, task).runs.at(-1)?.runId ?? '';
+    // A reply may take up a worktree that is still being shrunk.
+    if (taskOf(state, task).continues) await tidying;
     const outcome = await askExecutor(
       task,
       state,
       reportChanges((progress) => observe({ type: 'progress', task, runId, ...progress })),
     );
+    drops.delete(task);
     if (outcome.kind === 'lost') {
       const { usage, ...ending } = outcome;
       return { type: 'job_ended', task, runId, usage, ending };
     }
     const { result, work, resetAt, unmergeable } = outcome;
     if (work) works.set(task, { task, runId, ...work });
-    const digest = digestOf({ ...result, summary: unmergeable ?? result.summary });
+    const digest = digestOf({ ...result, summary: unmergeable ?? result.summary }, listPathOf(state.started));
     const ending = {
       kind: 'ended',
       digest,
@@ -94,10 +105,11 @@ export function openEffects({ executor, repository, terms, env, leave, observe }
       began = true;
       onProgress(progress);
     };
+    const stop = AbortSignal.any([runs.signal, dropOf(task).signal]);
     for (let asked = 1; ; asked++) {
       try {
-        const job = jobOf(state, task, await tipOf(repository, state.started.branch));
-        return await executor.run(job, { stop: runs.signal, leave, onProgress: watch });
+        const job = jobOf(state, task, state.rebuild ? headOf(state) : await tipOf(repository, state.started.branch));
+        return await executor.run(job, { stop, leave, onProgress: watch });
       } catch (error) {
         if (asked === ASKS || leave.aborted)
           return { kind: 'lost', why: oneLine(messageOf(error), 500), began, usage: NO_USAGE };
@@ -107,13 +119,20 @@ export function openEffects({ executor, repository, terms, env, leave, observe }
   }
 
   async function merge(tasks: string[], state: BacklogState): Promise<Observation> {
-    try {
-      const passed = tasks.map((task) => works.get(task) as Work);
-      const host = { env, signal: AbortSignal.any([merges.signal, leave]) };
-      return await mergeWorks({ ...state.started, repository }, withCurrentTerms(passed, state, terms, env), host);
-    } catch (error) {
-      return { type: 'merge_given_up', why: `Cannot merge: ${oneLine(messageOf(error), 500)}` };
+    const batch: Work[] = [];
+    for (const task of tasks) {
+      if (!taskOf(state, task).isRequeued) batch.push(works.get(task) as Work);
+      else batch.push(...(await acceptedWorks(task, state, { repository, terms, env })));
     }
+    return mergeWorks(repository, state, withCurrentTerms(batch, state, terms, env), queueHost);
+  }
+
+  function inQueue(failure: string, work: Promise<Observation>): void {
+    const giveUp = (error: unknown): Observation => ({
+      type: 'merge_given_up',
+      why: `${failure}: ${oneLine(messageOf(error), 800)}`,
+    });
+    void work.catch(giveUp).then(observe);
   }
 
   function shrink(runId: string): void {
@@ -127,7 +146,7 @@ export function openEffects({ executor, repository, terms, env, leave, observe }
     works.delete(task);
     // A worktree that is being shrunk is locked.
     await tidying;
-    const ask = (): Promise<void> => executor.release({ taskId: task, runIds, mergedInto: rangeOf(state.started) });
+    const ask = (): Promise<void> => executor.release({ taskId: task, runIds, mergedInto: rangeOf(state) });
     // A worktree that stays is no reason to hold the backlog up: `chaperone clean` removes it.
     await bestEffortAsync(ask().catch(ask));
     return { type: 'released', task };
@@ -138,7 +157,10 @@ export function openEffects({ executor, repository, terms, env, leave, observe }
     else if (effect.type === 'stop_merge') merges.abort();
     else if (effect.type === 'shrink') shrink(effect.runId);
     else if (effect.type === 'rehearse') void rehearse(state).then(observe);
-    else if (effect.type === 'merge') void merge(effect.tasks, state).then(observe);
+    else if (effect.type === 'stop_run') dropOf(effect.task).abort();
+    else if (effect.type === 'merge') inQueue('Cannot merge', merge(effect.tasks, state));
+    else if (effect.type === 'read_branch') inQueue('Cannot read the branch', readBranch(repository, state, queueHost));
+    else if (effect.type === 'publish') inQueue('Cannot move the branch', publishRebuild(repository, state, queueHost));
     else void (effect.type === 'run' ? run : release)(effect.task, state).then(observe);
   }
 

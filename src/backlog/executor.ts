@@ -16,8 +16,10 @@ export interface Job {
   runId: string;
   /** The subject of its commit. */
   title: string;
-  /** All that the agent is told. */
+  /** All that an agent is told if it starts afresh. */
   prompt: string;
+  /** What a person has said since the run that this one continues. */
+  message?: string;
   /** The branch's newest commit. A new run starts there, and work that is handed back moves there. */
   base: string;
   checks: string[];

@@ -1,4 +1,5 @@
 // What a job is told, and what is kept of its outcome.
+import { relative, resolve } from 'node:path';
 import { installerOf } from '../copies/installs.js';
 import { PLAN_FILE } from '../core/layout.js';
 import type { CheckResult, Result } from '../core/result.js';
@@ -7,8 +8,8 @@ import { describeEvidence, describeFailures, reportOf } from '../report/evidence
 import { failedChecks, listSome } from '../report/phrases.js';
 import { paragraphs } from '../run/prompts.js';
 import type { Job } from './executor.js';
-import type { RunDigest } from './schedule/events.js';
-import { type BacklogState, hasOldTerms, type TaskState, taskOf } from './schedule/state.js';
+import type { BacklogStarted, RunDigest } from './schedule/events.js';
+import { type BacklogState, type Continuation, hasOldTerms, type TaskState, taskOf } from './schedule/state.js';
 import { flagsOf } from './terms.js';
 
 const INTRODUCTION_LIMIT = 20_000;
@@ -18,7 +19,7 @@ const NEEDS_TOLD = 20;
 export function jobOf(state: BacklogState, taskId: string, base: string): Job {
   const { started } = state;
   const entry = taskOf(state, taskId);
-  const { task, runs, continues } = entry;
+  const { task, runs, continues, replies, heard } = entry;
   const flags = flagsOf(state.terms, task);
   const checks = [flags.verify || []].flat();
   const limits = [flags.maxCost, runs.at(-1)?.maxCost].flatMap((limit) => limit ?? []);
@@ -29,6 +30,7 @@ export function jobOf(state: BacklogState, taskId: string, base: string): Job {
     runId: runs.at(-1)?.runId ?? '',
     title: task.title,
     prompt: promptOf(state, entry),
+    message: replies.slice(heard, runs.at(-1)?.replies).join('\n\n') || undefined,
     base,
     checks,
     continues,
@@ -39,7 +41,9 @@ export function jobOf(state: BacklogState, taskId: string, base: string): Job {
 }
 
 /** The task comes first, since `list` and the reports show a run's first line. */
-function promptOf(state: BacklogState, { task, trouble }: TaskState): string {
+function promptOf(state: BacklogState, entry: TaskState): string {
+  const { task, trouble, replies, runs, continues, doneBecause } = entry;
+  const said = replies.slice(0, runs.at(-1)?.replies);
   const { introduction, list, documents = [] } = state.started;
   const needs = task.needs.map((id) => taskOf(state, id));
   return paragraphs(
@@ -51,6 +55,22 @@ function promptOf(state: BacklogState, { task, trouble }: TaskState): string {
       `It builds on these tasks, whose work is in your folder:\n${listSome(needs, NEEDS_TOLD, describeNeed).join('\n')}`,
     trouble !== undefined &&
       `An earlier attempt at this task failed, and none of its changes are in your folder. ${trouble.why}\n${trouble.detail}`.trim(),
+    (task.done || doneBecause !== undefined) && 'This task counted as done, so your folder may hold its work already.',
+    continues?.handBack && describeEarlierWork(continues.handBack),
+    said.length > 0 &&
+      `The user has said this about the task, and it overrules the task's text:\n\n${said.join('\n\n')}`,
+  );
+}
+
+/** Only a run that starts afresh reads this. Where the earlier run can go on, its own agent gets the work back. */
+function describeEarlierWork({ work, conflicts, failures }: NonNullable<Continuation['handBack']>): string {
+  return paragraphs(
+    `This task has been done before, but none of that work is in your folder. Read it with \`git show ${work}\`, and make the same change so that it fits the code as it is now.`,
+    conflicts.length > 0 &&
+      `It conflicted in:\n${listSome(conflicts, 100, (path) => `- ${clip(path, 500)}`).join('\n')}`,
+    ...failures.map(
+      ({ command, outputTail }) => `\`${command}\` failed after the merge:\n${keepEnd(outputTail, 4000)}`,
+    ),
   );
 }
 
@@ -58,7 +78,12 @@ function describeNeed({ task, digest }: TaskState): string {
   return `- ${task.id}: ${task.title}${digest?.agentReport ? `\n  Its agent said: ${digest.agentReport}` : ''}`;
 }
 
-export function digestOf(result: Result): RunDigest {
+export function listPathOf({ project, startedIn = '', list }: BacklogStarted): string {
+  return relative(project, resolve(project, startedIn, list));
+}
+
+/** `list` is the list's path from the project. An agent that only ticks its task has changed nothing. */
+export function digestOf(result: Result, list: string): RunDigest {
   const { verdict, reason, summary, trigger, denials, nextStep, changes, evidence } = result;
   const outputs = failedChecks(result).map((check) => describeFailure(check, result));
   const deferred = denials.filter(({ decision }) => decision === 'escalate').map(({ call }) => clip(call, 500));
@@ -66,7 +91,7 @@ export function digestOf(result: Result): RunDigest {
     reason,
     summary,
     nextStep,
-    hasChanges: changes.files.some(({ path }) => path !== PLAN_FILE),
+    hasChanges: changes.files.some(({ path }) => path !== PLAN_FILE && path !== list),
     fixed: evidence.fixed,
     manifests: changes.files.map(({ path }) => path).filter(installerOf),
     evidence: describeEvidence(evidence),

@@ -1,69 +1,85 @@
 // The merge queue's work in git. It is `land`, the code of `chaperone merge`.
-
-import { rmSync, statSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { checkCommit } from '../checker/check-commit.js';
-import type { CheckHost, CheckTerms } from '../checker/terms.js';
-import { keyOfTerms } from '../checker/terms.js';
-import { SECOND } from '../core/duration.js';
+import { type CheckHost, type CheckTerms, keyOfTerms } from '../checker/terms.js';
 import type { CheckResult } from '../core/result.js';
 import { keepEnd } from '../core/text.js';
 import { runFolder } from '../journal/folders.js';
 import { readView } from '../journal/read.js';
-import type { WorkCommit } from '../landing/land.js';
-import { land } from '../landing/land.js';
+import { type Landed, land, landOnCommit, type WorkCommit } from '../landing/land.js';
 import { findMerged } from '../landing/message.js';
-import { bestEffortAsync } from '../system/best-effort.js';
-import { type GitOptions, gitText } from '../workspace/git.js';
-import type { BacklogStarted } from './schedule/events.js';
-import type { BacklogState } from './schedule/state.js';
-import type { MergedWork, Observation } from './schedule/step.js';
+import { isAncestor } from '../workspace/commits.js';
+import type { GitOptions } from '../workspace/git.js';
+import { inTheWay, keepCommit, withCheckoutOf, withTries } from './branch.js';
+import { listOthers } from './others.js';
+import type { MergedWork } from './schedule/events.js';
+import { type BacklogState, headOf } from './schedule/state.js';
+import type { Observation } from './schedule/step.js';
 
-const TRIES = 4;
-/** Git holds the lock of a branch for milliseconds. */
-const STALE_LOCK = 3 * SECOND;
-
+/** A task has one. Only a person's commits come as several. */
 export interface Work extends WorkCommit {
   task: string;
   runId: string;
   terms: CheckTerms;
 }
 
-type Target = Pick<BacklogStarted, 'branch' | 'baseCommit'> & { repository: GitOptions };
-
-/** Lands all the works or none. Git may be killed or find a lock, so this rejects only after several tries. */
-export async function mergeWorks(target: Target, works: Work[], host: CheckHost): Promise<Observation> {
-  for (let tried = 1; ; tried++) {
-    try {
-      return await mergeOnce(target, works, host);
-    } catch (error) {
-      if (tried === TRIES || host.signal?.aborted) throw error;
-      await sleep(tried * SECOND, undefined, { signal: host.signal });
-      await bestEffortAsync(removeStaleLock(target));
-    }
-  }
+/** Lands all the works or none: on the branch, or at the end of the rebuild if there is one. */
+export function mergeWorks(
+  repository: GitOptions,
+  state: BacklogState,
+  works: Work[],
+  host: CheckHost,
+): Promise<Observation> {
+  return withTries(repository, state, host, () => mergeOnce(repository, state, works, host));
 }
 
-async function mergeOnce(target: Target, works: Work[], host: CheckHost): Promise<Observation> {
-  const { repository, branch } = target;
+async function mergeOnce(
+  repository: GitOptions,
+  state: BacklogState,
+  works: Work[],
+  host: CheckHost,
+): Promise<Observation> {
+  const { branch } = state.started;
   // A try that seemed to fail may have moved the branch all the same.
-  const before = await mergedRuns(target);
-  const fresh = works.filter(({ runId }) => !before.has(runId));
-  const check = (commit: string): Promise<CheckResult[]> => checkAll(repository, commit, works, host);
-  const landed = await land({ repository, branch, works: fresh, check });
-  if (landed.outcome === 'checks_failed') {
-    const failures = landed.failures.map((failure) => ({ ...failure, outputTail: keepEnd(failure.outputTail, 4000) }));
-    return { type: 'not_landed', setback: { conflicts: [], failures } };
+  const before = await mergedRuns(repository, state);
+  const fresh: Work[] = [];
+  for (const work of works) {
+    const isInBase = work.hasLanded && (await isAncestor(repository, work.commit, state.base));
+    if (!before.has(work.runId) && !isInBase) fresh.push(work);
   }
-  if (landed.outcome !== 'landed')
-    return { type: 'not_landed', setback: { conflicts: landed.files.slice(0, 100), failures: [] } };
-  const known = landed.commits.includes(null) ? await mergedRuns(target) : before;
+  const check = (commit: string): Promise<CheckResult[]> => checkAll(repository, commit, works, host);
+  const stacking = { repository, works: fresh, check };
+  const landed = state.rebuild
+    ? await landOnCommit(headOf(state), stacking)
+    : await withCheckoutOf(repository, state, host, (checkout) =>
+        land({ ...stacking, branch, repository: checkout ?? repository, inCheckout: checkout !== undefined }),
+      );
+  if (landed.outcome === 'in_the_way') throw inTheWay(branch, landed.files);
+  if (landed.outcome !== 'landed') return setbackOf(repository, state, landed, works);
+
+  const known = landed.commits.includes(null) ? await mergedRuns(repository, state) : before;
   const commitOf = (work: Work): string | null => landed.commits[fresh.indexOf(work)] ?? known.get(work.runId) ?? null;
-  return {
-    type: 'landed',
-    works: works.map((work) => ({ task: work.task, runId: work.runId, commit: commitOf(work) })),
-  };
+  const last = works.map(commitOf).findLast(Boolean);
+  const unheld = works.filter((work) => commitOf(work) === null).map(({ commit }) => commit);
+  for (const commit of state.rebuild && last ? [...unheld, last] : unheld) await keepCommit(repository, commit);
+  const merged = [...new Map(works.map(({ task, runId }) => [task, runId]))].map(([task, runId]): MergedWork => {
+    const commits = works.flatMap((work) => (work.task === task && commitOf(work)) || []);
+    const commit = commits.at(-1) ?? null;
+    return { task, runId, commit, isChecked: commit === last, ...(commits.length > 1 && { commits }) };
+  });
+  return { type: 'landed', works: merged };
+}
+
+async function setbackOf(
+  repository: GitOptions,
+  state: BacklogState,
+  landed: Extract<Landed, { tip: string }>,
+  [work]: Work[],
+): Promise<Observation> {
+  const conflicts = landed.outcome === 'conflict' ? landed.files.slice(0, 100) : [];
+  const failures = landed.outcome === 'checks_failed' ? landed.failures : [];
+  const others = work ? await listOthers(repository, state, { work: work.commit, tip: landed.tip, conflicts }) : [];
+  const tails = failures.map((failure) => ({ ...failure, outputTail: keepEnd(failure.outputTail, 4000) }));
+  return { type: 'not_landed', setback: { conflicts, failures: tails, others } };
 }
 
 /** The tasks of a batch may have checks of their own. Each different set runs once. */
@@ -80,39 +96,32 @@ async function checkAll(
   return [];
 }
 
-/** The commits that the backlog has added to its branch. */
-export function rangeOf({ branch, baseCommit }: Omit<Target, 'repository'>): string {
-  return `${baseCommit}..refs/heads/${branch}`;
+/** The commits that the backlog has added to its branch, or to the rebuild that will replace it. */
+export function rangeOf(state: BacklogState): string {
+  return `${state.base}..${state.rebuild ? headOf(state) : `refs/heads/${state.started.branch}`}`;
 }
 
-function mergedRuns(target: Target): Promise<Map<string, string>> {
-  return findMerged(target.repository, rangeOf(target));
+function mergedRuns(repository: GitOptions, state: BacklogState): Promise<Map<string, string>> {
+  return findMerged(repository, rangeOf(state));
 }
 
 /** What is on the branch and not in the journal: merged just before a crash, or by a person who resumed a task's run. */
 export async function findUnrecorded(
-  target: Target,
-  { tasks }: BacklogState,
+  repository: GitOptions,
+  state: BacklogState,
   stateFolder: string,
 ): Promise<MergedWork[]> {
-  const entries = tasks.flat();
+  const entries = state.tasks.flat();
   const taskOfRun = new Map(entries.flatMap(({ task, runs }) => runs.map(({ runId }) => [runId, task.id])));
-  const recorded = new Set(entries.flatMap(({ task, merged }) => (merged ? task.id : [])));
+  const onBranch = entries.filter(({ merged }) => merged);
+  const recordedTasks = new Set(onBranch.map(({ task }) => task.id));
+  const recordedCommits = new Set(onBranch.flatMap(({ accepted }) => accepted?.commits ?? []));
   function ownerOf(runId: string | null | undefined): string | undefined {
     if (!runId) return undefined;
     return taskOfRun.get(runId) ?? ownerOf(readView(runFolder(stateFolder, runId))?.started.resumedFrom);
   }
-  return [...(await mergedRuns(target))].flatMap(([runId, commit]) => {
-    const task = ownerOf(runId);
-    return task === undefined || recorded.has(task) ? [] : [{ task, runId, commit }];
+  return [...(await mergedRuns(repository, state))].flatMap(([runId, commit]) => {
+    const task = recordedCommits.has(commit) ? undefined : ownerOf(runId);
+    return task === undefined || recordedTasks.has(task) ? [] : [{ task, runId, commit }];
   });
-}
-
-/** A git that is killed while it moves the branch leaves its lock. Only the backlog's own branch is freed. */
-async function removeStaleLock({ repository, branch }: Target): Promise<void> {
-  const lock = resolve(
-    repository.cwd,
-    await gitText(['rev-parse', '--git-path', `refs/heads/${branch}.lock`], repository),
-  );
-  if (Date.now() - statSync(lock).mtimeMs > STALE_LOCK) rmSync(lock);
 }

@@ -47,6 +47,10 @@ export function isAbandoned({ endedAt, coordinator }: BacklogState): boolean {
   return endedAt === null && !isAlive(coordinator);
 }
 
+export function isLive({ endedAt, coordinator }: BacklogState): boolean {
+  return endedAt === null && isAlive(coordinator);
+}
+
 /** How the backlog stands now. */
 export function describeBacklog(state: BacklogState): BacklogResult {
   return resultOfBacklog(state, { now: Date.now(), isAbandoned: isAbandoned(state) });

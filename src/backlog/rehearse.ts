@@ -14,9 +14,9 @@ import { withFlags } from '../run/inputs/resolved-terms.js';
 import { describeAlreadyFailing } from '../verify/already-failing.js';
 import { couldNotStart } from '../verify/could-not-start.js';
 import { GitError } from '../workspace/git.js';
+import { findRegistries } from './check-terms.js';
 import type { RehearsalDigest } from './schedule/events.js';
-import type { BacklogState } from './schedule/state.js';
-import { findRegistries } from './temporal/check-terms.js';
+import { type BacklogState, headOf } from './schedule/state.js';
 import { isTemporalVariable } from './temporal/fleet.js';
 import { type BacklogTerms, sourceOf, termsFor } from './terms.js';
 
@@ -61,7 +61,7 @@ async function checkedBranch(state: BacklogState, terms: BacklogTerms, env: Envi
   const source = sourceOf(state);
   const { project, branch, fleet } = state.started;
   const common = withFlags(termsFor(terms, source.flags), source, env);
-  const checked = await checkedCommitFrom(common, project, env, `refs/heads/${branch}`);
+  const checked = await checkedCommitFrom(common, project, env, state.rebuild ? headOf(state) : `refs/heads/${branch}`);
   if (!fleet) return checked;
   const secretVariables = [...checked.terms.secretVariables, ...Object.keys(env).filter(isTemporalVariable)];
   const registries = await findRegistries(checked.repository, env);

@@ -6,22 +6,25 @@ import { isDeepStrictEqual } from 'node:util';
 import { UsageError } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
 import type { SettingsInput } from '../core/settings.js';
-import { oneLine } from '../core/text.js';
 import { refuseInsideRun } from '../landing/only-a-person.js';
 import { ownIdentity } from '../runs/claim.js';
 import { awakeNow } from '../system/awake-time.js';
 import { unlessUsageError } from '../system/unless-usage-error.js';
 import { openRepository, tipOf } from '../workspace/branches.js';
 import { hashFiles, listChangedFiles } from './changed-files.js';
-import { claimBacklog, coordinate } from './coordinate.js';
+import { BacklogIsLive, claimBacklog, coordinate } from './coordinate.js';
 import { refuseCheckedOut } from './create.js';
 import { findFinishedByHand } from './finished-by-hand.js';
 import { appendEvents } from './journal.js';
 import { type LimitsInput, withLimits } from './limits.js';
-import { describeBacklog, isAbandoned } from './query.js';
+import { describeBacklog, isAbandoned, isLive } from './query.js';
+import { refuseChangedCheckout } from './readable-branch.js';
 import { resettleTerms } from './resettle.js';
 import type { BacklogResult } from './result.js';
+import type { Asked } from './schedule/events.js';
+import { describeUnknown, findObstacleToReturn } from './schedule/requests.js';
 import { type BacklogState, taskOf } from './schedule/state.js';
+import { isKnown } from './schedule/step.js';
 import { itemAt } from './schedule/table.js';
 import { type BacklogFolder, followBacklog, readBacklog } from './store.js';
 import { refuseUnready } from './temporal/ready.js';
@@ -30,7 +33,7 @@ import { jobsByDefault, type OpenedBacklog, readBacklogTerms, sourceOf } from '.
 const POLL_MS = 100;
 
 export interface Reopening extends LimitsInput {
-  /** Tasks that failed or escalated, to be tried again. */
+  /** Tasks to try again, or to bring back after a drop. */
   retry?: string[];
   /** Settings for every task from now on, over those of the start. */
   flags?: SettingsInput;
@@ -42,18 +45,22 @@ export interface ReopenedBacklog extends OpenedBacklog {
   changedFiles: string[];
 }
 
-/** Makes a backlog that has ended, or was abandoned, ready for `coordinate`. Its terms are read anew. */
+/** Makes a backlog that has ended, or was abandoned, ready for `coordinate`. Its terms are read anew. With `asked`, a backlog
+ * that was stopped goes on only as far as that request needs. */
 export async function reopenBacklog(
   folder: BacklogFolder,
   request: Reopening,
   env: Environment,
+  asked?: Asked,
 ): Promise<ReopenedBacklog> {
   refuseInsideRun('backlog resume', env);
   const lock = claimBacklog(folder);
   try {
     const state = readBacklog(folder);
+    // Another command has reopened it, and is about to take the lock.
+    if (asked && isLive(state)) throw new BacklogIsLive(folder.id, state.coordinator.pid);
     const retry = [...new Set(request.retry)];
-    for (const id of retry) refuseRetry(state, id);
+    for (const id of retry) refuseRetry(state, id, retry);
     const limits = withLimits(state.limits, request);
     const { settled, terms } = await resettleTerms(state, request, env);
     limits.jobs = settled.given.jobs ?? jobsByDefault({ ...state.started, flags: settled.flags });
@@ -61,15 +68,28 @@ export async function reopenBacklog(
     const changedFiles = listChangedFiles(state.pinned, pinned);
     const repository = await openRepository(state.started.project, env);
     await tipOf(repository, state.started.branch);
-    await refuseCheckedOut(repository, state.started.branch);
+    if (asked || state.mayMoveCheckout) await refuseChangedCheckout(state, repository);
+    else await refuseCheckedOut(repository, state.started.branch);
     if (state.started.fleet) await refuseUnready(state.started.fleet, state.started.project, env);
     rmSync(folder.stopRequest, { force: true });
     const adopted = findFinishedByHand(state, folder.state).filter(({ task }) => !retry.includes(task));
     const isRevised = changedFiles.length > 0 || !isDeepStrictEqual(settled.flags, state.terms.flags);
+    const staysStopped = asked !== undefined && (state.halt?.cause === 'stopped' || state.staysStopped);
     const at = Date.now();
     appendEvents(folder, [
-      { type: 'reopened', at, coordinator: ownIdentity(), retry, limits, pinned, terms: settled, isRevised },
+      {
+        type: 'reopened',
+        at,
+        coordinator: ownIdentity(),
+        retry,
+        limits,
+        pinned,
+        terms: settled,
+        isRevised,
+        staysStopped,
+      },
       ...adopted.map((run) => ({ type: 'adopted' as const, at, ...run })),
+      ...(asked && !isKnown(state, asked.requestId) ? [{ type: 'asked' as const, at, ...asked }] : []),
     ]);
     return { ...folder, terms, changedFiles };
   } finally {
@@ -77,12 +97,18 @@ export async function reopenBacklog(
   }
 }
 
-function refuseRetry(state: BacklogState, id: string): void {
-  if (!state.places.has(id)) throw new UsageError(`--retry: this backlog has no task "${oneLine(id)}"`);
-  const { phase, trouble } = taskOf(state, id);
-  if (phase === 'blocked') throw new UsageError(`--retry: task ${id} is blocked. ${trouble?.why} Retry that one.`);
-  if (phase !== 'failed' && phase !== 'escalated')
-    throw new UsageError(`--retry: task ${id} has neither failed nor escalated`);
+function refuseRetry(state: BacklogState, id: string, retry: string[]): void {
+  const why = state.places.has(id) ? findObstacleToRetry(state, id, retry) : describeUnknown(state, id);
+  if (why !== undefined) throw new UsageError(`--retry: ${why}`);
+}
+
+function findObstacleToRetry(state: BacklogState, id: string, retry: string[]): string | undefined {
+  const { phase, trouble, unrevised } = taskOf(state, id);
+  if (phase === 'blocked') return `task ${id} is blocked. ${trouble?.why} Retry that one.`;
+  if (unrevised)
+    return `task ${id} has its earlier commit on the branch. Use \`chaperone backlog reply\` to change it.`;
+  if (['failed', 'escalated', 'unchanged', 'dropped'].includes(phase)) return findObstacleToReturn(state, id, retry);
+  return `task ${id} has neither failed nor escalated, and was not dropped`;
 }
 
 /** Returns once its runs have ended. With a dead coordinator, this process ends them. */
@@ -113,7 +139,10 @@ export async function waitForBacklog(
   );
 }
 
-async function followUntil(folder: BacklogFolder, isEnough: (state: BacklogState) => boolean): Promise<BacklogState> {
+export async function followUntil(
+  folder: BacklogFolder,
+  isEnough: (state: BacklogState) => boolean,
+): Promise<BacklogState> {
   const read = followBacklog(folder);
   for (;;) {
     const state = read() ?? readBacklog(folder);

@@ -17,6 +17,8 @@ export interface BacklogFolder {
   claims: string;
   /** While this file is there, the backlog is asked to stop. */
   stopRequest: string;
+  /** A file for each request that the coordinator has yet to take up. */
+  inbox: string;
   outbox: string;
   /** A folder for each run, with its reports. */
   runs: string;
@@ -31,6 +33,7 @@ export function backlogFolder(state: string, id: string): BacklogFolder {
     journal: join(dir, 'journal.jsonl'),
     claims: join(dir, 'claims'),
     stopRequest: join(dir, 'stop'),
+    inbox: join(dir, 'inbox'),
     outbox: join(dir, 'outbox'),
     runs: join(dir, 'runs'),
   };

@@ -13,6 +13,8 @@ export interface Task {
   done: boolean;
   /** Only Chaperone's own format has these. */
   settings?: SettingsInput;
+  /** It is no item of the list, and stands for commits that a person added to the branch. */
+  isByHand?: boolean;
 }
 
 /** Whether its checks may work where the backlog's do not, or the other way round. */

@@ -109,8 +109,11 @@ export function sourceOf({ started, terms }: BacklogState): Source {
   return { ...started, flags: terms.flags };
 }
 
+/** A task's own checks come on top of the backlog's, which every commit of the branch must pass. */
 export function flagsOf({ flags }: Pick<Source, 'flags'>, task: Task | undefined): SettingsInput {
-  return { ...flags, ...task?.settings };
+  const own = task?.settings;
+  if (own?.verify === undefined || !flags.verify) return { ...flags, ...own };
+  return { ...flags, ...own, verify: [...new Set([flags.verify, own.verify || []].flat())] };
 }
 
 function readFiles({ project, flags, config, configRef }: Source, env: Environment): ResolvedTerms {

@@ -20,6 +20,7 @@ import { changeFiles } from '../workspace/place-files.js';
 import { takeBaseline } from '../workspace/store/baseline.js';
 import { readRecord, writeRecord } from '../workspace/store/store.js';
 import { withIndexOf } from '../workspace/trees.js';
+import { createWorktree } from '../workspace/worktree.js';
 import type { EndedRun } from './ended-run.js';
 import { checkTermsOf } from './ended-run.js';
 import { combine } from './land.js';
@@ -31,6 +32,12 @@ export interface HandBack {
   tip: string;
   /** The checks that failed on the merged tree, if it came to that. */
   failures?: CheckResult[];
+  /** The work as a commit, where that is no longer the run's own, as after a backlog's rebuild. */
+  work?: string;
+  /** What has changed on the branch since the work began, one line each. */
+  others?: string[];
+  /** A worktree that is gone is made again at the same path, since that is where the agent finds its conversation. */
+  makesWorktree?: boolean;
 }
 
 /**
@@ -38,20 +45,25 @@ export interface HandBack {
  * that resumes the run there: the new run's changes are measured from `tip`. The run's own snapshots stay as they are,
  * so after a crash this can be done again.
  */
-export async function handBack(run: EndedRun, { tip, failures = [] }: HandBack, host: CheckHost): Promise<ResumedRun> {
+export async function handBack(run: EndedRun, request: HandBack, host: CheckHost): Promise<ResumedRun> {
+  const { tip, work, makesWorktree } = request;
   const { folder } = run;
-  const { workspace } = run.view.started;
+  const { workspace, project } = run.view.started;
   const { path, branch } = worktreeOf(run);
-  if (!existsSync(path)) throw new UsageError(`the worktree of run ${folder.id} is gone: ${path}`);
+  if (!existsSync(path) && !makesWorktree) throw new UsageError(`the worktree of run ${folder.id} is gone: ${path}`);
   const lock = claim(workspaceClaims(folder.state, workspace), folder.id);
   if ('heldBy' in lock) throw new UsageError(`run ${lock.heldBy} is live in ${workspace}. Wait for it to end.`);
   try {
+    const startedAt = Date.now();
+    if (!existsSync(path)) {
+      writeHandedBack(folder, 'moving');
+      await createWorktree({ project, path, branch, base: tip, signal: host.signal });
+    }
     await refuseLaterWork(run);
     const worktree = await openRepository(path, host.env);
     await refuseIfLocked(worktree, ['index', 'HEAD', `refs/heads/${branch}`]);
-    const merged = await combine(worktree, tip, (await commitOfRun(worktree, run, { onto: tip })).commit);
+    const merged = await combine(worktree, tip, work ?? (await commitOfRun(worktree, run, { onto: tip })).commit);
     await saveFiles(worktree);
-    const startedAt = Date.now();
     writeHandedBack(folder, 'moving');
     const { lent } = await startOverAt(tip, worktree, run, host);
     const baseline = await takeBaseline({
@@ -67,7 +79,7 @@ export async function handBack(run: EndedRun, { tip, failures = [] }: HandBack, 
       at: Date.now(),
       baseCommit: tip,
       baseline,
-      note: noteOf(merged.conflicts, failures),
+      note: noteOf(merged.conflicts, request),
     });
     return { resume: folder.id, flags: {} };
   } finally {
@@ -129,9 +141,14 @@ async function startOverAt(tip: string, worktree: GitOptions, run: EndedRun, hos
   return copy;
 }
 
-function noteOf(conflicts: string[], failures: CheckResult[]): string {
+function noteOf(conflicts: string[], { failures = [], others = [] }: HandBack): string {
+  const moved =
+    'Chaperone has put this folder on the commit that your work is to follow, and laid your changes over it, uncommitted. Read a file again before you edit it.';
+  if (conflicts.length + failures.length === 0) return moved;
   return paragraphs(
-    'Your work could not be merged, because the branch has moved on. Chaperone has put this folder on its newest commit, and laid your changes over it, uncommitted. Read a file again before you edit it.',
+    `Your work could not be merged. ${moved}`,
+    others.length > 0 &&
+      `The branch has changed since your work began:\n${others.map((line) => `- ${line}`).join('\n')}`,
     conflicts.length > 0 &&
       `These files conflict. Between <<<<<<< and ======= stands the branch's version, and from there to >>>>>>> yours. A file without markers is binary, or one side has removed or moved it.\n${listSome(conflicts, 100, (path) => `- ${path}`).join('\n')}`,
     ...failures.map(

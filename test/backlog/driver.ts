@@ -1,8 +1,9 @@
 import { resultOfBacklog } from '../../src/backlog/result.js';
+import type { Effect } from '../../src/backlog/schedule/draft.js';
 import type { JobEnding, Limits, RehearsalDigest, Stamped } from '../../src/backlog/schedule/events.js';
 import { foldEvent, startState } from '../../src/backlog/schedule/fold.js';
 import { idAt, taskOf } from '../../src/backlog/schedule/state.js';
-import { type Effect, type Observation, step } from '../../src/backlog/schedule/step.js';
+import { type Observation, step } from '../../src/backlog/schedule/step.js';
 import type { Task } from '../../src/backlog/task.js';
 import { COORDINATOR, costing, ended, startedWith } from './world.js';
 

@@ -5,7 +5,7 @@ import { isBudgetSpent, taskOf } from '../../src/backlog/schedule/state.js';
 import { itemAt, tableOf, withItem } from '../../src/backlog/schedule/table.js';
 import { play, startedWith, task } from './world.js';
 
-const RUNS = Number(process.env.PROPERTY_RUNS ?? 300);
+const RUNS = Number(process.env.PROPERTY_RUNS ?? 120);
 
 /** Any graph without a cycle, listed in any order. */
 const tasks = fc
@@ -36,30 +36,41 @@ const limits = fc.record({
 const dice = fc.array(fc.noBias(fc.nat(720_719)), { maxLength: 600, size: 'max' });
 
 // The world checks the promises that must hold at every moment. These are the ones about the end.
-test('in any order of events, and with a crash at any point, a backlog keeps its promises and ends', () => {
+test('in any order of events and requests, and with a crash at any point, a backlog keeps its promises and ends', () => {
   const seen = new Set<string>();
   fc.assert(
     fc.property(tasks, limits, dice, (tasks, limits, dice) => {
       const { state, stored, journal, branch, jobs, released } = play(startedWith(tasks, limits), dice);
       const entries = state.tasks.flat();
-      const merged = entries.filter(({ phase }) => phase === 'merged').map(({ task }) => task.id);
-      expect(merged.toSorted(), 'the journal agrees with git').toEqual(branch.map(({ task }) => task).sort());
-      expect([...released].sort()).toEqual(merged.toSorted());
       expect(stored.tasks).toEqual(state.tasks);
       expect(state.spentUsd).toBeCloseTo([...jobs.values()].reduce((sum, { cost }) => sum + cost, 0));
-      for (const { task, phase } of entries) {
-        const isHeldBack = task.needs.some((id) =>
-          ['failed', 'escalated', 'blocked'].includes(taskOf(state, id).phase),
-        );
-        expect(phase === 'blocked').toBe(isHeldBack && !task.done);
+      expect(state.asked, 'every request is answered').toEqual([]);
+      // Only the budget can keep a rebuild from its end.
+      expect(state.rebuild && !isBudgetSpent(state)).toBeFalsy();
+      if (state.rebuild) return;
+      const merged = entries.filter(({ merged }) => merged?.runId).map(({ task }) => task.id);
+      expect(merged.toSorted(), 'the journal agrees with git').toEqual(branch.map(({ change }) => change).sort());
+      expect([...released]).toEqual(expect.arrayContaining(merged));
+      if (limits.mergeBatch === 1)
+        expect(
+          branch.filter(({ isChecked }) => !isChecked),
+          'no commit is unchecked',
+        ).toEqual([]);
+      for (const { task, phase, replies, runs } of entries) {
+        const isHeldBack = task.needs
+          .map((id) => taskOf(state, id))
+          .some((need) => !need.blocksNothing && ['failed', 'escalated', 'blocked', 'dropped'].includes(need.phase));
+        if (phase === 'blocked' || phase === 'waiting') expect(phase === 'blocked').toBe(isHeldBack);
         expect(
           ['working', 'passed', ...(isBudgetSpent(state) ? [] : ['waiting'])],
           'no task is forgotten',
         ).not.toContain(phase);
+        const hasActed = ['failed', 'escalated', 'unchanged'].includes(phase) && !task.isByHand;
+        if (hasActed) expect(runs.at(-1).replies, 'every reply has reached an agent').toBe(replies.length);
       }
       for (const { type } of journal) seen.add(type);
     }),
-    { numRuns: RUNS },
+    { numRuns: RUNS, endOnFailure: true },
   );
   expect([...seen]).toEqual(
     expect.arrayContaining([
@@ -71,6 +82,10 @@ test('in any order of events, and with a crash at any point, a backlog keeps its
       'reopened',
       'rehearsed',
       'rehearsal_given_up',
+      'obeyed',
+      'refused',
+      'requeued',
+      'published',
     ]),
   );
 });

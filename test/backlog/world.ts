@@ -1,12 +1,15 @@
 // A model of all that surrounds the scheduler: an executor, a git branch, a clock and a disk. Chance drives it.
 import { expect } from 'vitest';
-import type { BacklogStarted, JobEnding, Limits, Stamped } from '../../src/backlog/schedule/events.js';
+import type { Effect } from '../../src/backlog/schedule/draft.js';
+import type { BacklogStarted, JobEnding, Limits, Request, Stamped } from '../../src/backlog/schedule/events.js';
 import { foldEvent, startState } from '../../src/backlog/schedule/fold.js';
-import { inFlight, taskOf } from '../../src/backlog/schedule/state.js';
-import { type Effect, type Observation, step } from '../../src/backlog/schedule/step.js';
+import { findObstacleToReturn } from '../../src/backlog/schedule/requests.js';
+import { headOf, inFlight, taskOf } from '../../src/backlog/schedule/state.js';
+import { type Observation, step } from '../../src/backlog/schedule/step.js';
 import type { Task } from '../../src/backlog/task.js';
 import { NO_USAGE } from '../../src/core/fold.js';
 import type { Reason } from '../../src/core/verdict.js';
+import { modelGit } from './model-git.js';
 
 export const COORDINATOR = { pid: 1, startTime: 'never' };
 
@@ -45,8 +48,8 @@ export const FAULT = { cause: '`npm ci` failed.', cure: 'Mend it.', output: 'npm
 
 const ENDINGS = [
   ...Array(8).fill(ended('verified')),
-  ...(['checks_failed', 'deadline', 'policy', 'billing', 'budget', 'checks_unavailable'] as const).map((reason) =>
-    ended(reason),
+  ...(['checks_failed', 'deadline', 'policy', 'billing', 'budget', 'checks_unavailable', 'no_changes'] as const).map(
+    (reason) => ended(reason),
   ),
   ended('provider_unavailable', 50_000),
   LOST,
@@ -65,15 +68,19 @@ export function play(started: Stamped<BacklogStarted>, dice: number[]) {
   const roll = (sides: number) => (rolls.pop() ?? 0) % sides;
   const journal: Stamped[] = [];
   const jobs = new Map<string, Job>();
-  /** What git knows. */
-  const branch: { task: string; runId: string; commit: string }[] = [];
+  const git = modelGit(started.baseCommit);
+  const byHand: string[] = [];
+  let requests = 0;
   const released = new Set<string>();
   let state = startState(started);
   let pending: Effect[] = [];
   let now = 0;
   let isRehearsed = false;
 
-  const isOnBranch = (id: string) => taskOf(state, id).task.done || branch.some((work) => work.task === id);
+  const end = () => (state.rebuild ? headOf(state) : git.tip);
+  const isOnBranch = (id: string, tip = end()) => git.changes(tip).some(({ change }) => change === id);
+  const areNeedsOn = (id: string, tip = end()) =>
+    taskOf(state, id).task.needs.every((need) => isOnBranch(need, tip) || taskOf(state, need).blocksNothing);
   const runIdOf = (id: string) => taskOf(state, id).runs.at(-1).runId;
   const stored = () => JSON.parse(JSON.stringify(journal)).reduce(foldEvent, startState(started));
 
@@ -85,7 +92,7 @@ export function play(started: Stamped<BacklogStarted>, dice: number[]) {
     const kept = roll(14) === 13 ? roll(next.events.length + 1) : undefined;
     for (const event of next.events.slice(0, kept)) write(event);
     if (kept === undefined) {
-      expect(next.state).toEqual(state);
+      expect(JSON.stringify(next.state)).toBe(JSON.stringify(state));
       for (const effect of next.effects) begin(effect);
     } else restart();
   }
@@ -98,8 +105,11 @@ export function play(started: Stamped<BacklogStarted>, dice: number[]) {
       );
       expect(state.halt ?? state.limitUntil, 'none starts in a pause').toBeNull();
       expect(isRehearsed, 'none starts before the checks are known to work').toBe(true);
-      expect(inFlight(state).length).toBeLessThan(most);
-      expect(taskOf(state, event.task).task.needs.every(isOnBranch), 'its needs are merged').toBe(true);
+      expect((state.rebuild ? state.working : inFlight(state)).length).toBeLessThan(most);
+      expect(areNeedsOn(event.task), 'its needs are merged').toBe(true);
+      const { task, replies, droppedWith } = taskOf(state, event.task);
+      expect(droppedWith, 'a dropped task is not run').toBeUndefined();
+      expect(task.isByHand && replies.length === 0, "no agent touches a person's commit unasked").toBeFalsy();
       expect(isOnBranch(event.task), 'a merged task is not run again').toBe(false);
     }
     if (event.type === 'rehearsing') expect(isRehearsed, 'a rehearsal that passed is not repeated').toBe(false);
@@ -112,17 +122,14 @@ export function play(started: Stamped<BacklogStarted>, dice: number[]) {
   function begin(effect: Effect) {
     if (effect.type === 'run' && !jobs.has(runIdOf(effect.task)))
       jobs.set(runIdOf(effect.task), { task: effect.task, cost: 0 });
-    if (effect.type === 'merge') {
-      expect(
-        pending.filter(({ type }) => type === 'merge'),
-        'one merge at a time',
-      ).toEqual([]);
-      expect(effect.tasks.length).toBeLessThanOrEqual(state.limits.mergeBatch);
-    }
+    const movesBranch = ({ type }: Effect) => ['merge', 'read_branch', 'publish'].includes(type);
+    if (movesBranch(effect)) expect(pending.filter(movesBranch), 'one thing at a time works on the branch').toEqual([]);
+    if (effect.type === 'merge') expect(effect.tasks.length).toBeLessThanOrEqual(state.limits.mergeBatch);
     if (effect.type === 'shrink') {
-      const isInUse = ({ continues, phase, runs }) =>
-        continues?.runId === effect.runId || (phase === 'passed' && runs.at(-1).runId === effect.runId);
-      expect(state.tasks.flat().some(isInUse), 'a worktree that a task goes on in is not shrunk').toBe(false);
+      const isInUse = ({ continues, phase, runs, isRequeued }) =>
+        continues?.runId === effect.runId || (phase === 'passed' && !isRequeued && runs.at(-1).runId === effect.runId);
+      const unasked = state.tasks.flat().filter(({ replies }) => replies.length === 0);
+      expect(unasked.some(isInUse), 'a worktree that a task goes on in is not shrunk').toBe(false);
     }
     if (!effect.type.startsWith('stop')) pending.push(effect);
   }
@@ -131,7 +138,11 @@ export function play(started: Stamped<BacklogStarted>, dice: number[]) {
     pending = [];
     state = stored();
     if (isResumed || state.endedAt !== null) {
-      const retry = state.tasks.flat().filter(({ phase }) => ['failed', 'escalated'].includes(phase) && roll(4) === 3);
+      const retry = state.tasks
+        .flat()
+        .filter(({ phase }) => ['failed', 'escalated', 'unchanged', 'dropped'].includes(phase) && roll(4) === 3)
+        .filter(({ task }) => !findObstacleToReturn(state, task.id, []));
+      const isAsking = roll(3) === 2;
       write({
         type: 'reopened',
         at: now,
@@ -140,9 +151,61 @@ export function play(started: Stamped<BacklogStarted>, dice: number[]) {
         limits: state.limits,
         pinned: {},
         isRevised: roll(5) === 4,
+        staysStopped: isAsking && state.halt?.cause === 'stopped',
       });
+      if (isAsking) write({ ...nextRequest(), at: now });
     }
-    observe({ type: 'taking_over', coordinator: COORDINATOR, found: [...branch], toStop: false });
+    const found = git.changes().filter(({ runId }) => runId);
+    const works = found.map(({ change, runId, id }) => ({ task: change, runId, commit: id }));
+    observe({ type: 'taking_over', coordinator: COORDINATOR, found: works, toStop: false });
+  }
+
+  function nextRequest() {
+    const ids = [...state.places.keys()];
+    const pick = () => ids[roll(ids.length)];
+    const kinds: (() => Request)[] = [
+      () => ({ kind: 'reply', task: pick(), text: `Reply ${requests}` }),
+      () => ({ kind: 'drop', tasks: [...new Set([pick(), pick()].slice(roll(2)))] }),
+      () => ({ kind: 'update', base: git.add({ isChecked: true }), baseBranch: 'main', landed: [] }),
+    ];
+    return { type: 'asked', requestId: `r${++requests}`, request: kinds[roll(3)]() } as const;
+  }
+
+  function commitByHand() {
+    git.tip = git.add({ parent: git.tip, change: 'by hand' });
+    byHand.push(git.tip);
+  }
+
+  /** Only its owner's drop takes a person's commit off the branch, and only their reply has an agent redo it. */
+  function expectNothingLost() {
+    const isGivenUp = (commit: string) =>
+      journal.some(
+        (event) =>
+          event.type === 'branch_read' &&
+          event.byHand.some(({ id, commits }) => commits.includes(commit) && wasAskedAbout(id)),
+      );
+    const lost = byHand.filter((commit) => !isOnBranch(commit, git.tip) && !isGivenUp(commit));
+    expect(lost, "no commit of a person's is lost").toEqual([]);
+  }
+
+  function wasAskedAbout(id: string) {
+    return journal.some((event) => event.type === 'asked' && JSON.stringify(event.request).includes(`"${id}"`));
+  }
+
+  function finishPublishing() {
+    const luck = roll(8);
+    if (luck === 7) return observe({ type: 'merge_given_up', why: 'Git died.' });
+    if (!git.isPublished(state)) {
+      if (git.tip !== state.rebuild.from) return observe(git.read(state));
+      git.moveTo(headOf(state));
+      expectNothingLost();
+      for (const { change } of git.changes().filter(({ runId }) => runId)) {
+        expect(taskOf(state, change).phase, 'no dropped task is on the branch').toBe('merged');
+        expect(areNeedsOn(change), 'nor one without what it needs').toBe(true);
+      }
+    }
+    if (luck === 6) restart();
+    else observe({ type: 'published' });
   }
 
   function finishRehearsal() {
@@ -167,49 +230,70 @@ export function play(started: Stamped<BacklogStarted>, dice: number[]) {
     const luck = roll(10);
     if (luck === 9) return observe({ type: 'merge_given_up', why: 'Git died.' });
     if (luck > 5) return observe({ type: 'not_landed', setback: { conflicts: ['file'], failures: [] } });
-    const works = tasks.map((task) => ({ task, runId: runIdOf(task), commit: `commit of ${task}` }));
-    for (const { task, runId } of works) {
-      expect(isOnBranch(task), 'no task is merged twice').toBe(false);
-      expect(taskOf(state, task).task.needs.every(isOnBranch), 'none is merged before what it needs').toBe(true);
-      expect(jobs.get(runId).ending, 'only work that passed is merged').toMatchObject({
-        digest: { reason: 'verified' },
+    let head = end();
+    const works = tasks.map((task) => {
+      const { isRequeued, accepted } = taskOf(state, task);
+      const runId = isRequeued ? accepted.runId : runIdOf(task);
+      expect(areNeedsOn(task, head), 'none is merged before what it needs').toBe(true);
+      if (runId)
+        expect(jobs.get(runId).ending, 'only work that passed is merged').toMatchObject({
+          digest: { reason: 'verified' },
+        });
+      const sources = isRequeued ? accepted.commits.map(git.get) : [{ change: task, runId }];
+      const commits = sources.map((source) => {
+        head =
+          source.parent === head ? source.id : git.add({ parent: head, change: source.change, runId: source.runId });
+        return head;
       });
-    }
-    branch.push(...works);
+      return { task, runId, commit: head, commits, isChecked: task === tasks.at(-1) };
+    });
+    git.get(head).isChecked = true;
+    if (!state.rebuild) git.moveTo(head);
     if (luck === 5) restart();
     else observe({ type: 'landed', works });
   }
 
   function disturb() {
     const [runId, job] = [...jobs].filter(([, { ending }]) => ending).at(-1 - roll(3)) ?? [];
-    if (roll(4) === 3) observe({ type: 'stop_requested' });
+    const luck = roll(8);
+    if (luck === 7) observe({ type: 'stop_requested' });
+    else if (luck > 3) observe(nextRequest());
+    else if (luck > 1) commitByHand();
     // A worker reports once more, long after.
     else if (job && !pending.some((effect) => 'task' in effect && effect.task === job.task)) {
       observe({ type: 'job_ended', task: job.task, runId, usage: costing(9), ending: ended('verified') });
     }
   }
 
+  const needsResume = () =>
+    (state.halt && state.halt.cause !== 'budget') ||
+    state.mergeFault ||
+    state.staysStopped ||
+    (state.rebuild && !state.halt);
+
   restart(false);
-  for (
-    let turns = 0;
-    state.endedAt === null || (state.halt && state.halt.cause !== 'budget') || state.mergeFault;
-    turns++
-  ) {
+  // The morning goes on for as long as there are dice.
+  for (let turns = 0; state.endedAt === null || needsResume() || rolls.length > 0; turns++) {
     expect(turns, 'it ends').toBeLessThan(5000);
     now += 1000;
-    if (state.endedAt !== null) restart(true);
-    else if (roll(12) === 11) disturb();
+    if (state.endedAt !== null) {
+      if (roll(4) === 3) commitByHand();
+      restart(true);
+    } else if (roll(12) === 11) disturb();
     else if (pending.length === 0) observe({ type: 'tick' });
     else {
       const [effect] = pending.splice(roll(pending.length), 1);
       if (effect.type === 'rehearse') finishRehearsal();
       if (effect.type === 'run') finishRun(effect);
       if (effect.type === 'merge') finishMerge(effect.tasks);
+      if (effect.type === 'read_branch') observe(git.read(state));
+      if (effect.type === 'publish') finishPublishing();
       if (effect.type === 'release') {
         released.add(effect.task);
         observe({ type: 'released', task: effect.task });
       }
     }
   }
-  return { state, stored: stored(), journal, branch, jobs, released };
+  expectNothingLost();
+  return { state, stored: stored(), journal, branch: git.changes().filter(({ runId }) => runId), jobs, released };
 }

@@ -19,7 +19,7 @@ import { type Order, takeJob, writeLoss } from './job-folder.js';
 async function runJob(order: Order, signal: AbortSignal): Promise<void> {
   const { runId, continues } = order.job;
   const host: RunHost = { env: process.env, withheld: order.withheld, signal, runId, quiet: true };
-  if (continues) {
+  if (continues?.runId) {
     try {
       await superviseRequest(await resumption(order, continues.runId, host), host);
       return;
@@ -44,19 +44,23 @@ function newRun(order: Order): NewRun {
 async function resumption(order: Order, earlier: string, host: RunHost): Promise<ResumedRun> {
   const { job, terms } = order;
   const folder = runFolder(stateFolder(host.env), earlier);
+  const view = readView(folder);
+  if (!view) throw new UsageError('the run is no longer stored');
   // A resumed run inherits the baseline, and without one its work can never be merged.
-  if (readView(folder)?.baseline?.tree === null) throw new UsageError('the run has no baseline');
+  if (view.baseline?.tree === null) throw new UsageError('the run has no baseline');
   const setback = job.continues?.handBack;
-  if (setback) {
+  // `chaperone clean` may have removed the worktree, and a reply is still meant for the same conversation.
+  if (setback || (job.message && !existsSync(view.started.workspace))) {
     const [{ openEndedRun }, { handBack }] = await Promise.all([
       import('../../landing/ended-run.js'),
       import('../../landing/hand-back.js'),
     ]);
     const run = await openEndedRun(folder, host.env);
-    await handBack(run, { tip: job.base, failures: setback.failures }, host);
+    await handBack(run, { ...setback, tip: job.base, makesWorktree: true }, host);
   }
-  if (!job.keepsTerms) return { resume: earlier, flags: flagsOfRun(order), terms };
-  return { resume: earlier, flags: { maxCost: job.maxCost ?? undefined }, notify: terms.notify };
+  const resumed = { resume: earlier, message: job.message };
+  if (!job.keepsTerms) return { ...resumed, flags: flagsOfRun(order), terms };
+  return { ...resumed, flags: { maxCost: job.maxCost ?? undefined }, notify: terms.notify };
 }
 
 keepHeapSmall();

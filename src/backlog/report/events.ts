@@ -9,6 +9,8 @@ const NEXT: Record<Exclude<Next, 'merge'>, string> = {
   retry: 'will be tried again',
   failed: 'failed',
   escalated: 'needs a person',
+  unchanged: 'is unchanged',
+  dropped: 'is dropped',
 };
 
 /** A line for a person who follows the backlog, or undefined. It holds untrusted text. */
@@ -32,6 +34,10 @@ export function describeBacklogEvent(event: BacklogEvent, state: BacklogState): 
       return describeEnding(event);
     case 'merged':
       return `${event.task} merged${event.commit === null ? ', and the branch held its change already' : ` as ${event.commit.slice(0, 8)}`}`;
+    case 'published':
+      return `${state.started.branch} is rebuilt`;
+    case 'refused':
+      return `A request was refused: ${event.why}`;
     case 'batch_split':
       return 'A batch did not land together, and is split';
     case 'set_back':

@@ -33,6 +33,13 @@ export interface Judgement {
 }
 
 export function judgeEnding(state: BacklogState, entry: TaskState, ending: JobEnding, now: number): Judgement {
+  if (entry.droppedWith !== undefined) return { next: 'dropped' };
+  const judgement = judgeRun(state, entry, ending, now);
+  const hasNewReply = entry.replies.length > (entry.runs.at(-1)?.replies ?? 0);
+  return hasNewReply ? { ...judgement, next: 'continue' } : judgement;
+}
+
+function judgeRun(state: BacklogState, entry: TaskState, ending: JobEnding, now: number): Judgement {
   if (ending.kind === 'lost') {
     if (state.halt || entry.lossesInARow + 1 < MAX_LOSSES) return { next: 'continue' };
     return ending.began ? { next: 'escalated' } : halting('fault', `No run can start: ${ending.why}`);
@@ -40,8 +47,9 @@ export function judgeEnding(state: BacklogState, entry: TaskState, ending: JobEn
   const { digest, work, resetAt } = ending;
   const { reason, summary } = digest;
   const verdict = verdictOf(reason);
-  if (verdict === 'PASS' && work !== null) return { next: 'merge' };
   if (ending.isUnmergeable) return { next: 'escalated' };
+  if (reason === 'no_changes' || (verdict === 'PASS' && digest.hasChanges === false)) return { next: 'unchanged' };
+  if (verdict === 'PASS' && work !== null) return { next: 'merge' };
   if (verdict !== 'ESCALATE') return { next: afterFailure(state, entry) };
   if (ACCOUNT_FAULTS.includes(reason)) return halting('account', summary);
   if (resetAt !== null) {
@@ -85,6 +93,7 @@ function isOwnFault({ rehearsal, started }: BacklogState, entry: TaskState, dige
 }
 
 export function judgeSetback(state: BacklogState, entry: TaskState): Next {
+  if (entry.isRequeued) return entry.task.isByHand ? 'escalated' : 'continue';
   return entry.handBacks < MAX_HAND_BACKS ? 'continue' : afterFailure(state, entry);
 }
 

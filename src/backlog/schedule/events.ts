@@ -9,7 +9,7 @@ import type { Task } from '../task.js';
 import type { Fleet } from '../temporal/fleet.js';
 
 /** Raise it when an older release could misread a journal, and add a folder to test/fixtures/formats/. */
-export const BACKLOG_FORMAT = 1;
+export const BACKLOG_FORMAT = 2;
 
 export interface Limits {
   /** Tasks in flight. A task is in flight from its start until it is merged or given up. */
@@ -46,6 +46,8 @@ export interface BacklogStarted extends Partial<SettledTerms> {
   version: string;
   backlogId: string;
   project: string;
+  /** The subfolder of the project in which it was started. */
+  startedIn?: string;
   /** The list's file, as the user named it. */
   list: string;
   introduction: string;
@@ -56,6 +58,8 @@ export interface BacklogStarted extends Partial<SettledTerms> {
   baseCommit: string;
   /** The branch of which that was the newest commit. Older journals lack it. */
   baseBranch?: string;
+  /** The branch was there before the backlog, so its base may hold commits that no other branch has. */
+  isBorrowed?: boolean;
   limits: Limits;
   /** Left out, the runs are processes of this machine. */
   fleet?: Fleet;
@@ -126,6 +130,39 @@ export type JobEnding =
 export interface MergeSetback {
   conflicts: string[];
   failures: CheckResult[];
+  /** What has come onto the branch since the work began, or has left it. Each is one line. */
+  others?: string[];
+}
+
+/** What a person asks of a backlog, live or ended. */
+export type Request =
+  | { kind: 'reply'; task: string; text: string }
+  | { kind: 'drop'; tasks: string[] }
+  /** `landed` are the tasks whose work the new base holds already. */
+  | { kind: 'update'; base: string; baseBranch: string; landed: string[] };
+
+export interface Asked {
+  requestId: string;
+  request: Request;
+}
+
+export interface MergedWork {
+  task: string;
+  /** Empty for a person's commits. */
+  runId: string;
+  /** Null where the branch held the change already. */
+  commit: string | null;
+  /** All the commits, where there is more than one. */
+  commits?: string[];
+  /** Of a batch, only the last commit is checked. Older journals do not say. */
+  isChecked?: boolean;
+}
+
+/** Commits in a row that a person added to the branch. From here on they are carried like a task's. */
+export interface CommitsByHand {
+  id: string;
+  title: string;
+  commits: string[];
 }
 
 /** Why no further run starts. */
@@ -138,7 +175,7 @@ export interface Halt {
 }
 
 /** `continue` goes on with the same attempt, and `retry` starts the next one. */
-export type Next = 'merge' | 'continue' | 'retry' | 'failed' | 'escalated';
+export type Next = 'merge' | 'continue' | 'retry' | 'failed' | 'escalated' | 'unchanged' | 'dropped';
 
 export type BacklogEvent =
   | BacklogStarted
@@ -154,6 +191,8 @@ export type BacklogEvent =
       terms?: SettledTerms;
       /** Whether a flag or a file has changed. */
       isRevised?: boolean;
+      /** A request has reopened a backlog that was stopped, so only the tasks that a person has turned to go on. */
+      staysStopped?: boolean;
     }
   /** The rehearsal begins, or has come to its next step. */
   | { type: 'rehearsing'; doing: string }
@@ -165,8 +204,21 @@ export type BacklogEvent =
   | ({ type: 'progress'; task: string; runId: string } & Progress)
   | { type: 'job_ended'; task: string; runId: string; usage: Usage; ending: JobEnding; next: Next }
   | { type: 'merge_started'; tasks: string[] }
-  /** The commit is null where the branch held the change already. */
-  | { type: 'merged'; task: string; runId: string; commit: string | null }
+  | ({ type: 'merged' } & MergedWork)
+  /** Work that was accepted before enters the merge queue again, without a run. */
+  | { type: 'requeued'; task: string }
+  /** Passing work leaves the merge queue, since a task that it needs has left the branch. */
+  | { type: 'held_back'; task: string }
+  | ({ type: 'asked' } & Asked)
+  /** A request is carried out only after this, so that no commit of a person's is overlooked. */
+  | { type: 'reading_branch' }
+  /** `line` has the branch's tasks in git's order. It is left out in a rebuild, where the new commits go last. */
+  | { type: 'branch_read'; tip: string; byHand: CommitsByHand[]; line?: string[] }
+  | { type: 'obeyed'; requestId: string }
+  | { type: 'refused'; requestId: string; why: string }
+  /** The branch is about to move to the end of the rebuild. */
+  | { type: 'publishing' }
+  | { type: 'published' }
   | { type: 'batch_split' }
   | { type: 'set_back'; task: string; setback: MergeSetback; next: Next }
   | { type: 'merge_given_up'; why: string }

@@ -3,10 +3,22 @@ import { NO_USAGE } from '../../core/fold.js';
 import type { Usage } from '../../core/result.js';
 import { hasOwnChecks, type Task } from '../task.js';
 import { haltFor, isCheckFault } from './endings.js';
-import type { BacklogEvent, BacklogStarted, MergeSetback, Next, SettledTerms, Stamped } from './events.js';
-import { blockDependents, change, freeDependents, offerIfReady, survey } from './graph.js';
+import type { BacklogEvent, BacklogStarted, MergedWork, MergeSetback, Next, SettledTerms, Stamped } from './events.js';
+import { bringBack, handBackOf, noteBranch, obey, retryMisfits, settleRequest } from './fold-requests.js';
+import {
+  blockDependents,
+  change,
+  FRESH,
+  freeDependents,
+  leaveFlight,
+  newEntry,
+  offerIfReady,
+  survey,
+  without,
+} from './graph.js';
 import { withoutLeast } from './heap.js';
 import {
+  type Accepted,
   type BacklogState,
   inFlight,
   nextReady,
@@ -19,7 +31,7 @@ import { itemAt, tableOf } from './table.js';
 
 type EventOf<Type> = Stamped<Extract<BacklogEvent, { type: Type }>>;
 
-const FRESH = { failedAttempts: 0, handBacks: 0, lossesInARow: 0 };
+const MOST_NOTES = 12;
 
 export function startState(started: Stamped<BacklogStarted>): BacklogState {
   const { tasks, limits, pinned, coordinator, at, flags } = started;
@@ -41,9 +53,16 @@ export function startState(started: Stamped<BacklogStarted>): BacklogState {
     rehearsal: { phase: firstPhase(terms, tasks), warnings: [] },
     fixed: [],
     coordinator,
-    tasks: tableOf(
-      tasks.map((task) => ({ task, phase: task.done ? 'done' : 'waiting', unmet: 0, runs: [], ...FRESH })),
-    ),
+    tasks: tableOf(tasks.map(newEntry)),
+    base: started.baseCommit,
+    baseBranch: started.baseBranch,
+    line: [],
+    asked: [],
+    answered: {},
+    isBranchBusy: false,
+    seenTip: started.baseCommit,
+    mayMoveCheckout: false,
+    staysStopped: false,
     ready: null,
     working: [],
     queue: [],
@@ -74,6 +93,15 @@ export function foldEvent(state: BacklogState, event: Stamped): BacklogState {
   else if (event.type === 'job_ended') endJob(draft, event);
   else if (event.type === 'merge_started') startMerge(draft, event);
   else if (event.type === 'merged') noteMerged(draft, event);
+  else if (event.type === 'requeued') requeue(draft, event);
+  else if (event.type === 'held_back') holdBack(draft, event);
+  else if (event.type === 'asked') draft.asked = [...draft.asked, event];
+  else if (event.type === 'reading_branch') draft.isBranchBusy = true;
+  else if (event.type === 'branch_read') noteBranch(draft, event);
+  else if (event.type === 'obeyed') obey(draft, event.requestId);
+  else if (event.type === 'refused') settleRequest(draft, event.requestId, event.why);
+  else if (event.type === 'publishing') startPublishing(draft);
+  else if (event.type === 'published') endRebuild(draft);
   else if (event.type === 'batch_split') splitBatch(draft);
   else if (event.type === 'set_back') setBack(draft, event);
   else if (event.type === 'merge_given_up') giveUpMerge(draft, event);
@@ -86,36 +114,45 @@ export function foldEvent(state: BacklogState, event: Stamped): BacklogState {
   return draft;
 }
 
-const without = (places: readonly number[], place: number): number[] => places.filter((other) => other !== place);
-
 /** The executor is asked again for all that was in flight, even for work that had passed: git may have dropped it. */
 function takeOver(draft: BacklogState, { coordinator }: EventOf<'took_over'>): void {
+  const requeued = inFlight(draft).filter((place) => itemAt(draft.tasks, place).isRequeued);
   Object.assign(draft, {
     coordinator,
-    working: inFlight(draft),
+    working: inFlight(draft).filter((place) => !requeued.includes(place)),
     queue: [],
     halves: [],
     merging: [],
+    isBranchBusy: false,
     maySleep: undefined,
   });
   for (const place of draft.working) change(draft, place, { phase: 'working', work: undefined });
+  for (const place of requeued) change(draft, place, { phase: 'waiting', isRequeued: undefined });
+  if (requeued.length > 0) survey(draft);
   if (draft.rehearsal.phase === 'running') draft.rehearsal = { ...draft.rehearsal, phase: 'due' };
 }
 
 function reopen(draft: BacklogState, event: EventOf<'reopened'>): void {
-  const { coordinator, retry, limits, pinned, terms = draft.terms, isRevised } = event;
-  Object.assign(draft, { terms, revision: draft.revision + (isRevised ? 1 : 0) });
+  const { coordinator, retry, limits, pinned, terms = draft.terms, isRevised, staysStopped = false } = event;
+  Object.assign(draft, { terms, staysStopped, revision: draft.revision + (isRevised ? 1 : 0) });
   if (isRevised || draft.halt?.fault || draft.rehearsal.phase !== 'passed') {
     draft.rehearsal = { ...draft.rehearsal, phase: firstPhase(draft.terms, draft.started.tasks) };
   }
   Object.assign(draft, { coordinator, limits, pinned, halt: null, mergeFault: false, limitUntil: null, endedAt: null });
-  for (const id of retry) change(draft, placeOf(draft, id), { phase: 'waiting', ...FRESH });
+  for (const place of retry.map((id) => placeOf(draft, id))) {
+    if (itemAt(draft.tasks, place).phase === 'dropped') bringBack(draft, place);
+    else change(draft, place, { phase: 'waiting', ...FRESH });
+  }
+  retryMisfits(draft);
   survey(draft);
 }
 
 /** A rehearsal tries the backlog's own setup and checks, so it says nothing of tasks that bring theirs. */
 function firstPhase({ given }: SettledTerms, tasks: Task[]): RehearsalState['phase'] {
-  return given.rehearsal !== false && tasks.some((task) => !task.done && !hasOwnChecks(task)) ? 'due' : 'skipped';
+  const open = tasks.filter(({ done }) => !done);
+  // A reply can start a task that is done.
+  const isOfUse = open.length === 0 || !open.every(hasOwnChecks);
+  return given.rehearsal !== false && isOfUse ? 'due' : 'skipped';
 }
 
 function endRehearsal(draft: BacklogState, { fault, warnings }: EventOf<'rehearsed'>): void {
@@ -130,13 +167,41 @@ function giveUpRehearsal(draft: BacklogState, { why }: EventOf<'rehearsal_given_
 
 function startJob(draft: BacklogState, { task, runId, maxCost, at }: EventOf<'job_started'>): void {
   const place = placeOf(draft, task);
-  const wasNext = nextReady(draft) === place;
-  const run = { runId, maxCost, usage: NO_USAGE, startedAt: at, began: true, revision: draft.revision };
-  change(draft, place, { phase: 'working', runs: [...itemAt(draft.tasks, place).runs, run] });
+  const { runs, replies } = itemAt(draft.tasks, place);
+  const run = {
+    runId,
+    maxCost,
+    usage: NO_USAGE,
+    startedAt: at,
+    began: true,
+    revision: draft.revision,
+    replies: replies.length,
+  };
+  stopWaiting(draft, place, { phase: 'working', runs: [...runs, run] });
   draft.working = [...draft.working, place];
-  // The job was adopted, or another release chose another order.
+}
+
+function requeue(draft: BacklogState, { task }: EventOf<'requeued'>): void {
+  const place = placeOf(draft, task);
+  stopWaiting(draft, place, { phase: 'passed', isRequeued: true });
+  draft.queue = [...draft.queue, place];
+}
+
+function stopWaiting(draft: BacklogState, place: number, changes: Partial<TaskState>): void {
+  const wasNext = nextReady(draft) === place;
+  change(draft, place, changes);
   if (wasNext) draft.ready = withoutLeast(draft.ready);
-  else survey(draft);
+  // The job was adopted, a person chose it, or another release chose another order.
+  else if (!draft.rebuild) survey(draft);
+}
+
+function holdBack(draft: BacklogState, { task }: EventOf<'held_back'>): void {
+  const place = placeOf(draft, task);
+  const { runs, isRequeued } = itemAt(draft.tasks, place);
+  leaveFlight(draft, place);
+  const continues = isRequeued ? undefined : { runId: runs.at(-1)?.runId };
+  change(draft, place, { phase: 'waiting', continues, work: undefined, isRequeued: undefined });
+  survey(draft);
 }
 
 function noteProgress(draft: BacklogState, { task, usage, doing, held }: EventOf<'progress'>): void {
@@ -160,7 +225,10 @@ function endJob(draft: BacklogState, { task, runId, usage, ending, next, at }: E
   const began = ending.kind === 'ended' || ending.began;
   updateRun(draft, place, usage, { endedAt: itemAt(draft.tasks, place).runs.at(-1)?.endedAt ?? at, began });
   draft.working = without(draft.working, place);
-  const { lossesInARow, continues, trouble } = itemAt(draft.tasks, place);
+  const { lossesInARow, continues, trouble, runs, replies, heard, notes } = itemAt(draft.tasks, place);
+  const told = runs.at(-1)?.replies ?? heard;
+  // A run that was cut short may not have come to its reply, so the next one is told again.
+  const hasHeard = ending.kind === 'ended' && (next !== 'continue' || told < replies.length);
   const problem =
     ending.kind === 'lost'
       ? { why: ending.why, detail: '' }
@@ -170,6 +238,8 @@ function endJob(draft: BacklogState, { task, runId, usage, ending, next, at }: E
     !continues && ending.kind === 'ended' && isCheckFault(ending.digest) && !ending.digest.hasChanges;
   change(draft, place, {
     live: undefined,
+    heard: hasHeard ? told : heard,
+    notes: ending.kind === 'ended' ? withNotes(notes, ending.digest.notes) : notes,
     continues: began && next !== 'merge' && !startsAfresh ? { runId } : continues,
     trouble: next === 'merge' || next === 'continue' ? trouble : problem,
     ...(ending.kind === 'lost'
@@ -179,25 +249,34 @@ function endJob(draft: BacklogState, { task, runId, usage, ending, next, at }: E
   moveOn(draft, place, next);
 }
 
+/** A run that resumes another repeats its notes. */
+function withNotes(notes: readonly string[], more: string[] = []): string[] {
+  return [...new Set([...notes, ...more])].slice(-MOST_NOTES);
+}
+
 function moveOn(draft: BacklogState, place: number, next: Next): void {
   if (next === 'merge') {
     change(draft, place, { phase: 'passed' });
     draft.queue = [...draft.queue, place];
     return;
   }
-  const failedAttempts = itemAt(draft.tasks, place).failedAttempts + 1;
-  const phase = next === 'failed' || next === 'escalated' ? next : 'waiting';
-  const attemptEnd: Partial<TaskState> = { ...FRESH, failedAttempts, continues: undefined };
-  change(draft, place, { phase, work: undefined, ...(next !== 'continue' && attemptEnd) });
-  if (phase === 'waiting') offerIfReady(draft, place);
-  else blockDependents(draft, place);
+  const before = itemAt(draft.tasks, place);
+  change(draft, place, { work: undefined, isRequeued: undefined, ...standingAfter(before, next) });
+  if (itemAt(draft.tasks, place).phase === 'waiting') offerIfReady(draft, place);
+  else if (next !== 'unchanged') blockDependents(draft, place);
+  else if (!before.blocksNothing) freeDependents(draft, place);
 }
 
-function leaveFlight(draft: BacklogState, place: number): void {
-  draft.working = without(draft.working, place);
-  draft.queue = without(draft.queue, place);
-  draft.merging = without(draft.merging, place);
-  draft.halves = draft.halves.map((half) => without(half, place)).filter((half) => half.length > 0);
+function standingAfter({ failedAttempts, isRevising }: TaskState, next: Exclude<Next, 'merge'>): Partial<TaskState> {
+  if (next === 'continue') return { phase: 'waiting' };
+  const attemptEnd = { ...FRESH, failedAttempts: failedAttempts + 1, continues: undefined };
+  // The next attempt starts without the notes, as it starts without the work that they are about.
+  if (next === 'retry') return { ...attemptEnd, phase: 'waiting', ...(!isRevising && { notes: [] }) };
+  const end = { ...attemptEnd, isRevising: undefined };
+  if (next === 'unchanged')
+    return { ...end, phase: next, blocksNothing: true, accepted: undefined, trouble: undefined };
+  if (next === 'dropped') return { ...end, phase: next, trouble: undefined };
+  return isRevising ? { ...end, phase: 'waiting', unrevised: next } : { ...end, phase: next };
 }
 
 function startMerge(draft: BacklogState, { tasks }: EventOf<'merge_started'>): void {
@@ -206,23 +285,50 @@ function startMerge(draft: BacklogState, { tasks }: EventOf<'merge_started'>): v
   draft.merging = places;
 }
 
-function noteMerged(draft: BacklogState, { task, runId, commit }: EventOf<'merged'>): void {
+function noteMerged(draft: BacklogState, event: EventOf<'merged'>): void {
+  const { task, runId, commit } = event;
   const place = placeOf(draft, task);
-  const { phase, digest } = itemAt(draft.tasks, place);
-  const wasInQueue = phase === 'passed';
-  if (digest?.runId === runId && digest.fixed?.length) draft.fixed = [...draft.fixed, ...digest.fixed];
+  const entry = itemAt(draft.tasks, place);
+  const { phase, digest, accepted, blocksNothing } = entry;
+  const isSameWork = accepted?.runId === runId;
+  if (!isSameWork && digest?.runId === runId && digest.fixed?.length) draft.fixed = [...draft.fixed, ...digest.fixed];
   leaveFlight(draft, place);
   change(draft, place, {
     phase: 'merged',
     merged: { runId, commit },
-    trouble: undefined,
+    accepted: acceptedOf(entry, { isChecked: draft.limits.mergeBatch === 1, ...event }),
     continues: undefined,
     live: undefined,
+    isRequeued: undefined,
+    isRevising: undefined,
+    droppedWith: undefined,
+    ...(!(isSameWork && entry.unrevised) && { trouble: undefined, unrevised: undefined }),
   });
-  draft.unreleased = [...draft.unreleased, place];
+  draft.line = [...draft.line, place];
+  if (!isSameWork) draft.unreleased = [...draft.unreleased, place];
   // Otherwise a person merged it, and it may have been ready, or have blocked others.
-  if (wasInQueue) freeDependents(draft, place);
+  if (phase === 'passed' && !blocksNothing) freeDependents(draft, place);
   else survey(draft);
+}
+
+function acceptedOf({ accepted, digest, work }: TaskState, merged: MergedWork): Accepted | undefined {
+  const { runId, commit, isChecked = false } = merged;
+  const earlier = accepted?.runId === runId ? accepted : undefined;
+  const evidence = digest?.runId === runId ? digest.evidence : earlier?.evidence;
+  if (commit !== null) return { runId, commits: merged.commits ?? [commit], hasLanded: true, isChecked, evidence };
+  // The task that holds this change may be dropped, so the work is kept all the same.
+  if (earlier) return { ...earlier, isChecked: false };
+  return work === undefined ? undefined : { runId, commits: [work], hasLanded: false, isChecked: false, evidence };
+}
+
+function startPublishing(draft: BacklogState): void {
+  draft.isBranchBusy = true;
+  if (draft.rebuild) draft.rebuild = { ...draft.rebuild, mayBePublished: true };
+}
+
+function endRebuild(draft: BacklogState): void {
+  Object.assign(draft, { rebuild: undefined, isBranchBusy: false });
+  survey(draft);
 }
 
 function splitBatch(draft: BacklogState): void {
@@ -233,15 +339,23 @@ function splitBatch(draft: BacklogState): void {
 
 function setBack(draft: BacklogState, { task, setback, next }: EventOf<'set_back'>): void {
   const place = placeOf(draft, task);
-  const { runs, work = '', handBacks } = itemAt(draft.tasks, place);
+  const entry = itemAt(draft.tasks, place);
+  const { runs, work = '', handBacks, isRequeued, accepted } = entry;
   leaveFlight(draft, place);
-  const continues = { runId: runs.at(-1)?.runId ?? '', handBack: { ...setback, work } };
+  const own = { runId: runs.at(-1)?.runId ?? '', handBack: { ...setback, work } };
   change(draft, place, {
-    continues,
-    handBacks: handBacks + 1,
-    ...(next !== 'continue' && { trouble: troubleOf(setback) }),
+    continues: isRequeued && accepted ? handBackOf(accepted, setback) : own,
+    handBacks: isRequeued ? 1 : handBacks + 1,
+    // A person's commits are kept as they are. An agent's work is now its agent's to make fit.
+    ...(isRequeued && !entry.task.isByHand && { accepted: undefined, unrevised: undefined, trouble: undefined }),
+    ...(next !== 'continue' && { trouble: entry.task.isByHand ? misfitOf(setback) : troubleOf(setback) }),
   });
   moveOn(draft, place, next);
+}
+
+function misfitOf(setback: MergeSetback): TaskState['trouble'] {
+  const problem = setback.conflicts.length > 0 ? 'conflicts with' : 'fails the checks on';
+  return { why: `What you committed by hand ${problem} the rebuilt branch.`, detail: troubleOf(setback)?.detail ?? '' };
 }
 
 function troubleOf({ conflicts, failures }: MergeSetback): TaskState['trouble'] {
@@ -252,6 +366,11 @@ function troubleOf({ conflicts, failures }: MergeSetback): TaskState['trouble'] 
 }
 
 function giveUpMerge(draft: BacklogState, { why }: EventOf<'merge_given_up'>): void {
-  Object.assign(draft, { queue: [...draft.merging, ...draft.queue], merging: [], mergeFault: true });
+  Object.assign(draft, {
+    queue: [...draft.merging, ...draft.queue],
+    merging: [],
+    mergeFault: true,
+    isBranchBusy: false,
+  });
   draft.halt ??= { cause: 'fault', why };
 }

@@ -2,6 +2,7 @@ import type { ProcessIdentity } from '../../core/process.js';
 import type { Usage } from '../../core/result.js';
 import type { Task } from '../task.js';
 import type {
+  Asked,
   BacklogStarted,
   Halt,
   Limits,
@@ -15,7 +16,8 @@ import type { Heap } from './heap.js';
 import { itemAt, type Table } from './table.js';
 
 /** `working`: a run is under way. `passed`: its work is in the merge queue. */
-type Phase = 'waiting' | 'working' | 'passed' | 'merged' | 'failed' | 'escalated' | 'blocked' | 'done';
+type Phase =
+  'waiting' | 'working' | 'passed' | 'merged' | 'failed' | 'escalated' | 'blocked' | 'unchanged' | 'dropped' | 'done';
 
 export interface TaskRun {
   runId: string;
@@ -27,13 +29,27 @@ export interface TaskRun {
   began: boolean;
   /** The backlog's `revision` when it started. */
   revision: number;
+  /** How many replies the task had when it started. */
+  replies: number;
 }
 
 /** The run that the next one goes on from, in the same attempt. */
 export interface Continuation {
-  runId: string;
-  /** Its work passed, and then did not land. */
+  /** A person's commits have no run. */
+  runId?: string;
+  /** Its work passed, and then did not land. Without a conflict or a failure, it had landed and is to be revised. */
   handBack?: MergeSetback & { work: string };
+}
+
+/** Work that has been on the branch. It is kept while the task is off the branch, and goes back on without an agent. */
+export interface Accepted {
+  runId: string;
+  commits: string[];
+  /** False where the branch held the change already, so that this is still the run's own commit. */
+  hasLanded: boolean;
+  /** The checks have passed on the last of these very commits. */
+  isChecked: boolean;
+  evidence?: string;
 }
 
 export interface TaskState {
@@ -54,7 +70,35 @@ export interface TaskState {
   /** Why the last attempt failed, or what blocks the task. */
   trouble?: { why: string; detail: string };
   work?: string;
+  /** Set while the task is in `line`. */
   merged?: { runId: string; commit: string | null };
+  accepted?: Accepted;
+  /** What is in the merge queue is `accepted`, and not the work of a run. */
+  isRequeued?: boolean;
+  /** What a person has said to its agent, and how many of those a run has acted on. */
+  replies: readonly string[];
+  heard: number;
+  /** Its agent is to change the accepted work. */
+  isRevising?: boolean;
+  /** How the last try at that ended. The accepted work stands. */
+  unrevised?: 'failed' | 'escalated';
+  /** What its agents assumed or left out. */
+  notes: readonly string[];
+  /** It was done or unchanged, so those that need it do not wait, whatever becomes of it later. */
+  blocksNothing?: boolean;
+  /** Why it is done, unless the list marks it so. */
+  doneBecause?: string;
+  /** The task that a person dropped: this one, or one that it needs. A run that is under way is stopped first. */
+  droppedWith?: string;
+}
+
+/** The branch stays at `from` while its tasks are put together again, and then moves once. */
+export interface Rebuild {
+  from: string;
+  /** The tasks that were taken out of `line`, in the order in which they go back. */
+  order: readonly number[];
+  /** A coordinator has set out to move the branch, and may have died before it could say that it had. */
+  mayBePublished: boolean;
 }
 
 export interface RehearsalState {
@@ -68,7 +112,7 @@ export interface RehearsalState {
 /** All that a backlog's events add up to. A task is known by its place in the list. */
 export interface BacklogState {
   started: Stamped<BacklogStarted>;
-  /** These two never change. */
+  /** These two grow only by a person's commits. */
   places: ReadonlyMap<string, number>;
   dependents: readonly (readonly number[])[];
   limits: Limits;
@@ -81,7 +125,23 @@ export interface BacklogState {
   fixed: readonly string[];
   coordinator: ProcessIdentity;
   tasks: Table<TaskState>;
-  /** The tasks that could start, by `turnOf`. */
+  /** The branch is `base` with the tasks of `line` on top. In a rebuild, that is what it will be. */
+  base: string;
+  baseBranch?: string;
+  line: readonly number[];
+  rebuild?: Rebuild;
+  /** Requests that wait for a moment at which nothing is being merged. */
+  asked: readonly Asked[];
+  /** By id, the requests that are over: why it was refused, or null. */
+  answered: Readonly<Record<string, string | null>>;
+  /** The branch is being read or moved for a request. */
+  isBranchBusy: boolean;
+  /** Where the branch was when it was last read. */
+  seenTip: string;
+  /** A person works with the branch, so a checkout that they have of it follows it. */
+  mayMoveCheckout: boolean;
+  staysStopped: boolean;
+  /** The tasks that could start, by `turnOf`. It is empty in a rebuild. */
   ready: Heap;
   working: readonly number[];
   /** Passing work, in the order in which it came. */
@@ -128,8 +188,33 @@ export function nextReady({ ready, places }: BacklogState): number | undefined {
   return ready ? ready.least % places.size : undefined;
 }
 
+/** Whether those that need it may go ahead. */
+export function isMet({ phase, blocksNothing }: TaskState): boolean {
+  return phase === 'merged' || blocksNothing === true;
+}
+
+/** The commit at which `line` ends. */
+export function headOf({ line, tasks, base }: BacklogState): string {
+  const last = line.findLast((place) => itemAt(tasks, place).merged?.commit);
+  return (last !== undefined && itemAt(tasks, last).merged?.commit) || base;
+}
+
+/** The task that a rebuild waits for. Later ones may build on its lines, so none goes before it. */
+export function nextInRebuild({ rebuild, tasks }: BacklogState): number | undefined {
+  return rebuild?.order.find((place) => {
+    const { phase, unmet } = itemAt(tasks, place);
+    return phase === 'working' || phase === 'passed' || (phase === 'waiting' && unmet === 0);
+  });
+}
+
+/** A person's commits that do not fit a rebuilt branch. The branch stays as it is until the person has decided. */
+export function findMisfits({ rebuild, tasks }: BacklogState): TaskState[] {
+  const entries = (rebuild?.order ?? []).map((place) => itemAt(tasks, place));
+  return entries.filter(({ task, phase }) => task.isByHand && (phase === 'escalated' || phase === 'failed'));
+}
+
 /** Whether the run started before a resume changed the terms. */
-export function hasOldTerms({ revision }: BacklogState, { runs }: TaskState, runId: string): boolean {
+export function hasOldTerms({ revision }: BacklogState, { runs }: TaskState, runId: string | undefined): boolean {
   return runs.some((run) => run.runId === runId && run.revision < revision);
 }
 

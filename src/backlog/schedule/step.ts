@@ -1,18 +1,15 @@
 // The scheduler. It makes every decision about a backlog, and touches neither a clock nor the disk.
 import type { ProcessIdentity } from '../../core/process.js';
 import type { Usage } from '../../core/result.js';
-import { sha256 } from '../../system/hash.js';
+import { advance } from './advance.js';
+import { type BranchReading, compareBranch, describeRewritten } from './branch.js';
+import { type Draft, record, type Step } from './draft.js';
 import { judgeEnding, judgeSetback } from './endings.js';
-import type { BacklogEvent, JobEnding, MergeSetback, Progress, RehearsalDigest, Stamped } from './events.js';
+import type { Asked, JobEnding, MergedWork, MergeSetback, Progress, RehearsalDigest } from './events.js';
 import { foldEvent } from './fold.js';
-import { type BacklogState, budgetLeft, idAt, inFlight, isBudgetSpent, nextReady, placeOf, taskOf } from './state.js';
+import { findDroppedWith, findRefusal } from './requests.js';
+import { type BacklogState, idAt, isBudgetSpent, placeOf, taskOf } from './state.js';
 import { itemAt } from './table.js';
-
-export interface MergedWork {
-  task: string;
-  runId: string;
-  commit: string | null;
-}
 
 export type Observation =
   /** `found` is what git says is on the branch, whatever the journal says. */
@@ -25,33 +22,14 @@ export type Observation =
   | { type: 'landed'; works: MergedWork[] }
   | { type: 'not_landed'; setback: MergeSetback }
   | { type: 'merge_given_up'; why: string }
+  | ({ type: 'asked' } & Asked)
+  /** The answer to `read_branch`, and to `publish` where a person has moved the branch meanwhile. */
+  | ({ type: 'branch_read' } & BranchReading)
+  | { type: 'published' }
   | { type: 'released'; task: string }
   | { type: 'may_sleep'; why: string }
   | { type: 'stop_requested' }
   | { type: 'tick' };
-
-export type Effect =
-  | { type: 'rehearse' }
-  /** Runs the task's newest job, or finds it if the executor has it already. */
-  | { type: 'run'; task: string }
-  | { type: 'merge'; tasks: string[] }
-  | { type: 'release'; task: string }
-  /** Frees the disk that the worktree of an attempt takes, since the backlog will not go on with it. */
-  | { type: 'shrink'; runId: string }
-  /** Ends the rehearsal too. */
-  | { type: 'stop_runs' }
-  | { type: 'stop_merge' };
-
-export interface Step {
-  state: BacklogState;
-  /** For the journal, which must have them before any effect is carried out. */
-  events: Stamped[];
-  effects: Effect[];
-}
-
-interface Draft extends Step {
-  now: number;
-}
 
 export function step(state: BacklogState, observation: Observation, now: number): Step {
   const draft: Draft = { state, events: [], effects: [], now };
@@ -62,21 +40,18 @@ export function step(state: BacklogState, observation: Observation, now: number)
   return { state: draft.state, events: draft.events, effects: draft.effects };
 }
 
-function record(draft: Draft, event: BacklogEvent): void {
-  const stamped = { ...event, at: draft.now };
-  draft.events.push(stamped);
-  draft.state = foldEvent(draft.state, stamped);
-}
-
 function observe(draft: Draft, seen: Observation): void {
-  const { merging, rehearsal } = draft.state;
+  const { merging, rehearsal, isBranchBusy } = draft.state;
   if (seen.type === 'taking_over') takeOver(draft, seen);
   else if (seen.type === 'progress' && isCurrent(draft.state, seen)) record(draft, seen);
   else if (seen.type === 'job_ended' && isCurrent(draft.state, seen)) endJob(draft, seen);
   else if (isOfRehearsal(seen) && rehearsal.phase === 'running') record(draft, seen);
   else if (seen.type === 'landed') for (const work of seen.works) noteMerged(draft, work);
   else if (seen.type === 'not_landed') setBack(draft, seen.setback);
-  else if (seen.type === 'merge_given_up' && merging.length > 0) record(draft, seen);
+  else if (seen.type === 'merge_given_up' && (merging.length > 0 || isBranchBusy)) record(draft, seen);
+  else if (seen.type === 'asked' && !isKnown(draft.state, seen.requestId)) record(draft, seen);
+  else if (seen.type === 'branch_read' && isBranchBusy) obeyRequests(draft, seen);
+  else if (seen.type === 'published' && isBranchBusy) record(draft, seen);
   else if (seen.type === 'released' || seen.type === 'may_sleep') record(draft, seen);
   else if (seen.type === 'stop_requested') stop(draft);
 }
@@ -93,11 +68,50 @@ function isCurrent(state: BacklogState, { task, runId }: { task: string; runId: 
 
 function takeOver(draft: Draft, { coordinator, found, toStop }: Extract<Observation, { type: 'taking_over' }>): void {
   for (const place of draft.state.unreleased) draft.effects.push({ type: 'release', task: idAt(draft.state, place) });
-  for (const work of found) noteMerged(draft, work);
+  // During a rebuild, the branch still has the tasks that are leaving it.
+  if (!draft.state.rebuild) for (const work of found) noteMerged(draft, work);
   record(draft, { type: 'took_over', coordinator });
   if (toStop) stop(draft);
   else if (draft.state.halt || isBudgetSpent(draft.state)) draft.effects.push({ type: 'stop_runs' });
-  for (const place of draft.state.working) draft.effects.push({ type: 'run', task: idAt(draft.state, place) });
+  for (const { task, droppedWith } of draft.state.working.map((place) => itemAt(draft.state.tasks, place))) {
+    if (droppedWith !== undefined) draft.effects.push({ type: 'stop_run', task: task.id });
+    draft.effects.push({ type: 'run', task: task.id });
+  }
+}
+
+export function isKnown({ asked, answered }: BacklogState, requestId: string): boolean {
+  return requestId in answered || asked.some((each) => each.requestId === requestId);
+}
+
+function obeyRequests(draft: Draft, reading: BranchReading): void {
+  const read = compareBranch(draft.state, reading);
+  if (!read) {
+    refuseRequests(draft, describeRewritten(draft.state));
+    return;
+  }
+  record(draft, read);
+  for (const { requestId, request } of draft.state.asked) {
+    const why = findRefusal(draft.state, request);
+    if (why === undefined && request.kind === 'drop') windUp(draft, request.tasks);
+    record(draft, why === undefined ? { type: 'obeyed', requestId } : { type: 'refused', requestId, why });
+  }
+}
+
+/** Other tasks can still land on a rewritten branch. A rebuild cannot, so that waits for the person. */
+function refuseRequests(draft: Draft, why: string): void {
+  for (const { requestId } of draft.state.asked) record(draft, { type: 'refused', requestId, why });
+  if (draft.state.rebuild) record(draft, { type: 'merge_given_up', why: `Cannot rebuild the branch: ${why}` });
+  else record(draft, { type: 'branch_read', tip: draft.state.seenTip, byHand: [] });
+}
+
+/** Ends the runs of tasks that are dropped, and frees the disk that their worktrees take. */
+function windUp(draft: Draft, ids: string[]): void {
+  for (const place of findDroppedWith(draft.state, ids).keys()) {
+    const { task, phase, runs } = itemAt(draft.state.tasks, place);
+    const run = runs.findLast(({ began }) => began);
+    if (phase === 'working') draft.effects.push({ type: 'stop_run', task: task.id });
+    else if (run && phase !== 'merged') draft.effects.push({ type: 'shrink', runId: run.runId });
+  }
 }
 
 function stop(draft: Draft): void {
@@ -124,7 +138,8 @@ function shrinkIfLeft(draft: Draft, task: string): void {
 function noteMerged(draft: Draft, work: MergedWork): void {
   if (['merged', 'done'].includes(taskOf(draft.state, work.task).phase)) return;
   record(draft, { type: 'merged', ...work });
-  draft.effects.push({ type: 'release', task: work.task });
+  if (draft.state.unreleased.includes(placeOf(draft.state, work.task)))
+    draft.effects.push({ type: 'release', task: work.task });
 }
 
 function setBack(draft: Draft, setback: MergeSetback): void {
@@ -137,58 +152,4 @@ function setBack(draft: Draft, setback: MergeSetback): void {
   }
   record(draft, { type: 'set_back', task: entry.task.id, setback, next: judgeSetback(draft.state, entry) });
   shrinkIfLeft(draft, entry.task.id);
-}
-
-/** Starts whatever can start. It looks only at the state, so it also finishes a step that a crash cut short. */
-function advance(draft: Draft): void {
-  const { limitUntil, halt, limits, working, ready } = draft.state;
-  if (limitUntil !== null && draft.now >= limitUntil) record(draft, { type: 'limit_reset' });
-  if (!halt && isBudgetSpent(draft.state) && (working.length > 0 || ready)) {
-    record(draft, { type: 'halted', cause: 'budget', why: `The budget of $${limits.maxTotalCost} is spent.` });
-    draft.effects.push({ type: 'stop_runs' });
-  }
-  startRehearsal(draft);
-  startMerge(draft);
-  while (startJob(draft));
-  if (isOver(draft.state)) record(draft, { type: 'ended' });
-}
-
-function startRehearsal(draft: Draft): void {
-  const { rehearsal, halt, ready } = draft.state;
-  if (rehearsal.phase !== 'due' || halt || (ready === null && inFlight(draft.state).length === 0)) return;
-  record(draft, { type: 'rehearsing', doing: 'Trying the checks in a copy of the project' });
-  draft.effects.push({ type: 'rehearse' });
-}
-
-/** Checks that are not known to work can neither start a task nor judge a merge. */
-function awaitsRehearsal({ rehearsal }: BacklogState): boolean {
-  return rehearsal.phase === 'running' || rehearsal.phase === 'failed';
-}
-
-function startMerge(draft: Draft): void {
-  if (awaitsRehearsal(draft.state)) return;
-  const { merging, halves, queue, limits, halt, mergeFault } = draft.state;
-  const batch = halves[0] ?? queue.slice(0, limits.mergeBatch);
-  if (merging.length > 0 || batch.length === 0 || mergeFault || halt?.cause === 'stopped') return;
-  const tasks = batch.map((place) => idAt(draft.state, place));
-  record(draft, { type: 'merge_started', tasks });
-  draft.effects.push({ type: 'merge', tasks });
-}
-
-function startJob(draft: Draft): boolean {
-  const { state } = draft;
-  const place = nextReady(state);
-  if (place === undefined || state.halt || state.limitUntil !== null || awaitsRehearsal(state)) return false;
-  if (inFlight(state).length >= state.limits.jobs) return false;
-  const { task, runs } = itemAt(state.tasks, place);
-  // Named before it starts, so that it can be found after any crash.
-  const runId = sha256(`${state.started.backlogId}/${placeOf(state, task.id)}/${runs.length}`).slice(0, 12);
-  record(draft, { type: 'job_started', task: task.id, runId, maxCost: budgetLeft(state) });
-  draft.effects.push({ type: 'run', task: task.id });
-  return true;
-}
-
-function isOver({ working, merging, unreleased, ready, halt, rehearsal }: BacklogState): boolean {
-  if (rehearsal.phase === 'running') return false;
-  return working.length + merging.length + unreleased.length === 0 && (halt !== null || ready === null);
 }

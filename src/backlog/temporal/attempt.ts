@@ -4,11 +4,8 @@ import { join } from 'node:path';
 import { messageOf } from '../../core/errors.js';
 import type { Environment } from '../../core/layout.js';
 import type { SettingsInput } from '../../core/settings.js';
-import { clip, keepEnd } from '../../core/text.js';
 import { runFolder } from '../../journal/folders.js';
 import { shrinkWorktree } from '../../landing/shrink.js';
-import { listSome } from '../../report/phrases.js';
-import { paragraphs } from '../../run/prompts.js';
 import { hideInBytes } from '../../secrets/occurrences.js';
 import { bestEffortAsync } from '../../system/best-effort.js';
 import type { Job, JobWatcher, Outcome } from '../executor.js';
@@ -87,21 +84,6 @@ function jobFrom({ protocol, prefix, ...job }: Assignment, { flags }: Workplace)
   return {
     ...job,
     flags,
-    prompt: paragraphs(job.prompt, describeEarlierWork(job.continues)),
     maxCost: limits.length > 0 ? Math.min(...limits) : null,
   };
-}
-
-/** Only a run that starts afresh reads the prompt. On the worker that has the earlier run, its own agent goes on. */
-function describeEarlierWork(continues: Assignment['continues']): string | false {
-  if (!continues?.handBack) return false;
-  const { work, conflicts, failures } = continues.handBack;
-  return paragraphs(
-    `Another agent has done this task, but the branch moved on, and its work could not be merged. None of it is in your folder. Read it with \`git show ${work}\`, and make the same change so that it fits the code as it is now.`,
-    conflicts.length > 0 &&
-      `It conflicted in:\n${listSome(conflicts, 100, (path) => `- ${clip(path, 500)}`).join('\n')}`,
-    ...failures.map(
-      ({ command, outputTail }) => `\`${command}\` failed after the merge:\n${keepEnd(outputTail, 4000)}`,
-    ),
-  );
 }

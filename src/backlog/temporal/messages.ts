@@ -5,7 +5,7 @@ import type { Outcome } from '../executor.js';
 import type { Progress } from '../schedule/events.js';
 
 /** Raise it when an older worker or coordinator could misread a message. */
-export const PROTOCOL = 1;
+export const PROTOCOL = 2;
 
 /** The names of the activities. The first is on the shared queue, and the others on a worker's own. */
 export const ATTEMPT = 'chaperone-attempt';
@@ -30,6 +30,7 @@ export const assignmentSchema = z.object({
   runId: id,
   title: z.string(),
   prompt: z.string(),
+  message: z.string().optional(),
   base: commit,
   checks: z.array(z.string()),
   maxCost: z.number().nullable(),
@@ -37,8 +38,15 @@ export const assignmentSchema = z.object({
   prefix: z.string(),
   continues: z
     .object({
-      runId: id,
-      handBack: z.object({ work: commit, conflicts: z.array(z.string()), failures: z.array(failure) }).optional(),
+      runId: id.optional(),
+      handBack: z
+        .object({
+          work: commit,
+          conflicts: z.array(z.string()),
+          failures: z.array(failure),
+          others: z.array(z.string()).optional(),
+        })
+        .optional(),
     })
     .optional(),
 });

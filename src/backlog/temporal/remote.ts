@@ -40,10 +40,13 @@ export function refsOf({ backlogId, runId }: { backlogId: string; runId: string 
   return { own, earlier: `${own}-earlier` };
 }
 
-export async function openRemote(project: string, name: string, env: Environment): Promise<Remote> {
-  const opened = await openRepository(project, env);
+export function withCredentials(repository: GitOptions, env: Environment): GitOptions {
   const credentials = Object.fromEntries(Object.entries(env).filter(([variable]) => CREDENTIALS.test(variable)));
-  const repository = { ...opened, env: { ...opened.env, ...credentials } };
+  return { ...repository, env: { ...repository.env, ...credentials } };
+}
+
+export async function openRemote(project: string, name: string, env: Environment): Promise<Remote> {
+  const repository = withCredentials(await openRepository(project, env), env);
   const mask = createMask(env);
   if (!(await gitText(['remote'], repository)).split('\n').includes(name)) {
     throw new UsageError(

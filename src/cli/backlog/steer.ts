@@ -22,7 +22,7 @@ export function defineSteering(backlog: Command): void {
     .argument(...BACKLOG_ARGUMENT)
     .option(
       '--retry <id>',
-      'try this task again, and free what it blocked; repeatable',
+      'try this task again, or bring it back after a drop; repeatable',
       (id: string, ids: string[] = []) => [...ids, id],
     );
   const readFlags = addSettingsFlags(resume, { mode: 'backlog', except: FIXED_AT_START });

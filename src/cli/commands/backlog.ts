@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { defineDelivery } from '../backlog/deliver.js';
+import { defineRequests } from '../backlog/ask.js';
 import { defineReading } from '../backlog/read.js';
 import { defineRun } from '../backlog/run.js';
 import { defineSteering } from '../backlog/steer.js';
@@ -9,4 +10,5 @@ export function define(command: Command): void {
   defineReading(command);
   defineSteering(command);
   defineDelivery(command);
+  defineRequests(command);
 }

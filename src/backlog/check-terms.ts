@@ -1,18 +1,18 @@
 import { join } from 'node:path';
-import type { CheckTerms } from '../../checker/terms.js';
-import { homeFolder } from '../../config/folders.js';
-import type { Environment } from '../../core/layout.js';
-import { runFolder } from '../../journal/folders.js';
-import { readView } from '../../journal/read.js';
-import { resolveDestinations } from '../../notify/destinations.js';
-import { withFlags } from '../../run/inputs/resolved-terms.js';
-import { protectedBy } from '../../run/inputs/terms.js';
-import { REGISTRY_FILES, readRegistries } from '../../sandbox/network/registry-files.js';
-import { fieldsOf, type GitOptions, git } from '../../workspace/git.js';
-import type { Job } from '../executor.js';
-import type { BacklogStarted } from '../schedule/events.js';
-import { type BacklogTerms, termsFor } from '../terms.js';
-import { isTemporalVariable } from './fleet.js';
+import type { CheckTerms } from '../checker/terms.js';
+import { homeFolder } from '../config/folders.js';
+import type { Environment } from '../core/layout.js';
+import { runFolder } from '../journal/folders.js';
+import { readView } from '../journal/read.js';
+import { resolveDestinations } from '../notify/destinations.js';
+import { withFlags } from '../run/inputs/resolved-terms.js';
+import { protectedBy } from '../run/inputs/terms.js';
+import { REGISTRY_FILES, readRegistries } from '../sandbox/network/registry-files.js';
+import { fieldsOf, type GitOptions, git } from '../workspace/git.js';
+import type { Job } from './executor.js';
+import type { BacklogStarted } from './schedule/events.js';
+import { isTemporalVariable } from './temporal/fleet.js';
+import { type BacklogTerms, termsFor } from './terms.js';
 
 interface Coordinator {
   started: BacklogStarted;
@@ -23,10 +23,14 @@ interface Coordinator {
 }
 
 /**
- * How the coordinator checks a merged tree: with its own setup, policy and sandbox, so that no command comes from a
- * worker. The worker's run only says which tests failed before the work.
+ * How the coordinator checks a worker's work, or work that goes back onto the branch: with its own setup, policy and
+ * sandbox, so that no command comes from a worker. The run only says which tests failed before the work.
  */
-export function checkTermsFor(job: Job, coordinator: Coordinator, env: Environment): CheckTerms {
+export function checkTermsFor(
+  job: Pick<Job, 'runId' | 'flags' | 'checks'>,
+  coordinator: Coordinator,
+  env: Environment,
+): CheckTerms {
   const { started, state, prefix, registries } = coordinator;
   const { project } = started;
   const terms = withFlags(termsFor(coordinator.terms, job.flags), { project, flags: job.flags }, env);

@@ -1,0 +1,53 @@
+// Finds which of a backlog's tasks another branch holds already, however they were merged into it.
+import { findMerged } from '../landing/message.js';
+import { isAncestor, listCommits } from '../workspace/commits.js';
+import { type GitOptions, git, gitText } from '../workspace/git.js';
+import { mergeTrees } from '../workspace/merge-trees.js';
+import { treeOf } from '../workspace/trees.js';
+import type { BacklogState } from './schedule/state.js';
+import { itemAt } from './schedule/table.js';
+
+/** How many of the other branch's newest commits are compared by their content. */
+const MOST_COMPARED = 500;
+
+/** The ids of the tasks on the backlog's branch whose work is in `commit`. */
+export async function findLanded(repository: GitOptions, state: BacklogState, commit: string): Promise<string[]> {
+  const { base, line, tasks } = state;
+  const entries = line.map((place) => itemAt(tasks, place)).filter(({ merged }) => merged?.commit);
+  const commits = entries.map(({ merged }) => merged?.commit ?? '');
+  if (entries.length === 0 || (await isAncestor(repository, commit, base))) return [];
+  const runs = await findMerged(repository, `${base}..${commit}`);
+  const isNamed = entries.map(({ merged }) => runs.has(merged?.runId ?? ''));
+  const held = isNamed.every(Boolean) ? commits.length : await countHeld(repository, base, commits, commit);
+  return entries.filter((_, at) => at < held || isNamed[at]).map(({ task }) => task.id);
+}
+
+/** How many of the first `commits` are in `other`. A squash merge may have kept nothing of them but their change. */
+async function countHeld(repository: GitOptions, base: string, commits: string[], other: string): Promise<number> {
+  const theirs = (await listCommits(repository, base, other)).slice(-MOST_COMPARED).map(({ commit }) => commit);
+  const last = commits.at(-1) ?? base;
+  if ((await isAncestor(repository, last, other)) || (await addsNothing(repository, base, last, other)))
+    return commits.length;
+  const known = new Set((await patchIds(repository, theirs)).values());
+  const sums = await patchIds(
+    repository,
+    commits.map((commit) => `${commit} ${base}`),
+  );
+  return commits.findLastIndex((commit) => known.has(sums.get(commit) ?? '')) + 1;
+}
+
+/** This also finds a squash to which a reviewer has added something. */
+async function addsNothing(repository: GitOptions, base: string, theirs: string, ours: string): Promise<boolean> {
+  const { tree, conflicts } = await mergeTrees(repository, { base, ours, theirs });
+  return conflicts.length === 0 && tree === (await treeOf(repository, ours));
+}
+
+/** Each of `changes` is a commit, alone or with the one to compare it to. Equal changes get equal ids, whatever lies around them. */
+async function patchIds(repository: GitOptions, changes: string[]): Promise<Map<string, string>> {
+  const diff = ['diff-tree', '--stdin', '-r', '--patch', '--unified=0', '--full-index', '--no-renames'];
+  const patches = await git(diff, { ...repository, input: `${changes.join('\n')}\n` });
+  const lines = (await gitText(['patch-id', '--stable'], { ...repository, input: patches })).matchAll(
+    /^(\w+) (\w+)$/gm,
+  );
+  return new Map([...lines].map(([, id = '', commit = '']) => [commit, id]));
+}
