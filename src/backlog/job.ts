@@ -97,6 +97,8 @@ export function digestOf(result: Result, list: string): RunDigest {
     evidence: describeEvidence(evidence),
     detail:
       verdict === 'PASS' ? '' : (verdict === 'FAIL' && outputs.slice(0, 2).join('\n')) || clip(trigger ?? '', 2000),
+    question: result.question ?? undefined,
+    notes: result.notes,
     agentReport: oneLine(reportOf(result), 400),
     deferred: [...new Set(deferred)].slice(0, 20),
   };

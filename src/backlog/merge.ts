@@ -5,6 +5,7 @@ import type { CheckResult } from '../core/result.js';
 import { keepEnd } from '../core/text.js';
 import { runFolder } from '../journal/folders.js';
 import { readView } from '../journal/read.js';
+import { commitHooks } from '../landing/hooks.js';
 import { type Landed, land, landOnCommit, type WorkCommit } from '../landing/land.js';
 import { findMerged } from '../landing/message.js';
 import { isAncestor } from '../workspace/commits.js';
@@ -47,7 +48,8 @@ async function mergeOnce(
     if (!before.has(work.runId) && !isInBase) fresh.push(work);
   }
   const check = (commit: string): Promise<CheckResult[]> => checkAll(repository, commit, works, host);
-  const stacking = { repository, works: fresh, check };
+  const hooks = commitHooks({ repository, base: state.base, branch, works }, host);
+  const stacking = { repository, works: fresh, check, hooks };
   const landed = state.rebuild
     ? await landOnCommit(headOf(state), stacking)
     : await withCheckoutOf(repository, state, host, (checkout) =>

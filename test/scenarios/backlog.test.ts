@@ -230,3 +230,36 @@ test('corrected settings reach a begun task, and the worktrees leave no dependen
     [true, false],
   ]);
 });
+
+test('a question is answered and merged work is revised, each in its own conversation', {
+  timeout: LIMIT,
+}, async () => {
+  const steps = {
+    1: [bash('echo 1 > one'), { text: 'NOTES: I took digits.\n\nSTATUS: complete' }],
+    2: [{ text: 'Bytes or entries?\n\nSTATUS: blocked' }],
+    3: [bash('sed -i.old "s/\\[ ] Tick/[x] Tick/" TODO.md && rm TODO.md.old'), DONE],
+  };
+  const place = await night('- [ ] Add one\n- [ ] Add two\n- [ ] Tick\n', steps);
+  const first = await place.backlog('run', 'TODO.md', ...FLAGS);
+  expect(first).toMatchObject({
+    exitCode: 3,
+    tasks: [
+      { notes: ['I took digits.'] },
+      { state: 'escalated', question: 'Bytes or entries?' },
+      { state: 'unchanged' },
+    ],
+  });
+
+  steps[2] = [bash('echo entries > two'), DONE];
+  expect((await place.backlog('reply', '2', 'Entries')).tasks[1]).toMatchObject({ state: 'merged', question: null });
+  expect(place.model.requests.at(-1).conversation).toMatch(/Bytes or entries\?.*Entries/s);
+
+  steps[1] = [bash('echo more >> one'), DONE];
+  const revised = await place.backlog('reply', '1', 'Add', 'a', 'word');
+  expect(place.model.requests.at(-1).conversation).toMatch(/I took digits.*Add a word/s);
+  expect(revised.tasks[0]).toMatchObject({ state: 'merged', notes: expect.arrayContaining(['I took digits.']) });
+  expect(place.sh(`git log --format=%s main..${first.branch}; git show ${first.branch}:one`)).toBe(
+    'Add two\nAdd one\n1\nmore\n',
+  );
+  expect(await place.backlog('drop', '3')).toMatchObject({ exitCode: 0, counts: { merged: 2, dropped: 1 } });
+});

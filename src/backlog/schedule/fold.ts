@@ -31,7 +31,7 @@ import { itemAt, tableOf } from './table.js';
 
 type EventOf<Type> = Stamped<Extract<BacklogEvent, { type: Type }>>;
 
-const MOST_NOTES = 12;
+const MOST_NOTES = 50;
 
 export function startState(started: Stamped<BacklogStarted>): BacklogState {
   const { tasks, limits, pinned, coordinator, at, flags } = started;

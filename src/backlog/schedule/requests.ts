@@ -26,7 +26,8 @@ export function findObstacleToReturn(state: BacklogState, id: string, alongside:
   const { task, phase, droppedWith, accepted } = taskOf(state, id);
   if (droppedWith === undefined) return undefined;
   if (phase === 'working') return `task ${id} is being dropped. Try again once its run has ended.`;
-  if (task.isByHand && accepted) return `${id} is your own work. Put it back with \`git cherry-pick ${accepted.commits.join(' ')}\`.`;
+  if (task.isByHand && accepted)
+    return `${id} is your own work. Put it back with \`git cherry-pick ${accepted.commits.join(' ')}\`.`;
   if (droppedWith === id || alongside.includes(droppedWith)) return undefined;
   return `task ${id} was dropped with ${droppedWith}, which it needs. Bring both back with \`chaperone backlog resume --retry ${shellQuote(droppedWith)}\`.`;
 }
