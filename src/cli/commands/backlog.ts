@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { defineDelivery } from '../backlog/deliver.js';
 import { defineRequests } from '../backlog/ask.js';
+import { defineDelivery } from '../backlog/deliver.js';
 import { defineReading } from '../backlog/read.js';
 import { defineRun } from '../backlog/run.js';
 import { defineSteering } from '../backlog/steer.js';
