@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { askBacklog } from '../../src/backlog/ask.js';
 import { coordinate } from '../../src/backlog/coordinate.js';
 import { createBacklog } from '../../src/backlog/create.js';
 import { diffBacklog, mergeBacklog, openPullRequest } from '../../src/index.js';
@@ -10,10 +11,16 @@ import { backlogOf } from './stand-in.js';
 
 async function finished(list: string, files = {}) {
   const { project, env, request, executor } = await backlogOf(list, { jobs: 1, rehearsal: false }, files);
-  const result = await coordinate(await createBacklog(request, env), { env, executor });
+  const folder = await createBacklog(request, env);
+  const result = await coordinate(folder, { env, executor });
   const git = (script: string) => sh(project, script);
   return {
     ...{ project, env, git, result },
+    /** The function that it gives carries the request out. */
+    async ask(wish) {
+      const { reopened } = await askBacklog(folder, wish, { env });
+      return () => coordinate(reopened, { env, executor });
+    },
     here: { cwd: project, env },
     onNight: (script: string) => git(`git switch -q night; ${script}; git switch -q -`),
     standing: () => git('git rev-parse HEAD night; git status --porcelain; git diff HEAD'),
@@ -100,8 +107,8 @@ test('on a branch that has moved, merge checks again, and a setback changes noth
   expect(await mergeBacklog(here)).toMatchObject({ outcome: 'already_merged' });
 });
 
-test("pr pushes the branch with a person's commits, and says how to keep those of others", async () => {
-  const { here, project, env, git, onNight } = await finished('- [ ] one\n- [ ] two');
+test("pr follows a drop, keeps a person's commits, and says how to keep those of others", async () => {
+  const { here, project, env, git, onNight, ask } = await finished('- [ ] one\n- [ ] two');
   const { bare, github, asColleague } = hostOn(project, env);
   const { stdout } = await chaperone(['backlog', 'pr', '--draft'], here);
   expect(stdout).toBe(
@@ -111,12 +118,19 @@ test("pr pushes the branch with a person's commits, and says how to keep those o
 
   asColleague('night', commitFile('theirs'));
   onNight(commitFile('mine'));
+  const carryOut = await ask({ kind: 'drop', tasks: ['2'] });
+  for (const command of [openPullRequest, mergeBacklog])
+    await expect(command(here)).rejects.toThrow('has not reached night');
+  await carryOut();
   const { message } = await openPullRequest(here).catch((error) => error);
   git(/run `(git switch .*?)`/.exec(message)[1]);
   expect(await openPullRequest(here)).toMatchObject({ outcome: 'updated', commit: sh(bare, 'git rev-parse night') });
   expect(github().pulls[0].body).toMatch(
-    /\*\*one\*\* \(\w{12}\)\n {2}- Proven[\s\S]*Other commits\n\n- Add mine.*\n- Add theirs/,
+    /\*\*one\*\* \(\w{12}\)\n {2}- Proven[\s\S]*Other commits\n\n- Add mine.*\n- Add theirs.*\n\n### Left out\n\n- \*\*two\*\*: dropped/,
   );
+  expect(sh(bare, 'git log --format=%s main..night')).toBe('Add theirs\nAdd mine\none');
+  git('git branch -f night main');
+  await expect(openPullRequest(here)).rejects.toThrow(/rewrit/);
 });
 
 test('with no task on the branch there is nothing to deliver, and a run may deliver nothing', async () => {

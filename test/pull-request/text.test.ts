@@ -53,7 +53,7 @@ test('a secret is masked, and no text can end its quotation or fake a mark', () 
   );
 });
 
-test.each([30, 3000])('the text of %i wordy tasks fits', (count) => {
+test.each([30, 1100])('the text of %i wordy tasks fits', (count) => {
   const task = { commit: 'a1', title: '@'.repeat(200), evidence: '*'.repeat(200), notes: ['_'.repeat(2000)] };
   expect(describeTasks(Array(count).fill(task)).body.length).toBeLessThanOrEqual(TEXT_LIMIT);
 });

@@ -3,17 +3,13 @@ import { checkCommit } from '../../checker/check-commit.js';
 import { type CheckHost, type CheckTerms, keyOfTerms } from '../../checker/terms.js';
 import type { Environment } from '../../core/layout.js';
 import type { CheckResult } from '../../core/result.js';
-import { runFolder } from '../../journal/folders.js';
-import { readView } from '../../journal/read.js';
-import { checkTermsFrom } from '../../run/inputs/check-terms.js';
-import { withFlags } from '../../run/inputs/resolved-terms.js';
 import { type GitOptions, gitText } from '../../workspace/git.js';
-import { findRegistries } from '../check-terms.js';
+import { checkTermsFor, findRegistries } from '../check-terms.js';
+import type { Job } from '../executor.js';
 import { withFixed } from '../merge-terms.js';
 import { taskOf } from '../schedule/state.js';
 import type { BacklogFolder } from '../store.js';
-import { isTemporalVariable } from '../temporal/fleet.js';
-import { flagsOf, readBacklogTerms, sourceOf, termsFor } from '../terms.js';
+import { flagsOf, readBacklogTerms, sourceOf } from '../terms.js';
 import type { SettledBranch } from './settled.js';
 
 interface Checked {
@@ -35,23 +31,25 @@ export async function checkWithTasks(checked: Checked, commit: string, host: Che
 async function listTerms({ folder, branch, repository }: Checked, env: Environment): Promise<CheckTerms[]> {
   const { state, commits } = branch;
   const source = sourceOf(state);
-  const { project } = source;
+  const { started } = state;
   const entries = commits.flatMap(({ task }) => (task ? taskOf(state, task.id) : []));
   const tasks = entries.map(({ task }) => task);
-  const files = readBacklogTerms(source, tasks, env);
-  const prefix = await gitText(['rev-parse', '--show-prefix'], { cwd: project });
-  const registries = await findRegistries(repository, env);
-
-  // Of the tasks that share their checks, the last to land knows best which tests failed before the work.
-  const latest = new Map<string, { terms: CheckTerms; runId?: string }>();
+  const coordinator = {
+    started,
+    terms: readBacklogTerms(source, tasks, env),
+    state: folder.state,
+    prefix: await gitText(['rev-parse', '--show-prefix'], { cwd: started.project }),
+    registries: await findRegistries(repository, env),
+  };
+  // Of the tasks that share their settings, the last to land knows best which tests failed before the work.
+  const jobs = new Map<string, Pick<Job, 'runId' | 'flags' | 'checks'>>();
   for (const entry of [undefined, ...entries]) {
     const flags = flagsOf(source, entry?.task);
-    const terms = checkTermsFrom(withFlags(termsFor(files, flags), { project, flags }, env), { project, prefix }, env);
-    latest.set(keyOfTerms(terms), { terms, runId: entry?.merged?.runId });
+    jobs.set(JSON.stringify(flags), { runId: entry?.merged?.runId ?? '', flags, checks: [flags.verify || []].flat() });
   }
-  return [...latest.values()].map(({ terms, runId }) => {
-    const before = runId ? readView(runFolder(folder.state, runId))?.before : undefined;
-    const secretVariables = [...terms.secretVariables, ...Object.keys(env).filter(isTemporalVariable)];
-    return { ...terms, registries, secretVariables, before: before && withFixed(before, state.fixed) };
-  });
+  const all = [...jobs.values()].map((job) => checkTermsFor(job, coordinator, env));
+  return [...new Map(all.map((terms) => [keyOfTerms(terms), terms])).values()].map((terms) => ({
+    ...terms,
+    before: terms.before && withFixed(terms.before, state.fixed),
+  }));
 }

@@ -1,12 +1,11 @@
 // `backlog diff`: the whole branch, or one task.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { BacklogResult, BacklogTask } from '../../core/backlog.js';
+import type { BacklogTask } from '../../core/backlog.js';
 import type { BacklogDiff } from '../../core/delivery.js';
 import { UsageError } from '../../core/errors.js';
 import { resultOf } from '../../core/fold-result.js';
 import type { Environment } from '../../core/layout.js';
-import { oneLine } from '../../core/text.js';
 import { runFolder } from '../../journal/folders.js';
 import { readView } from '../../journal/read.js';
 import { findCommitted } from '../../secrets/committed.js';
@@ -18,6 +17,7 @@ import { type GitOptions, gitText } from '../../workspace/git.js';
 import { listDifferences, writeDiff } from '../../workspace/store/diff.js';
 import { withScratchFolder } from '../../workspace/trees.js';
 import { describeBacklog } from '../query.js';
+import { describeUnknown } from '../schedule/requests.js';
 import type { BacklogState } from '../schedule/state.js';
 import { type BacklogFolder, readBacklog } from '../store.js';
 import { gatherBacklogSecrets } from './secrets.js';
@@ -34,7 +34,8 @@ export async function diffOfBacklog(
 ): Promise<DiffInBytes> {
   const state = readBacklog(folder);
   const result = describeBacklog(state);
-  const task = taskId === undefined ? undefined : findTask(result, taskId);
+  const task = result.tasks.find(({ id }) => id === taskId);
+  if (taskId !== undefined && !task) throw new UsageError(describeUnknown(state, taskId));
   const names = { backlogId: folder.id, task: task?.id ?? null };
   if (task && task.commit === null) return { ...names, ...diffOfLastRun(folder, task) };
 
@@ -45,14 +46,6 @@ export async function diffOfBacklog(
   const shown = await diffBetween(repository, { from, to }, state, env);
   if (result.isRebuilding) shown.warnings.push('A reply, a drop or an update has not reached the branch yet.');
   return { ...names, runId: null, ...shown };
-}
-
-function findTask({ tasks, backlogId }: BacklogResult, id: string): BacklogTask {
-  const task = tasks.find((each) => each.id === id);
-  if (task) return task;
-  throw new UsageError(
-    `backlog ${backlogId} has no task "${oneLine(id)}". \`chaperone backlog report ${backlogId}\` lists its tasks.`,
-  );
 }
 
 function diffOfLastRun(backlog: BacklogFolder, { id, state, runs }: BacklogTask): Shown & { runId: string } {

@@ -4,6 +4,7 @@ import { listCommits } from '../../workspace/commits.js';
 import { type GitOptions, gitText } from '../../workspace/git.js';
 import { mergeTrees } from '../../workspace/merge-trees.js';
 import { treeOf } from '../../workspace/trees.js';
+import { findLanded } from '../landed.js';
 import type { SettledBranch } from './settled.js';
 
 export interface Lacking {
@@ -16,13 +17,15 @@ export interface Lacking {
 /** A commit is found again after a rebase or a squash: by its trailer, by its change, or by the change of the whole branch. */
 export async function findLacking(
   repository: GitOptions,
-  { tip, result }: SettledBranch,
+  { tip, result, state, commits: all }: SettledBranch,
   head: string,
 ): Promise<Lacking> {
   const args = ['rev-list', '--cherry-pick', '--right-only', `${head}...${tip}`, '--'];
   const unlike = new Set((await gitText(args, repository)).split('\n'));
   const [landed, ofRuns] = await Promise.all([findMerged(repository, head), findMerged(repository, `${head}..${tip}`)]);
   for (const [runId, commit] of ofRuns) if (landed.has(runId)) unlike.delete(commit);
+  const held = new Set(await findLanded(repository, state, head));
+  for (const { commit, task } of all) if (task && held.has(task.id)) unlike.delete(commit);
   const lackedBetween = async (from: string, to: string): Promise<string[]> =>
     (await listCommits(repository, from, to)).flatMap(({ commit }) => (unlike.has(commit) ? commit : []));
 

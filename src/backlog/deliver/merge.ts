@@ -14,6 +14,7 @@ import { isAncestor } from '../../workspace/commits.js';
 import type { GitOptions } from '../../workspace/git.js';
 import { scratchCommit } from '../../workspace/merge-trees.js';
 import { treeOf } from '../../workspace/trees.js';
+import { taskOf } from '../schedule/state.js';
 import { type BacklogFolder, readBacklog } from '../store.js';
 import { checkWithTasks } from './checks.js';
 import { findLacking } from './lacking.js';
@@ -46,7 +47,8 @@ async function landInTurn(folder: BacklogFolder, repository: GitOptions, host: C
   }
 
   // The merge queue has checked the tip, unless a person has added to it since.
-  const isTipChecked = source.commits.at(-1)?.task !== undefined;
+  const last = source.commits.at(-1)?.task;
+  const isTipChecked = last !== undefined && taskOf(source.state, last.id).accepted?.isChecked === true;
   let rechecked = false;
   async function check(commit: string): Promise<CheckResult[]> {
     if (commit === tip && isTipChecked) return [];

@@ -81,8 +81,8 @@ function renderBody(
 
   const ofTasks = commits.filter(({ task }) => task);
   const byHand = commits.filter(({ task }) => !task);
-  const included = new Set(ofTasks.map(({ task }) => task));
-  const leftOut = result.tasks.filter((task) => !included.has(task) && WHY_LEFT_OUT[task.state]);
+  const included = new Set<string | null>(commits.map(({ commit }) => commit));
+  const leftOut = result.tasks.filter((task) => !included.has(task.commit) && WHY_LEFT_OUT[task.state]);
   return joinParts([
     `${plural(ofTasks.length, 'task')}, one commit each. Agents did the work, supervised by Chaperone.`,
     section('Tasks', list(ofTasks, describeCommit)),

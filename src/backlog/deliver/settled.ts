@@ -5,7 +5,8 @@ import { findCommit, tipOf } from '../../workspace/branches.js';
 import { listCommits } from '../../workspace/commits.js';
 import type { GitOptions } from '../../workspace/git.js';
 import { describeBacklog } from '../query.js';
-import type { BacklogState } from '../schedule/state.js';
+import { refuseUnsettled } from '../readable-branch.js';
+import { type BacklogState, taskOf } from '../schedule/state.js';
 import { type BacklogFolder, readBacklog } from '../store.js';
 
 export interface BranchCommit {
@@ -28,11 +29,14 @@ export async function readSettledBranch(folder: BacklogFolder, repository: GitOp
   for (;;) {
     const before = await findCommit(repository, ref);
     const state = readBacklog(folder);
+    await refuseUnsettled(state, repository);
     const tip = await tipOf(repository, state.started.branch);
     // A live backlog has moved its branch meanwhile.
     if (tip !== before) continue;
     const result = describeBacklog(state);
-    const tasks = new Map(result.tasks.map((task) => [task.commit, task]));
+    const tasks = new Map(
+      result.tasks.filter(({ id }) => !taskOf(state, id).task.isByHand).map((task) => [task.commit, task]),
+    );
     const commits = await listCommits(repository, result.baseCommit, tip);
     return { state, result, tip, commits: commits.map((each) => ({ ...each, task: tasks.get(each.commit) })) };
   }
