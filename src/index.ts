@@ -86,6 +86,26 @@ export interface NamedBacklog extends Pick<SuperviseOptions, 'cwd' | 'env'> {
   backlog?: string;
 }
 
+/** A backlog that has ended does the work before these resolve. A live one has taken it up, and goes on by itself. */
+export interface RequestOptions extends NamedBacklog {
+  signal?: AbortSignal;
+}
+
+/** Says something to a task's agent, in its own conversation: an answer, a hint, or a change to merged work. */
+export async function replyToTask(task: string, text: string, options: RequestOptions = {}): Promise<BacklogResult> {
+  return (await import('./backlog/ask-library.js')).askAndWait({ kind: 'reply', task, text }, options);
+}
+
+/** Takes tasks off a backlog's branch, with those that need them. */
+export async function dropTasks(tasks: string[], options: RequestOptions = {}): Promise<BacklogResult> {
+  return (await import('./backlog/ask-library.js')).askAndWait({ kind: 'drop', tasks }, options);
+}
+
+/** Moves a backlog's branch onto the newest commit of the branch that it started from, or of `onto`. */
+export async function updateBacklog(options: RequestOptions & { onto?: string } = {}): Promise<BacklogResult> {
+  return (await import('./backlog/ask-library.js')).askAndWait({ kind: 'update', onto: options.onto }, options);
+}
+
 /** The patch of a backlog's branch, or of one task, as `chaperone backlog diff --json` prints it. */
 export async function diffBacklog(options: NamedBacklog & { task?: string } = {}): Promise<BacklogDiff> {
   return (await import('./backlog/deliver/library.js')).diffBacklog(options);

@@ -10,13 +10,13 @@ import { isLive } from './query.js';
 import type { Asked } from './schedule/events.js';
 import type { BacklogState } from './schedule/state.js';
 import { isKnown } from './schedule/step.js';
-import { followUntil, type ReopenedBacklog, reopenBacklog } from './steer.js';
+import { followUntil, type ReopenedBacklog, type Reopening, reopenBacklog } from './steer.js';
 import { type BacklogFolder, readBacklog } from './store.js';
 import { type PlannedRequest, planRequest, type Wish } from './wishes.js';
 
 const RETRY_MS = 100;
 
-export interface AskHost {
+export interface AskHost extends Pick<Reopening, 'keepsFiles'> {
   env: Environment;
   /** Ends the wait for a live backlog. A request that it has taken up is carried out all the same. */
   signal?: AbortSignal;
@@ -27,6 +27,7 @@ export interface AskHost {
 
 export interface Delivered {
   requestId: string;
+  warnings: string[];
   /** Given if the backlog was not live. The request is in its journal, and it needs a coordinator. */
   reopened?: ReopenedBacklog;
 }
@@ -36,12 +37,16 @@ export async function askBacklog(folder: BacklogFolder, wish: Wish, host: AskHos
   const planned = await planRequest(readBacklog(folder), wish, host.env);
   host.onPlanned?.(planned);
   const asked = { requestId: `${Date.now()}-${newRunId()}`, request: planned.request };
-  const { requestId } = asked;
+  const [{ requestId }, { warnings }] = [asked, planned];
   // A coordinator may end, die or begin at any moment.
   for (;;) {
-    if (isLive(readBacklog(folder)) && (await askLive(folder, asked, host))) return { requestId };
+    if (isLive(readBacklog(folder)) && (await askLive(folder, asked, host))) return { requestId, warnings };
     try {
-      return { requestId, reopened: await reopenBacklog(folder, {}, host.env, asked) };
+      return {
+        requestId,
+        warnings,
+        reopened: await reopenBacklog(folder, { keepsFiles: host.keepsFiles }, host.env, asked),
+      };
     } catch (error) {
       if (!(error instanceof BacklogIsLive)) throw error;
       await sleep(RETRY_MS, undefined, { signal: host.signal });

@@ -6,7 +6,7 @@ import { messageOf, UsageError } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
 import { keepAwake } from '../process/keep-awake.js';
 import { claim, ownIdentity } from '../runs/claim.js';
-import { bestEffort } from '../system/best-effort.js';
+import { bestEffort, bestEffortAsync } from '../system/best-effort.js';
 import { openRepository } from '../workspace/branches.js';
 import type { GitOptions } from '../workspace/git.js';
 import { openEffects } from './effects.js';
@@ -15,7 +15,7 @@ import { readInbox, withdrawRequest } from './inbox.js';
 import { appendEvents } from './journal.js';
 import { localExecutor } from './local/executor.js';
 import { findUnrecorded } from './merge.js';
-import { announceEnd } from './notices.js';
+import { announceEnd, announceQuestion } from './notices.js';
 import { writeBacklogReports } from './report/publish.js';
 import { type BacklogResult, resultOfBacklog } from './result.js';
 import type { Stamped } from './schedule/events.js';
@@ -45,7 +45,16 @@ export async function coordinate(folder: OpenedBacklog, host: BacklogHost): Prom
     const repository = await openRepository(started.project, host.env);
     const executor = host.executor ?? (await openExecutor(folder, stored, host.env));
     await removeAbandonedWorktrees(folder.state);
-    const state = await runToEnd({ folder, stored, repository, executor }, host).finally(() => executor.close?.());
+    let announcing = Promise.resolve();
+    const onEvent: BacklogHost['onEvent'] = (event, state) => {
+      if (event.type === 'job_ended')
+        announcing = announcing.then(() => bestEffortAsync(announceQuestion(folder, state, event, host.env)));
+      host.onEvent?.(event, state);
+    };
+    const state = await runToEnd({ folder, stored, repository, executor }, { ...host, onEvent }).finally(() =>
+      executor.close?.(),
+    );
+    await announcing;
     rmSync(folder.stopRequest, { force: true });
     lock.release();
     const ended = resultOfBacklog(state, { now: Date.now(), isAbandoned: false });

@@ -38,6 +38,8 @@ export interface Reopening extends LimitsInput {
   /** Settings for every task from now on, over those of the start. */
   flags?: SettingsInput;
   rehearsal?: boolean;
+  /** Refuses to go on if a settings or policy file has changed. Only a person may accept that. */
+  keepsFiles?: boolean;
 }
 
 export interface ReopenedBacklog extends OpenedBacklog {
@@ -66,6 +68,11 @@ export async function reopenBacklog(
     limits.jobs = settled.given.jobs ?? jobsByDefault({ ...state.started, flags: settled.flags });
     const pinned = hashFiles(terms);
     const changedFiles = listChangedFiles(state.pinned, pinned);
+    if (request.keepsFiles && changedFiles.length > 0) {
+      throw new UsageError(
+        `${changedFiles.join(', ')} changed since the backlog read it. Ask the user to look at that.`,
+      );
+    }
     const repository = await openRepository(state.started.project, env);
     await tipOf(repository, state.started.branch);
     if (asked || state.mayMoveCheckout) await refuseChangedCheckout(state, repository);

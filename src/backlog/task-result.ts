@@ -4,6 +4,7 @@ import { NO_USAGE } from '../core/fold.js';
 import { isResumedNext } from '../core/fold-result.js';
 import type { Usage } from '../core/result.js';
 import { shellQuote } from '../core/text.js';
+import { dropCommand, replyCommand } from './commands.js';
 import { type BacklogState, isMet, placeOf, type TaskState, taskOf } from './schedule/state.js';
 
 export function describeTask(state: BacklogState, entry: TaskState, now: number): BacklogTask {
@@ -39,10 +40,10 @@ function questionOf({ digest, runs }: TaskState): string | null {
 export function nextStepFor({ started: { backlogId } }: BacklogState, entry: TaskState): string {
   const { task, phase, digest, runs, unrevised } = entry;
   const id = shellQuote(task.id);
-  const reply = (text: string): string => `chaperone backlog reply ${id} '${text}' --backlog ${backlogId}`;
+  const reply = (text: string): string => replyCommand(backlogId, task.id, text);
   if (questionOf(entry)) return reply('YOUR ANSWER');
   if (task.isByHand) return reply('Make this change fit the branch');
-  if (phase === 'unchanged') return `chaperone backlog drop ${id} --backlog ${backlogId}`;
+  if (phase === 'unchanged') return dropCommand(backlogId, task.id);
   if (unrevised) return reply('YOUR HINT');
   const resume = `chaperone backlog resume ${backlogId}`;
   const canGoOn =

@@ -2,6 +2,9 @@ import type { ModelRequest } from './model.js';
 import { bash, type Reply } from './replies.js';
 
 export const LIST_NAME = 'TODO.md';
+export const ANSWER = { task: '5', text: 'A comma and a space' };
+
+const QUESTION = 'Should formatList join the items with a comma alone, or with a comma and a space?';
 
 const LIST = `# Parser
 
@@ -47,14 +50,14 @@ const done = (text: string): Reply => ({ text: `${text}\n\nSTATUS: complete` });
 const WORK: Record<string, [files: Record<string, string>, report: string]> = {
   trim: [
     { 'parser.js': parser(TRIM), 'trim.test.js': testOf('trims', 'parser', "parseList('a, b')", "['a', 'b']") },
-    'parseList trims its items.',
+    'parseList trims its items.\n\nNOTES: I took tabs and line breaks for spaces too.',
   ],
   empty: [
     {
       'parser.js': parser(DROP),
       'empty.test.js': testOf('drops empty items', 'parser', "parseList('a,,b')", "['a', 'b']"),
     },
-    'parseList drops empty items.',
+    'parseList drops empty items.\n\nNOTES: none',
   ],
   3: [
     {
@@ -62,7 +65,7 @@ const WORK: Record<string, [files: Record<string, string>, report: string]> = {
         "import { parseList } from './parser.js';\n\nexport const parseNumbers = (text) => parseList(text).map(Number);\n",
       'numbers.test.js': testOf('parses numbers', 'numbers', "parseNumbers('1, 2')", '[1, 2]'),
     },
-    'parseNumbers is new, in numbers.js.',
+    'parseNumbers is new, in numbers.js.\n\nNOTES: none',
   ],
   4: [
     { 'quotes.test.js': testOf('keeps a quoted comma', 'parser', `parseList('"a,b"')`, "['a,b']") },
@@ -73,11 +76,12 @@ const WORK: Record<string, [files: Record<string, string>, report: string]> = {
       'format.js': "export const formatList = (items) => items.join(', ');\n",
       'format.test.js': testOf('formats', 'format', "formatList(['a', 'b'])", "'a, b'"),
     },
-    'formatList is new, in format.js.',
+    'formatList is new, in format.js.\n\nNOTES: none',
   ],
 };
 
-/** Two agents change the same line, and the later one resolves the conflict. One calls its work done, and it is not. */
+/** Two agents change the same line, and the later one resolves the conflict. One calls its work done, and it is not.
+ * One asks a question first. */
 export function backlogStory(): (request: ModelRequest) => Reply {
   const begun = new Set<string>();
   return ({ conversation, news }) => {
@@ -85,6 +89,7 @@ export function backlogStory(): (request: ModelRequest) => Reply {
     const [files, report] = WORK[id] ?? [{}, ''];
     if (news.includes('These files conflict'))
       return { text: 'Both changes belong here.', ...write({ 'parser.js': parser(TRIM + DROP) }) };
+    if (id === ANSWER.task && !conversation.includes(ANSWER.text)) return { text: `${QUESTION}\n\nSTATUS: blocked` };
     if (begun.has(id)) return done(report);
     begun.add(id);
     return write(files);

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Environment } from '../core/layout.js';
 import type { SettingsInput } from '../core/settings.js';
 import { git } from '../workspace/git.js';
-import { backlogStory, FILES, LIST_NAME } from './backlog-story.js';
+import { ANSWER, backlogStory, FILES, LIST_NAME } from './backlog-story.js';
 import { stageProject } from './demo.js';
 import { CHECK } from './story.js';
 
@@ -11,6 +11,8 @@ const JOBS = 3;
 interface BacklogDemo {
   request: { project: string; list: { name: string; bytes: Uint8Array }; jobs: number; flags: SettingsInput };
   env: Environment;
+  /** The reply to the question that one task asks. */
+  answer: { task: string; text: string };
   /** What to type to look at the outcome. */
   lookAround: string;
   close(): void;
@@ -48,6 +50,7 @@ export async function stageBacklogDemo(
   return {
     request: { project, list: { name: LIST_NAME, bytes: Buffer.from(list) }, jobs: JOBS, flags },
     lookAround: `cd ${project} && export CHAPERONE_HOME=${join(env.HOME ?? '', '.local/state/chaperone')}`,
+    answer: ANSWER,
     env,
     close,
   };

@@ -5,51 +5,18 @@ import { coordinateDetached } from '../backlog/detach.js';
 import { LIMITS } from '../backlog/limits.js';
 import { type ListFile, readListFile } from '../backlog/lists/file.js';
 import { readList } from '../backlog/lists/read.js';
-import { findBacklog, readBacklogResult } from '../backlog/query.js';
-import { describeCounts, groupsOf } from '../backlog/report/phrases.js';
+import { readBacklogResult } from '../backlog/query.js';
 import { stopBacklog, waitForBacklog } from '../backlog/steer.js';
-import { type BacklogFolder, readBacklog } from '../backlog/store.js';
-import { stateFolder } from '../config/folders.js';
+import { readBacklog } from '../backlog/store.js';
 import { describeSetting } from '../config/setting.js';
-import { type BacklogResult, TASK_STATES } from '../core/backlog.js';
 import { SECOND } from '../core/duration.js';
 import { UsageError } from '../core/errors.js';
-import { clip, keepEnd, oneLine } from '../core/text.js';
+import { backlogId, backlogSchema, digestOf, findOwn } from './backlog-digest.js';
 import { headOf } from './originals.js';
 import { refuseReplaced } from './start.js';
-import type { ServerTerms } from './terms.js';
 import { ACTS, DEFAULT_WAIT_SECONDS, defineTool, READS, type Tool, text } from './tool.js';
 
-/** The caller's context is small. */
-const TASKS_SHOWN = 40;
 const MOST_JOBS = 16;
-
-const backlogId = text
-  .optional()
-  .describe("The backlog's id, or a unique start of it. By default this project's latest.");
-
-const backlogSchema = z.object({
-  backlogId: z.string(),
-  state: z.string().describe('running, finished, paused, stopped, out_of_budget or lost.'),
-  summary: z.string(),
-  output: z.string().optional().describe('What the setup, an install or a check printed, if that paused the backlog.'),
-  branch: z.string(),
-  costUsd: z.number().nullable(),
-  warnings: z.array(z.string()),
-  nextStep: z.string().nullable().describe('A command for the user.'),
-  tasks: z
-    .array(
-      z.object({
-        id: z.string(),
-        title: z.string(),
-        state: z.enum(TASK_STATES),
-        summary: z.string(),
-        runId: z.string().nullable().describe('Its latest run, for get_run and answer_run.'),
-        commit: z.string().nullable(),
-      }),
-    )
-    .describe(`At most ${TASKS_SHOWN}, those that need attention first.`),
-});
 
 export const BACKLOG_TOOLS: Record<string, Tool> = {
   start_backlog: defineTool({
@@ -117,35 +84,4 @@ async function listOf(list: string | undefined, file: string | undefined, projec
   if (list !== undefined && file === undefined) return { name: 'list', bytes: Buffer.from(list) };
   if (file !== undefined && list === undefined) return readListFile(file, project);
   throw new UsageError('give either list or file');
-}
-
-function findOwn({ request, env }: ServerTerms, name: string | undefined): BacklogFolder {
-  const folder = findBacklog(stateFolder(env), name, request.project);
-  if (readBacklog(folder).started.project === request.project) return folder;
-  throw new UsageError(`this project has no backlog${name === undefined ? '' : ` named "${oneLine(name)}"`}`);
-}
-
-function digestOf(result: BacklogResult): z.infer<typeof backlogSchema> {
-  const { backlogId, state, branch, usage, holdUp, fault, warnings, nextStep } = result;
-  const shown = groupsOf(result)
-    .flatMap(({ tasks }) => tasks)
-    .slice(0, TASKS_SHOWN);
-  return {
-    backlogId,
-    state,
-    branch,
-    nextStep,
-    summary: `${describeCounts(result)}.${holdUp === null ? '' : ` ${holdUp}`}`,
-    ...(fault?.output && { output: keepEnd(fault.output, 1500) }),
-    costUsd: usage.costUsd,
-    warnings: warnings.slice(0, 5),
-    tasks: shown.map(({ id, title, state, summary, runs, commit }) => ({
-      id,
-      title,
-      state,
-      summary: clip(summary, 200),
-      runId: runs.at(-1) ?? null,
-      commit,
-    })),
-  };
 }

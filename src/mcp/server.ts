@@ -3,6 +3,7 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { readManifest } from '../config/package.js';
 import { refuseInsideRun } from '../landing/only-a-person.js';
 import { AFTER_VERDICT_TOOLS, MERGE_TOOLS } from './after-verdict.js';
+import { BACKLOG_REVIEW_TOOLS } from './backlog-review.js';
 import { BACKLOG_TOOLS } from './backlogs.js';
 import type { ServerTerms } from './terms.js';
 import { TOOLS } from './tools.js';
@@ -18,7 +19,13 @@ const NO_DIALECT = { $schema: undefined };
 /** `left` aborts when the client has gone. What a tool throws, the SDK turns into an error result for the caller. */
 export function createServer(terms: ServerTerms, left: AbortSignal = new AbortController().signal): McpServer {
   const server = new McpServer({ name: 'chaperone', version: readManifest().version }, { instructions: INSTRUCTIONS });
-  const tools = { ...TOOLS, ...AFTER_VERDICT_TOOLS, ...BACKLOG_TOOLS, ...(terms.allowMerge && MERGE_TOOLS) };
+  const tools = {
+    ...TOOLS,
+    ...AFTER_VERDICT_TOOLS,
+    ...BACKLOG_TOOLS,
+    ...BACKLOG_REVIEW_TOOLS,
+    ...(terms.allowMerge && MERGE_TOOLS),
+  };
   for (const [name, { call, inputSchema, outputSchema, ...about }] of Object.entries(tools)) {
     const description = {
       ...about,

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { SaxesParser } from 'saxes';
 import { expect, test } from 'vitest';
 import { listBacklogs, readBacklogResult } from '../../src/backlog/query.js';
+import { renderBacklogHtml } from '../../src/backlog/report/html.js';
 import { renderBacklogJunit } from '../../src/backlog/report/junit.js';
 import { renderLive } from '../../src/backlog/report/live.js';
 import { renderBacklogMarkdown } from '../../src/backlog/report/markdown.js';
@@ -69,6 +70,28 @@ test('JUnit has a case for each task, and only merged ones are green', () => {
     'error',
     'skipped',
   ]);
+});
+
+test('every format has the question and the notes, as text, and opens with the command that answers', () => {
+  const backlog = drive([task('sure'), task('idle'), task('unsure'), task('later', ['idle'])], { jobs: 4 });
+  const saying = (reason, words) => ({ ...ended(reason), digest: { ...ended(reason).digest, ...words } });
+  backlog.end('sure', saying('verified', { notes: [`Tabs count too\n${HOSTILE}`] }));
+  backlog.land();
+  backlog.end('idle', ended('no_changes'));
+  backlog.end('unsure', saying('needs_answer', { question: `Bytes or entries\n${HOSTILE}` }));
+  expect(backlog.states()).toEqual(['merged', 'unchanged', 'escalated', 'running']);
+  const [text, markdown, html, junit] = [
+    renderBacklogText,
+    renderBacklogMarkdown,
+    renderBacklogHtml,
+    renderBacklogJunit,
+  ].map((render) => render(backlog.result()));
+  for (const report of [text, markdown, html])
+    expect(report).toMatch(/backlog drop idle.*Bytes or entries.*backlog reply unsure.*Tabs count too/s);
+  expect(junit).toMatch(/Tabs count too.*Bytes or entries/s);
+  for (const report of [markdown, html, junit]) expect(report).not.toMatch(/(?<!\\)<img/);
+  expect(text).not.toContain('\x1b');
+  expect(text).not.toMatch(/^\s*::/m);
 });
 
 test('the live rows fit the screen, and keep the tasks that run', () => {

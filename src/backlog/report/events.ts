@@ -64,6 +64,8 @@ function describeStart({ started, tasks, limits }: BacklogState): string {
 
 function describeEnding({ task, ending, next }: EventOf<'job_ended'>): string {
   if (ending.kind === 'lost') return `${task} ${NEXT[next === 'merge' ? 'continue' : next]}: ${ending.why}`;
+  if (next === 'escalated' && ending.digest.question) return `${task} asks: ${ending.digest.question}`;
+  if (next === 'unchanged') return `${task} changed nothing, and the checks pass`;
   return next === 'merge'
     ? `${task} passed: ${ending.digest.evidence}`
     : `${task} ${NEXT[next]}: ${ending.digest.summary}`;

@@ -6,7 +6,16 @@ import { readBundle, renderPage } from '../../report/html/page.js';
 import { renderFacts, renderTag, TEXT_LIMIT, type Tone } from '../../report/html/parts.js';
 import { type Markup, markup } from '../../report/markup.js';
 import { formatCost } from '../../report/phrases.js';
-import { describeCounts, groupsOf, headlineOf, listActions, listFigures, MARKS, outcomeOf } from './phrases.js';
+import {
+  describeCounts,
+  groupsOf,
+  headlineOf,
+  listActions,
+  listFigures,
+  listWords,
+  MARKS,
+  outcomeOf,
+} from './phrases.js';
 
 /** What the board adds to the view. */
 interface Liveness {
@@ -38,7 +47,7 @@ export function renderBacklogCard(result: BacklogResult, live: Liveness = {}): M
   const { backlogId, list, state, holdUp, fault, nextStep, warnings, tasks } = result;
   const ordered = [
     ...groupsOf(result).flatMap((group) => group.tasks),
-    ...tasks.filter(({ state }) => state === 'done'),
+    ...tasks.filter(({ state, commit }) => state === 'done' && commit === null),
   ];
   const shown = ordered.slice(0, live.taskLimit);
   const states = new Map(tasks.map(({ id, state }) => [id, state]));
@@ -83,21 +92,22 @@ function renderTask(
     return markup` <a class="tag ${TONES[itsState]}" href="#task-${backlogId}-${need}" title="${itsState}">${MARKS[itsState]} ${need}</a>`;
   });
   // What a waiting task needs is shown already.
-  const isMet = (need: string): boolean => states.get(need) === 'merged' || states.get(need) === 'done';
+  const isMet = (need: string): boolean => ['merged', 'done', 'unchanged'].includes(states.get(need) ?? '');
   const outcome = (state !== 'waiting' || task.needs.every(isMet)) && outcomeOf(task);
   const effort = [
     runs.length > 1 && plural(runs.length, 'run'),
     durationMs > 0 && formatDuration(durationMs),
     formatCost(costUsd),
   ];
-  const actions = listActions(task).map(([label, command]): [string, Markup] => [
+  const actions = listActions(task, backlogId).map(([label, command]): [string, Markup] => [
     label,
     markup`<code>${command}</code>`,
   ]);
+  const words = listWords(task).map(([label, text]): [string, string] => [label, clip(text, TEXT_LIMIT)]);
   const more =
-    (detail || actions.length > 0) &&
-    markup`<details class="below"${!live.link && markup` open`}><summary>Details</summary>
-${detail && markup`<pre class="block">${clip(detail, TEXT_LIMIT)}</pre>`}${renderFacts('facts', actions)}</details>`;
+    (detail || words.length + actions.length > 0) &&
+    markup`<details class="below"${(!live.link || task.question !== null) && markup` open`}><summary>Details</summary>
+${detail && markup`<pre class="block">${clip(detail, TEXT_LIMIT)}</pre>`}${renderFacts('facts', [...words, ...actions])}</details>`;
   return markup`<li id="task-${backlogId}-${id}" class="item">${pending.length > 0 ? renderTag('warn', 'needs you') : renderTag(TONES[state], state)}
 <div><code class="id">${id}</code> ${link ? markup`<a class="name" href="${link}">${title}</a>` : markup`<span class="name">${title}</span>`}
 <p class="meta">${needs.length > 0 && markup`<span>needs${needs}</span>`}${outcome && markup`<span>${outcome}</span>`}</p></div>

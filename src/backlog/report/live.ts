@@ -8,7 +8,16 @@ import { COLORS } from './text.js';
 
 const BAR_WIDTH = 20;
 /** Which rows are kept where the screen has no room for all. */
-const WORTH: BacklogTaskState[] = ['running', 'escalated', 'failed', 'waiting', 'blocked', 'merged'];
+const WORTH: BacklogTaskState[] = [
+  'running',
+  'escalated',
+  'unchanged',
+  'failed',
+  'waiting',
+  'blocked',
+  'merged',
+  'dropped',
+];
 
 interface Screen {
   columns: number;
@@ -35,7 +44,7 @@ export function renderLive(result: BacklogResult, { columns, rows, color }: Scre
     const name = `${cell(task.id, idWidth)}  ${cell(task.title, titleWidth)}`;
     const paint = colors[COLORS[task.pending.length > 0 ? 'escalated' : task.state]];
     const room = Math.max(8, columns - columnsOf(name) - figures.length - 6);
-    return `${paint(MARKS[task.state])} ${name} ${colors.dim(figures)}  ${paint(inertLine(outcomeOf(task), room))}`;
+    return `${paint(MARKS[task.state])} ${name} ${colors.dim(figures)}  ${paint(inertLine(task.question ?? outcomeOf(task), room))}`;
   }
 
   const settled = open.length - result.counts.waiting - result.counts.running;

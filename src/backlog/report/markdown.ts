@@ -1,12 +1,13 @@
 import type { BacklogResult, BacklogTask } from '../../core/backlog.js';
 import { lastLines } from '../../core/text.js';
-import { block, code, prose } from '../../report/markdown-text.js';
+import { block, code, prose, proseWithin } from '../../report/markdown-text.js';
 import { listSome } from '../../report/phrases.js';
-import { groupsOf, headlineOf, listActions, listFigures, outcomeOf } from './phrases.js';
+import { groupsOf, headlineOf, listActions, listFigures, listNextSteps, listWords, outcomeOf } from './phrases.js';
 
 // These keep the page under the 1 MiB that GitHub takes as a step summary.
 const TASK_LIMIT = 100;
 const DETAILED_LIMIT = 20;
+const WORDS_LIMIT = { detailed: 8000, brief: 600 };
 
 /** GitHub-flavoured Markdown, in which untrusted text can make no link, image or markup. */
 export function renderBacklogMarkdown(result: BacklogResult): string {
@@ -18,13 +19,13 @@ export function renderBacklogMarkdown(result: BacklogResult): string {
     [
       ...listFigures(result).map(([label, value]) => `- **${label}:** ${prose(value)}`),
       `- **Backlog:** ${code(result.backlogId)}`,
-      ...(result.nextStep === null ? [] : [`- **Next:** ${code(result.nextStep)}`]),
+      ...listNextSteps(result).map(([label, command]) => `- **${label}:** ${code(command)}`),
     ].join('\n'),
     ...groupsOf(result).flatMap(({ title, tasks }) => {
       const detailed = new Set(tasks.slice(0, DETAILED_LIMIT));
       return [
         `### ${title}`,
-        listSome(tasks, TASK_LIMIT, (task) => describe(task, detailed.has(task)))
+        listSome(tasks, TASK_LIMIT, (task) => describe(task, result.backlogId, detailed.has(task)))
           .map((item) => `- ${item}`)
           .join('\n'),
       ];
@@ -33,11 +34,18 @@ export function renderBacklogMarkdown(result: BacklogResult): string {
   return `${parts.filter(Boolean).join('\n\n')}\n`;
 }
 
-function describe(task: BacklogTask, isDetailed: boolean): string {
+function describe(task: BacklogTask, backlogId: string, isDetailed: boolean): string {
   const more = [
-    ...listActions(task).map(([label, command]) => `- ${label}: ${code(command)}`),
+    ...listActions(task, backlogId).map(([label, command]) => `- ${label}: ${code(command)}`),
     block(lastLines(task.detail, 20)),
   ];
-  const lines = [`${code(task.id)} ${prose(task.title)} — ${prose(outcomeOf(task))}`, ...(isDetailed ? more : [])];
+  const words = listWords(task).slice(0, isDetailed ? 10 : 2);
+  const room = (isDetailed ? WORDS_LIMIT.detailed : WORDS_LIMIT.brief) / words.length;
+  const said = words.map(([label, text]) => `- ${label}: ${proseWithin(text, room)}`);
+  const lines = [
+    `${code(task.id)} ${prose(task.title)} — ${prose(outcomeOf(task))}`,
+    ...said,
+    ...(isDetailed ? more : []),
+  ];
   return lines.filter(Boolean).join('\n').replaceAll('\n', '\n  ');
 }

@@ -2,6 +2,7 @@
 import { type BacklogResult, type BacklogTask, type BacklogTaskState, TASK_STATES } from '../../core/backlog.js';
 import { formatDuration } from '../../core/duration.js';
 import { describeCost } from '../../report/phrases.js';
+import { dropCommand, replyCommand } from '../commands.js';
 
 const STANDINGS: Record<BacklogResult['state'], string> = {
   running: 'RUNNING',
@@ -26,12 +27,14 @@ export const MARKS: Record<BacklogTaskState, string> = {
 
 /** What needs a person comes first. */
 const GROUPS: [title: string, states: BacklogTaskState[]][] = [
-  ['Waiting for you', ['escalated']],
+  ['Waiting for you', ['escalated', 'unchanged']],
   ['Failed', ['failed']],
   ['Blocked', ['blocked']],
   ['Under way', ['running']],
   ['Merged', ['merged']],
+  ['Merged on an earlier night', ['done']],
   ['Not started', ['waiting']],
+  ['Dropped', ['dropped']],
 ];
 
 /** `3 of 5 merged, 1 failed, 1 blocked` */
@@ -48,9 +51,10 @@ export function headlineOf(result: BacklogResult): string {
 
 export function groupsOf({ tasks }: BacklogResult): { title: string; tasks: BacklogTask[] }[] {
   const shownAs = ({ state, pending }: BacklogTask): BacklogTaskState => (pending.length > 0 ? 'escalated' : state);
+  const worthShowing = tasks.filter(({ state, commit }) => state !== 'done' || commit !== null);
   return GROUPS.map(([title, states]) => ({
     title,
-    tasks: tasks.filter((task) => states.includes(shownAs(task))),
+    tasks: worthShowing.filter((task) => states.includes(shownAs(task))),
   })).filter((group) => group.tasks.length > 0);
 }
 
@@ -69,27 +73,63 @@ export function listFigures({
 }
 
 /** What became of a task, with its commit if it has one. */
-export function outcomeOf({ state, commit, summary }: BacklogTask): string {
+export function outcomeOf({ state, commit, summary, evidence }: BacklogTask): string {
+  if (state === 'done' && commit !== null) return `${commit.slice(0, 8)} · ${evidence ?? summary}`;
   if (state !== 'merged') return summary;
   return `${commit?.slice(0, 8) ?? 'the branch held this change already'} · ${summary}`;
 }
 
-/** What a person can or must do about a task. */
-export function listActions({
-  state,
-  pending,
-  deferred,
-  nextStep,
-  runs,
-}: BacklogTask): [label: string, command: string][] {
-  const isGivenUp = state === 'failed' || state === 'escalated';
+/** What the task's agent asks, and then what it assumed or left out. */
+export function listWords({ question, notes }: BacklogTask): [label: string, text: string][] {
   return [
-    ...pending.flatMap(({ runId, callId, call }): [string, string][] => [
+    ...(question === null ? [] : [['Asks', question] as [string, string]]),
+    ...notes.filter((note) => note !== question).map((note): [string, string] => ['Note', note]),
+  ];
+}
+
+type Action = [label: string, command: string];
+
+/** What a person can or must do about a task. */
+export function listActions(task: BacklogTask, backlogId: string): Action[] {
+  return [
+    ...task.pending.flatMap(({ runId, callId, call }): Action[] => [
       ['Held', call],
       ['Answer', `chaperone approve ${runId} --call ${callId}`],
     ]),
-    ...deferred.map((call): [string, string] => ['Left for you', call]),
-    ...(isGivenUp ? runs.slice(-1) : []).map((runId): [string, string] => ['More', `chaperone report ${runId}`]),
-    ...(nextStep === null ? [] : [['Next', nextStep] as [string, string]]),
+    ...task.deferred.map((call): Action => ['Left for you', call]),
+    ...listChoices(task, backlogId),
   ];
+}
+
+function listChoices({ id, state, question, nextStep, runs }: BacklogTask, backlogId: string): Action[] {
+  if (nextStep === null) return [];
+  const drop = dropCommand(backlogId, id);
+  const reply = replyCommand(backlogId, id, 'YOUR HINT');
+  if (question !== null)
+    return [
+      ['Answer', nextStep],
+      ['Or drop', drop],
+    ];
+  if (state === 'unchanged')
+    return [
+      ['If that is right', drop],
+      ['If not', reply],
+    ];
+  return [
+    ...runs.slice(-1).map((runId): Action => ['More', `chaperone report ${runId}`]),
+    ['Next', nextStep],
+    ...(nextStep.startsWith('chaperone backlog reply ') ? [] : [['Or help', reply] as Action]),
+    ['Or drop', drop],
+  ];
+}
+
+/** Where the backlog as a whole goes from here. */
+export function listNextSteps({ backlogId, state, nextStep, tasks }: BacklogResult): Action[] {
+  if (nextStep === null) return [];
+  const hasWork = state === 'finished' && tasks.some(({ commit }) => commit !== null);
+  const handOver: Action[] = [
+    ['Then', `chaperone backlog pr --backlog ${backlogId}`],
+    ['Or', `chaperone backlog merge --backlog ${backlogId}`],
+  ];
+  return [['Next', nextStep], ...(hasWork ? handOver : [])];
 }

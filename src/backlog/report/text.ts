@@ -6,10 +6,21 @@ import { listSome } from '../../report/phrases.js';
 import { padToWidth, widthOf } from '../../report/width.js';
 import { startOrder } from '../lists/order.js';
 import type { List } from '../lists/read.js';
-import { groupsOf, headlineOf, listActions, listFigures, MARKS, outcomeOf } from './phrases.js';
+import {
+  groupsOf,
+  headlineOf,
+  listActions,
+  listFigures,
+  listNextSteps,
+  listWords,
+  MARKS,
+  outcomeOf,
+} from './phrases.js';
 
 const DETAIL_LINES = 6;
 const FAULT_LINES = 20;
+/** `backlog report` shows all that an agent has said. */
+const BRIEF = { words: 3, lines: 8 };
 
 export const COLORS = {
   merged: 'green',
@@ -42,12 +53,29 @@ export function renderBacklogText(
     return end === '' ? [] : end.split('\n').map((line) => colors.dim(`│ ${line.slice(0, 200)}`));
   }
 
+  function describeWords(task: BacklogTask): string[] {
+    const most = Number.isFinite(limit) ? BRIEF : { words: limit, lines: limit };
+    const words = listWords(task);
+    const shown = words.slice(0, most.words).flatMap(([label, text]) => {
+      const lines = inert(text)
+        .split('\n')
+        .filter((line) => line.trim() !== '');
+      // The bar keeps a line of the agent's from passing for one of the report's.
+      const [first = '', ...rest] = listSome(lines, most.lines, (line) => inertLine(line, 2000));
+      return [`${colors.dim(`${label}:`)} ${first}`, ...rest.map((line) => `${colors.dim('    │')} ${line}`)];
+    });
+    return words.length > most.words ? [...shown, colors.dim('More notes are in `chaperone backlog report`.')] : shown;
+  }
+
   function describe(task: BacklogTask): string {
     return [
       `${colors[COLORS[task.state]](MARKS[task.state])} ${colors.bold(inertLine(task.id))}  ${inertLine(task.title, 100)}`,
       inertLine(outcomeOf(task), 500),
       ...(task.deferred.includes(task.detail) ? [] : quote(task.detail, DETAIL_LINES)),
-      ...listActions(task).map(([label, command]) => `${colors.dim(`${label}:`)} ${inertLine(command, 500)}`),
+      ...describeWords(task),
+      ...listActions(task, result.backlogId).map(
+        ([label, command]) => `${colors.dim(`${label}:`)} ${inertLine(command, 500)}`,
+      ),
     ].join('\n    ');
   }
 
@@ -62,7 +90,7 @@ export function renderBacklogText(
       ...listSome(tasks, limit, describe).map((text) => `  ${text}`),
     ]),
     result.warnings.map((warning) => colors.yellow(`Warning: ${inertLine(warning, 1000)}`)),
-    [...listFigures(result).map(fact), ...(result.nextStep === null ? [] : [fact(['Next', result.nextStep])])],
+    [...listFigures(result), ...listNextSteps(result)].map(fact),
   ];
   return parts.flatMap((lines) => lines.join('\n') || []).join('\n\n');
 }

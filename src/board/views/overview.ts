@@ -92,7 +92,7 @@ function needsPerson({ overview: { status }, standing, resumedBy, backlogId }: L
 function isStuck(backlog: BacklogResult): boolean {
   const { state, counts } = backlog;
   const isHeldUp = state === 'paused' || state === 'lost' || state === 'out_of_budget';
-  return (isHeldUp || counts.failed + counts.escalated > 0) && isRecent(backlog);
+  return (isHeldUp || counts.failed + counts.escalated + counts.unchanged > 0) && isRecent(backlog);
 }
 
 function renderList(id: string, heading: string, rows: Markup[]): Markup | false {

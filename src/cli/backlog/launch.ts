@@ -18,7 +18,7 @@ const say = (line: string): void => void process.stderr.write(`${line}\n`);
 /** Has a new or reopened backlog coordinated in the way that the flags ask, and prints what comes of it. */
 export async function launchBacklog(
   folder: OpenedBacklog,
-  { detach, json }: { detach?: boolean; json?: boolean },
+  { detach, json, isSilent }: { detach?: boolean; json?: boolean; isSilent?: boolean },
   env: Environment = process.env,
 ): Promise<BacklogResult | undefined> {
   const stored = readBacklog(folder);
@@ -37,7 +37,7 @@ export async function launchBacklog(
     progress.close,
   );
   for (const line of publishBacklogToGithub(result, reports ?? folder.dir, env)) say(line);
-  printBacklog(result, json);
+  if (!isSilent) printBacklog(result, json);
   warnOfChangedFiles(folder, result, env);
   process.exitCode = exitCodeOf(result);
   return result;

@@ -1,6 +1,7 @@
 import { Argument, type Command } from 'commander';
 import { stageDemo } from '../../demo/demo.js';
 import { launch } from '../launch.js';
+import { printJson } from '../shared.js';
 
 interface Options {
   claude?: string;
@@ -30,14 +31,23 @@ async function showRun({ claude, json }: Options): Promise<void> {
 }
 
 async function showBacklog({ claude, json }: Options): Promise<void> {
-  const [{ stageBacklogDemo }, { createBacklog }, { launchBacklog }] = await Promise.all([
+  const [{ stageBacklogDemo }, { createBacklog }, { launchBacklog }, { askBacklog }] = await Promise.all([
     import('../../demo/backlog.js'),
     import('../../backlog/create.js'),
     import('../backlog/launch.js'),
+    import('../../backlog/ask.js'),
   ]);
   const demo = await stageBacklogDemo(claude, process.env, say);
   try {
-    const result = await launchBacklog(await createBacklog(demo.request, demo.env), { json }, demo.env);
+    const { env, answer } = demo;
+    const folder = await createBacklog(demo.request, env);
+    // With --json, only the last result is printed, so that the output is one value.
+    let result = await launchBacklog(folder, { isSilent: json }, env);
+    if (result?.counts.escalated === 1 && result.state === 'finished') {
+      say(`\n$ chaperone backlog reply ${answer.task} "${answer.text}"`);
+      const { reopened } = await askBacklog(folder, { kind: 'reply', ...answer }, { env });
+      result = reopened && (await launchBacklog(reopened, { json }, env));
+    } else if (json) printJson(result);
     // The one failure is part of the story.
     if (result?.counts.merged === 4 && result.counts.failed === 1) process.exitCode = 0;
     say(`\nTo look around: ${demo.lookAround}`);
