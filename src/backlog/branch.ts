@@ -2,6 +2,7 @@
 import { rmSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { HookCannotRun } from '../checker/hooks/cannot-run.js';
 import type { CheckHost } from '../checker/terms.js';
 import { stateFolder } from '../config/folders.js';
 import { SECOND } from '../core/duration.js';
@@ -35,7 +36,7 @@ export async function withTries<Value>(
     try {
       return await work();
     } catch (error) {
-      if (tried === TRIES || signal?.aborted) throw error;
+      if (tried === TRIES || signal?.aborted || error instanceof HookCannotRun) throw error;
       await sleep(tried * SECOND, undefined, { signal });
       for (const ref of [`refs/heads/${branch}`, KEPT]) await bestEffortAsync(removeStaleLock(repository, ref));
     }

@@ -3,6 +3,7 @@ import { furnishFor, withChecker } from '../checker/outside-run.js';
 import type { CheckHost } from '../checker/terms.js';
 import type { WorkingCopy } from '../copies/record.js';
 import { UsageError } from '../core/errors.js';
+import { isRefusalOfHook } from '../core/hook-refusal.js';
 import { PLAN_FILE } from '../core/layout.js';
 import type { CheckResult } from '../core/result.js';
 import { keepEnd } from '../core/text.js';
@@ -145,6 +146,14 @@ function noteOf(conflicts: string[], { failures = [], others = [] }: HandBack): 
   const moved =
     'Chaperone has put this folder on the commit that your work is to follow, and laid your changes over it, uncommitted. Read a file again before you edit it.';
   if (conflicts.length + failures.length === 0) return moved;
+  if (conflicts.length === 0 && failures.every(isRefusalOfHook)) {
+    const refusals = failures.map(({ command, outputTail }) => `The ${command} says:\n${keepEnd(outputTail, 4000)}`);
+    return paragraphs(
+      `A hook of the project refuses to commit your work. ${moved}`,
+      ...refusals,
+      'Mend what it names.',
+    );
+  }
   return paragraphs(
     `Your work could not be merged. ${moved}`,
     others.length > 0 &&

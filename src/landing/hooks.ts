@@ -1,6 +1,6 @@
 // Puts each new commit to the project's own hooks.
 
-import { findHooks, HOOK_NAMES, type Hooks } from '../checker/hooks/find.js';
+import { findHooks, type Hooks } from '../checker/hooks/find.js';
 import type { Refusal } from '../checker/hooks/run.js';
 import type { CheckHost, CheckTerms } from '../checker/terms.js';
 import type { CheckResult } from '../core/result.js';
@@ -44,11 +44,6 @@ export function commitHooks({ repository, base, branch, works }: Hooking, host: 
     if ('failure' in left) return { failure: withAdvice(left, draft.message) };
     return { ...left, message: withOwnTrailers(left.message, draft.message) };
   };
-}
-
-/** Whether a failure is a hook's, and not a check's. */
-export function isRefusalOfHook({ command }: CheckResult): boolean {
-  return HOOK_NAMES.some((name) => command === `${name} hook`);
 }
 
 function withAdvice({ refusedBy, failure }: Refusal, message: string): CheckResult {

@@ -1,8 +1,8 @@
+import { isRefusalOfHook } from '../core/hook-refusal.js';
 import type { CheckResult } from '../core/result.js';
 import { lastLines } from '../core/text.js';
 import { inertLine } from '../report/inert.js';
 import { describeCheck, listSome } from '../report/phrases.js';
-import { isRefusalOfHook } from './hooks.js';
 import type { Merge } from './merge.js';
 
 /** What came of a merge, in lines that a terminal obeys nothing of. */

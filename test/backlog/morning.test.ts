@@ -9,9 +9,10 @@ import { readBacklogResult } from '../../src/backlog/query.js';
 import { exitCodeOf } from '../../src/backlog/result.js';
 import { reopenBacklog } from '../../src/backlog/steer.js';
 import type { Wish } from '../../src/backlog/wishes.js';
+import { dropTasks } from '../../src/index.js';
 import { sh } from '../support/repository.js';
 import { tempDir } from '../support/temp.js';
-import { backlogOf, CHECK } from './stand-in.js';
+import { backlogOf, CHECK, PASSED } from './stand-in.js';
 
 const listOf = (...titles: string[]) => titles.map((title) => `- [ ] ${title}\n`).join('');
 
@@ -192,4 +193,32 @@ test("a task's own check comes on top of the backlog's", async () => {
   const m = await morning('tasks:\n  - task: a\n    verify: test -e a\n', { start: false });
   await coordinate(m.folder, m.host);
   expect(m.jobs[0].checks).toEqual([expect.stringContaining(CHECK), 'test -e a']);
+});
+
+test('a question reaches the notifications while the backlog is live, and the library takes the decision', async () => {
+  const notices = join(tempDir(), 'notices');
+  const notify = [{ command: ['sh', '-c', `echo "$CHAPERONE_NOTICE_TITLE" >> ${notices}`], on: ['approval'] }];
+  const { project, env, request, executor } = await backlogOf(
+    listOf('a', 'b'),
+    { jobs: 1, rehearsal: false },
+    { 'chaperone.yaml': JSON.stringify({ notify }) },
+  );
+  const asking = { ...PASSED, verdict: 'ESCALATE', reason: 'needs_answer', question: 'Bytes or entries?' };
+  async function run(job, watcher) {
+    if (job.title === 'a') return { kind: 'ended', result: asking, work: null, resetAt: null } as const;
+    await expect
+      .poll(() => existsSync(notices) && readFileSync(notices, 'utf8'))
+      .toBe('Task 1 asks: Bytes or entries?\n');
+    return executor.run(job, watcher);
+  }
+  const night = await coordinate(await createBacklog(request, env), { env, executor: { ...executor, run } });
+  expect(states(night)).toEqual(['escalated', 'merged']);
+  expect(exitCodeOf(await dropTasks(['1'], { cwd: project, env }))).toBe(0);
+});
+
+test("a hook's refusal goes back to the task's agent", async () => {
+  const m = await morning(listOf('a'), { start: false });
+  m.git(`printf '#!/bin/sh\\ntest -e a-mended\\n' > .git/hooks/pre-commit; chmod +x .git/hooks/pre-commit`);
+  expect(states(await coordinate(m.folder, m.host))).toEqual(['merged']);
+  expect(m.jobs[1].continues.handBack.failures).toMatchObject([{ command: 'pre-commit hook' }]);
 });

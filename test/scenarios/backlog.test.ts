@@ -176,6 +176,13 @@ test('another agent starts and reads a backlog over MCP, on fixed terms', { time
     tasks: [{ state: 'merged' }],
   });
   expect((await server.call('stop_backlog', { backlogId })).state).toBe('finished');
+  expect((await server.call('get_backlog_diff', { task: '1' })).patch).toContain('+1');
+
+  writeFiles(place.project, { 'chaperone.yaml': 'policy: trusting\n' });
+  expect(await server.refusal('reply_to_task', { task: '1', message: 'More' })).toMatch(/changed since/);
+  place.sh('rm chaperone.yaml');
+  await server.call('drop_tasks', { tasks: ['1'] });
+  expect(await server.call('wait_backlog', { seconds: 110 })).toMatchObject({ tasks: [{ state: 'dropped' }] });
 });
 
 test('the action works through a list, and hands on its branch and reports', { timeout: LIMIT }, async () => {

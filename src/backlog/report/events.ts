@@ -1,3 +1,4 @@
+import { isRefusalOfHook } from '../../core/hook-refusal.js';
 import { plural } from '../../core/text.js';
 import type { BacklogEvent, Next } from '../schedule/events.js';
 import { type BacklogState, taskOf } from '../schedule/state.js';
@@ -75,6 +76,8 @@ function describeSetback({ task, setback: { conflicts, failures }, next }: Event
   const problem =
     conflicts.length > 0
       ? `conflicts with the branch in ${conflicts.slice(0, 3).join(', ')}`
-      : `fails ${failures.map(({ command }) => command).join(', ')} together with the branch`;
+      : failures.every(isRefusalOfHook)
+        ? `is refused by the ${failures.map(({ command }) => command).join(', ')}`
+        : `fails ${failures.map(({ command }) => command).join(', ')} together with the branch`;
   return `${task} ${problem}, and ${next === 'continue' || next === 'merge' ? 'goes back to its agent' : NEXT[next]}`;
 }

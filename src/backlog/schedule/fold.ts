@@ -1,5 +1,6 @@
 // Adds a backlog's events up. Nothing is decided here, and no state is changed in place.
 import { NO_USAGE } from '../../core/fold.js';
+import { isRefusalOfHook } from '../../core/hook-refusal.js';
 import type { Usage } from '../../core/result.js';
 import { hasOwnChecks, type Task } from '../task.js';
 import { haltFor, isCheckFault } from './endings.js';
@@ -362,6 +363,8 @@ function troubleOf({ conflicts, failures }: MergeSetback): TaskState['trouble'] 
   if (conflicts.length > 0)
     return { why: 'Its work passed, but kept conflicting with the branch.', detail: conflicts.join('\n') };
   const detail = failures.map(({ command, outputTail }) => `${command}\n${outputTail}`).join('\n');
+  if (failures.every(isRefusalOfHook))
+    return { why: "Its work passed, but the project's commit hooks kept refusing it.", detail };
   return { why: 'Its work passed alone, but kept failing the checks together with the branch.', detail };
 }
 

@@ -1,9 +1,13 @@
 // Tells a hook that could not run from one that refuses the work. Only the second is something that an agent can mend.
 
+import { UsageError } from '../../core/errors.js';
 import { escapeRegExp } from '../../core/pattern.js';
 import type { CheckResult } from '../../core/result.js';
 import { isSandboxAdvice } from '../../core/sandbox.js';
 import { lastLines, oneLine } from '../../core/text.js';
+
+/** Trying again does not mend it. */
+export class HookCannotRun extends UsageError {}
 
 /** Each names a program or a module that is not there. */
 const MISSING = [

@@ -2,14 +2,13 @@
 
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
+import { HOOK_NAMES } from '../../core/hook-refusal.js';
 import { OUT_OF_REACH, tolerate } from '../../system/expected-errors.js';
 import { realPathOf } from '../../system/look-at.js';
 import { readText } from '../../system/read-text.js';
 import { isWithin } from '../../system/within.js';
 import { fieldsOf, type GitOptions, git, gitText } from '../../workspace/git.js';
 
-/** In the order in which git runs them. */
-export const HOOK_NAMES = ['pre-commit', 'commit-msg'] as const;
 export type HookName = (typeof HOOK_NAMES)[number];
 
 /** Husky 9 writes this for every hook, whether or not the project has a script for it. */

@@ -2,7 +2,6 @@
 
 import { lstatSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { UsageError } from '../../core/errors.js';
 import type { CheckResult } from '../../core/result.js';
 import { shellQuote } from '../../core/text.js';
 import { ifExists } from '../../system/expected-errors.js';
@@ -15,7 +14,7 @@ import { withWorktreeAt } from '../in-worktree.js';
 import { withChecker } from '../outside-run.js';
 import type { CheckHost, CheckTerms } from '../terms.js';
 import { withHooksOfBase } from './as-at-base.js';
-import { whyItCannotRun } from './cannot-run.js';
+import { HookCannotRun, whyItCannotRun } from './cannot-run.js';
 import type { HookName, Hooks } from './find.js';
 import { importTree, makeOwnRepository, type OwnRepository } from './own-repository.js';
 
@@ -48,7 +47,7 @@ interface Site extends HookedCommit {
 
 const MESSAGE_FILE = 'COMMIT_EDITMSG';
 
-/** Gives the draft as the hooks have left it. Throws a `UsageError` if one of them cannot run. */
+/** Gives the draft as the hooks have left it. Throws `HookCannotRun` if one of them cannot run. */
 export async function runHooks(commit: HookedCommit, host: CheckHost): Promise<Draft | Refusal> {
   const { repository, hooks, terms, branch, draft } = commit;
   host.onProgress?.(`Running the project's hooks: ${hooks.names.join(', ')}`);
@@ -128,11 +127,13 @@ async function orCannotRun(refusal: Refusal, { repository, draft, checker }: Sit
   const { failure } = refusal;
   const cure = 'skip the hooks with --no-hooks';
   if (checker.site.signal.aborted) {
-    throw new UsageError(`the ${failure.command} did not end within the run's --timeout. Make it faster, or ${cure}.`);
+    throw new HookCannotRun(
+      `the ${failure.command} did not end within the run's --timeout. Make it faster, or ${cure}.`,
+    );
   }
   const patch = await gitText(['diff-tree', '-r', '-U0', '--no-textconv', draft.parent, draft.tree], repository);
   const cause = whyItCannotRun(failure, patch);
   if (cause === undefined) return refusal;
   const where = checker.site.sandbox ? ' in the sandbox' : '';
-  throw new UsageError(`the ${failure.command} cannot run${where}: ${cause} Mend that, or ${cure}.`);
+  throw new HookCannotRun(`the ${failure.command} cannot run${where}: ${cause} Mend that, or ${cure}.`);
 }
