@@ -20,5 +20,7 @@ export function fullPathsIn(text: string, env: Environment): string[] {
 }
 
 function withFoldersAbove(path: string): string[] {
-  return path === dirname(path) ? [] : [path.replace(/\/+$/, ''), ...withFoldersAbove(dirname(path))];
+  const folder = path.replace(/\/+$/, '');
+  // The root has several spellings, such as the `//` of a URL. Left empty, it would mean the current folder.
+  return folder === '' ? [] : [folder, ...withFoldersAbove(dirname(path))];
 }

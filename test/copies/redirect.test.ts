@@ -1,4 +1,6 @@
+import { realpathSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { findAliases } from '../../src/copies/aliases.js';
 import { commandIn, environmentIn, redirector } from '../../src/copies/copy.js';
 import { tempDir } from '../support/temp.js';
 
@@ -36,4 +38,9 @@ test("every variable is redirected, but for the user's own and for what the copy
   const [original, root] = [tempDir({ 'bin/a': '', 'huge/a': '' }), tempDir({ 'bin/a': '' })];
   const env = { PATH: `${original}/bin:/bin`, DATA: `${original}/huge`, OUT: `${original}/new`, HOME: original };
   expect(environmentIn(copyOf(original, root), env)).toEqual({ ...env, PATH: `${root}/bin:/bin`, OUT: `${root}/new` });
+});
+
+test('a URL in a variable or a check is no other path of the folder in which the user stands', () => {
+  const usage = { checks: ['curl http://localhost/ //'], env: { REGISTRY: 'https://example.com/npm/' } };
+  expect(findAliases(realpathSync('.'), usage)).toEqual([]);
 });
