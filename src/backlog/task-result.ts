@@ -23,7 +23,7 @@ export function describeTask(state: BacklogState, entry: TaskState, now: number)
     detail: (isGivenUp && !questionOf(entry) && trouble?.detail) || '',
     evidence: (merged && accepted?.evidence) ?? null,
     question: shown === 'escalated' ? questionOf(entry) : null,
-    notes: [...notes],
+    notes: notes.map((note) => (entry.olderNotes?.includes(note) ? `Before a reply: ${note}` : note)),
     pending: (live?.held ?? []).map(({ callId, call }) => ({ runId, callId, call })),
     deferred: isGivenUp || shown === 'merged' ? (digest?.deferred ?? []) : [],
     nextStep: isGivenUp || shown === 'unchanged' ? nextStepFor(state, entry) : null,

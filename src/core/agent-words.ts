@@ -17,7 +17,8 @@ export interface AgentWords {
 const QUESTION_LIMIT = 2000;
 const NO_QUESTION = 'The agent says that it is blocked, and gives no reason.';
 const NOTHING = /^[\W_]*(?:none|nothing(?: to (?:note|add|report))?|no notes|n\/a)?[\W_]*$/i;
-const AS_BEFORE = /^\W*(?:unchanged|(?:the )?same(?: as before)?|as before)\W*$/i;
+const AS_BEFORE =
+  /^\W*(?:unchanged|(?:the )?same|as (?:before|above)|no changes?)(?: (?:from|as|to) (?:before|above|earlier|(?:the|my) .*)| (?:needed|required))?\W*$/i;
 const BULLET = /^(?:[-*+•]|\d{1,2}[.)])[ \t]+/;
 const QUESTION_MARK = /[?？](?![\w=.])/;
 

@@ -10,9 +10,11 @@ export interface Section {
 
 /** In lower case, or as an item of a list, these words are more likely to be about the project. */
 const HEADING =
-  /^(?:[ \t*_`#>-]{0,8}(NOTES|COMMIT[ _]MESSAGE)|[ \t#>]{0,8}[*_]{0,3}(Notes|Commit [mM]essage))[*_`]{0,3}(?::(?:[*_`]{1,3}(?=\s|$))?(.*)|[ \t]*)$/;
+  /^(?:[ \t*_`#>-]{0,8}(NOTES|(?:[A-Z]+ )?COMMIT[ _]MESSAGE)|[ \t#>]{0,8}[*_]{0,3}(Notes|(?:(?:Suggested|Proposed|Updated|Revised|New|Final) [cC]|C)ommit [mM]essage))(?: \([\w ]{1,20}\))?[*_`]{0,3}(?::(?:[*_`]{1,3}(?=\s|$))?(.*)|[ \t]*)$/;
 const FENCE = /^[ \t]*(`{3,}|~{3,})[^`]*$/;
 const RULE = /^[ \t]*[-*_─]{3,}[ \t]*$/;
+/** Such as "Here is the message:". */
+const LEAD_IN = /^\s*$|:\s*$/;
 const OTHER_HEADING = /^#{1,6} /;
 
 export function splitSections(message: string): Section[] {
@@ -25,18 +27,25 @@ export function splitSections(message: string): Section[] {
   let section = open('prose');
   /** A fence `wraps` headings or a commit message. Any other holds code, and is part of the text. */
   let fence: { marks: string; wraps: boolean; openedIn: Section; at: number } | undefined;
+  let isInInnerFence = false;
 
   for (const line of printable(message).split('\n')) {
     const marks = FENCE.exec(line)?.[1];
     const awaitsSubject = section.kind === 'commit' && section.lines.every((each) => each.trim() === '');
     const heading = readHeading(line, fence !== undefined || awaitsSubject);
-    if (fence && marks?.startsWith(fence.marks)) {
+    if (fence?.wraps && marks && (isInInnerFence || line.trim() !== marks)) {
+      // A fence with a language opens code within the message, and the next bare one closes only that.
+      isInInnerFence = !isInInnerFence;
+      section.lines.push(line);
+    } else if (fence && marks?.startsWith(fence.marks)) {
       if (!fence.wraps) section.lines.push(line);
       else if (section.kind !== 'status') section = open('prose');
       fence = undefined;
     } else if (marks && !fence) {
-      fence = { marks, wraps: awaitsSubject, openedIn: section, at: section.lines.length };
-      if (!awaitsSubject) section.lines.push(line);
+      const wraps = section.kind === 'commit' && section.lines.every((each) => LEAD_IN.test(each));
+      fence = { marks, wraps, openedIn: section, at: section.lines.length };
+      if (wraps) section.lines.length = 0;
+      else section.lines.push(line);
     } else if (heading) {
       if (fence && !fence.wraps) fence.openedIn.lines.splice(fence.at, 1);
       if (fence) fence.wraps = true;
@@ -62,5 +71,5 @@ function readHeading(line: string, needsCapitals: boolean): Section | undefined 
   }
   const [, capitals, plain, rest = ''] = HEADING.exec(line) ?? [];
   const name = capitals ?? (needsCapitals ? undefined : plain);
-  return name === undefined ? undefined : { kind: name.startsWith('N') ? 'notes' : 'commit', lines: [rest.trim()] };
+  return name === undefined ? undefined : { kind: /^notes$/i.test(name) ? 'notes' : 'commit', lines: [rest.trim()] };
 }

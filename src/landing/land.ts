@@ -3,10 +3,11 @@ import { UsageError } from '../core/errors.js';
 import type { CheckResult } from '../core/result.js';
 import { type Move, moveIdleBranch, tipOf } from '../workspace/branches.js';
 import { moveCheckout, planCheckout } from '../workspace/checkout.js';
-import { isAncestor, readCommit } from '../workspace/commits.js';
-import { type GitOptions, gitText, rethrowUnlessNo } from '../workspace/git.js';
+import { readCommit } from '../workspace/commits.js';
+import type { GitOptions } from '../workspace/git.js';
 import { findConflictMarkers, type MergedTree, mergeTrees, userCommit } from '../workspace/merge-trees.js';
 import { treeOf } from '../workspace/trees.js';
+import { keptParents, replayOldMerge } from './merge-commits.js';
 
 /** How often the work is combined anew because the branch moved meanwhile. */
 const ATTEMPTS = 5;
@@ -107,7 +108,8 @@ async function stack(
       commits.push(work);
       continue;
     }
-    const { tree, conflicts } = await combine(repository, head, work);
+    const { tree, conflicts } =
+      (await replayOldMerge(repository, head, work, parents)) ?? (await combine(repository, head, work));
     if (conflicts.length > 0) return { outcome: 'conflict', tip, work, files: conflicts };
     const before = await treeOf(repository, head);
     const draft = { parent: head, tree, message };
@@ -120,16 +122,6 @@ async function stack(
     commits.push(isNew ? head : null);
   }
   return { head, commits };
-}
-
-/** A merge keeps a side that forked from what `head` still has. Any other side would bring back commits that were taken off. */
-async function keptParents(repository: GitOptions, [first = '', ...others]: string[], head: string): Promise<string[]> {
-  const kept: string[] = [];
-  for (const other of others) {
-    const fork = await gitText(['merge-base', first, other], repository).catch(rethrowUnlessNo);
-    if (fork === undefined || (await isAncestor(repository, fork, head))) kept.push(other);
-  }
-  return kept;
 }
 
 /** Like a cherry-pick, this takes the work's own change and none of its history. */

@@ -1,6 +1,6 @@
 import { resultOfBacklog } from '../../src/backlog/result.js';
 import type { Effect } from '../../src/backlog/schedule/draft.js';
-import type { JobEnding, Limits, RehearsalDigest, Stamped } from '../../src/backlog/schedule/events.js';
+import type { JobEnding, Limits, RehearsalDigest, Request, Stamped } from '../../src/backlog/schedule/events.js';
 import { foldEvent, startState } from '../../src/backlog/schedule/fold.js';
 import { idAt, taskOf } from '../../src/backlog/schedule/state.js';
 import { type Observation, step } from '../../src/backlog/schedule/step.js';
@@ -42,9 +42,19 @@ export function drive(
     land: () =>
       observe({
         type: 'landed',
-        works: merging().map((task) => ({ task, runId: runIdOf(task), commit: 'c'.repeat(40) })),
+        works: merging().map((task) => ({
+          task,
+          runId: taskOf(state, task).isRequeued ? taskOf(state, task).accepted.runId : runIdOf(task),
+          commit: 'c'.repeat(40),
+        })),
       }),
     conflict: () => observe({ type: 'not_landed', setback: { conflicts: ['parser.js'], failures: [] } }),
+    /** The branch in git is taken to be as the backlog knows it. */
+    ask(request: Request) {
+      observe({ type: 'asked', requestId: `r${journal.length}`, request });
+      const commits = state.rebuild ? [] : [{ commit: 'c'.repeat(40), subject: '' }];
+      return observe({ type: 'branch_read', tip: 'c'.repeat(40), commits });
+    },
     resume(retry: string[] = [], more: Partial<Limits> = {}, found = [], isRevised = false) {
       const limits = { ...state.limits, ...more };
       journal.push({

@@ -156,6 +156,15 @@ describe('update', () => {
     ]);
   });
 
+  test("does not bring back, with a person's merge of main, what main has since reverted", async () => {
+    const m = await morning(listOf('a'));
+    m.git('touch bad; git add bad; git commit -qm bad');
+    m.byHand('git merge -q --no-commit main; touch extra; git add extra; git commit -qm "Merge main"');
+    m.git('git revert --no-edit HEAD');
+    await m.ask({ kind: 'update' });
+    expect(m.git('git diff --name-only main night')).toBe('a\nextra');
+  });
+
   test("takes the remote's newer commit, and leaves out what was squashed into it", async () => {
     const m = await morning(listOf('a', 'b'));
     const remote = tempDir();

@@ -40,3 +40,24 @@ test.each([
   ['COMMIT MESSAGE: (unchanged)\nSTATUS: complete', undefined],
   ['The commit message: I wrote none.', undefined],
 ])('the commit message of %j', (message, expected) => expect(readWords(message).commitMessage).toBe(expected));
+
+test.each([
+  'STATUS: complete\n\nNOTES:\n- Cards with `status: blocked` are hidden',
+  'STATUS: complete\n\nNOTES:\n- Cards with status: blocked are hidden',
+  'STATUS: complete\n\nCOMMIT MESSAGE:\n```\nfeat: filter by status: blocked\n```',
+  'The file now reads:\n```yaml\nstatus: blocked\n```',
+])("the project's own status is no claim of the agent's: %j", (message) => {
+  expect(readWords(message).question).toBeNull();
+});
+
+test.each([
+  ['COMMIT MESSAGE: (unchanged from before)', undefined],
+  ['COMMIT MESSAGE: no change needed', undefined],
+  ['COMMIT MESSAGE:\nHere is the message:\n```\nfix: a\n```', 'fix: a'],
+  ['COMMIT MESSAGE (updated):\n```\nfix: a\n```', 'fix: a'],
+  ['**Suggested commit message:**\n```\nfix: a\n```', 'fix: a'],
+  ['New commit message: fix: a', 'fix: a'],
+  ['COMMIT MESSAGE:\n```\nfix: a\n\n```sh\nmake\n```\nAnd more.\n```\nBye.', 'fix: a\n\n```sh\nmake\n```\nAnd more.'],
+])('talk about the commit message is not the message: %j', (message, expected) => {
+  expect(readWords(`${message}\n\nSTATUS: complete`).commitMessage).toBe(expected);
+});

@@ -267,7 +267,10 @@ test('a question is answered and merged work is revised, each in its own convers
   steps[1] = [bash('echo more >> one'), DONE];
   const revised = await place.backlog('reply', '1', 'Add', 'a', 'word');
   expect(place.model.requests.at(-1).conversation).toMatch(/I took digits.*Add a word/s);
-  expect(revised.tasks[0]).toMatchObject({ state: 'merged', notes: expect.arrayContaining(['I took digits.']) });
+  expect(revised.tasks[0]).toMatchObject({
+    state: 'merged',
+    notes: expect.arrayContaining(['Before a reply: I took digits.']),
+  });
   expect(place.sh(`git log --format=%s main..${first.branch}; git show ${first.branch}:one`)).toBe(
     'Add two\nAdd one\n1\nmore\n',
   );

@@ -54,7 +54,7 @@ function reply(draft: BacklogState, { task, text }: RequestOf<'reply'>): void {
   if (itemAt(draft.tasks, place).phase === 'dropped') bringBack(draft, place);
   takeOff(draft, [place]);
   const entry = itemAt(draft.tasks, place);
-  change(draft, place, { replies: [...entry.replies, text] });
+  change(draft, place, { replies: [...entry.replies, text], olderNotes: entry.notes });
   // Its run is left to end, and another then follows it.
   if (entry.phase === 'working') return;
   leaveFlight(draft, place);

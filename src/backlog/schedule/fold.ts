@@ -33,6 +33,11 @@ import { itemAt, tableOf } from './table.js';
 type EventOf<Type> = Stamped<Extract<BacklogEvent, { type: Type }>>;
 
 const MOST_NOTES = 50;
+/** Only a drop takes accepted work off the branch, since only that looks after the tasks which need it. */
+const NOTHING_LEFT = {
+  why: 'After your reply, its agent left no change at all. If you want none, drop the task.',
+  detail: '',
+};
 
 export function startState(started: Stamped<BacklogStarted>): BacklogState {
   const { tasks, limits, pinned, coordinator, at, flags } = started;
@@ -142,7 +147,7 @@ function reopen(draft: BacklogState, event: EventOf<'reopened'>): void {
   Object.assign(draft, { coordinator, limits, pinned, halt: null, mergeFault: false, limitUntil: null, endedAt: null });
   for (const place of retry.map((id) => placeOf(draft, id))) {
     if (itemAt(draft.tasks, place).phase === 'dropped') bringBack(draft, place);
-    else change(draft, place, { phase: 'waiting', ...FRESH });
+    else change(draft, place, { phase: 'waiting', notes: [], olderNotes: undefined, ...FRESH });
   }
   retryMisfits(draft);
   survey(draft);
@@ -274,6 +279,8 @@ function standingAfter({ failedAttempts, isRevising }: TaskState, next: Exclude<
   // The next attempt starts without the notes, as it starts without the work that they are about.
   if (next === 'retry') return { ...attemptEnd, phase: 'waiting', ...(!isRevising && { notes: [] }) };
   const end = { ...attemptEnd, isRevising: undefined };
+  if (next === 'unchanged' && isRevising)
+    return { ...end, phase: 'waiting', unrevised: 'escalated', trouble: NOTHING_LEFT };
   if (next === 'unchanged')
     return { ...end, phase: next, blocksNothing: true, accepted: undefined, trouble: undefined };
   if (next === 'dropped') return { ...end, phase: next, trouble: undefined };
@@ -349,6 +356,8 @@ function setBack(draft: BacklogState, { task, setback, next }: EventOf<'set_back
     handBacks: isRequeued ? 1 : handBacks + 1,
     // A person's commits are kept as they are. An agent's work is now its agent's to make fit.
     ...(isRequeued && !entry.task.isByHand && { accepted: undefined, unrevised: undefined, trouble: undefined }),
+    // A change that was asked for and never made is asked for again.
+    ...(isRequeued && entry.unrevised && { heard: entry.replies.length - 1 }),
     ...(next !== 'continue' && { trouble: entry.task.isByHand ? misfitOf(setback) : troubleOf(setback) }),
   });
   moveOn(draft, place, next);

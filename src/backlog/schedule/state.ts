@@ -84,6 +84,8 @@ export interface TaskState {
   unrevised?: 'failed' | 'escalated';
   /** What its agents assumed or left out. */
   notes: readonly string[];
+  /** Those of them that came before the last reply, which may have overruled them. */
+  olderNotes?: readonly string[];
   /** It was done or unchanged, so those that need it do not wait, whatever becomes of it later. */
   blocksNothing?: boolean;
   /** Why it is done, unless the list marks it so. */
