@@ -1,14 +1,15 @@
 // Frees the disk that a kept worktree takes. The work stays, and so do small ignored files, such as the checks' logs.
 
 import { existsSync, renameSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { listOthers } from '../copies/ignored.js';
-import { holdsDependencies } from '../core/generated.js';
+import { isDependencyFolder } from '../copies/walk.js';
 import type { RunFolder } from '../journal/folders.js';
 import { readView } from '../journal/read.js';
 import { claim, workspaceClaims } from '../runs/claim.js';
 import { originsIn } from '../runs/origins.js';
 import { noteDropped } from '../runs/shrunk.js';
+import { entriesOf } from '../system/look-at.js';
 import { removeFolder } from '../system/remove.js';
 import { isOwnOutput, listIrreplaceable } from '../workspace/only-copy.js';
 import { statsAt, toGitPath } from '../workspace/paths.js';
@@ -24,8 +25,8 @@ export async function shrinkWorktree(folder: RunFolder): Promise<void> {
   if ('heldBy' in lock) return;
   try {
     const root = worktree.path;
-    const bulky = (await listOthers({ cwd: root }, '--ignored')).filter(
-      (path) => !isOwnOutput(path) && (holdsDependencies(basename(path)) || bytesAt(root, path) > SMALL_BYTES),
+    const bulky = withWholeDependencies(root, await listOthers({ cwd: root }, '--ignored')).filter(
+      (path) => !isOwnOutput(path) && (isDependencyFolder(join(root, path)) || bytesAt(root, path) > SMALL_BYTES),
     );
     const precious = await listIrreplaceable({ cwd: root }, bulky, originsIn(root, folder));
     const dropped = bulky.filter((path) => !precious.some((file) => `${file}/`.startsWith(`${path}/`)));
@@ -34,6 +35,16 @@ export async function shrinkWorktree(folder: RunFolder): Promise<void> {
   } finally {
     lock.release();
   }
+}
+
+/** Git lists a folder that ignores itself, as a virtual environment does, by its parts. Half of one would not be copied again. */
+function withWholeDependencies(root: string, ignored: string[]): string[] {
+  const listed = new Set(ignored);
+  const isWhole = (folder: string): boolean =>
+    isDependencyFolder(join(root, folder)) &&
+    entriesOf(join(root, folder)).every(({ name }) => listed.has(`${folder}/${name}`));
+  const whole = new Set([...new Set(ignored.map(dirname))].filter(isWhole));
+  return [...whole, ...ignored.filter((path) => !whole.has(dirname(path)))];
 }
 
 function bytesAt(root: string, path: string): number {

@@ -52,14 +52,15 @@ test("an ignored file of the agent's or of a person's keeps it", async () => {
 
 test('merge frees the dependencies and large ignored files, and a resumed run has them again', async () => {
   const { run, resume, merge, write } = landingProject(IGNORES);
-  write({ 'large.db': 'x'.repeat(1e6) });
+  // The project does not ignore its virtual environment.
+  write({ 'large.db': 'x'.repeat(1e6), 'env/pyvenv.cfg': '', 'env/lib/large.so': 'x'.repeat(1e6) });
   const first = await run(writing({ 'b.txt': 'b\n' }), FLAGS);
   const has = (...paths: string[]) => paths.map((path) => existsSync(join(first.worktree.path, path)));
   expect(has('node_modules', 'large.db')).toEqual([true, true]);
   await merge(first);
-  expect(has('node_modules', 'large.db', 'log/test.out', 'b.txt')).toEqual([false, false, true, true]);
+  expect(has('node_modules', 'env', 'large.db', 'log/test.out', 'b.txt')).toEqual([false, false, false, true, true]);
   expect((await resume(first.runId, writing({ 'c.txt': 'c\n' }))).verdict).toBe('PASS');
-  expect(has('node_modules/a/index.js', 'large.db')).toEqual([true, true]);
+  expect(has('node_modules/a/index.js', 'env/lib/large.so', 'large.db')).toEqual([true, true, true]);
 });
 
 test('pruning removes a worktree with copies, logs and a clean submodule, and keeps one with a commit there', async () => {

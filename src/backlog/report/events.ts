@@ -18,7 +18,7 @@ const NEXT: Record<Exclude<Next, 'merge'>, string> = {
 export function describeBacklogEvent(event: BacklogEvent, state: BacklogState): string | undefined {
   switch (event.type) {
     case 'took_over':
-      return describeStart(state);
+      return state.asked.length > 0 ? undefined : describeStart(state);
     case 'rehearsing':
       return `Rehearsal: ${event.doing}`;
     case 'rehearsed':

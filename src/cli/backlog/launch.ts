@@ -23,7 +23,9 @@ export async function launchBacklog(
 ): Promise<BacklogResult | undefined> {
   const stored = readBacklog(folder);
   const { branch, reports } = stored.started;
-  for (const warning of warningsAtStart(stored)) say(`Warning: ${inertLine(warning, 500)}`);
+  // After a reply, a drop or an update, the person has seen them before.
+  for (const warning of stored.asked.length > 0 ? [] : warningsAtStart(stored))
+    say(`Warning: ${inertLine(warning, 500)}`);
   if (detach) {
     await coordinateDetached(folder, env);
     if (json) printJson({ backlogId: folder.id, branch });
