@@ -5,6 +5,7 @@ import { Argument, Command } from 'commander';
 import { formatDuration } from '../src/core/duration.js';
 import { messageOf } from '../src/core/errors.js';
 import { measureDisk } from './backlog/disk.js';
+import { measureDrop } from './backlog/drop.js';
 import { measureFleet } from './backlog/fleet.js';
 import { measureJobs, measureScheduling } from './backlog/speed.js';
 import { measureBoard } from './cost/board.js';
@@ -41,6 +42,7 @@ const MEASUREMENTS: Record<string, () => Promise<Measurement>> = {
   'backlog-schedule': measureScheduling,
   'backlog-jobs': measureJobs,
   'backlog-disk': measureDisk,
+  'backlog-drop': measureDrop,
   fleet: measureFleet,
   'sandbox-call': measureSandboxCall,
   'sandbox-start': measureSandboxStart,

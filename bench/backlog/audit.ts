@@ -1,5 +1,5 @@
-// Looks at an ended backlog from outside, with git and the shell alone.
-import { execFileSync } from 'node:child_process';
+// Looks at an ended backlog from outside: git, the project's check and the agents' own notes, against what the person
+// expects. The backlog's result is asked only whether it agrees, and which worktrees it keeps.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { BacklogResult } from '../../src/core/backlog.js';
@@ -7,13 +7,23 @@ import { runFolder } from '../../src/journal/folders.js';
 import { readView } from '../../src/journal/read.js';
 import { ifExists } from '../../src/system/expected-errors.js';
 import type { Stage } from '../support/stage.js';
-import { CHECK, type PlannedTask } from './project.js';
+import { BRANCH, BY_HAND, describeCheckout } from './by-hand.js';
+import type { Expectations } from './person.js';
+import { CHECK, lineageOf, type PlannedTask, sh } from './project.js';
 
 export const COUNTS = [
   'commits that fail the checks',
-  'tasks merged twice',
-  'tasks merged before their needs',
+  'unchecked commits on the branch',
+  'dropped tasks on it',
+  'tasks on it twice',
+  'tasks before their needs',
   'tasks lost',
+  "commits of a person's lost",
+  'replies that reached no agent',
+  "replies missing from their task's commit",
+  'updates that did not arrive',
+  'tasks of which the report is wrong',
+  'backlogs that were stuck',
   "changes to the user's checkout",
   'leftover processes',
   'leftover worktrees',
@@ -21,50 +31,95 @@ export const COUNTS = [
 
 export type Findings = Record<(typeof COUNTS)[number], string[]>;
 
-function sh({ project, env }: Stage, line: string): string {
-  return execFileSync('/bin/sh', ['-c', line], { cwd: project, env, encoding: 'utf8', stdio: 'pipe' }).trim();
+interface Ended {
+  stage: Stage;
+  tasks: PlannedTask[];
+  expected: Expectations;
+  result: BacklogResult;
+  mergeBatch: number;
+  stuck: string[];
 }
 
-const linesOf = (text: string): string[] => text.split('\n').filter(Boolean);
-
-/** Every file, the index and HEAD. */
-export function describeCheckout(stage: Stage): string {
-  return sh(
-    stage,
-    'git rev-parse HEAD; cksum .git/HEAD .git/index; find . -path ./.git -prune -o -type f -exec cksum {} + | sort',
-  );
+interface Commit {
+  id: string;
+  subject: string;
+  task: string | undefined;
 }
 
-export function audit(stage: Stage, planned: PlannedTask[], result: BacklogResult, checkoutBefore: string): Findings {
-  const commits = linesOf(sh(stage, `git rev-list --reverse HEAD..${result.branch}`));
-  const order = commits.map((commit) => /^work (\w+)/.exec(sh(stage, `git log -1 --format=%s ${commit}`))?.[1]);
-  const passes = (commit: string): boolean => {
-    const dir = join(stage.root, 'audit', commit);
-    sh(stage, `mkdir -p ${dir} && git archive ${commit} | tar -x -C ${dir}`);
-    return sh(stage, `cd ${dir} && (${CHECK}) > /dev/null 2>&1 && echo passed || true`).includes('passed');
-  };
-  const files = linesOf(sh(stage, `git ls-tree -r --name-only ${result.branch}`));
-  const isDoomed = ({ kind, needs }: PlannedTask): boolean =>
-    kind === 'failing' || planned.some((other) => needs.includes(other.id) && isDoomed(other));
-  const isLost = (task: PlannedTask): boolean => {
-    const { state, commit } = result.tasks.find(({ id }) => id === task.id) ?? {};
-    if (isDoomed(task)) return (state !== 'failed' && state !== 'blocked') || order.includes(task.id);
-    return state !== 'merged' || commit !== commits[order.indexOf(task.id)] || !files.includes(`parts/${task.id}`);
-  };
+export function audit({ stage, tasks, expected, result, mergeBatch, stuck }: Ended): Findings {
+  const commits = sh(stage, `git log --reverse --format='%H %s' main..${BRANCH}`).map((line): Commit => {
+    const subject = line.slice(line.indexOf(' ') + 1);
+    return { id: line.slice(0, line.indexOf(' ')), subject, task: /^work (\w+)/.exec(subject)?.[1] };
+  });
+  const order = commits.flatMap(({ task }) => task ?? []);
+  const commitOf = (id: string): string | undefined => commits.find(({ task }) => task === id)?.id;
+  const content = sh(stage, `git grep '' ${BRANCH} -- shared parts seats people | cut -d: -f2-`);
+  const ids = tasks.map(({ id }) => id);
+  const isDropped = (id: string): boolean => lineageOf(tasks, id).some((task) => expected.rejected.has(task.id));
+  const lacksReply = ({ id, kind }: PlannedTask): boolean =>
+    (kind === 'failing' || kind === 'asking') && !expected.replies.some(({ task }) => task === id);
+  const due = ids.filter((id) => !isDropped(id) && !lineageOf(tasks, id).some(lacksReply));
+  const owed = expected.replies.filter(({ task }) => due.includes(task));
+  const agents = stage.notes('agents').map((line) => line.split(' '));
+  const checkout = describeCheckout(stage);
   return {
-    'commits that fail the checks': commits.filter((commit) => !passes(commit)),
-    'tasks merged twice': order.filter((id, index) => order.indexOf(id) !== index).map(String),
-    'tasks merged before their needs': planned
+    ...auditChecks(stage, commits, mergeBatch),
+    'dropped tasks on it': ids.filter((id) => isDropped(id) && (commitOf(id) || content.some((at) => at.includes(id)))),
+    'tasks on it twice': order.filter((id, index) => order.indexOf(id) !== index),
+    'tasks before their needs': order.filter((id, index) =>
+      lineageOf(tasks, id).some((need) => !order.slice(0, index + 1).includes(need.id)),
+    ),
+    'tasks lost': due.filter((id) => !commitOf(id) || !content.includes(`parts/${id}:fine`)),
+    "commits of a person's lost": [...expected.commits].filter(
+      (name) => !commits.some(({ subject }) => subject === name) || !content.includes(`people/${name}:${name}`),
+    ),
+    'replies that reached no agent': owed
+      .filter(({ task, text }) => !agents.some(([name, ...heard]) => name === task && heard.includes(text)))
+      .map(({ text }) => text),
+    "replies missing from their task's commit": owed
+      .filter(({ task, text }) => !content.includes(`parts/${task}:${text}`))
+      .map(({ text }) => text),
+    'updates that did not arrive': sh(stage, `git log --format=%s ${BRANCH}..main`),
+    'tasks of which the report is wrong': result.tasks
+      .filter(({ id }) => ids.includes(id))
       .filter(
-        ({ id, needs }) =>
-          order.includes(id) && needs.some((need) => !order.slice(0, order.indexOf(id)).includes(need)),
+        ({ id, state, commit }) => (commit ?? undefined) !== commitOf(id) || (state === 'merged') !== due.includes(id),
       )
-      .map(({ id }) => id),
-    'tasks lost': planned.filter(isLost).map(({ id }) => JSON.stringify(result.tasks.find((task) => task.id === id))),
-    "changes to the user's checkout": describeCheckout(stage) === checkoutBefore ? [] : [describeCheckout(stage)],
+      .map((task) => JSON.stringify(task)),
+    'backlogs that were stuck': stuck,
+    "changes to the user's checkout": [...expected.intrusions, ...(checkout === expected.checkout ? [] : [checkout])],
     'leftover processes': stage.processes().map(({ pid }) => String(pid)),
     'leftover worktrees': findLeftWorktrees(stage, result),
   };
+}
+
+/**
+ * Each commit to which the backlog has ever moved the branch must have passed the check, by the check's own notes. So must
+ * each task's commit, except in a batch, which is checked as a whole.
+ */
+function auditChecks(
+  stage: Stage,
+  commits: Commit[],
+  mergeBatch: number,
+): Pick<Findings, 'commits that fail the checks' | 'unchecked commits on the branch'> {
+  const [passed, onMain] = [stage.notes('passed'), sh(stage, 'git rev-list main')];
+  const moves = sh(stage, `git log --walk-reflogs --format='%H %gs' ${BRANCH}`)
+    .filter((line) => !line.endsWith(BY_HAND))
+    .map((line) => line.slice(0, line.indexOf(' ')));
+  const ofTasks = commits.filter(({ task }) => task && mergeBatch === 1).map(({ id }) => id);
+  const vouched = [...new Set([...moves, ...ofTasks])].filter((id) => !onMain.includes(id));
+  const sums = new Map([...new Set([...vouched, ...commits.map(({ id }) => id)])].map((id) => [id, check(stage, id)]));
+  return {
+    'commits that fail the checks': [...sums.keys()].filter((id) => sums.get(id) === undefined),
+    'unchecked commits on the branch': vouched.filter((id) => !passed.includes(sums.get(id) ?? '')),
+  };
+}
+
+/** Gives what the check notes of this commit's files, or undefined if it fails. */
+function check(stage: Stage, commit: string): string | undefined {
+  const dir = join(stage.root, 'audit', commit);
+  sh(stage, `mkdir -p '${dir}'; git archive ${commit} | tar -x -C '${dir}'`);
+  return sh(stage, `cd '${dir}'; if BENCH_ROOT=. ${CHECK} > /dev/null; then cat passed; fi`)[0];
 }
 
 /** The work of a run that is not part of what was merged is kept on purpose. Any other worktree is a leftover. */
@@ -74,9 +129,7 @@ function findLeftWorktrees(stage: Stage, { tasks }: BacklogResult): string[] {
     const paths = runs.map(pathOf);
     return state === 'merged' ? paths.filter((path) => path !== paths.at(-1)) : paths;
   });
-  const known = linesOf(sh(stage, 'git worktree list --porcelain')).flatMap(
-    (line) => /^worktree (.*)/.exec(line)?.[1] ?? [],
-  );
+  const known = sh(stage, 'git worktree list --porcelain').flatMap((line) => /^worktree (.*)/.exec(line)?.[1] ?? []);
   const onDisk = ['worktrees', 'merging'].flatMap((folder) =>
     (ifExists(() => readdirSync(join(stage.state, folder))) ?? []).map((name) => join(stage.state, folder, name)),
   );

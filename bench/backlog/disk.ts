@@ -7,7 +7,7 @@ import { plural } from '../../src/core/text.js';
 import { startCommand } from '../support/command.js';
 import type { Measurement } from '../support/figures.js';
 import { type Stage, withStage } from '../support/stage.js';
-import { filesFor, type PlannedTask } from './project.js';
+import { filesFor, quickTask } from './project.js';
 
 const [FEW, MANY] = [2, 10];
 const FAILING = 2;
@@ -59,10 +59,7 @@ export async function measureDisk(): Promise<Measurement> {
 }
 
 function runBacklog(count: number, failing: number): Promise<Remains> {
-  const tasks = Array.from({ length: count }, (_, index): PlannedTask => {
-    const [id, kind] = [`t${index}`, index < failing ? 'failing' : 'plain'] as const;
-    return { id, kind, needs: [], task: `work ${id} ${kind} 0` };
-  });
+  const tasks = Array.from({ length: count }, (_, index) => quickTask(index, index < failing ? 'failing' : 'plain'));
   const installed = Array.from({ length: INSTALLED_FILES }, (_, index) => [
     `node_modules/p${index % 100}/${index}.js`,
     `// ${'x'.repeat(FILE_KB * 1000)}\n`,

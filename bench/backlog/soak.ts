@@ -1,7 +1,7 @@
 import { formatDuration } from '../../src/core/duration.js';
 import { markdownTable } from '../support/figures.js';
 import { COUNTS } from './audit.js';
-import { type BacklogTrial, runBacklogTrial, VICTIMS } from './trial.js';
+import { type BacklogTrial, runBacklogTrial } from './trial.js';
 
 /** Gives the exit code: 1 if any count is not zero. */
 export async function soakBacklogs({
@@ -21,7 +21,7 @@ export async function soakBacklogs({
       const trial = await runBacklogTrial(next);
       trials.push(trial);
       console.error(
-        `${trials.length}/${runs} seed ${next}, killed ${trial.kills.join(', ') || 'nothing'}: ${describeFindings(trial).join('; ') || 'sound'}`,
+        `${trials.length}/${runs} seed ${next} (${trial.story.join('; ')}): ${describeFindings(trial).join('; ') || 'sound'}`,
       );
     }
   }
@@ -29,16 +29,16 @@ export async function soakBacklogs({
 
   const sum = (count: (trial: BacklogTrial) => number): number =>
     trials.reduce((total, trial) => total + count(trial), 0);
-  const kills = VICTIMS.map(
-    (victim) => `${victim} ${sum(({ kills }) => kills.filter((killed) => killed === victim).length)}`,
-  );
+  const happened = trials.flatMap(({ story }) => story).sort();
+  const tally = [...new Set(happened)].map((what) => [what, happened.filter((each) => each === what).length]);
   const bad = trials.flatMap(describeFindings);
   console.log(
     [
       `${runs} backlogs with a stand-in agent, seeds ${seed} to ${seed + runs - 1}, ${jobs} at a time, in ${formatDuration(Date.now() - start)}.`,
-      `Killed with SIGKILL: ${kills.join(', ')}. ${sum(({ merged }) => merged)} tasks were merged, with ${sum(({ furtherRuns }) => furtherRuns)} further runs after a conflict or a kill.`,
+      `${sum(({ agents }) => agents)} agents were started, and ${sum(({ merged }) => merged)} tasks are on the branches.`,
+      markdownTable(['what happened', 'times'], tally),
       markdownTable(
-        ['what', 'count'],
+        ['must be zero', 'count'],
         COUNTS.map((name) => [name, sum(({ findings }) => findings[name].length)]),
       ),
       ...bad,

@@ -1,31 +1,29 @@
-// One backlog, with its processes killed at random moments, resumed until it has finished.
-import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+// One backlog, with a person's requests and with kills at random moments, resumed until it has finished.
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { listBacklogs, readBacklogResult } from '../../src/backlog/query.js';
 import { MINUTE, SECOND } from '../../src/core/duration.js';
-import { tolerate } from '../../src/system/expected-errors.js';
+import { messageOf } from '../../src/core/errors.js';
 import { type Random, seededRandom } from '../soak/random.js';
 import { type Command, startCommand } from '../support/command.js';
 import { openStage, type Stage } from '../support/stage.js';
 import { waitUntil } from '../support/wait.js';
-import { audit, describeCheckout, type Findings } from './audit.js';
-import { CHECK, filesFor, planTasks } from './project.js';
+import { audit, type Findings } from './audit.js';
+import { BRANCH, describeCheckout } from './by-hand.js';
+import { type Kill, planKill, strike } from './kills.js';
+import { act, DEEDS, dropMisfit, type Expectations, type Scene } from './person.js';
+import { CHECK, filesFor, type PlannedTask, planTasks, sh } from './project.js';
+import { watchBacklog } from './watch.js';
 
-/** `everything` stands for a reboot. */
-export const VICTIMS = ['coordinator', 'run', 'git', 'everything'] as const;
-
-type Victim = (typeof VICTIMS)[number];
-
-const MOST_RESUMES = 12;
+const MOST_RESUMES = 8;
+/** A kill may cost the first try, and the second may still meet what it left. */
+const MOST_TRIES = 3;
+const REFUSED = 2;
 
 export interface BacklogTrial {
   seed: number;
-  kills: Victim[];
+  /** Each request and each kill, in order. */
+  story: string[];
   merged: number;
-  /** Conflicts and failed merges that went back to an agent, and runs that went on after a kill. */
-  furtherRuns: number;
+  agents: number;
   findings: Findings;
   /** Where its files are kept, if it went wrong. */
   root: string;
@@ -34,78 +32,81 @@ export interface BacklogTrial {
 export async function runBacklogTrial(seed: number): Promise<BacklogTrial> {
   const random = seededRandom(seed);
   const tasks = planTasks(random);
-  const stage = await openStage({
-    files: filesFor(tasks),
-    settings: { verify: CHECK, fixRounds: 0, strict: false, sandbox: false },
-  });
-  const checkout = describeCheckout(stage);
-  const backlog = (...args: string[]): Command =>
-    startCommand(stage, ['-C', stage.project, 'backlog', ...args], 10 * MINUTE);
-  const limits = ['--jobs', String(random.between(2, 4)), '--merge-batch', String(random.pick([1, 1, 3]))];
-  let command = backlog('run', 'list.yaml', '--claude', join(stage.project, 'agent'), '--attempts', '2', ...limits);
+  const stage = await openStage({ files: filesFor(tasks), settings: { verify: CHECK, fixRounds: 0 } });
   try {
-    await waitUntil(() => listBacklogs(stage.state).length > 0, MINUTE);
-    const folder = listBacklogs(stage.state)[0]?.folder;
-    if (!folder) throw new Error(`seed ${seed}: no backlog started: ${(await command.outcome).stderr}`);
-    const isFinished = (): boolean => readBacklogResult(folder).state === 'finished';
-    const kills: Victim[] = [];
-    for (let left = random.between(1, 4); left > 0; left--) {
-      await untilJournalGrows(() => listBacklogs(stage.state)[0]?.state.lastEventAt, random, isFinished);
-      const victim = random.pick(VICTIMS);
-      if (isFinished() || !(await kill(victim, stage, command, random))) continue;
-      kills.push(victim);
-      if (victim !== 'coordinator' && victim !== 'everything') continue;
-      await command.outcome;
-      await sleep(random.pick([0, 0, 2 * SECOND]));
-      command = backlog('resume');
-    }
-    await command.outcome;
-    for (let resumes = 0; !isFinished() && resumes < MOST_RESUMES; resumes++) await backlog('resume').outcome;
-    await waitUntil(() => stage.processes().length === 0, 5 * SECOND);
-    const result = readBacklogResult(folder);
-    const findings = audit(stage, tasks, result, checkout);
+    const [story, stuck]: [string[], string[]] = [[], []];
+    const mergeBatch = random.pick([1, 1, 3]);
+    const limits = ['--attempts', '2', '--jobs', String(random.between(2, 3)), '--merge-batch', String(mergeBatch)];
+    const { scene, play } = await begin(stage, tasks, limits, story);
+    await play(random).catch((error: unknown) => stuck.push(messageOf(error)));
+    await waitUntil(() => stage.processes().length === 0, 10 * SECOND);
+    const result = scene.watch.result();
+    const findings = audit({ stage, tasks, expected: scene.expected, result, mergeBatch, stuck });
+    const agents = stage.notes('agents').length;
     if (Object.values(findings).flat().length === 0) stage.remove();
-    const furtherRuns = result.tasks
-      .filter(({ state }) => state === 'merged')
-      .reduce((sum, { runs }) => sum + runs.length - 1, 0);
-    return { seed, kills, merged: result.counts.merged, furtherRuns, findings, root: stage.root };
+    return { seed, story, merged: result.counts.merged, agents, findings, root: stage.root };
   } finally {
     await stage.close();
   }
 }
 
-/** Counted in events, so that kills fall all over a backlog on a fast machine and on a slow one. */
-async function untilJournalGrows(lastEventAt: () => unknown, random: Random, isFinished: () => boolean): Promise<void> {
-  for (let events = random.between(0, 9); events > 0; events--) {
-    const seen = lastEventAt();
-    await waitUntil(() => lastEventAt() !== seen || isFinished(), 20 * SECOND, 25);
-  }
-  await sleep(random.between(0, 400));
-}
+async function begin(
+  stage: Stage,
+  tasks: PlannedTask[],
+  limits: string[],
+  story: string[],
+): Promise<{ scene: Scene; play(random: Random): Promise<void> }> {
+  sh(stage, 'git branch --move main');
+  const checkout = describeCheckout(stage);
+  const expected: Expectations = { rejected: new Set(), replies: [], commits: new Set(), checkout, intrusions: [] };
+  const start = (...args: string[]): Command =>
+    startCommand(stage, ['-C', stage.project, 'backlog', ...args, '--json'], 10 * MINUTE);
+  const night = start('run', 'list.yaml', '--into', BRANCH, '--claude', join(stage.project, 'agent'), ...limits);
+  const watch = await watchBacklog(stage, night);
+  const scene: Scene = { stage, tasks, watch, expected, type, note: (what) => story.push(what) };
+  /** It falls on the next command, or on the work that this starts. */
+  let due: Kill | undefined;
 
-/** Only processes of this stage are ever signalled. False if there was none of that kind. */
-async function kill(victim: Victim, stage: Stage, command: Command, random: Random): Promise<boolean> {
-  if (victim === 'coordinator') return command.child.kill('SIGKILL');
-  const signal = (pid: number): boolean => tolerate(['ESRCH'], () => process.kill(pid, 'SIGKILL')) ?? false;
-  if (victim === 'everything') {
-    return waitUntil(() => stage.processes().filter(({ pid }) => signal(pid)).length === 0, 20 * SECOND, 0);
+  async function strikeIfDue(command: Command): Promise<void> {
+    const kill = due;
+    due = undefined;
+    if (kill && (await strike(kill, stage, watch, command))) story.push(`kill of ${kill.victim}`);
   }
-  const pattern = victim === 'git' ? /^\S*git / : /dist\/job\.js/;
-  return waitUntil(
-    () => {
-      const pids = findNamed(stage, pattern);
-      return pids.length > 0 && signal(random.pick(pids));
-    },
-    5 * SECOND,
-    0,
-  );
-}
 
-function findNamed(stage: Stage, pattern: RegExp): number[] {
-  const pids = stage.processes().map(({ pid }) => pid);
-  const commandOf = (pid: number): string =>
-    process.platform === 'linux'
-      ? readFileSync(`/proc/${pid}/cmdline`, 'utf8').replaceAll('\0', ' ')
-      : spawnSync('ps', ['-o', 'command=', '-p', String(pid)], { encoding: 'utf8' }).stdout;
-  return pids.filter((pid) => pattern.test(tolerate(['ENOENT', 'ESRCH'], () => commandOf(pid)) ?? ''));
+  async function type(args: string[], isDone?: () => boolean): Promise<void> {
+    for (let tried = 1; ; tried++) {
+      const command = start(...args);
+      const [{ exitCode, result, stderr, overdue }] = await Promise.all([command.outcome, strikeIfDue(command)]);
+      if (overdue) throw new Error(`\`${args.join(' ')}\` hangs`);
+      if (isDone ? isDone() : result !== undefined && exitCode !== null && exitCode !== REFUSED) return;
+      if (tried === MOST_TRIES) throw new Error(`\`${args.join(' ')}\` does not get through: ${stderr}`);
+    }
+  }
+
+  async function play(random: Random): Promise<void> {
+    const planDue = (): Kill | undefined => random.pick([planKill(random), undefined]);
+    // Drawn first, since later draws depend on timing.
+    const first = planDue();
+    const steps = Array.from({ length: random.between(4, 6) }, () => ({
+      deed: random.pick(DEEDS),
+      kill: planDue(),
+      moment: random.between(0, 3) > 0 && { events: random.between(0, 4), thenMs: random.between(0, 100) },
+    }));
+    due = first;
+    await strikeIfDue(night);
+    for (const [number, { deed, kill, moment }] of steps.entries()) {
+      await (moment ? watch.reach(moment) : watch.rest());
+      due = kill;
+      await act(deed, number, scene, random);
+    }
+    due = undefined;
+    for (let resumes = 0; ; resumes++) {
+      await watch.rest();
+      const { state, holdUp } = watch.result();
+      if (state === 'finished') return;
+      if (resumes === MOST_RESUMES) throw new Error(`it stays ${state}: ${holdUp}`);
+      if (!(await dropMisfit(scene))) await type(['resume']);
+    }
+  }
+  return { scene, play };
 }
