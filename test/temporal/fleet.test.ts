@@ -4,6 +4,8 @@ import { Client, Connection } from '@temporalio/client';
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { closedPort } from '../../bench/support/temporal.js';
 import { unpackReply } from '../../src/backlog/temporal/payload.js';
+import { runFolder } from '../../src/journal/folders.js';
+import { readView } from '../../src/journal/read.js';
 import { serveBoard } from '../board/support.js';
 import { writeFiles } from '../support/temp.js';
 import { openFleet, resultOf, TEMPORAL_KEY, WORKER_SECRET } from './support.js';
@@ -141,7 +143,7 @@ test('a killed worker and a paused one cost no attempt, and late work is not mer
   expect(fleet.coordinator.sh(`git log ${result.branch}`)).not.toContain(`Chaperone-Run: ${lateRun}`);
 });
 
-test('`backlog stop` ends the run on its worker, and a worker that gets SIGTERM finishes its job first', async () => {
+test('`backlog stop` ends a run on its worker, one that gets SIGTERM finishes its job, and the other takes the replies', async () => {
   const { coordinator, workers } = fleet;
   await fleet.startWorkers();
   const stopped = fleet.task('long', { held: true });
@@ -163,8 +165,28 @@ test('`backlog stop` ends the run on its worker, and a worker that gets SIGTERM 
   process.kill(busy.child.pid, 'SIGTERM');
   await busy.says('No further job is taken');
   again.open();
-  expect((await resultOf(resumed)).tasks).toMatchObject([{ state: 'merged', runs: [tasks[0].runs[0], runId] }]);
+  const night = await resultOf(resumed);
+  expect(night.tasks).toMatchObject([{ state: 'merged', runs: [tasks[0].runs[0], runId] }]);
   expect((await busy.child).exitCode).toBe(0);
+
+  const ask = (args: string[], exitCode = 0) => resultOf(coordinator.start(['backlog', ...args, '--json']), exitCode);
+  const other = workers.find((worker) => worker.running() !== busy);
+  const startOf = ({ tasks }) => readView(runFolder(other.state, tasks[0].runs.at(-1))).started;
+  // This worker has neither the conversation nor the merged work.
+  const asking = await ask(['reply', '1', 'Ask me'], 3);
+  expect(asking.tasks).toMatchObject([{ state: 'escalated', question: 'Which file?', commit: night.tasks[0].commit }]);
+  expect(other.sh(/git show \w+/.exec(startOf(asking).task)[0])).toContain('+long');
+  const answered = await ask(['reply', '1', 'Also make one']);
+  expect(startOf(answered).resumedFrom).toBe(asking.tasks[0].runs.at(-1));
+  await expect.poll(() => existsSync(startOf(answered).workspace)).toBe(false);
+  expect(startOf(await ask(['reply', '1', 'Also make two'])).resumedFrom).toBe(answered.tasks[0].runs.at(-1));
+
+  coordinator.sh('echo later > later.txt; git add later.txt; git commit -qm later');
+  expect((await ask(['update'])).tasks[0].runs).toHaveLength(5);
+  expect(coordinator.sh(`git rev-parse ${night.branch}^`)).toBe(coordinator.sh('git rev-parse main'));
+  expect(coordinator.sh(`git diff --name-only main ${night.branch}`)).toBe('long.txt\none.txt\ntwo.txt');
+  expect(states(await ask(['drop', '1']))).toEqual(['dropped']);
+  expect(coordinator.sh(`git rev-list main..${night.branch}`)).toBe('');
 });
 
 test('no secret of a worker enters Temporal or the remote, in this backlog or an earlier one', async () => {

@@ -31,7 +31,9 @@ export async function openFleet() {
       task.asked++;
       await task.hold;
       const mending = conversation.includes('could not be merged') ? ['echo both > shared.txt'] : [];
-      const commands = [...task.commands, ...mending];
+      const wishes = new Set(conversation.match(/(?<=Also make )\w+/g));
+      if (wishes.size === 0 && conversation.includes('Ask me')) return { text: 'Which file?\n\nSTATUS: blocked' };
+      const commands = [...task.commands, ...mending, ...[...wishes].map((name) => `echo ${name} > ${name}.txt`)];
       const next = commands.findIndex((_, at) => !conversation.includes(`finished-${at}`));
       return next < 0 ? DONE : bash(`${commands[next]} && echo finished-${next}`);
     },
