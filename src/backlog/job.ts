@@ -42,7 +42,7 @@ export function jobOf(state: BacklogState, taskId: string, base: string): Job {
 
 /** The task comes first, since `list` and the reports show a run's first line. */
 function promptOf(state: BacklogState, entry: TaskState): string {
-  const { task, trouble, replies, runs, continues, doneBecause } = entry;
+  const { task, trouble, replies, runs, continues, doneBecause, digest } = entry;
   const said = replies.slice(0, runs.at(-1)?.replies);
   const { introduction, list, documents = [] } = state.started;
   const needs = task.needs.map((id) => taskOf(state, id));
@@ -57,6 +57,7 @@ function promptOf(state: BacklogState, entry: TaskState): string {
       `An earlier attempt at this task failed, and none of its changes are in your folder. ${trouble.why}\n${trouble.detail}`.trim(),
     (task.done || doneBecause !== undefined) && 'This task counted as done, so your folder may hold its work already.',
     continues?.handBack && describeEarlierWork(continues.handBack),
+    said.length > 0 && digest?.question && `An earlier agent asked the user:\n\n${digest.question}`,
     said.length > 0 &&
       `The user has said this about the task, and it overrules the task's text:\n\n${said.join('\n\n')}`,
   );

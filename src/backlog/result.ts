@@ -51,6 +51,7 @@ export function resultOfBacklog(
     warnings: [
       ...warningsAtStart(state),
       ...state.rehearsal.warnings,
+      ...warnOfRefusal(state),
       ...adviseInstall(state),
       ...warnOfCredits(usage),
       ...(standing === 'running' && state.maySleep ? [state.maySleep] : []),
@@ -62,6 +63,12 @@ export function resultOfBacklog(
 /** A person's own commits are shown only where they are more than carried along. */
 function isShown({ task, phase, runs }: TaskState): boolean {
   return !task.isByHand || runs.length > 0 || !['merged', 'waiting', 'passed', 'done'].includes(phase);
+}
+
+/** With `--detach`, the command has returned before its request has its turn. */
+function warnOfRefusal({ answered }: BacklogState): string[] {
+  const why = Object.values(answered).at(-1);
+  return why ? [`Your last request was refused: ${why}`] : [];
 }
 
 function adviseInstall({ tasks }: BacklogState): string[] {

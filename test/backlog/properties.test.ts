@@ -56,7 +56,7 @@ test('in any order of events and requests, and with a crash at any point, a back
           branch.filter(({ isChecked }) => !isChecked),
           'no commit is unchecked',
         ).toEqual([]);
-      for (const { task, phase, replies, runs } of entries) {
+      for (const { task, phase, replies, runs, merged, unrevised } of entries) {
         const isHeldBack = task.needs
           .map((id) => taskOf(state, id))
           .some((need) => !need.blocksNothing && ['failed', 'escalated', 'blocked', 'dropped'].includes(need.phase));
@@ -67,6 +67,8 @@ test('in any order of events and requests, and with a crash at any point, a back
         ).not.toContain(phase);
         const hasActed = ['failed', 'escalated', 'unchanged'].includes(phase) && !task.isByHand;
         if (hasActed) expect(runs.at(-1).replies, 'every reply has reached an agent').toBe(replies.length);
+        const landed = unrevised ? undefined : runs.find(({ runId }) => runId === merged?.runId);
+        if (landed) expect(landed.replies, 'merged work has had every reply').toBe(replies.length);
       }
       for (const { type } of journal) seen.add(type);
     }),

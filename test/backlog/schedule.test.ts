@@ -57,6 +57,31 @@ test('a conflict goes back to the same agent, a bounded number of times', () => 
   expect(backlog.result().tasks[0]).toMatchObject({ state: 'failed', detail: 'parser.js' });
 });
 
+test('an agent that starts afresh gets the question with its answer', () => {
+  const backlog = drive([task('a'), task('b')], { jobs: 2 });
+  const asking = ended('needs_answer');
+  backlog.end('a', { ...asking, digest: { ...asking.digest, question: 'Bytes or entries?' } });
+  backlog.ask({ kind: 'reply', task: 'a', text: 'The second' });
+  expect(jobOf(backlog.state(), 'a', 'tip').prompt).toMatch(/Bytes or entries\?.*The second$/s);
+});
+
+test('a reply that a drop overtook reaches its agent once the task is back, and one that came too late is a warning', () => {
+  const backlog = drive([task('a'), task('b', ['a'])]);
+  const runId = backlog.runIdOf('a');
+  backlog.end('a');
+  backlog.land();
+  backlog.ask(
+    { kind: 'reply', task: 'a', text: 'Shorter' },
+    { kind: 'drop', tasks: ['a'] },
+    { kind: 'reply', task: 'b', text: 'Longer' },
+  );
+  backlog.observe({ type: 'published' });
+  backlog.end('b', LOST);
+  expect(backlog.result().warnings).toEqual([expect.stringMatching(/refused: task b is being dropped/)]);
+  backlog.resume(['a']);
+  expect(jobOf(backlog.state(), 'a', 'tip')).toMatchObject({ number: 2, message: 'Shorter', continues: { runId } });
+});
+
 test('a batch that fails is split until the task at fault is alone', () => {
   const ids = ['a', 'b', 'c', 'd', 'e'];
   const backlog = drive(

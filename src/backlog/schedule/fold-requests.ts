@@ -107,11 +107,18 @@ function setAside(draft: BacklogState, place: number, changes: Partial<TaskState
 /** Those that were dropped only for its sake come back with it, unless they need another dropped task. */
 export function bringBack(draft: BacklogState, place: number): void {
   const { id } = itemAt(draft.tasks, place).task;
-  for (const [other, { phase, droppedWith }] of draft.tasks.flat().entries()) {
-    if (phase === 'dropped' && (other === place || droppedWith === id)) {
-      change(draft, other, { ...FRESH, phase: 'waiting', droppedWith: undefined });
+  for (const [other, entry] of draft.tasks.flat().entries()) {
+    if (entry.phase === 'dropped' && (other === place || entry.droppedWith === id)) {
+      change(draft, other, { ...FRESH, phase: 'waiting', droppedWith: undefined, ...revisionOwed(entry) });
     }
   }
+}
+
+/** A drop may have overtaken a reply. The accepted work lacks it then, so it goes to its agent before the branch. */
+function revisionOwed({ accepted, runs, replies, heard }: TaskState): Partial<TaskState> {
+  const told = runs.find(({ runId }) => runId === accepted?.runId)?.replies ?? heard;
+  if (!accepted || told === replies.length) return {};
+  return { isRevising: true, heard: told, continues: handBackOf(accepted, { conflicts: [], failures: [] }) };
 }
 
 function update(draft: BacklogState, { base, baseBranch, landed }: RequestOf<'update'>): void {
