@@ -11,9 +11,9 @@ import { waitUntil } from '../support/wait.js';
 import { isRunning, type Moment, type Watch } from './watch.js';
 
 /** `command` is what the person has just typed, and `everything` stands for a reboot. */
-export const VICTIMS = ['command', 'coordinator', 'run', 'git', 'everything'] as const;
+const VICTIMS = ['command', 'coordinator', 'run', 'git', 'git', 'everything'] as const;
 
-export type Victim = (typeof VICTIMS)[number];
+type Victim = (typeof VICTIMS)[number];
 
 export interface Kill {
   victim: Victim;

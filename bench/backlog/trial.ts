@@ -13,6 +13,8 @@ import { act, DEEDS, dropMisfit, type Expectations, type Scene } from './person.
 import { CHECK, filesFor, type PlannedTask, planTasks, sh } from './project.js';
 import { watchBacklog } from './watch.js';
 
+/** A trial would run the check on the branch's newest commit, which would then pass for one that was checked first. */
+const SETTINGS = { verify: CHECK, fixRounds: 0, trials: false };
 const MOST_RESUMES = 8;
 /** A kill may cost the first try, and the second may still meet what it left. */
 const MOST_TRIES = 3;
@@ -32,7 +34,7 @@ export interface BacklogTrial {
 export async function runBacklogTrial(seed: number): Promise<BacklogTrial> {
   const random = seededRandom(seed);
   const tasks = planTasks(random);
-  const stage = await openStage({ files: filesFor(tasks), settings: { verify: CHECK, fixRounds: 0 } });
+  const stage = await openStage({ files: filesFor(tasks), settings: SETTINGS });
   try {
     const [story, stuck]: [string[], string[]] = [[], []];
     const mergeBatch = random.pick([1, 1, 3]);
@@ -87,7 +89,7 @@ async function begin(
     const planDue = (): Kill | undefined => random.pick([planKill(random), undefined]);
     // Drawn first, since later draws depend on timing.
     const first = planDue();
-    const steps = Array.from({ length: random.between(4, 6) }, () => ({
+    const steps = Array.from({ length: random.between(3, 5) }, () => ({
       deed: random.pick(DEEDS),
       kill: planDue(),
       moment: random.between(0, 3) > 0 && { events: random.between(0, 4), thenMs: random.between(0, 100) },
@@ -100,6 +102,8 @@ async function begin(
       await act(deed, number, scene, random);
     }
     due = undefined;
+    // Only a task that comes back shows what its drop has cost.
+    if (expected.rejected.size > 0 && random.between(0, 1) === 0) await act('retry', steps.length, scene, random);
     for (let resumes = 0; ; resumes++) {
       await watch.rest();
       const { state, holdUp } = watch.result();

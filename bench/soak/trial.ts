@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND } from '../../src/core/duration.js';
 import type { Reply } from '../../src/demo/replies.js';
 import { type Outcome, runArguments, startCommand } from '../support/command.js';
-import { openStage, type Stage } from '../support/stage.js';
+import { DEFAULTS, openStage, type Stage } from '../support/stage.js';
 import { CHECK, repliesOf, setupOf } from '../support/tasks.js';
 import { waitUntil } from '../support/wait.js';
 import { type Audit, auditRun } from './audit.js';
@@ -14,6 +14,7 @@ import type { Plan } from './plan.js';
 import { inSandbox } from './sandbox.js';
 
 const SETTINGS = {
+  strict: DEFAULTS.strict,
   timeout: '25s',
   stallTimeout: '4s',
   fixRounds: 1,
