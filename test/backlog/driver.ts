@@ -2,7 +2,7 @@ import { resultOfBacklog } from '../../src/backlog/result.js';
 import type { Effect } from '../../src/backlog/schedule/draft.js';
 import type { JobEnding, Limits, RehearsalDigest, Request, Stamped } from '../../src/backlog/schedule/events.js';
 import { foldEvent, startState } from '../../src/backlog/schedule/fold.js';
-import { headOf, idAt, taskOf } from '../../src/backlog/schedule/state.js';
+import { idAt, taskOf } from '../../src/backlog/schedule/state.js';
 import { type Observation, step } from '../../src/backlog/schedule/step.js';
 import type { Task } from '../../src/backlog/task.js';
 import { COORDINATOR, costing, ended, startedWith } from './world.js';
@@ -48,17 +48,11 @@ export function drive(
           commit: 'c'.repeat(40),
         })),
       }),
-    /** Leaves the branch as the backlog knows it. */
-    ask(...requests: Request[]) {
-      for (const request of requests) observe({ type: 'asked', requestId: `r${journal.length}`, request });
-      const commits = state.line.map(() => ({ commit: 'c'.repeat(40), subject: '' }));
-      observe({ type: 'branch_read', tip: headOf(state), commits });
-    },
     conflict: () => observe({ type: 'not_landed', setback: { conflicts: ['parser.js'], failures: [] } }),
     /** The branch in git is taken to be as the backlog knows it. */
-    ask(request: Request) {
-      observe({ type: 'asked', requestId: `r${journal.length}`, request });
-      const commits = state.rebuild ? [] : [{ commit: 'c'.repeat(40), subject: '' }];
+    ask(...requests: Request[]) {
+      for (const request of requests) observe({ type: 'asked', requestId: `r${journal.length}`, request });
+      const commits = state.rebuild || state.line.length === 0 ? [] : [{ commit: 'c'.repeat(40), subject: '' }];
       return observe({ type: 'branch_read', tip: 'c'.repeat(40), commits });
     },
     resume(retry: string[] = [], more: Partial<Limits> = {}, found = [], isRevised = false) {
