@@ -57,6 +57,8 @@ export interface BacklogOptions extends Omit<SuperviseOptions, 'task' | 'signal'
   mergeBatch?: number;
   maxTotalCost?: number;
   into?: string;
+  /** Forgets what earlier backlogs did of this list. */
+  again?: boolean;
   inOrder?: boolean;
   tag?: string;
   /** False starts the tasks without first trying the checks in a copy, as when the tasks are to make the checks. */

@@ -11,7 +11,8 @@ import { bareEnvironment, chaperone, repository } from './support/cli.js';
 import { tempDir } from './support/temp.js';
 
 const FORMATS = join(repository, 'test/fixtures/formats');
-const versions = readdirSync(FORMATS);
+// A backlog's format has a number of its own.
+const versions = readdirSync(FORMATS).filter((version) => readdirSync(join(FORMATS, version)).includes('result.json'));
 
 test('the present format has its samples', () => expect(versions).toContain(String(JOURNAL_FORMAT)));
 

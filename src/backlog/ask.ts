@@ -6,6 +6,7 @@ import { newRunId } from '../journal/folders.js';
 import { refuseInsideRun } from '../landing/only-a-person.js';
 import { BacklogIsLive } from './coordinate.js';
 import { postRequest, withdrawRequest } from './inbox.js';
+import { refuseContinued } from './night/succession.js';
 import { isLive } from './query.js';
 import type { Asked } from './schedule/events.js';
 import type { BacklogState } from './schedule/state.js';
@@ -34,6 +35,7 @@ export interface Delivered {
 
 export async function askBacklog(folder: BacklogFolder, wish: Wish, host: AskHost): Promise<Delivered> {
   refuseInsideRun(`backlog ${wish.kind}`, host.env);
+  refuseContinued(folder);
   const planned = await planRequest(readBacklog(folder), wish, host.env);
   host.onPlanned?.(planned);
   const asked = { requestId: `${Date.now()}-${newRunId()}`, request: planned.request };

@@ -49,6 +49,17 @@ async function removeStaleLock(repository: GitOptions, ref: string): Promise<voi
   if (Date.now() - statSync(lock).mtimeMs > STALE_LOCK) rmSync(lock);
 }
 
+export async function makeBranch(repository: GitOptions, branch: string, commit: string): Promise<void> {
+  await git(['branch', '--no-track', '--', branch, commit], repository);
+}
+
+/** The next night compares these commits with a squash, long after the branch was deleted. Each list has one such ref. */
+export async function keepForNextNight(repository: GitOptions, state: BacklogState): Promise<void> {
+  const { listId } = state.started;
+  if (listId === undefined || state.line.length === 0) return;
+  await git(['update-ref', '--create-reflog', `refs/chaperone/lists/${listId}`, headOf(state)], repository);
+}
+
 export async function keepCommit(repository: GitOptions, commit: string): Promise<void> {
   await git(['update-ref', '--create-reflog', '-m', 'chaperone backlog', KEPT, commit], repository);
 }

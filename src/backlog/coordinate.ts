@@ -9,6 +9,7 @@ import { claim, ownIdentity } from '../runs/claim.js';
 import { bestEffort, bestEffortAsync } from '../system/best-effort.js';
 import { openRepository } from '../workspace/branches.js';
 import type { GitOptions } from '../workspace/git.js';
+import { keepForNextNight } from './branch.js';
 import { openEffects } from './effects.js';
 import type { Executor } from './executor.js';
 import { readInbox, withdrawRequest } from './inbox.js';
@@ -55,6 +56,8 @@ export async function coordinate(folder: OpenedBacklog, host: BacklogHost): Prom
       executor.close?.(),
     );
     await announcing;
+    // The backlog has ended, and without this the trailers still tell what was merged.
+    await bestEffortAsync(keepForNextNight(repository, state));
     rmSync(folder.stopRequest, { force: true });
     lock.release();
     const ended = resultOfBacklog(state, { now: Date.now(), isAbandoned: false });
@@ -103,7 +106,7 @@ interface Opened {
 
 /** If the journal cannot be written, this rejects and leaves the runs alone, as a crash would. */
 async function runToEnd({ folder, stored, repository, executor }: Opened, host: BacklogHost): Promise<BacklogState> {
-  const found = await findUnrecorded(repository, stored, folder.state);
+  const found = stored.isBranchDeferred ? [] : await findUnrecorded(repository, stored, folder.state);
   const leaving = new AbortController();
   const isAskedToStop = (): boolean => host.signal?.aborted === true || existsSync(folder.stopRequest);
   let state = stored;

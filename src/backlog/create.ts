@@ -6,26 +6,29 @@ import { readManifest } from '../config/package.js';
 import { messageOf, UsageError } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
 import type { SettingsInput } from '../core/settings.js';
-import { oneLine } from '../core/text.js';
 import { createStateFolder, newRunId } from '../journal/folders.js';
 import { refuseInsideRun } from '../landing/only-a-person.js';
 import { describeMove, describeStart, flagsForProject, inFolderOfChecks } from '../run/inputs/project.js';
 import type { ResolvedTerms } from '../run/inputs/resolved-terms.js';
 import { ownIdentity } from '../runs/claim.js';
-import { checkoutOf, currentBranch, findCommit, openRepository } from '../workspace/branches.js';
-import { type GitOptions, git, gitText, rethrowUnlessNo } from '../workspace/git.js';
+import { checkoutOf, openRepository } from '../workspace/branches.js';
+import { type GitOptions, gitText } from '../workspace/git.js';
+import { makeBranch } from './branch.js';
 import { hashFiles } from './changed-files.js';
-import { appendEvents } from './journal.js';
+import { appendEvents, beginJournal } from './journal.js';
 import { DEFAULT_LIMITS, type LimitsInput, withLimits } from './limits.js';
 import { findDocuments } from './lists/documents.js';
 import type { ListFile } from './lists/file.js';
 import { type ListOptions, readList } from './lists/read.js';
 import { maskForAgents } from './mask.js';
+import { planNight } from './night/plan.js';
+import { holdEarlier } from './night/succession.js';
 import { BACKLOG_FORMAT, type BacklogStarted, type Stamped } from './schedule/events.js';
-import { backlogFolder } from './store.js';
+import { foldEvent, startState } from './schedule/fold.js';
+import { type BacklogFolder, backlogFolder } from './store.js';
 import { chooseFleet, type FleetInput } from './temporal/fleet.js';
 import { refuseUnready, warnOfIgnored } from './temporal/ready.js';
-import { jobsByDefault, type OpenedBacklog, settleTerms } from './terms.js';
+import { jobsByDefault, type OpenedBacklog, readFiles, settleTerms } from './terms.js';
 
 export interface NewBacklog extends LimitsInput, ListOptions, FleetInput {
   /** The project's real path. */
@@ -34,6 +37,8 @@ export interface NewBacklog extends LimitsInput, ListOptions, FleetInput {
   startedIn?: string;
   list: ListFile;
   into?: string;
+  /** Forgets what earlier backlogs did of this list. */
+  again?: boolean;
   /** False starts the tasks without it. */
   rehearsal?: boolean;
   flags: SettingsInput;
@@ -50,15 +55,23 @@ export async function createBacklog(asked: NewBacklog, env: Environment): Promis
   const limits = withLimits(DEFAULT_LIMITS, asked);
   const { introduction, tasks: listed, warnings } = readList(list.name, list.bytes, asked);
   const request = asked.terms ? asked : inFolderOfChecks(asked, env);
-  const tasks = listed.map((task) =>
+  const { project } = request;
+  const repository = await openRepository(project, env);
+  const files = request.terms ?? readFiles(request, env);
+  const own = listed.map((task) =>
     task.settings ? { ...task, settings: flagsForProject(task.settings, request, env) } : task,
   );
-  const { project } = request;
-  const { terms, common, flags, given, warnings: aboutTerms } = await settleTerms(request, tasks, env);
-  const repository = await openRepository(project, env);
+  const plan = await planNight(repository, { ...request, list: list.name, tasks: own, base: files.settings.base }, env);
+  const { tasks, inheritance } = plan;
+  const {
+    terms,
+    common,
+    flags,
+    given,
+    warnings: aboutTerms,
+  } = await settleTerms({ ...request, terms: files }, tasks, env);
   const folder = backlogFolder(stateFolder(env), newRunId());
-  const branch = request.into ?? `chaperone/backlog-${folder.id}`;
-  const { baseCommit, isNew } = await findStart(repository, branch, common.settings.base);
+  const branch = plan.branch ?? `chaperone/backlog-${folder.id}`;
   const fleet = chooseFleet(request, env);
   if (fleet) {
     await refuseUnready(fleet, project, env);
@@ -74,10 +87,11 @@ export async function createBacklog(asked: NewBacklog, env: Environment): Promis
     project,
     startedIn: request.startedIn,
     list: list.name,
+    listId: plan.listId,
     branch,
-    baseCommit,
-    baseBranch: await findBaseBranch(repository, common.settings.base),
-    isBorrowed: !isNew,
+    baseCommit: plan.base,
+    baseBranch: plan.baseBranch,
+    isBorrowed: plan.isBorrowed,
     limits: { ...limits, jobs: request.jobs ?? jobsByDefault({ flags, tasks, fleet }) },
     fleet,
     config,
@@ -91,50 +105,52 @@ export async function createBacklog(asked: NewBacklog, env: Environment): Promis
     pinned: hashFiles(terms),
     reports: request.flags.artifacts && resolve(project, request.flags.artifacts),
     settingsFiles: common.settingsFiles,
-    warnings: [...describeMove(request), ...warnings, ...(await warnOfUncommitted(repository, list.name))]
+    warnings: [
+      ...describeMove(request),
+      ...plan.warnings,
+      ...warnings,
+      ...(await warnOfUncommitted(repository, list.name)),
+    ]
       .slice(0, 50)
       .map(mask),
     coordinator: ownIdentity(),
   };
+  const inherited = inheritance ? [{ ...inheritance, at: started.at }] : [];
+  const hasWork = inherited.reduce(foldEvent, startState(started)).ready !== null;
+  if (hasWork) await refuseCheckedOut(repository, branch);
+  const first = hasWork || !plan.isNewBranch ? started : withoutBranch(started);
+  const lock = plan.earlier && holdEarlier(plan.earlier);
   try {
-    createStateFolder(folder.state);
-    mkdirSync(folder.dir, { recursive: true, mode: 0o700 });
-    if (isNew) await git(['branch', '--no-track', '--', branch, baseCommit], repository);
-    appendEvents(folder, [started]);
-  } catch (error) {
-    rmSync(folder.dir, { recursive: true, force: true });
-    throw new UsageError(`cannot start the backlog on ${branch}: ${messageOf(error)}`, { cause: error });
+    await begin(folder, [first, ...inherited], plan.isNewBranch && hasWork ? repository : undefined);
+    // The new journal names its predecessor, so a crash before this line loses only a remark in the earlier one's report.
+    if (plan.earlier) appendEvents(plan.earlier.folder, [{ type: 'continued', by: folder.id, at: started.at }]);
+  } finally {
+    lock?.release();
   }
   return { ...folder, terms };
 }
 
-async function findStart(
-  repository: GitOptions,
-  branch: string,
-  base: string | undefined,
-): Promise<{ baseCommit: string; isNew: boolean }> {
-  if (!(await isBranchName(repository, branch)))
-    throw new UsageError(`--into: "${oneLine(branch)}" cannot be the name of a branch`);
-  await refuseCheckedOut(repository, branch);
-  const tip = await findCommit(repository, `refs/heads/${branch}`);
-  const baseCommit = tip ?? (await findCommit(repository, base ?? 'HEAD'));
-  if (baseCommit !== undefined) return { baseCommit, isNew: tip === undefined };
-  throw new UsageError(
-    base === undefined ? 'a backlog needs a first commit' : `--base: "${oneLine(base)}" names no commit`,
-  );
+function withoutBranch(started: Stamped<BacklogStarted>): Stamped<BacklogStarted> {
+  const remark = `No task is left that can start, so ${started.branch} is not made.`;
+  return { ...started, isBranchDeferred: true, warnings: [...started.warnings, remark] };
 }
 
-async function findBaseBranch(repository: GitOptions, base: string | undefined): Promise<string | undefined> {
-  if (base === undefined || base === 'HEAD') return currentBranch(repository);
-  return (await isBranchName(repository, base)) && (await findCommit(repository, `refs/heads/${base}`))
-    ? base
-    : undefined;
-}
-
-async function isBranchName(repository: GitOptions, name: string): Promise<boolean> {
-  // `check-ref-format --branch` knows these two as well, but its refusal has the exit code of any other failure.
-  if (name.startsWith('-') || name === 'HEAD') return false;
-  return (await git(['check-ref-format', `refs/heads/${name}`], repository).catch(rethrowUnlessNo)) !== undefined;
+/** Makes the branch too, if it is given the repository. */
+async function begin(
+  folder: BacklogFolder,
+  events: [Stamped<BacklogStarted>, ...Stamped[]],
+  repository: GitOptions | undefined,
+): Promise<void> {
+  const [{ branch, baseCommit }] = events;
+  try {
+    createStateFolder(folder.state);
+    mkdirSync(folder.dir, { recursive: true, mode: 0o700 });
+    if (repository) await makeBranch(repository, branch, baseCommit);
+    beginJournal(folder, events);
+  } catch (error) {
+    rmSync(folder.dir, { recursive: true, force: true });
+    throw new UsageError(`cannot start the backlog on ${branch}: ${messageOf(error)}`, { cause: error });
+  }
 }
 
 export async function refuseCheckedOut(repository: GitOptions, branch: string): Promise<void> {

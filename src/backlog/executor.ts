@@ -16,6 +16,8 @@ export interface Job {
   runId: string;
   /** The subject of its commit. */
   title: string;
+  /** For the trailer by which a later night knows that the task is done. Tasks of older journals have none. */
+  taskKey?: string;
   /** All that an agent is told if it starts afresh. */
   prompt: string;
   /** What a person has said since the run that this one continues. */

@@ -29,6 +29,7 @@ export function jobOf(state: BacklogState, taskId: string, base: string): Job {
     number: runs.length,
     runId: runs.at(-1)?.runId ?? '',
     title: task.title,
+    taskKey: started.listId && task.key && `${started.listId}.${task.key}`,
     prompt: promptOf(state, entry),
     message: replies.slice(heard, runs.at(-1)?.replies).join('\n\n') || undefined,
     base,

@@ -18,22 +18,37 @@ export async function findLanded(repository: GitOptions, state: BacklogState, co
   if (entries.length === 0 || (await isAncestor(repository, commit, base))) return [];
   const runs = await findMerged(repository, `${base}..${commit}`);
   const isNamed = entries.map(({ merged }) => runs.has(merged?.runId ?? ''));
-  const held = isNamed.every(Boolean) ? commits.length : await countHeld(repository, base, commits, commit);
-  return entries.filter((_, at) => at < held || isNamed[at]).map(({ task }) => task.id);
+  const held = isNamed.every(Boolean) ? undefined : await locateByContent(repository, base, commits, commit);
+  return entries.filter((_, at) => isNamed[at] || held?.has(commits[at] ?? '')).map(({ task }) => task.id);
 }
 
-/** How many of the first `commits` are in `other`. A squash merge may have kept nothing of them but their change. */
-async function countHeld(repository: GitOptions, base: string, commits: string[], other: string): Promise<number> {
+/**
+ * For those of `commits` that are in `other`, the commit there that has them: the one that brought them where that can be
+ * told, or else `other`. A squash merge may have kept nothing of them but their change.
+ */
+export async function locateByContent(
+  repository: GitOptions,
+  base: string,
+  commits: string[],
+  other: string,
+): Promise<Map<string, string>> {
+  const last = commits.at(-1);
+  if (last === undefined || (await isAncestor(repository, other, base))) return new Map();
+  if (await isAncestor(repository, last, other)) return new Map(commits.map((commit) => [commit, commit]));
   const theirs = (await listCommits(repository, base, other)).slice(-MOST_COMPARED).map(({ commit }) => commit);
-  const last = commits.at(-1) ?? base;
-  if ((await isAncestor(repository, last, other)) || (await addsNothing(repository, base, last, other)))
-    return commits.length;
-  const known = new Set((await patchIds(repository, theirs)).values());
+  const known = new Map([...(await patchIds(repository, theirs))].map(([commit, id]) => [id, commit]));
   const sums = await patchIds(
     repository,
     commits.map((commit) => `${commit} ${base}`),
   );
-  return commits.findLastIndex((commit) => known.has(sums.get(commit) ?? '')) + 1;
+  const holders = new Map<string, string>();
+  let holder =
+    known.has(sums.get(last) ?? '') || !(await addsNothing(repository, base, last, other)) ? undefined : other;
+  for (const commit of commits.toReversed()) {
+    holder = known.get(sums.get(commit) ?? '') ?? holder;
+    if (holder !== undefined) holders.set(commit, holder);
+  }
+  return holders;
 }
 
 /** This also finds a squash to which a reviewer has added something. */

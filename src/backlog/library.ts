@@ -26,8 +26,20 @@ export async function runList({
 }: Options): Promise<BacklogResult> {
   // The caller chooses `env`, and could leave a run's mark out of it.
   refuseInsideRun('backlog run', process.env);
-  const { jobs, attempts, mergeBatch, maxTotalCost, into, inOrder, tag, rehearsal, config, configRef, ...flags } =
-    options;
+  const {
+    jobs,
+    attempts,
+    mergeBatch,
+    maxTotalCost,
+    into,
+    again,
+    inOrder,
+    tag,
+    rehearsal,
+    config,
+    configRef,
+    ...flags
+  } = options;
   const project = realFolder(cwd);
   const backlog = await createBacklog({ ...options, project, flags, list: await readListFile(file, project) }, env);
   return coordinate(backlog, { env, signal, onEvent: ({ type }) => type === 'took_over' && onStart?.(backlog.id) });

@@ -5,11 +5,15 @@ import { checkoutOf, findCommit } from '../workspace/branches.js';
 import { fieldsOf, type GitOptions, git } from '../workspace/git.js';
 import { inTheWay, isPublished, lookAtBranch } from './branch.js';
 import { compareBranch, describeRewritten } from './schedule/branch.js';
+import { describeContinued } from './schedule/requests.js';
 import { type BacklogState, headOf } from './schedule/state.js';
 
 /** Throws unless the branch is what the backlog's result says: its accepted tasks, and what a person added. */
 export async function refuseUnsettled(state: BacklogState, repository: GitOptions): Promise<void> {
   const { backlogId, branch } = state.started;
+  if (state.continuedBy) throw new UsageError(describeContinued(backlogId, state.continuedBy));
+  if (state.isBranchDeferred)
+    throw new UsageError(`backlog ${backlogId} had no task left to do, and so has no branch.`);
   if (state.rebuild || state.asked.length > 0) {
     throw new UsageError(
       `a reply, a drop or an update has not reached ${branch} yet. \`chaperone backlog status ${backlogId}\` says what it waits for.`,

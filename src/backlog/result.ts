@@ -5,8 +5,8 @@ import { describeObstacle } from '../core/obstacle.js';
 import { EXIT_CODES } from '../core/verdict.js';
 import { listSome } from '../report/phrases.js';
 import type { Halt } from './schedule/events.js';
-import { type BacklogState, findMisfits, type TaskState } from './schedule/state.js';
-import { describeTask, nextStepFor, sumUsage } from './task-result.js';
+import { type BacklogState, findMisfits } from './schedule/state.js';
+import { describeTask, isShown, nextStepFor, sumUsage } from './task-result.js';
 
 export type { BacklogResult };
 
@@ -49,6 +49,7 @@ export function resultOfBacklog(
     usage,
     counts,
     warnings: [
+      ...(state.continuedBy ? [`Backlog ${state.continuedBy} has taken over these tasks.`] : []),
       ...warningsAtStart(state),
       ...state.rehearsal.warnings,
       ...warnOfRefusal(state),
@@ -58,11 +59,6 @@ export function resultOfBacklog(
     ],
     tasks,
   };
-}
-
-/** A person's own commits are shown only where they are more than carried along. */
-function isShown({ task, phase, runs }: TaskState): boolean {
-  return !task.isByHand || runs.length > 0 || !['merged', 'waiting', 'passed', 'done'].includes(phase);
 }
 
 /** With `--detach`, the command has returned before its request has its turn. */
@@ -132,6 +128,7 @@ function holdUpOf(state: BacklogState, standing: BacklogResult['state']): string
 
 function nextStepOf(state: BacklogState, standing: BacklogResult['state'], tasks: BacklogTask[]): string | null {
   const { backlogId } = state.started;
+  if (state.continuedBy) return `chaperone backlog status ${state.continuedBy}`;
   if (standing === 'running') return `chaperone backlog wait ${backlogId}`;
   if (standing === 'out_of_budget') return `chaperone backlog resume ${backlogId} --max-total-cost USD`;
   const [misfit] = state.halt ? [] : findMisfits(state);

@@ -10,13 +10,15 @@ import { refuseInsideRun } from '../landing/only-a-person.js';
 import { ownIdentity } from '../runs/claim.js';
 import { awakeNow } from '../system/awake-time.js';
 import { unlessUsageError } from '../system/unless-usage-error.js';
-import { openRepository, tipOf } from '../workspace/branches.js';
+import { findCommit, openRepository, tipOf } from '../workspace/branches.js';
+import { makeBranch } from './branch.js';
 import { hashFiles, listChangedFiles } from './changed-files.js';
 import { BacklogIsLive, claimBacklog, coordinate } from './coordinate.js';
 import { refuseCheckedOut } from './create.js';
 import { findFinishedByHand } from './finished-by-hand.js';
 import { appendEvents } from './journal.js';
 import { type LimitsInput, withLimits } from './limits.js';
+import { refuseContinued } from './night/succession.js';
 import { describeBacklog, isAbandoned, isLive } from './query.js';
 import { refuseChangedCheckout } from './readable-branch.js';
 import { resettleTerms } from './resettle.js';
@@ -58,6 +60,7 @@ export async function reopenBacklog(
   refuseInsideRun('backlog resume', env);
   const lock = claimBacklog(folder);
   try {
+    refuseContinued(folder);
     const state = readBacklog(folder);
     // Another command has reopened it, and is about to take the lock.
     if (asked && isLive(state)) throw new BacklogIsLive(folder.id, state.coordinator.pid);
@@ -74,6 +77,8 @@ export async function reopenBacklog(
       );
     }
     const repository = await openRepository(state.started.project, env);
+    if (state.isBranchDeferred && !(await findCommit(repository, `refs/heads/${state.started.branch}`)))
+      await makeBranch(repository, state.started.branch, state.base);
     await tipOf(repository, state.started.branch);
     if (asked || state.mayMoveCheckout) await refuseChangedCheckout(state, repository);
     else await refuseCheckedOut(repository, state.started.branch);

@@ -26,10 +26,16 @@ export function describeTask(state: BacklogState, entry: TaskState, now: number)
     notes: notes.map((note) => (entry.olderNotes?.includes(note) ? `Before a reply: ${note}` : note)),
     pending: (live?.held ?? []).map(({ callId, call }) => ({ runId, callId, call })),
     deferred: isGivenUp || shown === 'merged' ? (digest?.deferred ?? []) : [],
-    nextStep: isGivenUp || shown === 'unchanged' ? nextStepFor(state, entry) : null,
+    nextStep: (isGivenUp || shown === 'unchanged') && !state.continuedBy ? nextStepFor(state, entry) : null,
     costUsd: sumUsage(runs.map(({ usage }) => usage)).costUsd,
     durationMs: runs.reduce((sum, { startedAt, endedAt = now }) => sum + Math.max(0, endedAt - startedAt), 0),
   };
+}
+
+/** A person's own commits, and tasks that are only remembered, are shown only where they are more than carried along. */
+export function isShown({ task, phase, runs, settledIn }: TaskState): boolean {
+  if (task.isByHand) return runs.length > 0 || !['merged', 'waiting', 'passed', 'done'].includes(phase);
+  return !task.isCarried || !(phase === 'done' || (phase === 'dropped' && settledIn !== undefined));
 }
 
 function questionOf({ digest, runs }: TaskState): string | null {
@@ -51,19 +57,24 @@ export function nextStepFor({ started: { backlogId } }: BacklogState, entry: Tas
   return canGoOn && digest.nextStep ? `${digest.nextStep} && ${resume}` : `${resume} --retry ${id}`;
 }
 
-function stateOf({ endedAt }: BacklogState, { phase, unrevised }: TaskState): BacklogTaskState {
+function stateOf({ endedAt }: BacklogState, { phase, unrevised, settledIn }: TaskState): BacklogTaskState {
+  if (settledIn !== undefined && !unrevised && (phase === 'merged' || phase === 'dropped')) return 'done';
   if (phase === 'merged') return unrevised ?? phase;
   if (phase !== 'working' && phase !== 'passed') return phase;
   return endedAt === null ? 'running' : 'waiting';
 }
 
 function summaryOf(state: BacklogState, entry: TaskState): string {
-  const { task, phase, live, trouble, merged, accepted, unrevised, droppedWith, doneBecause } = entry;
+  const { task, phase, live, trouble, merged, accepted, unrevised, droppedWith, doneBecause, settledIn } = entry;
+  const earlier = settledIn === undefined ? '' : ` in backlog ${settledIn}`;
   if (phase === 'done') return doneBecause ?? 'marked as done in the list';
   if (phase === 'unchanged') return 'The checks pass, and its agent changed nothing.';
   if (phase === 'dropped')
-    return droppedWith === task.id ? 'dropped by you' : `dropped with ${droppedWith}, which it needs`;
+    return droppedWith === task.id
+      ? `dropped by you${earlier}`
+      : `dropped${earlier} with ${droppedWith}, which it needs`;
   if (phase === 'merged' && unrevised) return `${trouble?.why} Its earlier commit stays on the branch.`;
+  if (phase === 'merged' && earlier) return `merged${earlier}, and waits on ${state.started.branch}`;
   if (phase === 'merged') return accepted?.evidence ?? `merged by hand, from run ${merged?.runId}`;
   if (phase === 'passed')
     return state.merging.includes(placeOf(state, task.id)) ? 'merging' : 'passed, and waits to be merged';

@@ -116,7 +116,7 @@ export function flagsOf({ flags }: Pick<Source, 'flags'>, task: Task | undefined
   return { ...flags, ...own, verify: [...new Set([flags.verify, own.verify || []].flat())] };
 }
 
-function readFiles({ project, flags, config, configRef }: Source, env: Environment): ResolvedTerms {
+export function readFiles({ project, flags, config, configRef }: Source, env: Environment): ResolvedTerms {
   const read = configRef === undefined ? undefined : readerAtRef(project, configRef);
   return asData(readTerms({ project, flags, config }, env, read));
 }

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { createBacklog } from '../backlog/create.js';
 import { coordinateDetached } from '../backlog/detach.js';
 import { LIMITS } from '../backlog/limits.js';
-import { type ListFile, readListFile } from '../backlog/lists/file.js';
+import { INLINE_LIST, type ListFile, readListFile } from '../backlog/lists/file.js';
 import { readList } from '../backlog/lists/read.js';
 import { readBacklogResult } from '../backlog/query.js';
 import { stopBacklog, waitForBacklog } from '../backlog/steer.js';
@@ -33,6 +33,10 @@ export const BACKLOG_TOOLS: Record<string, Tool> = {
         .describe("A list in the project: a checklist, spec-kit's tasks.md, prd.json, Task Master or beads."),
       jobs: z.int().min(1).max(MOST_JOBS).optional().describe(describeSetting(LIMITS.jobs)),
       inOrder: z.boolean().optional().describe('Each task needs the one before it.'),
+      again: z
+        .boolean()
+        .optional()
+        .describe('Also do the tasks that an earlier backlog of this list merged or dropped.'),
       maxTotalCost: z.number().positive().optional().describe(describeSetting(LIMITS.maxTotalCost)),
     }),
     outputSchema: backlogSchema,
@@ -81,7 +85,7 @@ export const BACKLOG_TOOLS: Record<string, Tool> = {
 };
 
 async function listOf(list: string | undefined, file: string | undefined, project: string): Promise<ListFile> {
-  if (list !== undefined && file === undefined) return { name: 'list', bytes: Buffer.from(list) };
+  if (list !== undefined && file === undefined) return { name: INLINE_LIST, bytes: Buffer.from(list) };
   if (file !== undefined && list === undefined) return readListFile(file, project);
   throw new UsageError('give either list or file');
 }

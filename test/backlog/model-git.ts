@@ -26,6 +26,10 @@ export function modelGit(base: string) {
       commits.set(id, { ...commit, id, change: commit.change === 'by hand' ? id : commit.change });
       return id;
     },
+    /** A next night gives other ids to the tasks that have left the list. */
+    rename(ids: Map<string, string>) {
+      for (const commit of commits.values()) commit.change = ids.get(commit.change) ?? commit.change;
+    },
     moveTo(id: string) {
       const changes = git.changes(id).map(({ change }) => change);
       expect(commits.get(id).isChecked, 'the branch moves only to a checked commit').toBe(true);

@@ -40,10 +40,10 @@ test('in any order of events and requests, and with a crash at any point, a back
   const seen = new Set<string>();
   fc.assert(
     fc.property(tasks, limits, dice, (tasks, limits, dice) => {
-      const { state, stored, journal, branch, jobs, released } = play(startedWith(tasks, limits), dice);
+      const { state, stored, spentUsd, journal, branch, jobs, released } = play(startedWith(tasks, limits), dice);
       const entries = state.tasks.flat();
       expect(stored.tasks).toEqual(state.tasks);
-      expect(state.spentUsd).toBeCloseTo([...jobs.values()].reduce((sum, { cost }) => sum + cost, 0));
+      expect(spentUsd).toBeCloseTo([...jobs.values()].reduce((sum, { cost }) => sum + cost, 0));
       expect(state.asked, 'every request is answered').toEqual([]);
       // Only the budget can keep a rebuild from its end.
       expect(state.rebuild && !isBudgetSpent(state)).toBeFalsy();
@@ -88,6 +88,7 @@ test('in any order of events and requests, and with a crash at any point, a back
       'refused',
       'requeued',
       'published',
+      'inherited',
     ]),
   );
 });

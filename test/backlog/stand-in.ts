@@ -26,9 +26,10 @@ export async function backlogOf(list: string, options = {}, files = {}) {
     async run(job) {
       jobs.push(job);
       const file = job.continues ? `${job.title}-mended` : job.title;
+      const trailers = [`Chaperone-Run: ${job.runId}`, ...(job.taskKey ? [`Chaperone-Task: ${job.taskKey}`] : [])];
       const script = `export GIT_INDEX_FILE=${tempDir()}/index; git read-tree ${job.base}
         git update-index --add --cacheinfo 100644,$(echo ${file} | git hash-object -w --stdin),${file}
-        git commit-tree -p ${job.base} -m ${job.title} -m 'Chaperone-Run: ${job.runId}' $(git write-tree)`;
+        git commit-tree -p ${job.base} -m ${job.title} -m '${trailers.join('\n')}' $(git write-tree)`;
       const settings = { ...defaultSettings(), sandbox: false };
       const policy = { name: 'balanced', sources: [] };
       const terms = { checks: job.checks, settings, policy, project, prefix: '', secretVariables: [] };

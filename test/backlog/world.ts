@@ -1,8 +1,10 @@
 // A model of all that surrounds the scheduler: an executor, a git branch, a clock and a disk. Chance drives it.
 import { expect } from 'vitest';
+import { compareBranch } from '../../src/backlog/schedule/branch.js';
 import type { Effect } from '../../src/backlog/schedule/draft.js';
 import type { BacklogStarted, JobEnding, Limits, Request, Stamped } from '../../src/backlog/schedule/events.js';
 import { foldEvent, startState } from '../../src/backlog/schedule/fold.js';
+import { inherit, worksOnLine } from '../../src/backlog/schedule/inherit.js';
 import { findObstacleToReturn } from '../../src/backlog/schedule/requests.js';
 import { headOf, inFlight, taskOf } from '../../src/backlog/schedule/state.js';
 import { type Observation, step } from '../../src/backlog/schedule/step.js';
@@ -14,7 +16,7 @@ import { modelGit } from './model-git.js';
 export const COORDINATOR = { pid: 1, startTime: 'never' };
 
 export const task = (id: string, needs: string[] = [], more: Partial<Task> = {}): Task => ({
-  ...{ id, needs, title: `Title of ${id}`, text: `Text of ${id}`, done: false },
+  ...{ id, needs, title: `Title of ${id}`, text: `Text of ${id}`, key: `${id}.0`, done: false },
   ...more,
 });
 
@@ -63,7 +65,11 @@ interface Job {
 }
 
 /** Plays a backlog to its end, and throws at the first broken promise. Once `dice` run out, all goes well. */
-export function play(started: Stamped<BacklogStarted>, dice: number[]) {
+export function play(first: Stamped<BacklogStarted>, dice: number[]) {
+  let started = first;
+  let list = first.tasks;
+  /** Where this night's events begin in `journal`, and what the nights before it cost. */
+  const night = { start: 0, spentBefore: 0 };
   const rolls = [...dice];
   const roll = (sides: number) => (rolls.pop() ?? 0) % sides;
   const journal: Stamped[] = [];
@@ -82,7 +88,7 @@ export function play(started: Stamped<BacklogStarted>, dice: number[]) {
   const areNeedsOn = (id: string, tip = end()) =>
     taskOf(state, id).task.needs.every((need) => isOnBranch(need, tip) || taskOf(state, need).blocksNothing);
   const runIdOf = (id: string) => taskOf(state, id).runs.at(-1).runId;
-  const stored = () => JSON.parse(JSON.stringify(journal)).reduce(foldEvent, startState(started));
+  const stored = () => JSON.parse(JSON.stringify(journal.slice(night.start))).reduce(foldEvent, startState(started));
 
   function observe(observation: Observation) {
     const before = JSON.stringify(state);
@@ -158,6 +164,49 @@ export function play(started: Stamped<BacklogStarted>, dice: number[]) {
     const found = git.changes().filter(({ runId }) => runId);
     const works = found.map(({ change, runId, id }) => ({ task: change, runId, commit: id }));
     observe({ type: 'taking_over', coordinator: COORDINATOR, found: works, toStop: false });
+  }
+
+  /** The list is reordered, and may lose a task, gain one, and have one ticked or changed. */
+  function editList() {
+    const [gone, ticked, changed, needed] = [0, 1, 2, 3].map(() => list[roll(2 * list.length)]?.id);
+    const mark = `n${journal.length}`;
+    const edited = [...list.filter(({ id }) => id !== gone), task(mark, needed ? [needed] : [])].map((each) => ({
+      ...each,
+      needs: each.needs.filter((id) => id !== gone),
+      done: each.done || each.id === ticked,
+      ...(each.id === changed && { key: `${each.id}-${mark}.0` }),
+    }));
+    list = edited.reverse();
+  }
+
+  function beginNextNight() {
+    write({ ...compareBranch(state, git.read(state)), at: now });
+    const earlier = state;
+    editList();
+    const unknown = { found: new Map(), reverted: new Set<string>(), collected: new Set<string>(), named: [] };
+    const { tasks, inheritance, ids } = inherit(list, {
+      ...unknown,
+      earlier,
+      base: state.base,
+      line: worksOnLine(earlier),
+    });
+    expect(new Set(tasks.map(({ id }) => id)).size, 'no two tasks share an id').toBe(tasks.length);
+    git.rename(ids);
+    for (const job of jobs.values()) job.task = ids.get(job.task) ?? job.task;
+    for (const id of [...released]) released.add(ids.get(id) ?? id);
+    started = { ...started, backlogId: `b${journal.length}`, tasks };
+    Object.assign(night, { start: journal.length, spentBefore: night.spentBefore + state.spentUsd });
+    isRehearsed = false;
+    state = startState(started);
+    write({ ...inheritance, at: now });
+    for (const { task, phase, droppedWith, replies } of earlier.tasks.flat()) {
+      const heir = ids.has(task.id) ? taskOf(state, ids.get(task.id)) : undefined;
+      if (phase === 'merged') expect(heir.phase, 'a merged task is not done again').toBe('merged');
+      if (!heir || heir.task.done) continue;
+      if (droppedWith === task.id) expect(heir.phase, 'a dropped task stays dropped').toBe('dropped');
+      expect(heir.replies, 'no reply is forgotten').toEqual(replies);
+    }
+    restart(false);
   }
 
   function nextRequest() {
@@ -278,7 +327,8 @@ export function play(started: Stamped<BacklogStarted>, dice: number[]) {
     now += 1000;
     if (state.endedAt !== null) {
       if (roll(4) === 3) commitByHand();
-      restart(true);
+      if (roll(3) === 2 && !state.rebuild && state.asked.length === 0) beginNextNight();
+      else restart(true);
     } else if (roll(12) === 11) disturb();
     else if (pending.length === 0) observe({ type: 'tick' });
     else {
@@ -295,5 +345,13 @@ export function play(started: Stamped<BacklogStarted>, dice: number[]) {
     }
   }
   expectNothingLost();
-  return { state, stored: stored(), journal, branch: git.changes().filter(({ runId }) => runId), jobs, released };
+  return {
+    state,
+    stored: stored(),
+    spentUsd: night.spentBefore + state.spentUsd,
+    journal,
+    branch: git.changes().filter(({ runId }) => runId),
+    jobs,
+    released,
+  };
 }

@@ -14,7 +14,9 @@ interface Entry {
 const EVIDENT_ID = /^\[?(T\d+[a-z]?|[A-Z][A-Z0-9]*(?:-[A-Z]+)*-\d+(?:\.\d+)*[a-z]?|\d+(?:\.\d+)+)\]?[:.)]?\s/;
 /** `parser:` or `[parser]` is an id only where another item depends on it, since many items may share such a word. */
 const LABEL = /^(?:([\p{L}\d#][\p{L}\d_.-]*):\s|\[([\p{L}\d_.-]+)\](?!\())/u;
-const DEPENDS = /\(\s*depends\s+on\b:?([^()]{1,500})\)/gi;
+export const DEPENDS = /\(\s*depends\s+on\b:?([^()]{1,500})\)/gi;
+/** `keyOf` looks for these words in stored journals too. */
+export const CONTEXT_LEAD = 'It stands in this part of the list:';
 
 export function readChecklist(path: string, lines: Line[]): ReadList {
   const { entries, introduction } = splitEntries(lines);
@@ -30,7 +32,7 @@ export function readChecklist(path: string, lines: Line[]): ReadList {
     return {
       id: ids[index] ?? '',
       title: titleOf(withoutId(plain(own), ids[index]).replace(DEPENDS, '')) || titleOf(own),
-      text: joinParts(own, context.length > 0 ? `It stands in this part of the list:\n${textOf(context)}` : ''),
+      text: joinParts(own, context.length > 0 ? `${CONTEXT_LEAD}\n${textOf(context)}` : ''),
       needs: (needs[index] ?? []).map(resolve),
       done: box.done,
       place,

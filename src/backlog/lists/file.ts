@@ -3,6 +3,10 @@ import { readNamedInput } from '../../config/files.js';
 
 const LIST_LIMIT = 64 * 1024 * 1024;
 
+/** The names of lists that are no file: standard input, and the text that an MCP client gives. */
+export const STDIN_LIST = 'stdin';
+export const INLINE_LIST = 'list';
+
 export interface ListFile {
   /** What messages call it. */
   name: string;

@@ -2,6 +2,9 @@
 import { chain, type Item, joinParts, type ReadList, titleOf } from './item.js';
 import { type Line, plain, textOf } from './markdown-lines.js';
 
+/** `keyOf` looks for these words in stored journals too. */
+export const BEGUN_NOTE = 'The steps that are ticked are done already.';
+
 interface PlanKind {
   format: string;
   /** Its groups are the task's number, if it has one, and its title. */
@@ -92,7 +95,7 @@ function itemOf(path: string, { head, number, title, body }: Part, { idPrefix }:
   return {
     id: `${idPrefix}${number ?? 'final'}`,
     title: titleOf(title) || titleOf(heading),
-    text: joinParts(heading, textOf(body), isBegun ? 'The steps that are ticked are done already.' : ''),
+    text: joinParts(heading, textOf(body), isBegun ? BEGUN_NOTE : ''),
     needs: [],
     done,
     place: () => `${path}:${head.number}`,

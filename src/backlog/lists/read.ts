@@ -10,6 +10,7 @@ import { readChecklist } from './checklist.js';
 import { readGithubIssues } from './github.js';
 import { chain, fault, type ReadList } from './item.js';
 import { openJson } from './json.js';
+import { keyOf } from './key.js';
 import { scanLines } from './markdown-lines.js';
 import { checkIds, refuseCycle, startOrder } from './order.js';
 import { readOwnList } from './own.js';
@@ -47,7 +48,7 @@ export function readList(path: string, bytes: Uint8Array, { inOrder, tag }: List
   const items = checkIds(found);
   refuseCycle(items);
   // Nobody is told the text of a finished task, and in an old list those are most of it.
-  const tasks = items.map(({ place, ...task }) => (task.done ? { ...task, text: '' } : task));
+  const tasks = items.map(({ place, ...task }) => ({ ...task, key: keyOf(task.text), ...(task.done && { text: '' }) }));
   return { ...list, tasks: inOrder ? chain(startOrder(tasks)) : tasks };
 }
 

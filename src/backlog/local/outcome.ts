@@ -9,6 +9,7 @@ import { untilEnded } from '../../runs/follow.js';
 import { openRepository } from '../../workspace/branches.js';
 import { SubmoduleChanged } from '../../workspace/store/stored-change.js';
 import type { Job, Outcome } from '../executor.js';
+import { TASK_TRAILER } from '../night/history.js';
 import { removeUnusedWorktree } from './worktrees.js';
 
 /** These say nothing of the task, and another run may fare better. A failed setup would only fail again. */
@@ -46,7 +47,8 @@ export async function outcomeOf({ job, folder, project, loss }: EndedJob, env: E
     };
   }
   try {
-    const work = await commitOfRun(await openRepository(project, env), run, { title: job.title });
+    const trailers = job.taskKey === undefined ? undefined : { [TASK_TRAILER]: job.taskKey };
+    const work = await commitOfRun(await openRepository(project, env), run, { title: job.title, trailers });
     return { kind: 'ended', result, work: { ...work, terms: checkTermsOf(run, env) }, resetAt: null };
   } catch (error) {
     if (!(error instanceof SubmoduleChanged)) throw error;

@@ -7,6 +7,7 @@ import type { SettingsInput } from '../../core/settings.js';
 import type { Reason } from '../../core/verdict.js';
 import type { Task } from '../task.js';
 import type { Fleet } from '../temporal/fleet.js';
+import type { TaskState } from './state.js';
 
 /** Raise it when an older release could misread a journal, and add a folder to test/fixtures/formats/. */
 export const BACKLOG_FORMAT = 2;
@@ -50,6 +51,8 @@ export interface BacklogStarted extends Partial<SettledTerms> {
   startedIn?: string;
   /** The list's file, as the user named it. */
   list: string;
+  /** The same for this list in every clone. Older journals lack it. */
+  listId?: string;
   introduction: string;
   /** The specification beside the list, from the project. */
   documents?: string[];
@@ -60,6 +63,8 @@ export interface BacklogStarted extends Partial<SettledTerms> {
   baseBranch?: string;
   /** The branch was there before the backlog, so its base may hold commits that no other branch has. */
   isBorrowed?: boolean;
+  /** No task was left to do, so the branch is made only if a person reopens the backlog. */
+  isBranchDeferred?: boolean;
   limits: Limits;
   /** Left out, the runs are processes of this machine. */
   fleet?: Fleet;
@@ -165,6 +170,23 @@ export interface CommitsByHand {
   commits: string[];
 }
 
+export interface InheritedTask {
+  id: string;
+  state: Partial<Omit<TaskState, 'task' | 'unmet'>>;
+}
+
+/** What a backlog knows from earlier nights. It follows `started`, and the two are written as one. */
+export interface Inheritance {
+  type: 'inherited';
+  /** The backlog that this one continues. */
+  from?: string;
+  base: string;
+  baseBranch?: string;
+  line: string[];
+  fixed: string[];
+  tasks: InheritedTask[];
+}
+
 /** Why no further run starts. */
 export interface Halt {
   /** `account`: billing, authentication or the provider. `fault`: this machine or the repository. */
@@ -179,6 +201,9 @@ export type Next = 'merge' | 'continue' | 'retry' | 'failed' | 'escalated' | 'un
 
 export type BacklogEvent =
   | BacklogStarted
+  | Inheritance
+  /** A later backlog has taken over the tasks, and the branch if that still waited. */
+  | { type: 'continued'; by: string }
   /** A coordinator begins, the first or a later one. */
   | { type: 'took_over'; coordinator: ProcessIdentity }
   | {

@@ -54,7 +54,7 @@ function reply(draft: BacklogState, { task, text }: RequestOf<'reply'>): void {
   if (itemAt(draft.tasks, place).phase === 'dropped') bringBack(draft, place);
   takeOff(draft, [place]);
   const entry = itemAt(draft.tasks, place);
-  change(draft, place, { replies: [...entry.replies, text], olderNotes: entry.notes });
+  change(draft, place, { replies: [...entry.replies, text], olderNotes: entry.notes, settledIn: undefined });
   // Its run is left to end, and another then follows it.
   if (entry.phase === 'working') return;
   leaveFlight(draft, place);
@@ -93,7 +93,7 @@ function drop(draft: BacklogState, { tasks }: RequestOf<'drop'>): void {
   const dropped = findDroppedWith(draft, tasks);
   takeOff(draft, [...dropped.keys()]);
   for (const [place, droppedWith] of dropped) {
-    change(draft, place, { droppedWith, unrevised: undefined });
+    change(draft, place, { droppedWith, unrevised: undefined, settledIn: undefined, held: undefined });
     if (itemAt(draft.tasks, place).phase !== 'working') setAside(draft, place, { phase: 'dropped' });
   }
 }
@@ -109,7 +109,13 @@ export function bringBack(draft: BacklogState, place: number): void {
   const { id } = itemAt(draft.tasks, place).task;
   for (const [other, entry] of draft.tasks.flat().entries()) {
     if (entry.phase === 'dropped' && (other === place || entry.droppedWith === id)) {
-      change(draft, other, { ...FRESH, phase: 'waiting', droppedWith: undefined, ...revisionOwed(entry) });
+      change(draft, other, {
+        ...FRESH,
+        phase: 'waiting',
+        droppedWith: undefined,
+        settledIn: undefined,
+        ...revisionOwed(entry),
+      });
     }
   }
 }
@@ -133,6 +139,7 @@ function update(draft: BacklogState, { base, baseBranch, landed }: RequestOf<'up
     setAside(draft, place, {
       phase: 'done',
       doneBecause,
+      held: { runId: accepted.runId, commit: base, branch: baseBranch },
       blocksNothing: true,
       accepted: undefined,
       unrevised: undefined,

@@ -21,6 +21,7 @@ import { withoutLeast } from './heap.js';
 import {
   type Accepted,
   type BacklogState,
+  headOf,
   inFlight,
   nextReady,
   placeOf,
@@ -63,6 +64,7 @@ export function startState(started: Stamped<BacklogStarted>): BacklogState {
     base: started.baseCommit,
     baseBranch: started.baseBranch,
     line: [],
+    isBranchDeferred: started.isBranchDeferred,
     asked: [],
     answered: {},
     isBranchBusy: false,
@@ -89,6 +91,8 @@ export function startState(started: Stamped<BacklogStarted>): BacklogState {
 export function foldEvent(state: BacklogState, event: Stamped): BacklogState {
   const draft = { ...state, lastEventAt: event.at };
   if (event.type === 'took_over') takeOver(draft, event);
+  else if (event.type === 'inherited') takeInheritance(draft, event);
+  else if (event.type === 'continued') draft.continuedBy = event.by;
   else if (event.type === 'reopened') reopen(draft, event);
   else if (event.type === 'rehearsing') draft.rehearsal = { ...draft.rehearsal, phase: 'running', doing: event.doing };
   else if (event.type === 'rehearsed') endRehearsal(draft, event);
@@ -120,6 +124,14 @@ export function foldEvent(state: BacklogState, event: Stamped): BacklogState {
   return draft;
 }
 
+function takeInheritance(draft: BacklogState, event: EventOf<'inherited'>): void {
+  const { from, base, baseBranch, line, fixed, tasks } = event;
+  Object.assign(draft, { continues: from, base, baseBranch, fixed, line: line.map((id) => placeOf(draft, id)) });
+  for (const { id, state } of tasks) change(draft, placeOf(draft, id), state);
+  draft.seenTip = headOf(draft);
+  survey(draft);
+}
+
 /** The executor is asked again for all that was in flight, even for work that had passed: git may have dropped it. */
 function takeOver(draft: BacklogState, { coordinator }: EventOf<'took_over'>): void {
   const requeued = inFlight(draft).filter((place) => itemAt(draft.tasks, place).isRequeued);
@@ -140,7 +152,12 @@ function takeOver(draft: BacklogState, { coordinator }: EventOf<'took_over'>): v
 
 function reopen(draft: BacklogState, event: EventOf<'reopened'>): void {
   const { coordinator, retry, limits, pinned, terms = draft.terms, isRevised, staysStopped = false } = event;
-  Object.assign(draft, { terms, staysStopped, revision: draft.revision + (isRevised ? 1 : 0) });
+  Object.assign(draft, {
+    terms,
+    staysStopped,
+    isBranchDeferred: undefined,
+    revision: draft.revision + (isRevised ? 1 : 0),
+  });
   if (isRevised || draft.halt?.fault || draft.rehearsal.phase !== 'passed') {
     draft.rehearsal = { ...draft.rehearsal, phase: firstPhase(draft.terms, draft.started.tasks) };
   }
@@ -183,7 +200,7 @@ function startJob(draft: BacklogState, { task, runId, maxCost, at }: EventOf<'jo
     revision: draft.revision,
     replies: replies.length,
   };
-  stopWaiting(draft, place, { phase: 'working', runs: [...runs, run] });
+  stopWaiting(draft, place, { phase: 'working', runs: [...runs, run], settledIn: undefined });
   draft.working = [...draft.working, place];
 }
 

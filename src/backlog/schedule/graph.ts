@@ -11,6 +11,7 @@ const BLOCKS: Partial<Record<TaskState['phase'], string>> = {
   failed: 'failed',
   escalated: 'needs a person',
   dropped: 'was dropped',
+  done: 'is merged elsewhere, and not on this branch',
 };
 
 export const without = (places: readonly number[], place: number): number[] =>

@@ -23,6 +23,10 @@ export function describeUnknown({ started }: BacklogState, id: string): string {
   return `this backlog has no task "${oneLine(id)}". \`chaperone backlog report ${started.backlogId}\` lists its tasks.`;
 }
 
+export function describeContinued(id: string, successor: string): string {
+  return `backlog ${successor} has taken over the tasks of backlog ${id}. Name that one, whose tasks \`chaperone backlog report ${successor}\` lists.`;
+}
+
 /** Why a dropped task cannot come back yet, if only the tasks `alongside` come back with it. */
 export function findObstacleToReturn(state: BacklogState, id: string, alongside: string[]): string | undefined {
   const { task, phase, droppedWith, accepted } = taskOf(state, id);

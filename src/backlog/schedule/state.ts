@@ -52,6 +52,16 @@ export interface Accepted {
   evidence?: string;
 }
 
+/** Where work is that has left the backlog's line. */
+export interface Holding {
+  runId: string;
+  /** A commit of `branch` that has the work. */
+  commit: string;
+  branch: string;
+  /** A trailer there names the task, so git can tell without a journal. */
+  isNamed?: boolean;
+}
+
 export interface TaskState {
   task: Task;
   phase: Phase;
@@ -90,6 +100,9 @@ export interface TaskState {
   blocksNothing?: boolean;
   /** Why it is done, unless the list marks it so. */
   doneBecause?: string;
+  held?: Holding;
+  /** The earlier backlog that merged or dropped it. It shows as done until a person or an agent turns to it. */
+  settledIn?: string;
   /** The task that a person dropped: this one, or one that it needs. A run that is under way is stopped first. */
   droppedWith?: string;
 }
@@ -131,6 +144,10 @@ export interface BacklogState {
   base: string;
   baseBranch?: string;
   line: readonly number[];
+  /** The ids of the backlog that this one took over from, and of the one that took over from it. */
+  continues?: string;
+  continuedBy?: string;
+  isBranchDeferred?: boolean;
   rebuild?: Rebuild;
   /** Requests that wait for a moment at which nothing is being merged. */
   asked: readonly Asked[];

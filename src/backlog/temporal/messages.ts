@@ -29,6 +29,10 @@ export const assignmentSchema = z.object({
   number: z.int(),
   runId: id,
   title: z.string(),
+  taskKey: z
+    .string()
+    .regex(/^[0-9a-f.]{1,64}$/)
+    .optional(),
   prompt: z.string(),
   message: z.string().optional(),
   base: commit,

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { createBacklog } from '../../backlog/create.js';
-import { DEFAULT_LIMITS, type LimitsInput, withLimits } from '../../backlog/limits.js';
-import { readListFile } from '../../backlog/lists/file.js';
-import { startOrder } from '../../backlog/lists/order.js';
-import { type List, type ListOptions, readList } from '../../backlog/lists/read.js';
+import type { LimitsInput } from '../../backlog/limits.js';
+import { readListFile, STDIN_LIST } from '../../backlog/lists/file.js';
+import type { ListOptions } from '../../backlog/lists/read.js';
+import { previewBacklog } from '../../backlog/night/preview.js';
 import { renderList } from '../../backlog/report/text.js';
 import type { FleetInput } from '../../backlog/temporal/fleet.js';
 import { addConfigFlags, addSettingsFlags } from '../run-flags.js';
@@ -13,6 +13,7 @@ import { addLaunchFlags } from './shared.js';
 
 interface Options extends LimitsInput, ListOptions, FleetInput {
   into?: string;
+  again?: boolean;
   rehearsal?: boolean;
   config?: string;
   configRef?: string;
@@ -24,7 +25,11 @@ interface Options extends LimitsInput, ListOptions, FleetInput {
 export function defineRun(command: Command): void {
   addLaunchFlags(command)
     .argument('<file>', 'the list, or - for standard input')
-    .option('--into <branch>', 'the branch to merge into (default: chaperone/backlog-ID, from HEAD)')
+    .option(
+      '--into <branch>',
+      'the branch to merge into (default: the one that still waits, or a new chaperone/backlog-ID)',
+    )
+    .option('--again', 'forget what earlier backlogs did of this list')
     .option('--in-order', 'each task needs the one before it')
     .option('--tag <name>', "which of Task Master's tags to take (default: master)")
     .option('--dry-run', 'print the tasks and their order, and start nothing')
@@ -34,26 +39,10 @@ export function defineRun(command: Command): void {
   const readFlags = addSettingsFlags(addConfigFlags(command), { mode: 'backlog' });
   command.action(async (file: string, options: Options) => {
     const project = folderOf(command);
-    const list = await (file === '-' ? readListFile('stdin', project, process.stdin) : readListFile(file, project));
-    if (options.dryRun) {
-      withLimits(DEFAULT_LIMITS, options);
-      printList(readList(list.name, list.bytes, options), options.json);
-      return;
-    }
-    await launchBacklog(await createBacklog({ ...options, project, list, flags: readFlags() }, process.env), options);
+    const list = await (file === '-' ? readListFile(STDIN_LIST, project, process.stdin) : readListFile(file, project));
+    const request = { ...options, project, list, flags: readFlags() };
+    if (!options.dryRun) await launchBacklog(await createBacklog(request, process.env), options);
+    else if (options.json) printJson(await previewBacklog(request, process.env));
+    else printLine(renderList(await previewBacklog(request, process.env)));
   });
-}
-
-function printList(list: List, json: boolean | undefined): void {
-  const tasks = startOrder(list.tasks).map(({ id, title, needs, done, text }) => ({
-    id,
-    title,
-    needs,
-    state: done ? 'done' : 'waiting',
-    runs: [],
-    commit: null,
-    text,
-  }));
-  if (json) printJson({ format: list.format, introduction: list.introduction, warnings: list.warnings, tasks });
-  else printLine(renderList(list));
 }
