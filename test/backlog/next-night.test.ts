@@ -179,8 +179,8 @@ describe('merged work', () => {
     expect(states(await n.preview(['a', 'c (depends on 1)']))).toEqual(['1 done', '2 blocked']);
     n.git('git switch -q main; git revert --no-edit HEAD HEAD^');
     expect(await n.left(['a', 'b'])).toEqual(['a', 'b']);
-    await n.ask({ kind: 'reply', task: '1', text: 'Once more' });
-    expect(n.git(`git log -1 --format=%s ${second.branch}`)).toBe('b');
+    expect(states(await n.ask({ kind: 'reply', task: '1', text: 'Once more' }))).toEqual(['1 merged', '2 done']);
+    expect(n.git('git branch')).toContain(second.branch);
   });
 
   test('that only the upstream has is what the new branch starts from', async () => {
