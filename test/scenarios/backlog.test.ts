@@ -194,6 +194,11 @@ test('the action works through a list, and hands on its branch and reports', { t
   expect(outputs).toMatchObject({ verdict: 'PASS', reason: 'finished', branch: 'night' });
   expect(summary).toContain('1 of 1 merged');
   expect(readdirSync(outputs.artifacts).sort()).toEqual(['backlog-junit.xml', 'backlog.json', 'backlog.md']);
+
+  // The next job has a fresh state folder, and knows the task by its commit alone.
+  const next = ['backlog', 'run', 'TODO.md', '--dry-run', '--base', 'night'];
+  const { stdout } = await chaperone(next, { cwd: place.project, env: bareEnvironment() });
+  expect(stdout).toContain('Add one  (its work is in night)');
 });
 
 test('a list on standard input is shown by --dry-run, and a bad one is exit 2', async () => {
