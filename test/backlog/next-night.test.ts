@@ -239,6 +239,7 @@ test.each([
   ['- [ ] Trim it\n  - [ ] the start\n', '# Done\n\n1. [x]  Trim it (depends on 7)\r\n\t* [x] the start', true],
   ['- [ ] Prüfen', '- [ ] Pru\u0308fen', true],
   ['### Task 1: Trim\n- [ ] a\n- [ ] b', '### Task 2: Trim\n- [x] a\n- [ ] b', true],
+  [`- [ ] Don't trim "a"`, '- [ ] Don’t trim “a”', true],
   ['- [ ] Raise it to 1', '- [ ] Raise it to 2', false],
   ['- [ ] Trim it\n  the start', '- [ ] Trim it\n  the end', false],
 ])('%j and %j have the same key: %s', (one, other, isSame) => {

@@ -112,16 +112,16 @@ const versions = readdirSync(FORMATS).filter((version) =>
 );
 const journalOf = (version: string | number) => readFileSync(join(FORMATS, String(version), 'backlog.jsonl'), 'utf8');
 
+/** Each task's state, and how many runs it had. */
+const STORED_TASKS = {
+  1: ['failed 1', 'merged 1', 'merged 1', 'merged 1', 'merged 2'],
+  2: ['dropped 1', 'merged 1', 'merged 2'],
+};
+
 test.each(versions)('a journal of format %s opens whole, whatever a later release or a crash has added', (version) => {
   const result = readBacklogResult(storedAs(`${journalOf(version)}{"at":1,"type":"new_kind"}\n{"at":2,"ty`));
   expect(result.state).toBe('finished');
-  expect(result.tasks.map(({ state, runs }) => `${state} ${runs.length}`).sort()).toEqual([
-    'failed 1',
-    'merged 1',
-    'merged 1',
-    'merged 1',
-    'merged 2',
-  ]);
+  expect(result.tasks.map(({ state, runs }) => `${state} ${runs.length}`).sort()).toEqual(STORED_TASKS[version]);
   expect(result.usage.costUsd).toBeGreaterThan(0);
 });
 

@@ -309,7 +309,11 @@ export function play(first: Stamped<BacklogStarted>, dice: number[]) {
     else if (luck > 3) observe(nextRequest());
     else if (luck > 1) commitByHand();
     // A worker reports once more, long after.
-    else if (job && state.places.has(job.task) && !pending.some((effect) => 'task' in effect && effect.task === job.task)) {
+    else if (
+      job &&
+      state.places.has(job.task) &&
+      !pending.some((effect) => 'task' in effect && effect.task === job.task)
+    ) {
       observe({ type: 'job_ended', task: job.task, runId, usage: costing(9), ending: ended('verified') });
     }
   }

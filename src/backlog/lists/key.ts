@@ -23,6 +23,8 @@ export function wordsOfKey(key: string): string {
   return key.split('.', 1)[0] ?? '';
 }
 
+/** An editor may put typographic marks in place of those that were typed. */
 function hashWords(text: string): string {
-  return sha256(text.normalize('NFC').replace(/\s+/g, ' ').trim());
+  const typed = text.replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/[–—]/g, '-').replaceAll('…', '...');
+  return sha256(typed.normalize('NFC').replace(/\s+/g, ' ').trim());
 }
