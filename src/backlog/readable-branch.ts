@@ -12,8 +12,6 @@ import { type BacklogState, headOf } from './schedule/state.js';
 export async function refuseUnsettled(state: BacklogState, repository: GitOptions): Promise<void> {
   const { backlogId, branch } = state.started;
   if (state.continuedBy) throw new UsageError(describeContinued(backlogId, state.continuedBy));
-  if (state.isBranchDeferred)
-    throw new UsageError(`backlog ${backlogId} had no task left to do, and so has no branch.`);
   if (state.rebuild || state.asked.length > 0) {
     throw new UsageError(
       `a reply, a drop or an update has not reached ${branch} yet. \`chaperone backlog status ${backlogId}\` says what it waits for.`,

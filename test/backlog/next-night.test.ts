@@ -173,6 +173,7 @@ describe('merged work', () => {
     expect([exitCodeOf(second), n.git('git branch')]).toEqual([0, '* main']);
     expect(second.tasks.map(({ summary }) => summary)).toEqual(Array(2).fill('its work is in main'));
     expect(readFileSync(n.latest().journal, 'utf8')).not.toContain('rehearsing');
+    expect((await diffOfBacklog(n.latest(), undefined, n.env)).changes.files).toEqual([]);
     expect(await n.left(['a', 'b', 'c'])).toEqual(['c']);
 
     n.git('git switch -qc feature main~2');

@@ -89,7 +89,7 @@ export function inherit(listed: Task[], findings: Findings): Night {
     const hasTried = phase === 'failed' || phase === 'escalated';
     // Runs whose work is gone or taken back must not be mistaken for this night's.
     const runs = phase === 'merged' || phase === 'done' ? [] : past.runs;
-    return { task, state: { ...past, runs, notes: [], ...(hasTried && { trouble }) } };
+    return { task, state: { ...past, runs, notes: [], olderNotes: undefined, ...(hasTried && { trouble }) } };
   }
 
   const remembered = listed.map((task) => {
@@ -172,13 +172,14 @@ function carry(
 }
 
 /** The earlier runs cost this backlog nothing, and had other terms than its own. */
-function pastOf({ runs, replies, heard, notes }: TaskState): InheritedTask['state'] {
+function pastOf({ runs, replies, heard, notes, olderNotes }: TaskState): InheritedTask['state'] {
   const earlier = runs.filter(({ began }) => began).slice(-MOST_RUNS);
   return {
     runs: earlier.map((run) => ({ ...run, usage: NO_USAGE, maxCost: null, endedAt: run.startedAt, revision: -1 })),
     replies,
     heard,
     notes,
+    olderNotes,
   };
 }
 
