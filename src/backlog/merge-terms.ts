@@ -9,7 +9,8 @@ import { treeOf } from '../workspace/trees.js';
 import { checkTermsFor, findRegistries } from './check-terms.js';
 import { jobOf } from './job.js';
 import type { Work } from './merge.js';
-import { type Accepted, type BacklogState, hasOldTerms, taskOf } from './schedule/state.js';
+import type { Accepted } from './schedule/past.js';
+import { type BacklogState, hasOldTerms, taskOf } from './schedule/state.js';
 import { type BacklogTerms, termsFor } from './terms.js';
 
 /** Work that has been on the branch is checked on the backlog's terms as they are now. Its run may be long gone. */

@@ -4,7 +4,8 @@ import { isAncestor } from '../../workspace/commits.js';
 import { type GitOptions, gitText } from '../../workspace/git.js';
 import { locateByContent } from '../landed.js';
 import { worksOnLine } from '../schedule/inherit.js';
-import { type BacklogState, type Holding, headOf, type TaskState } from '../schedule/state.js';
+import type { Holding } from '../schedule/past.js';
+import { type BacklogState, headOf, type TaskState } from '../schedule/state.js';
 import { type History, readHistory } from './history.js';
 
 export type Sighting = Omit<Holding, 'branch'> & { isReverted: boolean };

@@ -7,7 +7,7 @@ import type { SettingsInput } from '../../core/settings.js';
 import type { Reason } from '../../core/verdict.js';
 import type { Task } from '../task.js';
 import type { Fleet } from '../temporal/fleet.js';
-import type { TaskState } from './state.js';
+import type { Accepted, Holding, TaskRun } from './past.js';
 
 /** Raise it when an older release could misread a journal, and add a folder to test/fixtures/formats/. */
 export const BACKLOG_FORMAT = 2;
@@ -172,7 +172,26 @@ export interface CommitsByHand {
 
 export interface InheritedTask {
   id: string;
-  state: Partial<Omit<TaskState, 'task' | 'unmet'>>;
+  /** The fields of `TaskState` in which it differs from a new task. */
+  state: Partial<{
+    phase: 'merged' | 'dropped' | 'done';
+    runs: TaskRun[];
+    merged: { runId: string; commit: string | null };
+    accepted: Accepted;
+    digest: RunDigest & { runId: string };
+    trouble: { why: string; detail: string };
+    replies: readonly string[];
+    heard: number;
+    isRevising: boolean;
+    unrevised: 'failed' | 'escalated';
+    notes: readonly string[];
+    olderNotes: readonly string[];
+    blocksNothing: boolean;
+    doneBecause: string;
+    held: Holding;
+    settledIn: string;
+    droppedWith: string;
+  }>;
 }
 
 /** What a backlog knows from earlier nights. It follows `started`, and the two are written as one. */

@@ -1,8 +1,9 @@
 // What a reply, a drop and an update do to the state. Each only changes the base or the line, and the merge queue does the rest.
 import type { BacklogEvent, CommitsByHand, MergeSetback, Request } from './events.js';
 import { change, FRESH, leaveFlight, newEntry, survey } from './graph.js';
+import type { Accepted } from './past.js';
 import { findDroppedWith } from './requests.js';
-import { type Accepted, type BacklogState, type Continuation, findMisfits, placeOf, type TaskState } from './state.js';
+import { type BacklogState, type Continuation, findMisfits, placeOf, type TaskState } from './state.js';
 import { itemAt, tableOf } from './table.js';
 
 type RequestOf<Kind> = Extract<Request, { kind: Kind }>;

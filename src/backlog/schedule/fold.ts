@@ -18,15 +18,14 @@ import {
   without,
 } from './graph.js';
 import { withoutLeast } from './heap.js';
+import type { Accepted, TaskRun } from './past.js';
 import {
-  type Accepted,
   type BacklogState,
   headOf,
   inFlight,
   nextReady,
   placeOf,
   type RehearsalState,
-  type TaskRun,
   type TaskState,
 } from './state.js';
 import { itemAt, tableOf } from './table.js';

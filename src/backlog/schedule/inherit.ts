@@ -5,7 +5,8 @@ import { startOrder } from '../lists/order.js';
 import type { Task } from '../task.js';
 import type { Inheritance, InheritedTask, MergedWork } from './events.js';
 import { type Keyed, matchTasks } from './match.js';
-import type { BacklogState, Holding, TaskState } from './state.js';
+import type { Holding } from './past.js';
+import type { BacklogState, TaskState } from './state.js';
 
 /** A task that fails every night must not make every journal longer. */
 const MOST_RUNS = 20;

@@ -1,5 +1,4 @@
 import type { ProcessIdentity } from '../../core/process.js';
-import type { Usage } from '../../core/result.js';
 import type { Task } from '../task.js';
 import type {
   Asked,
@@ -13,25 +12,12 @@ import type {
   Stamped,
 } from './events.js';
 import type { Heap } from './heap.js';
+import type { Accepted, Holding, TaskRun } from './past.js';
 import { itemAt, type Table } from './table.js';
 
 /** `working`: a run is under way. `passed`: its work is in the merge queue. */
 type Phase =
   'waiting' | 'working' | 'passed' | 'merged' | 'failed' | 'escalated' | 'blocked' | 'unchanged' | 'dropped' | 'done';
-
-export interface TaskRun {
-  runId: string;
-  usage: Usage;
-  maxCost: number | null;
-  startedAt: number;
-  endedAt?: number;
-  /** False for a run that was lost before it had a journal. */
-  began: boolean;
-  /** The backlog's `revision` when it started. */
-  revision: number;
-  /** How many replies the task had when it started. */
-  replies: number;
-}
 
 /** The run that the next one goes on from, in the same attempt. */
 export interface Continuation {
@@ -39,27 +25,6 @@ export interface Continuation {
   runId?: string;
   /** Its work passed, and then did not land. Without a conflict or a failure, it had landed and is to be revised. */
   handBack?: MergeSetback & { work: string };
-}
-
-/** Work that has been on the branch. It is kept while the task is off the branch, and goes back on without an agent. */
-export interface Accepted {
-  runId: string;
-  commits: string[];
-  /** False where the branch held the change already, so that this is still the run's own commit. */
-  hasLanded: boolean;
-  /** The checks have passed on the last of these very commits. */
-  isChecked: boolean;
-  evidence?: string;
-}
-
-/** Where work is that has left the backlog's line. */
-export interface Holding {
-  runId: string;
-  /** A commit of `branch` that has the work. */
-  commit: string;
-  branch: string;
-  /** A trailer there names the task, so git can tell without a journal. */
-  isNamed?: boolean;
 }
 
 export interface TaskState {
