@@ -128,6 +128,8 @@ export interface PullRequestOptions extends NamedBacklog {
   remote?: string;
   /** Also publishes commits below the work that no remote has yet. */
   withUnpushed?: boolean;
+  /** The names whose values are no secrets, and so stop no push. */
+  notSecret?: string[];
   /** False skips the project's git hooks. */
   hooks?: boolean;
   signal?: AbortSignal;

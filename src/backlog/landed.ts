@@ -52,7 +52,12 @@ export async function locateByContent(
 }
 
 /** This also finds a squash to which a reviewer has added something. */
-async function addsNothing(repository: GitOptions, base: string, theirs: string, ours: string): Promise<boolean> {
+export async function addsNothing(
+  repository: GitOptions,
+  base: string,
+  theirs: string,
+  ours: string,
+): Promise<boolean> {
   const { tree, conflicts } = await mergeTrees(repository, { base, ours, theirs });
   return conflicts.length === 0 && tree === (await treeOf(repository, ours));
 }

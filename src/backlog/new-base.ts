@@ -8,7 +8,6 @@ import { currentBranch, findCommit } from '../workspace/branches.js';
 import { isAncestor } from '../workspace/commits.js';
 import { GitError, type GitOptions, git, gitText } from '../workspace/git.js';
 import type { BacklogState } from './schedule/state.js';
-import { withCredentials } from './temporal/remote.js';
 
 export interface NewBase {
   base: string;
@@ -54,10 +53,7 @@ async function newestOf(
   const warnings: string[] = [];
   const fetch = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--no-auto-gc'];
   try {
-    await git([...fetch, '--', remote, `+${source}:${tracking}`], {
-      ...withCredentials(repository, env),
-      timeout: MINUTE,
-    });
+    await git([...fetch, '--', remote, `+${source}:${tracking}`], { ...repository, timeout: MINUTE });
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
     warnings.push(

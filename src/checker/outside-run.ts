@@ -9,7 +9,7 @@ import { type Environment, omit } from '../core/layout.js';
 import { MASKED } from '../core/mask.js';
 import { reloadPolicy } from '../policy/load.js';
 import { killMarkedProcesses, marked } from '../runs/processes.js';
-import { gatherSecrets } from '../secrets/known.js';
+import { gatherSecrets, type KnownSecrets } from '../secrets/known.js';
 import { withTimeLimit } from '../system/time-limit.js';
 import type { Checker, CheckSite } from './checker.js';
 import { createChecker } from './checker.js';
@@ -23,24 +23,14 @@ export async function withChecker<Value>(
   host: CheckHost,
   work: (checker: Checker) => Promise<Value>,
 ): Promise<Value> {
-  const { checks, settings, project, secretVariables } = terms;
+  const { checks, settings } = terms;
   if ([...checks, settings.setup].some((command) => command?.includes(MASKED))) {
     throw new UsageError('a check or the setup command held a secret, which is never stored, so it cannot run again');
   }
   const inherited = environmentOf(terms, host);
   const env = marked(worktree ? environmentIn(worktree, inherited) : inherited, 'RUN', owner);
   const onInstall = (command: string): void => host.onProgress?.(`Installing the dependencies: ${command}`);
-  const more = secretVariables.flatMap((name) => host.env[name] ?? []);
-  const policy = reloadPolicy(terms.policy);
-  const { mask, reread, search } = gatherSecrets({
-    project,
-    workspace,
-    env: host.env,
-    policy,
-    more,
-    notSecret: settings.notSecret,
-  });
-  await search();
+  const { mask, reread } = await gatherSecretsFor(terms, host, workspace);
 
   host.signal?.throwIfAborted();
   try {
@@ -58,6 +48,19 @@ export async function withChecker<Value>(
   } finally {
     await killMarkedProcesses('RUN', owner, []);
   }
+}
+
+export async function gatherSecretsFor(
+  terms: CheckTerms,
+  { env }: CheckHost,
+  workspace?: string,
+): Promise<KnownSecrets> {
+  const { project, settings, secretVariables } = terms;
+  const more = secretVariables.flatMap((name) => env[name] ?? []);
+  const policy = reloadPolicy(terms.policy);
+  const secrets = gatherSecrets({ project, workspace, env, policy, more, notSecret: settings.notSecret });
+  await secrets.search();
+  return secrets;
 }
 
 /** Gives a worktree what the checks have in the user's checkout. */

@@ -16,6 +16,11 @@ export function addPullRequestFlags(command: Command): Command {
     .option('--base <branch>', 'the branch that is to take the work; by default the one at which it began')
     .option('--remote <name>', "the remote to push to; by default the one that git's settings name")
     .option('--with-unpushed', 'also publish the commits below the work that you have not pushed')
+    .option(
+      '--not-secret <name>',
+      'a variable or key whose value is no secret; repeatable',
+      (name: string, earlier: string[] = []): string[] => [...earlier, name],
+    )
     .option('--no-hooks', "skip the project's git hooks")
     .option('--json', 'print the outcome as JSON');
 }

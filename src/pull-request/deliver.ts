@@ -2,18 +2,20 @@
 import { stateFolder } from '../config/folders.js';
 import type { PullRequestResult } from '../core/delivery.js';
 import { UsageError } from '../core/errors.js';
+import type { Secret } from '../core/secret-values.js';
 import { oneLine, plural, shellQuote } from '../core/text.js';
 import { inertLine } from '../report/inert.js';
 import { listSome } from '../report/phrases.js';
 import { waitForTurn } from '../runs/claim.js';
 import { findCommit } from '../workspace/branches.js';
-import { isAncestor } from '../workspace/commits.js';
+import { isAncestor, listCommits } from '../workspace/commits.js';
 import { type GitOptions, gitText, rethrowUnlessNo } from '../workspace/git.js';
 import { markedBody, revise } from './description.js';
 import { type GitHub, openGitHub, type Pull } from './gh.js';
 import type { OthersCommit } from './others-commits.js';
 import { pushBranch, type RemoteBranch, readRemoteBranch } from './push.js';
-import { fetchTip, findDefaultBranch, type Place } from './remote-git.js';
+import { refuseLeaks } from './refuse-leaks.js';
+import { fetchRef, fetchTip, findDefaultBranch, type Place } from './remote-git.js';
 import { chooseRemotes, type Remotes } from './remotes.js';
 import type { Text } from './text.js';
 
@@ -25,6 +27,8 @@ export interface PullRequestWishes {
   remote?: string;
   /** Also publishes commits below the work that no remote has yet. */
   withUnpushed?: boolean;
+  /** The names whose values are no secrets, and so stop no push. */
+  notSecret?: string[];
   /** False skips the project's git hooks. */
   hooks?: boolean;
 }
@@ -33,6 +37,8 @@ export interface Work extends Text {
   /** The commit on which the work lies. */
   base: string;
   commit: string;
+  /** Those that no commit may publish. */
+  secrets: Secret[];
   warnings: string[];
 }
 
@@ -47,6 +53,8 @@ export interface Delivery {
   adviseOn(commits: OthersCommit[], work: Work): string;
   /** The next step if a part of the work was merged as other commits. */
   afterSquash: string;
+  /** The next step if the agent's work holds a secret. */
+  againstSecret: string;
 }
 
 interface Base {
@@ -69,7 +77,7 @@ export async function deliver(delivery: Delivery, wishes: PullRequestWishes, pla
 }
 
 async function deliverInTurn(delivery: Delivery, wishes: PullRequestWishes, place: Place): Promise<PullRequestResult> {
-  const { branch, baseBranch } = delivery;
+  const { branch, baseBranch, againstSecret } = delivery;
   const { repository } = place;
   const remotes = await chooseRemotes(repository, { branch, baseBranch, remote: wishes.remote });
   const github = await openGitHub(remotes, branch, place);
@@ -82,15 +90,20 @@ async function deliverInTurn(delivery: Delivery, wishes: PullRequestWishes, plac
 
   const { commit = null, title = '', body = '' } = work ?? {};
   const facts = { remote: remotes.head.name, branch, base: base.branch, commit, title, body };
-  if (!work || work.commit === merged?.commit || (await isAncestor(repository, work.commit, base.tip))) {
+  const mergedTip = merged && (await findMergedTip(merged, remotes, place));
+  const isIn = async (tip: string | undefined): Promise<boolean> =>
+    work !== undefined && tip !== undefined && isAncestor(repository, work.commit, tip);
+  if (!work || (await isIn(mergedTip)) || (await isIn(base.tip))) {
     return { outcome: 'already_merged', url: merged?.url ?? null, ...facts, warnings: [] };
   }
-  if (merged && (await wouldRepeat(repository, merged, work, base))) {
+  if (mergedTip && (await wouldRepeat(repository, mergedTip, work, base))) {
     throw new UsageError(
       `${merged.url} is merged, and a new pull request would repeat its commits. ${delivery.afterSquash}`,
     );
   }
   const warnings = [...work.warnings, ...base.warnings, ...(await weighEarlierCommits(work, base, wishes, place))];
+  const secrets = work.secrets.filter(({ name }) => !wishes.notSecret?.includes(name));
+  await refuseLeaks(repository, { commit: work.commit, baseTip: base.tip, target, againstSecret }, secrets);
   const adviseOn = (commits: OthersCommit[]): string => delivery.adviseOn(commits, work);
   const push = { commit: work.commit, baseTip: base.tip, runsHook: wishes.hooks !== false, adviseOn };
   warnings.push(...(await pushBranch(target, push, place)));
@@ -127,24 +140,33 @@ async function findBase(remotes: Remotes, head: string, named: string | undefine
   );
 }
 
+/** Others may have added to the branch, which is often deleted by the merge. GitHub keeps its tip under another name. */
+async function findMergedTip({ commit, number }: Pull, { base }: Remotes, place: Place): Promise<string | undefined> {
+  return (await findCommit(place.repository, commit)) ?? fetchRef(base, `refs/pull/${number}/head`, place);
+}
+
 /** After a squash or a rebase, the base has the merged changes without their commits. */
-async function wouldRepeat(repository: GitOptions, merged: Pull, work: Work, base: Base): Promise<boolean> {
-  if (!(await findCommit(repository, merged.commit))) return false;
-  const shared = await gitText(['merge-base', merged.commit, work.commit], repository).catch(rethrowUnlessNo);
+async function wouldRepeat(repository: GitOptions, mergedTip: string, work: Work, base: Base): Promise<boolean> {
+  const shared = await gitText(['merge-base', mergedTip, work.commit], repository).catch(rethrowUnlessNo);
   if (shared === undefined || (await isAncestor(repository, shared, work.base))) return false;
   return !(await isAncestor(repository, shared, base.tip));
 }
 
-/** The commits below the work that the base lacks become part of the pull request. The user may not mean to publish them. */
+/**
+ * The commits below the work, and those that a merge brought into it, become part of the pull request if the base lacks
+ * them. The user may not mean to publish them.
+ */
 async function weighEarlierCommits(
   work: Work,
   base: Base,
   { withUnpushed }: PullRequestWishes,
   { repository }: Place,
 ): Promise<string[]> {
+  const own = new Set((await listCommits(repository, work.base, work.commit)).map(({ commit }) => commit));
   async function list(...more: string[]): Promise<string[]> {
-    const args = ['rev-list', '--no-commit-header', '--format=%h %s', work.base, '--not', base.tip, ...more, '--'];
-    return (await gitText(args, repository)).split('\n').filter(Boolean);
+    const args = ['rev-list', '--no-commit-header', '--format=%H %h %s', work.commit, '--not', base.tip, ...more, '--'];
+    const lines = (await gitText(args, repository)).matchAll(/^(\w+) (.*)$/gm);
+    return [...lines].flatMap(([, commit = '', label = '']) => (own.has(commit) ? [] : label));
   }
   const earlier = await list();
   if (earlier.length === 0) return [];

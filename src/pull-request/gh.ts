@@ -20,7 +20,7 @@ const PLAIN = {
   DEBUG: undefined,
 };
 
-const FIELDS = 'number,url,state,isDraft,title,body,baseRefName,headRefOid,headRepositoryOwner';
+const FIELDS = 'number,url,state,isDraft,title,body,baseRefName,headRefOid,headRepositoryOwner,isCrossRepository';
 
 export interface Pull {
   number: number;
@@ -97,18 +97,20 @@ export async function openGitHub(remotes: Remotes, branch: string, place: Place)
       `${branch} is pushed, but gh could not ${what}:\n${quoteFailure(result, place.host.env)}\nMend that, and run this command again.`,
     );
   }
+  // `--head` also finds branches of that name in other people's forks. A remote's address may still name a former owner.
+  const isOfBranch = (pull: unknown): boolean => {
+    const { isCrossRepository, headRepositoryOwner } = asFields(pull);
+    return isOwn(base.owner) ? isCrossRepository !== true : isOwn(asText(asFields(headRepositoryOwner).login));
+  };
   return {
-    // `--head` also finds branches of that name in other people's forks.
-    pulls: asList(pulls)
-      .filter((pull) => isOwn(asText(asFields(asFields(pull).headRepositoryOwner).login)))
-      .map(readPull),
+    pulls: asList(pulls).filter(isOfBranch).map(readPull),
     create({ title, body, base: into }, isDraft): Promise<string> {
       const fields = [`--head=${label}`, `--base=${into}`, `--title=${title}`, '--body-file=-'];
       return change('open the pull request', ['pr', 'create', repo, ...fields, ...(isDraft ? ['--draft'] : [])], body);
     },
     async edit({ number, url }, fields): Promise<void> {
       // Before gh 2.82.1, `gh pr edit` asks for classic projects, which GitHub now refuses.
-      const path = `repos/${base.owner}/${base.name}/pulls/${number}`;
+      const path = `repos/${url.split('/').slice(3, 5).join('/')}/pulls/${number}`;
       const args = ['api', `--hostname=${host}`, '--method=PATCH', path, '--input=-'];
       await change(`update ${url}`, args, JSON.stringify(fields));
     },

@@ -60,13 +60,16 @@ export async function findDefaultBranch(remote: Remote, place: Place): Promise<s
 }
 
 /** Where the remote has this branch now, if it has it. Its commits are fetched, and no ref moves. */
-export async function fetchTip(remote: Remote, branch: string, place: Place): Promise<string | undefined> {
-  const ref = `refs/heads/${branch}`;
+export function fetchTip(remote: Remote, branch: string, place: Place): Promise<string | undefined> {
+  return fetchRef(remote, `refs/heads/${branch}`, place);
+}
+
+export async function fetchRef(remote: Remote, ref: string, place: Place): Promise<string | undefined> {
   const listing = await ask(['ls-remote', '--', remote.source, ref], remote, place);
   const [tip] = listing.split('\n').flatMap((line) => (line.endsWith(`\t${ref}`) ? line.split('\t') : []));
   if (tip === undefined || (await findCommit(place.repository, tip))) return tip;
   const only = ['--quiet', '--no-tags', '--no-prune', '--no-write-fetch-head', '--no-recurse-submodules', '--refmap='];
   await ask(['fetch', ...only, '--', remote.source, ref], remote, place);
   if (await findCommit(place.repository, tip)) return tip;
-  throw new UsageError(`${branch} on ${remote.name} was rewritten just now, so nothing was pushed. Try again.`);
+  throw new UsageError(`${ref} on ${remote.name} was rewritten just now, so nothing was pushed. Try again.`);
 }

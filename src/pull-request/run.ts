@@ -46,7 +46,8 @@ export async function openRunPullRequest(
     const made = await makeCommit(run, work, { branch, hooks: options.hooks }, place);
     if (made === undefined) return undefined;
     const commit = (await findSame(repository, made, [target.pushed, target.tip])) ?? made;
-    const write = openWriter(repository.cwd, (await gatherSecretsOf(run.folder, run.view, host.env)).mask, host.env);
+    const { mask, certain } = await gatherSecretsOf(run.folder, run.view, host.env);
+    const write = openWriter(repository.cwd, mask, host.env);
     const [subject = ''] = (await readCommit(repository, commit)).message.split('\n', 1);
     const body = joinParts([describeRun(run, write), await hiddenTrailers(repository, `${work.base}..${commit}`)]);
     const kept = worktree ? [] : [`Your checkout still has the changes. \`chaperone undo ${runId}\` takes them out.`];
@@ -55,6 +56,7 @@ export async function openRunPullRequest(
       commit,
       title: write.title(subject),
       body,
+      secrets: certain(),
       warnings: [...warnIfIncomplete(run), ...kept],
     };
   }
@@ -64,6 +66,7 @@ export async function openRunPullRequest(
     prepare,
     adviseOn: (_commits, { commit }) =>
       `The run's work is the commit ${commit.slice(0, 12)}. Combine the two with git, and push the result.`,
+    againstSecret: `To have the agent do that, use \`chaperone resume ${runId} -m TEXT\`.`,
     afterSquash: 'Pull the base branch, and start a new run.',
   };
   return deliver(delivery, options, place);

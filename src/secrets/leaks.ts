@@ -4,7 +4,7 @@ import type { Secret } from '../core/secret-values.js';
 import type { Snapshot } from '../core/snapshots.js';
 import { oneLine } from '../core/text.js';
 import { isWithin } from '../system/within.js';
-import { gitText } from '../workspace/git.js';
+import { type GitOptions, gitText } from '../workspace/git.js';
 import { readTree } from '../workspace/index-entries.js';
 import { foldersAbove, readablePath } from '../workspace/paths.js';
 import { type Difference, listDifferences } from '../workspace/store/diff.js';
@@ -79,15 +79,21 @@ export async function findLeaks(store: Store, searched: Searched, known: Secret[
     users.filter(({ value }) => seen.has(value)),
   );
   const values = [...new Set(secrets.map(({ value }) => value))];
-  const places = sightings.flatMap(({ value, place }) => {
-    const secret = secrets.find((each) => each.value === value);
-    return secret ? `${oneLine(hideInText(place, values))} holds ${describe(secret, store.project)}.` : [];
-  });
   return {
-    places: [...new Set(places)].slice(0, MOST_NAMED),
+    places: describeSightings(sightings, secrets, store.project),
     inPatch: values.filter((each) => shown.includes(each)),
     traces: await traceAll(store, secrets, sightings),
   };
+}
+
+/** A sentence for each sighting of one of these secrets. */
+export function describeSightings(sightings: Sighting[], secrets: Secret[], project: string): string[] {
+  const values = [...new Set(secrets.map(({ value }) => value))];
+  const places = sightings.flatMap(({ value, place }) => {
+    const secret = secrets.find((each) => each.value === value);
+    return secret ? `${oneLine(hideInText(place, values))} holds ${describe(secret, project)}.` : [];
+  });
+  return [...new Set(places)].slice(0, MOST_NAMED);
 }
 
 /**
@@ -148,7 +154,7 @@ async function countIn(store: Store, blobs: string[], count: Count): Promise<Map
   return inBlobs;
 }
 
-function counterOf(secrets: Secret[]): Count {
+export function counterOf(secrets: Secret[]): Count {
   const searches = new Map(secrets.map(({ value }) => [value, searchFor(value)]));
   const any = new RegExp([...searches.values()].map(({ source }) => source).join('|'), 'm');
   return (text) => {
@@ -207,14 +213,24 @@ async function findInCommits(store: Store, commits: string[], count: Count, wher
   if (commits.length === 0) return [];
   const input = [...commits, ...store.record.tips.map((tip) => `^${tip}`), ''].join('\n');
   const listing = await gitText(['rev-list', '--objects', '--ignore-missing', '--stdin'], { ...userOf(store), input });
+  return findInObjects(userOf(store), listing, count, (id, path) =>
+    path === undefined
+      ? `The message of commit ${id.slice(0, 12)}${where}`
+      : `In a commit of the run${where}, ${path || 'a file name'}`,
+  );
+}
+
+/** `listing` is that of `git rev-list --objects`, in which a commit has no path. */
+export async function findInObjects(
+  repository: GitOptions,
+  listing: string,
+  count: Count,
+  placeOf: (id: string, path: string | undefined) => string,
+): Promise<Sighting[]> {
   const names = new Map([...listing.matchAll(/^(\w+)(?: (.*))?$/gm)].map(([, id = '', path]) => [id, path]));
   const sightings: Sighting[] = [];
-  for await (const [id, text] of readObjects(userOf(store), [...names.keys()])) {
-    const path = names.get(id);
-    const place =
-      path === undefined
-        ? `The message of commit ${id.slice(0, 12)}${where}`
-        : `In a commit of the run${where}, ${path || 'a file name'}`;
+  for await (const [id, text] of readObjects(repository, [...names.keys()])) {
+    const place = placeOf(id, names.get(id));
     for (const value of count(text).keys()) sightings.push({ value, place, objects: [id] });
   }
   return sightings;

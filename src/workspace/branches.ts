@@ -4,7 +4,7 @@ import { messageOf, UsageError } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
 import { type GitOptions, git, gitText, isOutsideRepository, rethrowUnlessNo } from './git.js';
 
-/** What git needs to know who the user is, and to fetch what a partial clone or LFS lacks. */
+/** What git needs to know who the user is, and to reach a remote, if only for what a partial clone or LFS lacks. */
 const USER_VARIABLES = [
   'HOME',
   'XDG_CONFIG_HOME',
@@ -17,10 +17,12 @@ const USER_VARIABLES = [
   'GIT_COMMITTER_NAME',
   'GIT_COMMITTER_EMAIL',
 ];
+const CREDENTIALS = /^GIT_(?:ASKPASS|SSL_\w+|SSH_VARIANT|PROXY_\w+)$/;
 
 /** The user's repository around `folder`. Git runs at the root of that checkout, as the user of `env`. */
 export async function openRepository(folder: string, env: Environment): Promise<GitOptions> {
-  const user = { env: Object.fromEntries(USER_VARIABLES.map((name) => [name, env[name]])), timeout: 10 * MINUTE };
+  const names = [...USER_VARIABLES, ...Object.keys(env).filter((name) => CREDENTIALS.test(name))];
+  const user = { env: Object.fromEntries(names.map((name) => [name, env[name]])), timeout: 10 * MINUTE };
   try {
     return { ...user, cwd: await gitText(['rev-parse', '--show-toplevel'], { ...user, cwd: folder }) };
   } catch (error) {

@@ -1,8 +1,9 @@
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
-import { checkTermsOf } from '../../src/landing/ended-run.js';
+import { defaultSettings } from '../../src/config/defaults.js';
 import { commitHooks } from '../../src/landing/hooks.js';
 import { landOnCommit } from '../../src/landing/land.js';
+import { loadPolicy } from '../../src/policy/load.js';
 import { gitText } from '../../src/workspace/git.js';
 import { scratchCommit } from '../../src/workspace/merge-trees.js';
 import { toGitPath } from '../../src/workspace/paths.js';
@@ -11,12 +12,17 @@ import { landingProject } from './support.js';
 
 export const script = (lines: string) => `#!/bin/sh\n${lines}\n`;
 
-/** A project on which changes are offered as works. One run lends its terms to them all. */
+/** A project on which changes are offered as works. They need no run. */
 export async function hookedProject(files: Record<string, string> = {}) {
   const place = landingProject(files);
   const { project, env, sh, write } = place;
   const repository = await place.repository();
-  const terms = checkTermsOf(await place.ended(await place.run((agent) => agent.stop())), env);
+  const { name, sources } = loadPolicy('balanced');
+  const terms = {
+    ...{ project, prefix: '', checks: ['true'], secretVariables: [], protect: [] },
+    settings: { ...defaultSettings(), sandbox: false },
+    policy: { name, sources },
+  };
 
   /** A file that is null is removed. */
   async function offer(changes: Record<string, string | null>, options = {}) {

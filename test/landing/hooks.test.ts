@@ -54,6 +54,13 @@ test('a hook that mends files and fails gets them staged, once, and never finds 
   });
 });
 
+test('what a hook adds to the commit is searched for secrets', async () => {
+  const { offer, hook, write } = await hookedProject({ '.gitignore': '.env\n' });
+  write({ '.env': 'API_KEY=k8Jq2mZp9Xw4Lr7T\n' });
+  hook('pre-commit', 'cat .env > bundle.js; git add bundle.js');
+  await expect(offer({ 'b.txt': '' })).rejects.toThrow(/bundle.js holds the value of API_KEY from .env.*--no-hooks/);
+});
+
 test("work neither escapes husky's hooks nor replaces them, and its commit still has its own files", async () => {
   const { offer, sh, write } = await hookedProject({
     '.husky/pre-commit': 'sh scripts/lint.sh && grep -q strict .lintstagedrc && grep -q strict package.json\n',

@@ -26,7 +26,7 @@ const commands = {
     const number = state.pulls.length + 1;
     const url = `https://${host}/${owner}/${name}/pull/${number}`;
     const text = { title: values.title, body: readFileSync(0, 'utf8') };
-    const ends = { head, headRepositoryOwner: { login }, baseRefName: values.base };
+    const ends = { head, headRepositoryOwner: { login }, isCrossRepository: login !== owner, baseRefName: values.base };
     state.pulls.push({ number, url, state: 'OPEN', isDraft: values.draft === true, ...text, ...ends });
     console.log(url);
   },
@@ -34,7 +34,9 @@ const commands = {
     numbered(positionals[2]).isDraft = values.undo;
   },
   api: () => {
-    const pull = numbered(/^repos\/[^/]+\/[^/]+\/pulls\/(\d+)$/.exec(positionals[1])[1]);
+    const pull = state.pulls.find(({ url }) =>
+      url?.endsWith(positionals[1].replace(/^repos(.+)\/pulls\//, '$1/pull/')),
+    );
     const { base = pull.baseRefName, ...text } = JSON.parse(readFileSync(0, 'utf8'));
     Object.assign(pull, text, { baseRefName: base });
   },

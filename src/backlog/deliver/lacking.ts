@@ -2,9 +2,7 @@
 import { findMerged } from '../../landing/message.js';
 import { listCommits } from '../../workspace/commits.js';
 import { type GitOptions, gitText } from '../../workspace/git.js';
-import { mergeTrees } from '../../workspace/merge-trees.js';
-import { treeOf } from '../../workspace/trees.js';
-import { findLanded } from '../landed.js';
+import { addsNothing, findLanded } from '../landed.js';
 import type { SettledBranch } from './settled.js';
 
 export interface Lacking {
@@ -35,9 +33,6 @@ export async function findLacking(
   const first = below.findIndex((commit) => isRuns.has(commit));
   const leftOut = first === -1 ? below.length : first;
   const commits = [...below.slice(leftOut), ...(await lackedBetween(result.baseCommit, tip))];
-  if (commits.length === 0) return { commits, leftOut };
-
-  const { tree, conflicts } = await mergeTrees(repository, { base: `${commits[0]}^`, ours: head, theirs: tip });
-  const hasAll = conflicts.length === 0 && tree === (await treeOf(repository, head));
+  const hasAll = commits.length === 0 || (await addsNothing(repository, `${commits[0]}^`, tip, head));
   return { commits: hasAll ? [] : commits, leftOut };
 }

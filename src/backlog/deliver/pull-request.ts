@@ -9,6 +9,7 @@ import type { OthersCommit } from '../../pull-request/others-commits.js';
 import { hiddenTrailers, joinParts, openWriter } from '../../pull-request/text.js';
 import { currentBranch, openRepository } from '../../workspace/branches.js';
 import { type BacklogFolder, readBacklog } from '../store.js';
+import { findLacking } from './lacking.js';
 import { describeForReviewer } from './pull-request-text.js';
 import { gatherBacklogSecrets } from './secrets.js';
 import { readSettledBranch, warnIfUnfinished } from './settled.js';
@@ -30,13 +31,14 @@ export async function openBacklogPullRequest(
   }
   const update = `\`chaperone backlog update --backlog ${folder.id}\``;
 
-  async function prepare(): Promise<Work> {
+  async function prepare(baseTip: string): Promise<Work | undefined> {
+    if ((await findLacking(repository, settled, baseTip)).commits.length === 0) return undefined;
     const { state, result, tip } = settled;
-    const { mask } = await gatherBacklogSecrets(state, baseCommit, env);
+    const { mask, certain } = await gatherBacklogSecrets(state, baseCommit, env);
     const { title, body } = describeForReviewer(settled, openWriter(repository.cwd, mask, env));
     const trailers = await hiddenTrailers(repository, `${baseCommit}..${tip}`);
     const text = { title, body: joinParts([body, trailers]) };
-    return { base: baseCommit, commit: tip, ...text, warnings: warnIfUnfinished(result) };
+    return { base: baseCommit, commit: tip, ...text, secrets: certain(), warnings: warnIfUnfinished(result) };
   }
   function adviseOn(commits: OthersCommit[]): string {
     const picks = commits.flatMap(({ commit, isMerge }) => (isMerge ? [] : commit.slice(0, 12)));
@@ -53,6 +55,7 @@ export async function openBacklogPullRequest(
     baseBranch: baseBranch ?? (current === branch ? undefined : current),
     prepare,
     adviseOn,
+    againstSecret: `For a task's commit, use \`chaperone backlog reply TASK TEXT --backlog ${folder.id}\`.`,
     afterSquash: `Pull the base branch, run ${update}, and try again.`,
   };
   return deliver(delivery, wishes, { repository, host });

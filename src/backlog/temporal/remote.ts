@@ -10,7 +10,6 @@ import { findCommit, openRepository } from '../../workspace/branches.js';
 import { GitError, type GitOptions, gitText } from '../../workspace/git.js';
 
 const TRIES = 3;
-const CREDENTIALS = /^GIT_(?:ASKPASS|SSL_\w+|SSH_VARIANT|PROXY_\w+)$/;
 const PUSH = ['push', '--quiet', '--no-follow-tags', '--recurse-submodules=no'];
 const FETCH = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--no-auto-gc'];
 
@@ -40,13 +39,8 @@ export function refsOf({ backlogId, runId }: { backlogId: string; runId: string 
   return { own, earlier: `${own}-earlier` };
 }
 
-export function withCredentials(repository: GitOptions, env: Environment): GitOptions {
-  const credentials = Object.fromEntries(Object.entries(env).filter(([variable]) => CREDENTIALS.test(variable)));
-  return { ...repository, env: { ...repository.env, ...credentials } };
-}
-
 export async function openRemote(project: string, name: string, env: Environment): Promise<Remote> {
-  const repository = withCredentials(await openRepository(project, env), env);
+  const repository = await openRepository(project, env);
   const mask = createMask(env);
   if (!(await gitText(['remote'], repository)).split('\n').includes(name)) {
     throw new UsageError(

@@ -13,6 +13,7 @@ import { type Checker, createChecker } from '../checker.js';
 import { withWorktreeAt } from '../in-worktree.js';
 import { withChecker } from '../outside-run.js';
 import type { CheckHost, CheckTerms } from '../terms.js';
+import { refuseAddedSecrets } from './added-secrets.js';
 import { withHooksOfBase } from './as-at-base.js';
 import { HookCannotRun, whyItCannotRun } from './cannot-run.js';
 import type { HookName, Hooks } from './find.js';
@@ -63,7 +64,9 @@ export async function runHooks(commit: HookedCommit, host: CheckHost): Promise<D
     // What the hooks did to the base's version of a file says nothing about the work's.
     const replaced = new Set(pathsOf(await listTreeChanges(repository, draft.tree, shown)));
     const edits = (await listTreeChanges(repository, shown, left.tree)).filter(({ path }) => !replaced.has(path));
-    return { ...left, tree: await editTree(repository, draft.tree, edits) };
+    const tree = await editTree(repository, draft.tree, edits);
+    await refuseAddedSecrets({ repository, terms, from: draft.tree, to: tree }, host);
+    return { ...left, tree };
   });
 }
 

@@ -15,7 +15,8 @@ async function branchToDeliver(address?: string) {
   const repository = await openRepository(project, env);
   function pr(wishes = {}, text = {}) {
     const [base, commit] = git('git merge-base main night; git rev-parse night').split('\n');
-    const prepare = async () => ({ base, commit, title: '-Title', body: 'Body', warnings: [], ...text });
+    const work = { base, commit, title: '-Title', body: 'Body', secrets: [], warnings: [], ...text };
+    const prepare = async () => work;
     const delivery = { branch: 'night', baseBranch: 'main', prepare, adviseOn: () => 'Keep', afterSquash: 'Update' };
     return deliver(delivery, wishes, { repository, host: { env } });
   }
@@ -92,6 +93,9 @@ test('commits that the user has not pushed are published only on request', async
   await expect(pr({ base: 'night' })).rejects.toThrow('the work is on night');
   await expect(pr({ remote: 'typo' })).rejects.toThrow('no remote named "typo". There are: origin.');
   expect(remoteRefs()).toBe(refs);
+  git(`git branch -f main night~2; git switch -qc private main; ${commitFile('draft')}; git switch -q night
+    git merge -q --no-edit private`);
+  await expect(pr()).rejects.toThrow(/1 commit that you have not pushed.*\n {2}\w+ Add draft\n/);
   expect((await pr({ withUnpushed: true })).warnings).toEqual([expect.stringContaining('1 earlier commit')]);
 });
 
@@ -109,6 +113,48 @@ test('a closed pull request gets a successor, and a merged one is not repeated',
   await expect(pr()).rejects.toThrow('would repeat its commits. Update');
   git('git fetch -q origin main:main; git rebase -q --onto main night^');
   expect(await pr()).toMatchObject({ outcome: 'opened', url: expect.stringMatching(/3$/) });
+});
+
+test('a squash is noticed after a colleague has added to the pull request and its branch is gone', async () => {
+  const { pr, git, bare, onGitHub, asColleague, remoteRefs } = await branchToDeliver();
+  await pr();
+  const headRefOid = asColleague('night', commitFile('theirs'));
+  asColleague('main', 'git merge -q --squash origin/night >/dev/null; git commit -qm Squashed');
+  sh(bare, 'git update-ref refs/pull/1/head night; git branch -qD night');
+  onGitHub(({ pulls }) => Object.assign(pulls[0], { state: 'MERGED', headRefOid }));
+  const refs = remoteRefs();
+  expect(await pr()).toMatchObject({ outcome: 'already_merged' });
+  git(commitFile('three'));
+  await expect(pr()).rejects.toThrow('would repeat its commits');
+  expect(remoteRefs()).toBe(refs);
+});
+
+test('the pull request is found again in a repository that has moved to another owner', async () => {
+  const { pr, onGitHub, github } = await branchToDeliver();
+  await pr();
+  const moved = { url: 'https://github.com/new/app/pull/1', headRepositoryOwner: { login: 'new' } };
+  onGitHub(({ pulls }) => Object.assign(pulls[0], moved));
+  expect(await pr({}, { title: 'New' })).toMatchObject({ outcome: 'updated', url: moved.url });
+  expect(github().pulls).toMatchObject([{ title: 'New' }]);
+});
+
+test('no commit that the remote lacks may hold a secret, even one that a later commit removes', async () => {
+  const { pr, git, project, remoteRefs } = await branchToDeliver();
+  const secret = (name: string, file: string) => ({ name, value: `k8Jq2mZp${name}`, file: `${project}/${file}` });
+  const secrets = [secret('API_KEY', '.env'), secret('TOKEN', '.env'), secret('TEST_KEY', 'test.env')];
+  git(`echo k8Jq2mZpTEST_KEY > test.env; git add .; git commit -qm key -m 'Chaperone-Run: a1'
+    echo k8Jq2mZpAPI_KEY > .env; git add .; git commit -qm oops
+    git rm -q .env; git commit -qm 'Hide k8Jq2mZpTOKEN'; git branch -f main night`);
+  const refs = remoteRefs();
+  const { message } = await pr({ withUnpushed: true }, { secrets }).catch((error) => error);
+  expect(message).toMatch(
+    /pushed:\n.*message of commit \w+ holds the value of TOKEN.*\n.*\.env holds .* API_KEY.*\nTake/,
+  );
+  expect([message.includes('k8Jq'), remoteRefs()]).toEqual([false, refs]);
+  await pr({ withUnpushed: true, notSecret: ['API_KEY', 'TOKEN'] }, { secrets });
+  // What is published stops no later push.
+  git(`echo more >> test.env; git commit -qam more`);
+  expect(await pr({}, { secrets })).toMatchObject({ outcome: 'updated' });
 });
 
 test('a gh that fails stops the push, one that is not signed in does not, and a failure after it is finished later', async () => {
@@ -139,7 +185,9 @@ test("from a fork behind an ssh alias, the pull request goes upstream, past a st
   const { pr, git, project, github, onGitHub, pushed } = await branchToDeliver('git@work-alias:me/app.git');
   const upstream = addRemote(project, 'upstream', 'ssh://git@github.com:22/team/app');
   git('git branch -qu upstream/main main');
-  onGitHub(({ pulls }) => pulls.push({ head: 'night', state: 'OPEN', headRepositoryOwner: { login: 'stranger' } }));
+  onGitHub(({ pulls }) =>
+    pulls.push({ head: 'night', state: 'OPEN', isCrossRepository: true, headRepositoryOwner: { login: 'stranger' } }),
+  );
   expect(await pr()).toMatchObject({ outcome: 'opened', remote: 'origin', url: 'https://github.com/team/app/pull/2' });
   expect(github().pulls[1].headRepositoryOwner).toEqual({ login: 'me' });
   expect([pushed(), sh(upstream, 'git branch --list night')]).toEqual(['Add two\nAdd one', '']);

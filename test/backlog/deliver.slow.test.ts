@@ -129,6 +129,13 @@ test("pr follows a drop, keeps a person's commits, and says how to keep those of
     /\*\*one\*\* \(\w{12}\)\n {2}- Proven[\s\S]*Other commits\n\n- Add mine.*\n- Add theirs.*\n\n### Left out\n\n- \*\*two\*\*: dropped/,
   );
   expect(sh(bare, 'git log --format=%s main..night')).toBe('Add theirs\nAdd mine\none');
+
+  onNight('echo API_KEY=k8Jq2mZp9Xw4Lr7T > .env; cp .env copy; git add copy; git commit -qm copy');
+  await expect(openPullRequest(here)).rejects.toThrow('copy holds the value of API_KEY from .env');
+  git('git branch -f night night^');
+  // Here gh knows of no merge, as on another host.
+  asColleague('main', 'git merge -q --squash origin/night >/dev/null; git commit -qm Squashed');
+  expect(await openPullRequest(here)).toMatchObject({ outcome: 'already_merged' });
   git('git branch -f night main');
   await expect(openPullRequest(here)).rejects.toThrow(/rewrit/);
 });
