@@ -5,6 +5,7 @@ import { isResumedNext } from '../core/fold-result.js';
 import type { Usage } from '../core/result.js';
 import { shellQuote } from '../core/text.js';
 import { dropCommand, replyCommand } from './commands.js';
+import { TICKED } from './report/phrases.js';
 import { type BacklogState, isMet, placeOf, type TaskState, taskOf } from './schedule/state.js';
 
 export function describeTask(state: BacklogState, entry: TaskState, now: number): BacklogTask {
@@ -67,7 +68,7 @@ function stateOf({ endedAt }: BacklogState, { phase, unrevised, settledIn }: Tas
 function summaryOf(state: BacklogState, entry: TaskState): string {
   const { task, phase, live, trouble, merged, accepted, unrevised, droppedWith, doneBecause, settledIn } = entry;
   const earlier = settledIn === undefined ? '' : ` in backlog ${settledIn}`;
-  if (phase === 'done') return doneBecause ?? 'marked as done in the list';
+  if (phase === 'done') return doneBecause ?? TICKED;
   if (phase === 'unchanged') return 'The checks pass, and its agent changed nothing.';
   if (phase === 'dropped')
     return droppedWith === task.id

@@ -10,6 +10,7 @@ import {
   describeCounts,
   groupsOf,
   headlineOf,
+  isTicked,
   listActions,
   listFigures,
   listWords,
@@ -45,10 +46,7 @@ export function renderBacklogHtml(result: BacklogResult): string {
 
 export function renderBacklogCard(result: BacklogResult, live: Liveness = {}): Markup {
   const { backlogId, list, state, holdUp, fault, nextStep, warnings, tasks } = result;
-  const ordered = [
-    ...groupsOf(result).flatMap((group) => group.tasks),
-    ...tasks.filter(({ state, commit }) => state === 'done' && commit === null),
-  ];
+  const ordered = [...groupsOf(result).flatMap((group) => group.tasks), ...tasks.filter(isTicked)];
   const shown = ordered.slice(0, live.taskLimit);
   const states = new Map(tasks.map(({ id, state }) => [id, state]));
   const name = live.link ? markup`<a href="${live.link}">${basename(list)}</a>` : basename(list);

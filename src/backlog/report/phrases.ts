@@ -32,9 +32,9 @@ const GROUPS: [title: string, states: BacklogTaskState[]][] = [
   ['Blocked', ['blocked']],
   ['Under way', ['running']],
   ['Merged', ['merged']],
-  ['Merged on an earlier night', ['done']],
   ['Not started', ['waiting']],
   ['Dropped', ['dropped']],
+  ['Done before', ['done']],
 ];
 
 /** `3 of 5 merged, 1 failed, 1 blocked` */
@@ -49,9 +49,16 @@ export function headlineOf(result: BacklogResult): string {
   return `${STANDINGS[result.state]} — ${describeCounts(result)}`;
 }
 
+export const TICKED = 'marked as done in the list';
+
+/** Whoever ticked it knows why it was skipped. */
+export function isTicked({ state, summary }: BacklogTask): boolean {
+  return state === 'done' && summary === TICKED;
+}
+
 export function groupsOf({ tasks }: BacklogResult): { title: string; tasks: BacklogTask[] }[] {
   const shownAs = ({ state, pending }: BacklogTask): BacklogTaskState => (pending.length > 0 ? 'escalated' : state);
-  const worthShowing = tasks.filter(({ state, commit }) => state !== 'done' || commit !== null);
+  const worthShowing = tasks.filter((task) => !isTicked(task));
   return GROUPS.map(([title, states]) => ({
     title,
     tasks: worthShowing.filter((task) => states.includes(shownAs(task))),
