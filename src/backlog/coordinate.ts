@@ -106,7 +106,7 @@ interface Opened {
 
 /** If the journal cannot be written, this rejects and leaves the runs alone, as a crash would. */
 async function runToEnd({ folder, stored, repository, executor }: Opened, host: BacklogHost): Promise<BacklogState> {
-  const found = stored.isBranchDeferred ? [] : await findUnrecorded(repository, stored, folder.state);
+  const found = await findUnrecorded(repository, stored, folder.state);
   const leaving = new AbortController();
   const isAskedToStop = (): boolean => host.signal?.aborted === true || existsSync(folder.stopRequest);
   let state = stored;

@@ -25,6 +25,7 @@ import { planNight } from './night/plan.js';
 import { holdEarlier } from './night/succession.js';
 import { BACKLOG_FORMAT, type BacklogStarted, type Stamped } from './schedule/events.js';
 import { foldEvent, startState } from './schedule/fold.js';
+import { taskOf } from './schedule/state.js';
 import { type BacklogFolder, backlogFolder } from './store.js';
 import { chooseFleet, type FleetInput } from './temporal/fleet.js';
 import { refuseUnready, warnOfIgnored } from './temporal/ready.js';
@@ -116,23 +117,21 @@ export async function createBacklog(asked: NewBacklog, env: Environment): Promis
     coordinator: ownIdentity(),
   };
   const inherited = inheritance ? [{ ...inheritance, at: started.at }] : [];
-  const hasWork = inherited.reduce(foldEvent, startState(started)).ready !== null;
-  if (hasWork) await refuseCheckedOut(repository, branch);
-  const first = hasWork || !plan.isNewBranch ? started : withoutBranch(started);
+  const state = inherited.reduce(foldEvent, startState(started));
+  // A worker has no run that was finished on this machine.
+  const adopted = (fleet ? [] : plan.finishedByHand)
+    .filter(({ task }) => taskOf(state, task).phase === 'waiting')
+    .map((run) => ({ type: 'adopted' as const, at: started.at, ...run, isInherited: true }));
+  if (state.ready !== null) await refuseCheckedOut(repository, branch);
   const lock = plan.earlier && holdEarlier(plan.earlier);
   try {
-    await begin(folder, [first, ...inherited], plan.isNewBranch && hasWork ? repository : undefined);
+    await begin(folder, [started, ...inherited, ...adopted], plan.isNewBranch ? repository : undefined);
     // The new journal names its predecessor, so a crash before this line loses only a remark in the earlier one's report.
     if (plan.earlier) appendEvents(plan.earlier.folder, [{ type: 'continued', by: folder.id, at: started.at }]);
   } finally {
     lock?.release();
   }
   return { ...folder, terms };
-}
-
-function withoutBranch(started: Stamped<BacklogStarted>): Stamped<BacklogStarted> {
-  const remark = `No task is left that can start, so ${started.branch} is not made.`;
-  return { ...started, isBranchDeferred: true, warnings: [...started.warnings, remark] };
 }
 
 /** Makes the branch too, if it is given the repository. */

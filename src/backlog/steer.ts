@@ -10,8 +10,7 @@ import { refuseInsideRun } from '../landing/only-a-person.js';
 import { ownIdentity } from '../runs/claim.js';
 import { awakeNow } from '../system/awake-time.js';
 import { unlessUsageError } from '../system/unless-usage-error.js';
-import { findCommit, openRepository, tipOf } from '../workspace/branches.js';
-import { makeBranch } from './branch.js';
+import { openRepository, tipOf } from '../workspace/branches.js';
 import { hashFiles, listChangedFiles } from './changed-files.js';
 import { BacklogIsLive, claimBacklog, coordinate } from './coordinate.js';
 import { refuseCheckedOut } from './create.js';
@@ -77,8 +76,6 @@ export async function reopenBacklog(
       );
     }
     const repository = await openRepository(state.started.project, env);
-    if (state.isBranchDeferred && !(await findCommit(repository, `refs/heads/${state.started.branch}`)))
-      await makeBranch(repository, state.started.branch, state.base);
     await tipOf(repository, state.started.branch);
     if (asked || state.mayMoveCheckout) await refuseChangedCheckout(state, repository);
     else await refuseCheckedOut(repository, state.started.branch);

@@ -30,7 +30,7 @@ export async function planRequest(state: BacklogState, wish: Wish, env: Environm
   if (refusal !== undefined) throw new UsageError(refusal);
   const repository = await openRepository(project, env);
   // A live backlog moves its branch at any moment, so only it can tell whether someone else has.
-  if (!isLive(state) && !state.isBranchDeferred) await refuseRewritten(state, repository);
+  if (!isLive(state)) await refuseRewritten(state, repository);
   await refuseChangedCheckout(state, repository);
   if (wish.kind === 'update') return planUpdate(repository, state, wish.onto, env);
   return wish.kind === 'drop' ? planDrop(repository, state, wish.tasks) : planReply(repository, state, wish, env);

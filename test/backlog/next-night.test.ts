@@ -1,19 +1,25 @@
 // A list that is run again, on real git. A stand-in does the agents' work.
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { askBacklog } from '../../src/backlog/ask.js';
 import { coordinate } from '../../src/backlog/coordinate.js';
 import { createBacklog } from '../../src/backlog/create.js';
 import { diffOfBacklog } from '../../src/backlog/deliver/diff.js';
 import { readList } from '../../src/backlog/lists/read.js';
+import { outcomeOf } from '../../src/backlog/local/outcome.js';
 import { previewBacklog } from '../../src/backlog/night/preview.js';
 import { findBacklog, readBacklogResult } from '../../src/backlog/query.js';
-import { renderList } from '../../src/backlog/report/text.js';
+import { renderBacklogText, renderList } from '../../src/backlog/report/text.js';
 import { exitCodeOf } from '../../src/backlog/result.js';
 import { reopenBacklog } from '../../src/backlog/steer.js';
 import { backlogFolder } from '../../src/backlog/store.js';
 import type { Wish } from '../../src/backlog/wishes.js';
 import { stateFolder } from '../../src/config/folders.js';
+import { openPullRequest, runBacklog } from '../../src/index.js';
+import { runFolder } from '../../src/journal/folders.js';
+import { landingProject, writing } from '../landing/support.js';
+import { serveHere } from '../mcp/support.js';
+import { hostOn } from '../pull-request/support.js';
 import { sh } from '../support/repository.js';
 import { tempDir } from '../support/temp.js';
 import { backlogOf, PASSED } from './stand-in.js';
@@ -46,7 +52,7 @@ async function nights() {
   const latest = () => findBacklog(stateFolder(env), undefined, project);
   const git = (script: string) => sh(project, script);
   return {
-    ...{ env, host, jobs, asking, latest, git, requestFor },
+    ...{ project, env, host, jobs, asking, latest, git, requestFor },
     async run(items: string[], more = {}) {
       jobs.length = 0;
       return coordinate(await createBacklog(requestFor(items, more), env), host);
@@ -131,6 +137,16 @@ describe('a branch that still waits', () => {
     expect(n.subjects(branch)).toEqual(['b', 'Revert "b"', 'b']);
   });
 
+  test('has one pull request, which the next night updates', async () => {
+    const n = await nights();
+    const { github } = hostOn(n.project, n.env);
+    await n.run(['a']);
+    await openPullRequest({ cwd: n.project, env: n.env });
+    await n.run(['a', 'b']);
+    expect(await openPullRequest({ cwd: n.project, env: n.env })).toMatchObject({ outcome: 'updated' });
+    expect(github().pulls).toMatchObject([{ body: expect.stringMatching(/\*\*a\*\*.*\*\*b\*\*/s) }]);
+  });
+
   test('belongs to one list, and is left alone by --again and --into', async () => {
     const n = await nights();
     await n.run(['a']);
@@ -164,13 +180,14 @@ describe('merged work', () => {
     expect(await n.left(['a', 'b'])).toEqual(['b']);
   });
 
-  test('is known after a bare squash whose branch is collected, and a night with nothing left makes no branch', async () => {
+  test('is known after a bare squash whose branch is collected, and a night with nothing left has an empty branch', async () => {
     const n = await nights();
     const { branch } = await n.run(['a', 'b']);
     n.git(`git merge -q --squash ${branch}; git commit -qm all; echo later > a; git commit -qam later
       git branch -qD ${branch}; ${COLLECT}`);
     const second = await n.run(['b', 'a'], { rehearsal: true });
-    expect([exitCodeOf(second), n.git('git branch')]).toEqual([0, '* main']);
+    expect([exitCodeOf(second), n.subjects(second.branch)]).toEqual([0, ['']]);
+    expect(renderBacklogText(second)).toMatch(/Done before\n.* b\n +its work is in main/);
     expect(second.tasks.map(({ summary }) => summary)).toEqual(Array(2).fill('its work is in main'));
     expect(readFileSync(n.latest().journal, 'utf8')).not.toContain('rehearsing');
     expect((await diffOfBacklog(n.latest(), undefined, n.env)).changes.files).toEqual([]);
@@ -181,7 +198,28 @@ describe('merged work', () => {
     n.git('git switch -q main; git revert --no-edit HEAD HEAD^');
     expect(await n.left(['a', 'b'])).toEqual(['a', 'b']);
     expect(states(await n.ask({ kind: 'reply', task: '1', text: 'Once more' }))).toEqual(['1 merged', '2 done']);
-    expect(n.git('git branch')).toContain(second.branch);
+  });
+
+  test('does not include a task that was reverted before a squash or a rebase, or undone', async () => {
+    const n = await nights();
+    const { branch, tasks } = await n.run(['a', 'b']);
+    n.git(`git switch -q ${branch}; git revert --no-edit HEAD; git switch -q main; git commit -qm on --allow-empty`);
+    const squash = `git merge -q --squash ${branch}; git commit -q`;
+    const rebase = `git cherry-pick main..${branch}`;
+    for (const landing of [`${squash} -m all`, `${squash} --no-edit`, rebase]) {
+      n.git(`git switch -qC landed main; ${landing}`);
+      expect(await n.left(['a', 'b']), landing).toEqual(['b']);
+    }
+    n.git(`git rm -q a; git commit -qm Undo -m 'Chaperone-Undo: ${tasks[0].runs[0]}'`);
+    expect(await n.left(['a', 'b'])).toEqual(['a', 'b']);
+  });
+
+  test('does not settle a task that `again` took up and did not finish', async () => {
+    const n = await nights();
+    n.git(`git merge -q ${(await n.run(['a'])).branch}`);
+    n.asking.add('a');
+    await n.run(['a'], { again: true });
+    expect(await n.left(['a'])).toEqual(['a']);
   });
 
   test('that only the upstream has is what the new branch starts from', async () => {
@@ -223,6 +261,53 @@ test('one backlog at a time owns a list, also after a crash between the two jour
   await expect(reopenBacklog(first, {}, n.env)).rejects.toThrow(second.id);
   await expect(n.run(['a'])).rejects.toThrow(`backlog resume ${second.id}`);
   expect(states(await n.retry())).toEqual(['1 done', '2 merged']);
+});
+
+test('the library and MCP take `again`', async () => {
+  const n = await nights();
+  await n.run(['a']);
+  // A ticked list starts no agent, and still shows whether the waiting branch was taken over.
+  writeFileSync(`${n.project}/TODO.md`, listOf('[x] a'));
+  const asked = { file: 'TODO.md', again: true };
+  const { flags } = n.requestFor([]);
+  expect((await runBacklog({ ...asked, ...flags, cwd: n.project, env: n.env })).tasks[0].commit).toBeNull();
+  await n.run(['a']);
+  const server = await serveHere(n, { flags });
+  const { backlogId } = await server.call('start_backlog', asked);
+  expect((await server.call('wait_backlog', { backlogId })).tasks).toEqual([]);
+});
+
+test('a run that a person has finished is merged on the next night, with the checks of that night', async () => {
+  const { project, env, state, run: supervise, resume } = landingProject();
+  const flags = { verify: 'test -e two', sandbox: false, hooks: false };
+  const { request } = await backlogOf('- [ ] one', { project, flags, rehearsal: false });
+  async function run(job) {
+    const folder = runFolder(state, job.runId);
+    if (!existsSync(folder.journal))
+      await supervise(writing({ one: '1' }), { ...flags, worktree: true, fixRounds: 0 }, { runId: job.runId });
+    return outcomeOf({ job, folder, project, loss: undefined }, env);
+  }
+  const host = { env, executor: { run, release: async () => {} } };
+  const [failed] = (await coordinate(await createBacklog(request, env), host)).tasks[0].runs;
+  const { runId } = await resume(failed, writing({ two: '2' }));
+  const mark = `${tempDir()}/checked`;
+  const second = await createBacklog({ ...request, flags: { ...flags, verify: `touch ${mark}` } }, env);
+  expect((await coordinate(second, host)).tasks).toMatchObject([{ state: 'merged', runs: [failed, runId] }]);
+  expect([sh(project, 'git diff --name-only main night'), existsSync(mark)]).toEqual(['one\ntwo', true]);
+});
+
+test('the same words under a heading that has replaced another are a new task', async () => {
+  const n = await nights();
+  const under = (heading: string, ...items: string[]) => ({
+    list: { name: 'TODO.md', bytes: Buffer.from(`## ${heading}\n${listOf(...items)}`) },
+  });
+  await n.run([], under('Parser', 'parse', 'test'));
+  expect(await n.left([], under('Lexer', 'lex', 'test'))).toEqual(['lex', 'test']);
+  expect(await n.left([], under('Parser\nSoon.', 'more', 'test'))).toEqual(['more']);
+  expect(await n.preview([], under('Reader', 'parse', 'test'))).toMatchObject({
+    tasks: [{ state: 'done' }, { state: 'done' }],
+    warnings: [expect.stringContaining('another heading then: 1, 2')],
+  });
 });
 
 test('a chain keeps its order across a task that is done, and twins are told apart by their heading', async () => {

@@ -40,7 +40,7 @@ export async function diffOfBacklog(
   if (task && task.commit === null) return { ...names, ...diffOfLastRun(folder, task) };
 
   const repository = await openRepository(result.project, env);
-  const to = task?.commit ?? (state.isBranchDeferred ? state.base : await tipOf(repository, result.branch));
+  const to = task?.commit ?? (await tipOf(repository, result.branch));
   // While an update is under way, the branch does not lie on its new base yet.
   const from = task ? `${to}^` : await gitText(['merge-base', result.baseCommit, to], repository);
   const shown = await diffBetween(repository, { from, to }, state, env);

@@ -29,7 +29,6 @@ export async function readSettledBranch(folder: BacklogFolder, repository: GitOp
   for (;;) {
     const before = await findCommit(repository, ref);
     const state = readBacklog(folder);
-    if (state.isBranchDeferred) return { state, result: describeBacklog(state), tip: state.base, commits: [] };
     await refuseUnsettled(state, repository);
     const tip = await tipOf(repository, state.started.branch);
     // A live backlog has moved its branch meanwhile.

@@ -7,6 +7,7 @@ export const TASK_TRAILER = 'Chaperone-Task';
 const TRAILER = /^[ \t]*(Chaperone-(?:Run|Task|Undo)): (\S+)[ \t\r]*$/gm;
 const REVERT = /^[ \t]*This reverts commit ([0-9a-f]{7,64})(, reversing)?/gm;
 const ABBREVIATED = 7;
+const FULL = 40;
 
 export interface MergedRun {
   commit: string;
@@ -17,7 +18,8 @@ export interface MergedRun {
 
 export interface History {
   runs: Map<string, MergedRun>;
-  isReverted(commit: string): Promise<boolean>;
+  /** Whether the work of that run, which `commit` brought, has been reverted. */
+  isReverted(commit: string, runId: string): Promise<boolean>;
 }
 
 interface Message {
@@ -25,21 +27,36 @@ interface Message {
   text: string;
 }
 
+interface Reverts {
+  hasCommit(commit: string): boolean;
+  /** The runs that were reverted by the name which their commit had before a squash. */
+  runs: Set<string>;
+}
+
 export async function readHistory(repository: GitOptions, tip: string): Promise<History> {
-  const search = '--grep=^[[:blank:]]*(Chaperone-(Run|Undo): |This reverts commit )';
-  const args = ['rev-list', '--topo-order', '--extended-regexp', search, '--format=%x00%H%n%B', tip, '--'];
-  const messages = (await gitText(args, repository))
-    .split('\0')
-    .slice(1)
-    .map((text) => ({ commit: text.slice(0, text.indexOf('\n')), text }));
-  let reverted: Promise<(commit: string) => boolean> | undefined;
+  const messages = await readMessages(repository, ['--topo-order', tip]);
+  const runs = readRuns(messages.toReversed());
+  let reading: Promise<Reverts> | undefined;
   return {
-    runs: readRuns(messages.toReversed()),
-    async isReverted(commit) {
-      reverted ??= readReverts(repository, messages);
-      return (await reverted)(commit);
+    runs,
+    async isReverted(commit, runId) {
+      reading ??= readReverts(repository, messages, runs);
+      const reverts = await reading;
+      return reverts.hasCommit(commit) || reverts.runs.has(runId);
     },
   };
+}
+
+async function readMessages(repository: GitOptions, which: string[]): Promise<Message[]> {
+  const search = '--grep=^[[:blank:]]*(Chaperone-(Run|Undo): |This reverts commit )';
+  const args = ['rev-list', '--extended-regexp', search, '--format=%x00%H%n%B%x00', ...which, '--'];
+  return (await gitText(args, repository))
+    .split('\0')
+    .filter((_, at) => at % 2 === 1)
+    .map((entry) => {
+      const end = entry.indexOf('\n');
+      return { commit: entry.slice(0, end), text: entry.slice(end).trim() };
+    });
 }
 
 /** A task's trailer follows that of its run. */
@@ -62,20 +79,43 @@ function readRuns(oldestFirst: Message[]): Map<string, MergedRun> {
 }
 
 /** A revert that was reverted itself counts for nothing. That of a merge takes back all that the merge brought. */
-async function readReverts(repository: GitOptions, newestFirst: Message[]): Promise<(commit: string) => boolean> {
-  const names = new Set<string>();
-  const isReverted = (commit: string): boolean =>
+async function readReverts(repository: GitOptions, newestFirst: Message[], merged: History['runs']): Promise<Reverts> {
+  const [names, runs] = [new Set<string>(), new Set<string>()];
+  const hasCommit = (commit: string): boolean =>
     Array.from({ length: commit.length - ABBREVIATED + 1 }, (_, more) => commit.slice(0, ABBREVIATED + more)).some(
       (name) => names.has(name),
     );
-  for (const { commit, text } of newestFirst) {
-    if (isReverted(commit)) continue;
+  const originals = await readOriginals(repository, newestFirst);
+  for (const [at, { commit, text }] of newestFirst.entries()) {
+    if (hasCommit(commit)) continue;
     for (const [, name = '', isMerge] of text.matchAll(REVERT)) {
       names.add(name);
       if (isMerge) for (const brought of await listBrought(repository, name)) names.add(brought);
+      const original = originals.get(name);
+      if (!original) continue;
+      // A rebase keeps a message whole, and a squash at most its trailers.
+      const soFar = newestFirst.slice(at);
+      const copy = soFar.find((each) => each.text === original.text);
+      if (copy) names.add(copy.commit);
+      else
+        for (const runId of readRuns([original]).keys())
+          if (soFar.some((each) => each.commit === merged.get(runId)?.commit)) runs.add(runId);
     }
   }
-  return isReverted;
+  return { hasCommit, runs };
+}
+
+/** After a rebase or a squash, a revert names a commit that the branch no longer has. Git may still have it. */
+async function readOriginals(repository: GitOptions, messages: Message[]): Promise<Map<string, Message>> {
+  const own = new Set(messages.map(({ commit }) => commit));
+  const names = messages
+    .flatMap(({ text }) => [...text.matchAll(REVERT)].map(([, name = '']) => name))
+    .filter((name) => name.length >= FULL && !own.has(name));
+  if (names.length === 0) return new Map();
+  // `--missing` keeps a partial clone from fetching them.
+  const which = ['--no-walk', '--missing=allow-any', '--ignore-missing', '--stdin'];
+  const found = await readMessages({ ...repository, input: `${names.join('\n')}\n` }, which);
+  return new Map(found.map((message) => [message.commit, message]));
 }
 
 async function listBrought(repository: GitOptions, merge: string): Promise<string[]> {

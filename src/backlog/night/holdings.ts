@@ -2,6 +2,7 @@
 import { findCommit } from '../../workspace/branches.js';
 import { isAncestor } from '../../workspace/commits.js';
 import { type GitOptions, gitText } from '../../workspace/git.js';
+import type { FinishedByHand } from '../finished-by-hand.js';
 import { locateByContent } from '../landed.js';
 import { worksOnLine } from '../schedule/inherit.js';
 import type { Holding } from '../schedule/past.js';
@@ -18,11 +19,17 @@ export interface Holdings {
   history: History;
 }
 
+/** What is looked for. */
+export interface Sought {
+  listId: string;
+  earlier?: BacklogState;
+  finishedByHand: FinishedByHand[];
+}
+
 export async function readHoldings(
   repository: GitOptions,
   tip: string,
-  listId: string,
-  earlier: BacklogState | undefined,
+  { listId, earlier, finishedByHand }: Sought,
 ): Promise<Holdings> {
   const history = await readHistory(repository, tip);
   const entries = earlier?.tasks.flat().filter(({ task }) => !task.isByHand) ?? [];
@@ -32,13 +39,14 @@ export async function readHoldings(
   async function sight(runId: string, commit: string | undefined): Promise<Sighting | undefined> {
     if (commit === undefined) return undefined;
     const run = history.runs.get(runId);
-    const isReverted = run?.isUndone === true || (await history.isReverted(commit));
+    const isReverted = run?.isUndone === true || (await history.isReverted(commit, runId));
     return { runId, commit, isNamed: run?.task !== undefined, isReverted };
   }
 
   async function find({ task, merged, held, runs }: TaskState): Promise<Sighting | undefined> {
     // A person may have merged the run of a task that the backlog gave up.
-    const runId = (merged ?? held ?? runs.findLast((run) => history.runs.has(run.runId)))?.runId;
+    const tried = [...runs, ...finishedByHand.filter((run) => run.task === task.id)];
+    const runId = (merged ?? held ?? tried.findLast((run) => history.runs.has(run.runId)))?.runId;
     if (runId === undefined || !earlier) return undefined;
     if (history.runs.has(runId)) return sight(runId, history.runs.get(runId)?.commit);
     if (merged) {
@@ -74,12 +82,14 @@ async function locateLine(repository: GitOptions, state: BacklogState, tip: stri
   const holders = await locateByContent(repository, state.base, commits, tip);
   // A task without a commit of its own is wherever the whole branch is.
   const whole = commits.length > 0 ? holders.get(headOf(state)) : await findCopy(repository, state.base, tip);
-  return new Map(
-    works.flatMap(({ task, commit }) => {
-      const holder = commit ? holders.get(commit) : whole;
-      return holder ? [[task, holder] as const] : [];
-    }),
-  );
+  // The sum of a task and its revert is found wherever the rest is.
+  const own = whole !== undefined && whole !== headOf(state) ? await readHistory(repository, headOf(state)) : undefined;
+  const located = new Map<string, string>();
+  for (const { task, commit, runId } of works) {
+    const holder = commit ? holders.get(commit) : whole;
+    if (holder && !(commit && (await own?.isReverted(commit, runId)))) located.set(task, holder);
+  }
+  return located;
 }
 
 /** The commit itself if `tip` has it, or else `tip` if that has the same change, as after a rebase. */

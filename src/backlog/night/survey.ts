@@ -1,20 +1,20 @@
 // Asks git what has become of a list's earlier work, and chooses the branch on which the next night goes on.
 import { plural } from '../../core/text.js';
+import { findCommit } from '../../workspace/branches.js';
 import { isAncestor } from '../../workspace/commits.js';
 import { type GitOptions, gitText } from '../../workspace/git.js';
 import { type Findings, type Whereabouts, worksOnLine } from '../schedule/inherit.js';
 import type { BacklogState } from '../schedule/state.js';
 import { type EarlierBranch, readEarlierBranch, retrace } from './earlier-branch.js';
-import { type Holdings, readHoldings, type Sighting } from './holdings.js';
+import { readHistory } from './history.js';
+import { type Holdings, readHoldings, type Sighting, type Sought } from './holdings.js';
 import { findTip, findUpstreamTip, type Tip } from './start.js';
 
-export interface Question {
-  listId: string;
+export interface Question extends Sought {
   start: Tip;
   /** The branch that a person named, and its tip if it exists. */
   into?: string;
   intoTip?: Tip;
-  earlier?: BacklogState;
 }
 
 export interface Survey {
@@ -29,11 +29,11 @@ export interface Survey {
 type Place = Tip & Holdings;
 
 export async function surveyNights(repository: GitOptions, question: Question): Promise<Survey> {
-  const { listId, into, intoTip } = question;
+  const { into, intoTip } = question;
   const own = question.earlier && (await readEarlierBranch(repository, question.earlier));
   const earlier = own?.state;
   const branch = earlier?.started.branch;
-  const read = placeReader(repository, listId, earlier);
+  const read = placeReader(repository, { ...question, earlier });
   const waiting = branch && own?.tip ? (await read({ name: branch, commit: own.tip }))[0] : undefined;
   const trunk = await findTip(repository, earlier?.baseBranch);
   // To stand on the backlog's own branch is not to have merged it.
@@ -78,16 +78,12 @@ export async function surveyNights(repository: GitOptions, question: Question): 
 }
 
 /** Several names often lead to one commit, which is read once. */
-function placeReader(
-  repository: GitOptions,
-  listId: string,
-  earlier: BacklogState | undefined,
-): (...tips: (Tip | undefined)[]) => Promise<Place[]> {
+function placeReader(repository: GitOptions, sought: Sought): (...tips: (Tip | undefined)[]) => Promise<Place[]> {
   const known = new Map<string, Holdings>();
   return async (...tips) => {
     const places: Place[] = [];
     for (const { name, commit, branch } of tips.flatMap((tip) => tip ?? [])) {
-      const holdings = known.get(commit) ?? (await readHoldings(repository, commit, listId, earlier));
+      const holdings = known.get(commit) ?? (await readHoldings(repository, commit, sought));
       known.set(commit, holdings);
       places.push({ name, commit, branch, ...holdings });
     }
@@ -143,11 +139,25 @@ async function gather(
     else if (!onLine.has(id)) found.set(id, where);
   }
   const keys = new Map(places.flatMap(({ named }) => [...named].map(([runId, { key }]) => [runId, key] as const)));
+  const passedOver = await findPassedOver(repository, earlier, keys);
   const named = [...keys].flatMap(([runId, key]) => {
     const where = locate(({ named }) => named.get(runId));
-    return where ? [{ ...where, key }] : [];
+    return where && !passedOver.has(runId) ? [{ ...where, key }] : [];
   });
   return { earlier, found, reverted, named, collected: await findCollected(repository, earlier) };
+}
+
+/** The runs that the earlier backlog had in its base, and whose task it took up all the same, as with `--again`. */
+async function findPassedOver(
+  repository: GitOptions,
+  earlier: BacklogState | undefined,
+  keysByRun: Map<string, string>,
+): Promise<Set<string>> {
+  const takenUp = new Set(earlier?.tasks.flat().flatMap(({ task }) => (task.done ? [] : task.key)));
+  const runs = [...keysByRun].flatMap(([runId, key]) => (takenUp.has(key) ? runId : []));
+  const base = earlier && runs.length > 0 && (await findCommit(repository, earlier.started.baseCommit));
+  const had = base ? (await readHistory(repository, base)).runs : undefined;
+  return new Set(runs.filter((runId) => had?.has(runId)));
 }
 
 async function findCollected(repository: GitOptions, earlier: BacklogState | undefined): Promise<Set<string>> {

@@ -63,8 +63,6 @@ export interface BacklogStarted extends Partial<SettledTerms> {
   baseBranch?: string;
   /** The branch was there before the backlog, so its base may hold commits that no other branch has. */
   isBorrowed?: boolean;
-  /** No task was left to do, so the branch is made only if a person reopens the backlog. */
-  isBranchDeferred?: boolean;
   limits: Limits;
   /** Left out, the runs are processes of this machine. */
   fleet?: Fleet;
@@ -243,7 +241,8 @@ export type BacklogEvent =
   | ({ type: 'rehearsed' } & RehearsalDigest)
   | { type: 'rehearsal_given_up'; why: string }
   /** A run that a person started counts as the task's newest job. */
-  | { type: 'adopted'; task: string; runId: string }
+  /** A run that goes back to an earlier backlog had other terms than this one's. */
+  | { type: 'adopted'; task: string; runId: string; isInherited?: boolean }
   | { type: 'job_started'; task: string; runId: string; maxCost: number | null }
   | ({ type: 'progress'; task: string; runId: string } & Progress)
   | { type: 'job_ended'; task: string; runId: string; usage: Usage; ending: JobEnding; next: Next }

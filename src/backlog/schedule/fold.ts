@@ -63,7 +63,6 @@ export function startState(started: Stamped<BacklogStarted>): BacklogState {
     base: started.baseCommit,
     baseBranch: started.baseBranch,
     line: [],
-    isBranchDeferred: started.isBranchDeferred,
     asked: [],
     answered: {},
     isBranchBusy: false,
@@ -96,7 +95,7 @@ export function foldEvent(state: BacklogState, event: Stamped): BacklogState {
   else if (event.type === 'rehearsing') draft.rehearsal = { ...draft.rehearsal, phase: 'running', doing: event.doing };
   else if (event.type === 'rehearsed') endRehearsal(draft, event);
   else if (event.type === 'rehearsal_given_up') giveUpRehearsal(draft, event);
-  else if (event.type === 'adopted') startJob(draft, { ...event, type: 'job_started', maxCost: null });
+  else if (event.type === 'adopted') adopt(draft, event);
   else if (event.type === 'job_started') startJob(draft, event);
   else if (event.type === 'progress') noteProgress(draft, event);
   else if (event.type === 'job_ended') endJob(draft, event);
@@ -154,7 +153,6 @@ function reopen(draft: BacklogState, event: EventOf<'reopened'>): void {
   Object.assign(draft, {
     terms,
     staysStopped,
-    isBranchDeferred: undefined,
     revision: draft.revision + (isRevised ? 1 : 0),
   });
   if (isRevised || draft.halt?.fault || draft.rehearsal.phase !== 'passed') {
@@ -187,7 +185,15 @@ function giveUpRehearsal(draft: BacklogState, { why }: EventOf<'rehearsal_given_
   draft.halt ??= { cause: 'fault', why };
 }
 
-function startJob(draft: BacklogState, { task, runId, maxCost, at }: EventOf<'job_started'>): void {
+function adopt(draft: BacklogState, event: EventOf<'adopted'>): void {
+  startJob(draft, { ...event, type: 'job_started', maxCost: null }, event.isInherited ? -1 : draft.revision);
+}
+
+function startJob(
+  draft: BacklogState,
+  { task, runId, maxCost, at }: EventOf<'job_started'>,
+  revision: number = draft.revision,
+): void {
   const place = placeOf(draft, task);
   const { runs, replies } = itemAt(draft.tasks, place);
   const run = {
@@ -196,7 +202,7 @@ function startJob(draft: BacklogState, { task, runId, maxCost, at }: EventOf<'jo
     usage: NO_USAGE,
     startedAt: at,
     began: true,
-    revision: draft.revision,
+    revision,
     replies: replies.length,
   };
   stopWaiting(draft, place, { phase: 'working', runs: [...runs, run], settledIn: undefined });

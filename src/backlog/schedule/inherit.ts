@@ -4,7 +4,7 @@ import { keyOf } from '../lists/key.js';
 import { startOrder } from '../lists/order.js';
 import type { Task } from '../task.js';
 import type { Inheritance, InheritedTask, MergedWork } from './events.js';
-import { type Keyed, matchTasks } from './match.js';
+import { hasMoved, type Keyed, matchTasks } from './match.js';
 import type { Holding } from './past.js';
 import type { BacklogState, TaskState } from './state.js';
 
@@ -39,6 +39,8 @@ export interface Night {
   inheritance: Inheritance;
   /** The id that each earlier task has now, by the one that it had. */
   ids: Map<string, string>;
+  /** The open tasks that are settled by what was done under another heading. */
+  moved: string[];
 }
 
 interface Standing {
@@ -97,8 +99,16 @@ export function inherit(listed: Task[], findings: Findings): Night {
     const entry = matches.get(task.id)?.entry;
     return entry ? standingOf(task, entry) : { task, state: {} };
   });
+  // Trailers settle the tasks of which no journal knows that they were merged.
+  const unsettled = remembered.filter(({ state }) => !state.merged && !state.held).map(({ task }) => task);
+  const named = matchTasks(unsettled, findings.named, listed);
+  const settled = remembered.map((standing) => withNamed(standing, named.get(standing.task.id)));
+  const moved = settled.flatMap(({ task, state }) => {
+    const memory = named.get(task.id) ?? matches.get(task.id);
+    return memory && state.phase && open.has(task.id) && hasMoved(task, memory) ? task.id : [];
+  });
   const standings = [
-    ...keepOrder(listed, withNamed(listed, remembered, findings)),
+    ...keepOrder(listed, settled),
     ...carried.map((entry) => standingOf(carry(entry, ids, onLine, findings), entry)),
   ];
   const inheritance: Inheritance = {
@@ -110,7 +120,7 @@ export function inherit(listed: Task[], findings: Findings): Night {
     fixed: line.length > 0 ? [...(earlier?.fixed ?? [])] : [],
     tasks: standings.flatMap(({ task, state }) => (Object.keys(state).length > 0 ? { id: task.id, state } : [])),
   };
-  return { tasks: standings.map(({ task }) => task), inheritance, ids };
+  return { tasks: standings.map(({ task }) => task), inheritance, ids, moved };
 }
 
 /** The backlog's line as the merge queue reported it. */
@@ -202,20 +212,14 @@ function doneAt(task: Task, { isAbsent, ...held }: Whereabouts, past: InheritedT
   const doneBecause = `its work is in ${held.branch}${isAbsent ? ', but not on this branch' : ''}`;
   return {
     task: { ...task, done: true },
-    state: { ...past, phase: 'done', doneBecause, held, blocksNothing: task.done || !isAbsent },
+    state: { ...past, phase: 'done', ...(!task.done && { doneBecause }), held, blocksNothing: task.done || !isAbsent },
   };
 }
 
-/** Trailers settle the tasks of which no journal knows that they were merged. */
-function withNamed(listed: Task[], standings: Standing[], { named }: Findings): Standing[] {
-  const unsettled = standings.filter(({ state }) => !state.merged && !state.held).map(({ task }) => task);
-  const matches = matchTasks(unsettled, named, listed);
-  return standings.map((standing) => {
-    const match = matches.get(standing.task.id);
-    if (!match) return standing;
-    const { key, id, ...where } = match;
-    return doneAt(standing.task, where, {});
-  });
+function withNamed(standing: Standing, match: (Keyed & Whereabouts) | undefined): Standing {
+  if (!match) return standing;
+  const { key, id, ...where } = match;
+  return doneAt(standing.task, where, {});
 }
 
 /** In a chain, a task that is done no longer holds the next one back, so that one waits for what the done one needed. */

@@ -1,5 +1,5 @@
 // Pairs the tasks of a list with what is remembered of it. Each memory counts once, so a text that stands twice is done twice.
-import { wordsOfKey } from '../lists/key.js';
+import { headingOfKey, wordsOfKey } from '../lists/key.js';
 import type { Task } from '../task.js';
 
 export interface Keyed {
@@ -36,9 +36,22 @@ export function matchTasks<Memory extends Keyed>(
 
   pairBy(({ key, id = '' }) => `${key} ${id}`, memories);
   pairBy(({ key }) => key, memories);
-  pairBy(
-    ({ key }) => wordsOfKey(key),
-    memories.filter(({ key }) => !listed.has(key)),
-  );
+  const replaced = findReplacedHeadings(memories, all);
+  const movable = memories.filter(({ key }) => !listed.has(key) && !replaced.has(headingOfKey(key)));
+  pairBy(({ key }) => `${wordsOfKey(key)} ${headingOfKey(key)}`, movable);
+  pairBy(({ key }) => wordsOfKey(key), movable);
   return matches;
+}
+
+/** Such a heading has left the list along with a task. "Add tests" under the next heading is other work. */
+function findReplacedHeadings(memories: Keyed[], tasks: Task[]): Set<string | undefined> {
+  const keys = tasks.flatMap(({ key }) => key ?? []);
+  const [words, headings] = [new Set(keys.map(wordsOfKey)), new Set(keys.map(headingOfKey))];
+  const gone = memories.filter(({ key }) => !words.has(wordsOfKey(key)) && !headings.has(headingOfKey(key)));
+  return new Set(gone.flatMap(({ key }) => headingOfKey(key) ?? []));
+}
+
+export function hasMoved({ key = '' }: Task, memory: Keyed): boolean {
+  const then = headingOfKey(memory.key);
+  return then !== undefined && then !== headingOfKey(key);
 }

@@ -112,7 +112,6 @@ export interface BacklogState {
   /** The ids of the backlog that this one took over from, and of the one that took over from it. */
   continues?: string;
   continuedBy?: string;
-  isBranchDeferred?: boolean;
   rebuild?: Rebuild;
   /** Requests that wait for a moment at which nothing is being merged. */
   asked: readonly Asked[];
