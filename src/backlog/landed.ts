@@ -1,7 +1,7 @@
 // Finds which of a backlog's tasks another branch holds already, however they were merged into it.
 import { findMerged } from '../landing/message.js';
-import { isAncestor, listCommits } from '../workspace/commits.js';
-import { type GitOptions, git, gitText } from '../workspace/git.js';
+import { isAncestor, listCommits, patchIds } from '../workspace/commits.js';
+import type { GitOptions } from '../workspace/git.js';
 import { mergeTrees } from '../workspace/merge-trees.js';
 import { treeOf } from '../workspace/trees.js';
 import type { BacklogState } from './schedule/state.js';
@@ -60,14 +60,4 @@ export async function addsNothing(
 ): Promise<boolean> {
   const { tree, conflicts } = await mergeTrees(repository, { base, ours, theirs });
   return conflicts.length === 0 && tree === (await treeOf(repository, ours));
-}
-
-/** Each of `changes` is a commit, alone or with the one to compare it to. Equal changes get equal ids, whatever lies around them. */
-async function patchIds(repository: GitOptions, changes: string[]): Promise<Map<string, string>> {
-  const diff = ['diff-tree', '--stdin', '-r', '--patch', '--unified=0', '--full-index', '--no-renames'];
-  const patches = await git(diff, { ...repository, input: `${changes.join('\n')}\n` });
-  const lines = (await gitText(['patch-id', '--stable'], { ...repository, input: patches })).matchAll(
-    /^(\w+) (\w+)$/gm,
-  );
-  return new Map([...lines].map(([, id = '', commit = '']) => [commit, id]));
 }

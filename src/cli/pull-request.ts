@@ -49,7 +49,7 @@ function describePullRequest({
 }: PullRequestResult): string[] {
   const headlines: Record<PullRequestResult['outcome'], string> = {
     opened: `Pushed ${branch} to ${remote}, and opened a pull request into ${base}: ${url}`,
-    updated: `${branch} on ${remote} and its pull request are up to date: ${url}`,
+    updated: `${branch} on ${remote} and its pull request are now up to date: ${url}`,
     pushed: `Pushed ${branch} to ${remote}.`,
     already_merged: `The work is already merged into ${base}, so nothing was pushed${url ? `: ${url}` : '.'}`,
   };

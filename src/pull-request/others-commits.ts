@@ -1,7 +1,7 @@
 // Which commits of a remote branch a push would destroy, and that are not Chaperone's to replace.
 import { findMerged } from '../landing/message.js';
 import { findCommit } from '../workspace/branches.js';
-import { isAncestor } from '../workspace/commits.js';
+import { isAncestor, patchIds } from '../workspace/commits.js';
 import { type GitOptions, gitText } from '../workspace/git.js';
 
 export interface Replacement {
@@ -23,17 +23,24 @@ export interface OthersCommit {
 /** Oldest first. A commit whose change the new branch has too, as after a cherry-pick, is not lost. */
 export async function findOthersCommits(repository: GitOptions, replacement: Replacement): Promise<OthersCommit[]> {
   const { commit: tip, remoteTip, baseTip, pushed } = replacement;
-  const form = ['--cherry-pick', '--right-only', '--reverse', '--no-commit-header', '--format=%H %P%x00%an: %s'];
-  const range = [`${tip}...${remoteTip}`, `^${baseTip}`, ...(pushed ? [`^${pushed}`] : []), '--'];
+  const form = ['--reverse', '--no-commit-header', '--format=%H %P%x00%an: %s'];
+  const range = [remoteTip, `^${tip}`, `^${baseTip}`, ...(pushed ? [`^${pushed}`] : []), '--'];
   const lines = (await gitText(['rev-list', ...form, ...range], repository)).split('\n').filter(Boolean);
   if (lines.length === 0) return [];
   const own = await findOwnWork(repository, replacement);
+  const ours = await gitText(['rev-list', tip, `^${remoteTip}`, '--'], repository);
+  const keptChanges = new Set((await patchIds(repository, ours.split('\n'))).values());
+  const changes = await patchIds(
+    repository,
+    lines.map((line) => line.split(/[ \0]/, 1).join('')),
+  );
   const lost: OthersCommit[] = [];
   for (const line of lines) {
     const [ids = '', label = ''] = line.split('\0');
     const [commit = '', , side] = ids.split(' ');
     const isKept = side && (await isAncestor(repository, side, tip)) && (await addsNothing(repository, commit));
-    if (!own.has(commit) && !isKept) lost.push({ commit, isMerge: side !== undefined, label });
+    if (!own.has(commit) && !isKept && !keptChanges.has(changes.get(commit) ?? ''))
+      lost.push({ commit, isMerge: side !== undefined, label });
   }
   return lost;
 }

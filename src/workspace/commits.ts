@@ -50,3 +50,14 @@ export async function isAncestor(repository: GitOptions, ancestor: string, commi
     (await git(['merge-base', '--is-ancestor', ancestor, commit], repository).catch(rethrowUnlessNo)) !== undefined
   );
 }
+
+/** Each of `changes` is a commit, alone or with the one to compare it to. Equal changes get equal ids, whatever lies around them.
+ * Unlike in git's own comparison, white space counts. */
+export async function patchIds(repository: GitOptions, changes: string[]): Promise<Map<string, string>> {
+  const diff = ['diff-tree', '--stdin', '-r', '--patch', '--unified=0', '--full-index', '--no-renames'];
+  const patches = await git(diff, { ...repository, input: `${changes.join('\n')}\n` });
+  const lines = (await gitText(['patch-id', '--verbatim'], { ...repository, input: patches })).matchAll(
+    /^(\w+) (\w+)$/gm,
+  );
+  return new Map([...lines].map(([, id = '', commit = '']) => [commit, id]));
+}

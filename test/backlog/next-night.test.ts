@@ -140,11 +140,12 @@ describe('a branch that still waits', () => {
   test('has one pull request, which the next night updates', async () => {
     const n = await nights();
     const { github } = hostOn(n.project, n.env);
-    await n.run(['a']);
+    await n.run(['a', 'c']);
+    await n.ask({ kind: 'drop', tasks: ['2'] });
     await openPullRequest({ cwd: n.project, env: n.env });
-    await n.run(['a', 'b']);
+    await n.run(['a', 'c', 'b']);
     expect(await openPullRequest({ cwd: n.project, env: n.env })).toMatchObject({ outcome: 'updated' });
-    expect(github().pulls).toMatchObject([{ body: expect.stringMatching(/\*\*a\*\*.*\*\*b\*\*/s) }]);
+    expect(github().pulls).toMatchObject([{ body: expect.stringMatching(/\*\*a\*\*.*\*\*b\*\*.*\*\*c\*\*: dropped/s) }]);
   });
 
   test('belongs to one list, and is left alone by --again and --into', async () => {

@@ -47,7 +47,7 @@ test("a colleague's amendment of a task's commit is theirs, but a task that the 
   git("git commit -q --amend -m two -m 'Chaperone-Run: a1'; git push -q origin night; git reset -q --hard HEAD^");
   await pr();
   expect(pushed()).toBe('Add one');
-  asColleague('night', "echo better > one; git commit -qa --amend -m one -m 'Chaperone-Run: a2'");
+  asColleague('night', "echo '  one' > one; git commit -qa --amend -m one -m 'Chaperone-Run: a2'");
   await expect(pr()).rejects.toThrow('Chaperone did not push');
 });
 

@@ -8,6 +8,7 @@ import { type Delivery, deliver, type PullRequestWishes, type Work } from '../..
 import type { OthersCommit } from '../../pull-request/others-commits.js';
 import { hiddenTrailers, joinParts, openWriter } from '../../pull-request/text.js';
 import { currentBranch, openRepository } from '../../workspace/branches.js';
+import { taskOf } from '../schedule/state.js';
 import { type BacklogFolder, readBacklog } from '../store.js';
 import { findLacking } from './lacking.js';
 import { describeForReviewer } from './pull-request-text.js';
@@ -35,7 +36,14 @@ export async function openBacklogPullRequest(
     if ((await findLacking(repository, settled, baseTip)).commits.length === 0) return undefined;
     const { state, result, tip } = settled;
     const { mask, certain } = await gatherBacklogSecrets(state, baseCommit, env);
-    const { title, body } = describeForReviewer(settled, openWriter(repository.cwd, mask, env));
+    // What an earlier night dropped counts as done for its user, and is still left out for a reviewer.
+    const tasks = result.tasks.map((task) =>
+      taskOf(state, task.id).phase === 'dropped' ? { ...task, state: 'dropped' as const } : task,
+    );
+    const { title, body } = describeForReviewer(
+      { ...settled, result: { ...result, tasks } },
+      openWriter(repository.cwd, mask, env),
+    );
     const trailers = await hiddenTrailers(repository, `${baseCommit}..${tip}`);
     const text = { title, body: joinParts([body, trailers]) };
     return { base: baseCommit, commit: tip, ...text, secrets: certain(), warnings: warnIfUnfinished(result) };
