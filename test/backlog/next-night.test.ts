@@ -145,7 +145,9 @@ describe('a branch that still waits', () => {
     await openPullRequest({ cwd: n.project, env: n.env });
     await n.run(['a', 'c', 'b']);
     expect(await openPullRequest({ cwd: n.project, env: n.env })).toMatchObject({ outcome: 'updated' });
-    expect(github().pulls).toMatchObject([{ body: expect.stringMatching(/\*\*a\*\*.*\*\*b\*\*.*\*\*c\*\*: dropped/s) }]);
+    expect(github().pulls).toMatchObject([
+      { body: expect.stringMatching(/\*\*a\*\*.*\*\*b\*\*.*\*\*c\*\*: dropped/s) },
+    ]);
   });
 
   test('belongs to one list, and is left alone by --again and --into', async () => {
