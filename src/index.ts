@@ -4,7 +4,7 @@ import { stateFolder } from './config/folders.js';
 import type { BacklogResult } from './core/backlog.js';
 import type { Call } from './core/call.js';
 import type { Decision } from './core/decision.js';
-import type { BacklogDiff, BacklogMerge, PullRequestResult } from './core/delivery.js';
+import type { BacklogDiff, BacklogMerge, PullRequestResult, PullRequestWishes } from './core/delivery.js';
 import type { JournalEvent } from './core/events.js';
 import type { Result } from './core/result.js';
 import type { SettingsInput } from './core/settings.js';
@@ -118,20 +118,9 @@ export async function mergeBacklog(options: NamedBacklog & { signal?: AbortSigna
   return (await import('./backlog/deliver/library.js')).mergeBacklog(options);
 }
 
-export interface PullRequestOptions extends NamedBacklog {
+export interface PullRequestOptions extends NamedBacklog, PullRequestWishes {
   /** A run's id or the start of it, in place of a backlog. */
   run?: string;
-  draft?: boolean;
-  /** The branch that is to take the work. By default the one at which it began. */
-  base?: string;
-  /** The remote to push to. By default the one that git's settings name. */
-  remote?: string;
-  /** Also publishes commits below the work that no remote has yet. */
-  withUnpushed?: boolean;
-  /** The names whose values are no secrets, and so stop no push. */
-  notSecret?: string[];
-  /** False skips the project's git hooks. */
-  hooks?: boolean;
   signal?: AbortSignal;
 }
 

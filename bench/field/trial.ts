@@ -88,7 +88,8 @@ async function observe(stage: Stage, repository: GitOptions, story: Story, signa
   const errors: string[] = [];
   async function chaperone<Printed>(log: string, ...args: string[]): Promise<Printed | undefined> {
     signal.throwIfAborted();
-    const { child, outcome } = startCommand(stage, ['-C', folder, ...args], COMMAND_LIMIT);
+    // A user stands in the project, which matters to every relative path.
+    const { child, outcome } = startCommand({ ...stage, root: folder, project: folder }, args, COMMAND_LIMIT);
     const stop = (): void => void child.kill('SIGINT');
     signal.addEventListener('abort', stop);
     const { result, stderr, exitCode } = await outcome.finally(() => signal.removeEventListener('abort', stop));

@@ -1,9 +1,8 @@
 // What `pr` and `backlog pr` share.
 import type { Command } from 'commander';
 import type { CheckHost } from '../checker/terms.js';
-import type { PullRequestResult } from '../core/delivery.js';
+import type { PullRequestResult, PullRequestWishes } from '../core/delivery.js';
 import { UsageError } from '../core/errors.js';
-import type { PullRequestWishes } from '../pull-request/deliver.js';
 import { inertLine } from '../report/inert.js';
 import { terminalHost } from './landing.js';
 import { printJson, printLine } from './shared.js';

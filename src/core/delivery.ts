@@ -1,6 +1,20 @@
 // What the commands that hand work to the team print with `--json`.
 import type { Changes, CheckResult } from './result.js';
 
+export interface PullRequestWishes {
+  draft?: boolean;
+  /** The branch that is to take the work. By default the one at which it began. */
+  base?: string;
+  /** The remote to push to. By default the one that git's settings name. */
+  remote?: string;
+  /** Also publishes commits below the work that no remote has yet. */
+  withUnpushed?: boolean;
+  /** The names whose values are no secrets, and so stop no push. */
+  notSecret?: string[];
+  /** False skips the project's git hooks. */
+  hooks?: boolean;
+}
+
 export interface PullRequestResult {
   /** After `pushed` a person opens the pull request, with `title` and `body`. `already_merged` has pushed nothing. */
   outcome: 'opened' | 'updated' | 'pushed' | 'already_merged';

@@ -1,6 +1,6 @@
 // Pushes work, and opens or updates its pull request. All that can refuse is asked before the push.
 import { stateFolder } from '../config/folders.js';
-import type { PullRequestResult } from '../core/delivery.js';
+import type { PullRequestResult, PullRequestWishes } from '../core/delivery.js';
 import { UsageError } from '../core/errors.js';
 import type { Secret } from '../core/secret-values.js';
 import { oneLine, plural, shellQuote } from '../core/text.js';
@@ -18,20 +18,6 @@ import { refuseLeaks } from './refuse-leaks.js';
 import { fetchRef, fetchTip, findDefaultBranch, type Place } from './remote-git.js';
 import { chooseRemotes, type Remotes } from './remotes.js';
 import type { Text } from './text.js';
-
-export interface PullRequestWishes {
-  draft?: boolean;
-  /** The branch that is to take the work. By default the one at which it began. */
-  base?: string;
-  /** The remote to push to. By default the one that git's settings name. */
-  remote?: string;
-  /** Also publishes commits below the work that no remote has yet. */
-  withUnpushed?: boolean;
-  /** The names whose values are no secrets, and so stop no push. */
-  notSecret?: string[];
-  /** False skips the project's git hooks. */
-  hooks?: boolean;
-}
 
 export interface Work extends Text {
   /** The commit on which the work lies. */

@@ -1,7 +1,7 @@
 // `chaperone pr`: a run that passed becomes one commit on a remote branch. No local branch or file changes.
 import { checkCommit } from '../checker/check-commit.js';
 import type { CheckHost } from '../checker/terms.js';
-import type { PullRequestResult } from '../core/delivery.js';
+import type { PullRequestResult, PullRequestWishes } from '../core/delivery.js';
 import { UsageError } from '../core/errors.js';
 import { backlogOfRun } from '../core/fold-result.js';
 import type { CheckResult } from '../core/result.js';
@@ -19,7 +19,7 @@ import { currentBranch } from '../workspace/branches.js';
 import { readCommit } from '../workspace/commits.js';
 import type { GitOptions } from '../workspace/git.js';
 import { treeOf } from '../workspace/trees.js';
-import { type Delivery, deliver, type PullRequestWishes, type Work } from './deliver.js';
+import { type Delivery, deliver, type Work } from './deliver.js';
 import { commitOfRunInPlace } from './in-place.js';
 import type { RemoteBranch } from './push.js';
 import type { Place } from './remote-git.js';

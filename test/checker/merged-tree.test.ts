@@ -2,9 +2,11 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { mergeWorks } from '../../src/backlog/merge.js';
+import { startState } from '../../src/backlog/schedule/fold.js';
 import { runFolder } from '../../src/journal/folders.js';
 import { checkTermsOf } from '../../src/landing/ended-run.js';
 import { commitOfRun } from '../../src/landing/work.js';
+import { startedWith } from '../backlog/world.js';
 import { landingProject } from '../landing/support.js';
 import { tempDir } from '../support/temp.js';
 
@@ -58,9 +60,8 @@ test("a batch runs each task's own checks, and the same checks once", async () =
   }
   sh(`git branch night; rm ${log}`);
 
-  const merged = await mergeWorks({ repository, branch: 'night', baseCommit: sh('git rev-parse HEAD') }, works, {
-    env,
-  });
+  const state = startState({ ...startedWith([]), baseCommit: sh('git rev-parse HEAD') });
+  const merged = await mergeWorks(repository, state, works, { env });
   expect(merged).toMatchObject({ type: 'not_landed', setback: { failures: [{ command: own }] } });
   expect(sh(`cat ${log}`)).toBe('same\nown');
 });

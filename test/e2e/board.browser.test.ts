@@ -158,7 +158,7 @@ test('a backlog shows its tasks as they go, is stopped, and makes the same view 
   const path = join(s.root, 'backlog.html');
   writeFileSync(path, String((await s.cli(['backlog', 'report', '--format', 'html'])).stdout));
   const file = await open(pathToFileURL(path).href);
-  expect(await file.page.locator('.item').allInnerTexts()).toEqual(await page.locator('.item').allInnerTexts());
+  expect(await file.page.locator('.item').allTextContents()).toEqual(await page.locator('.item').allTextContents());
   await expectToFit(file.page);
   expect([...complaints, ...file.complaints]).toEqual([]);
 });

@@ -150,7 +150,7 @@ test('Claude Code as the outer agent starts a run and reads its verdict', async 
   );
   expect(stdout).toBe('Delegated.');
   // A release lists a server's tools either with its own or in the conversation.
-  expect(new Set(JSON.stringify(outer.requests.at(-1)).match(/mcp__chaperone__\w+/g)).size).toBe(13);
+  expect(new Set(JSON.stringify(outer.requests.at(-1)).match(/mcp__chaperone__\w+/g)).size).toBe(17);
   expect(outer.requests.at(-1)?.news).toContain('"verdict":"PASS"');
   expect(s.has('made')).toBe(true);
 });

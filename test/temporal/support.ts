@@ -30,7 +30,7 @@ export async function openFleet() {
       const task = tasks.get(/Do the job (\w+)/.exec(conversation)[1]);
       task.asked++;
       await task.hold;
-      const mending = conversation.includes('could not be merged') ? ['echo both > shared.txt'] : [];
+      const mending = /These files conflict|It conflicted in/.test(conversation) ? ['echo both > shared.txt'] : [];
       const wishes = new Set(conversation.match(/(?<=Also make )\w+/g));
       if (wishes.size === 0 && conversation.includes('Ask me')) return { text: 'Which file?\n\nSTATUS: blocked' };
       const commands = [...task.commands, ...mending, ...[...wishes].map((name) => `echo ${name} > ${name}.txt`)];
@@ -115,7 +115,8 @@ export async function openFleet() {
       writeFiles(join(root, 'coordinator'), {
         'list.md': list.map(({ name }) => `- [ ] Do the job ${name}\n`).join(''),
       });
-      return coordinator.start([...runArgs(), '--json', '--temporal', server.address, ...flags]);
+      // The tests share the list's file, and none is the next night of another.
+      return coordinator.start([...runArgs(), '--again', '--json', '--temporal', server.address, ...flags]);
     },
     /** The branch's new commits, by their subjects. */
     subjects: ({ baseCommit, branch }) =>

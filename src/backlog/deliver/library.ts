@@ -1,11 +1,10 @@
 // The library's `diffBacklog`, `mergeBacklog` and `openPullRequest`.
 import { stateFolder } from '../../config/folders.js';
-import type { BacklogDiff, BacklogMerge, PullRequestResult } from '../../core/delivery.js';
+import type { BacklogDiff, BacklogMerge, PullRequestResult, PullRequestWishes } from '../../core/delivery.js';
 import { UsageError } from '../../core/errors.js';
 import type { Environment } from '../../core/layout.js';
 import { openEndedRun } from '../../landing/ended-run.js';
 import { refuseInsideRun } from '../../landing/only-a-person.js';
-import type { PullRequestWishes } from '../../pull-request/deliver.js';
 import { openRunPullRequest } from '../../pull-request/run.js';
 import { findRun } from '../../runs/query.js';
 import { realFolder } from '../../system/real-folder.js';

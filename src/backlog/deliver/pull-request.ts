@@ -1,10 +1,10 @@
 // `backlog pr`: pushes the branch as it is.
 import type { CheckHost } from '../../checker/terms.js';
-import type { PullRequestResult } from '../../core/delivery.js';
+import type { PullRequestResult, PullRequestWishes } from '../../core/delivery.js';
 import { UsageError } from '../../core/errors.js';
 import { shellQuote } from '../../core/text.js';
 import { refuseInsideRun } from '../../landing/only-a-person.js';
-import { type Delivery, deliver, type PullRequestWishes, type Work } from '../../pull-request/deliver.js';
+import { type Delivery, deliver, type Work } from '../../pull-request/deliver.js';
 import type { OthersCommit } from '../../pull-request/others-commits.js';
 import { hiddenTrailers, joinParts, openWriter } from '../../pull-request/text.js';
 import { currentBranch, openRepository } from '../../workspace/branches.js';

@@ -275,3 +275,5 @@ export type BacklogEvent =
   | { type: 'ended' };
 
 export type Stamped<Event = BacklogEvent> = Event & { at: number };
+
+export type EventOf<Type> = Stamped<Extract<BacklogEvent, { type: Type }>>;

@@ -1,43 +1,24 @@
 // Adds a backlog's events up. Nothing is decided here, and no state is changed in place.
-import { NO_USAGE } from '../../core/fold.js';
-import { isRefusalOfHook } from '../../core/hook-refusal.js';
-import type { Usage } from '../../core/result.js';
+
 import { hasOwnChecks, type Task } from '../task.js';
-import { haltFor, isCheckFault } from './endings.js';
-import type { BacklogEvent, BacklogStarted, MergedWork, MergeSetback, Next, SettledTerms, Stamped } from './events.js';
-import { bringBack, handBackOf, noteBranch, obey, retryMisfits, settleRequest } from './fold-requests.js';
+import { haltFor } from './endings.js';
+import type { BacklogStarted, EventOf, SettledTerms, Stamped } from './events.js';
+import { adopt, endJob, noteProgress, startJob } from './fold-jobs.js';
 import {
-  blockDependents,
-  change,
-  FRESH,
-  freeDependents,
-  leaveFlight,
-  newEntry,
-  offerIfReady,
-  survey,
-  without,
-} from './graph.js';
-import { withoutLeast } from './heap.js';
-import type { Accepted, TaskRun } from './past.js';
-import {
-  type BacklogState,
-  headOf,
-  inFlight,
-  nextReady,
-  placeOf,
-  type RehearsalState,
-  type TaskState,
-} from './state.js';
+  endRebuild,
+  giveUpMerge,
+  holdBack,
+  noteMerged,
+  requeue,
+  setBack,
+  splitBatch,
+  startMerge,
+  startPublishing,
+} from './fold-queue.js';
+import { bringBack, noteBranch, obey, retryMisfits, settleRequest } from './fold-requests.js';
+import { change, FRESH, newEntry, survey, without } from './graph.js';
+import { type BacklogState, headOf, inFlight, placeOf, type RehearsalState } from './state.js';
 import { itemAt, tableOf } from './table.js';
-
-type EventOf<Type> = Stamped<Extract<BacklogEvent, { type: Type }>>;
-
-const MOST_NOTES = 50;
-/** Only a drop takes accepted work off the branch, since only that looks after the tasks which need it. */
-const NOTHING_LEFT = {
-  why: 'After your reply, its agent left no change at all. If you want none, drop the task.',
-  detail: '',
-};
 
 export function startState(started: Stamped<BacklogStarted>): BacklogState {
   const { tasks, limits, pinned, coordinator, at, flags } = started;
@@ -182,229 +163,5 @@ function endRehearsal(draft: BacklogState, { fault, warnings }: EventOf<'rehears
 
 function giveUpRehearsal(draft: BacklogState, { why }: EventOf<'rehearsal_given_up'>): void {
   draft.rehearsal = { ...draft.rehearsal, phase: 'failed' };
-  draft.halt ??= { cause: 'fault', why };
-}
-
-function adopt(draft: BacklogState, event: EventOf<'adopted'>): void {
-  startJob(draft, { ...event, type: 'job_started', maxCost: null }, event.isInherited ? -1 : draft.revision);
-}
-
-function startJob(
-  draft: BacklogState,
-  { task, runId, maxCost, at }: EventOf<'job_started'>,
-  revision: number = draft.revision,
-): void {
-  const place = placeOf(draft, task);
-  const { runs, replies } = itemAt(draft.tasks, place);
-  const run = {
-    runId,
-    maxCost,
-    usage: NO_USAGE,
-    startedAt: at,
-    began: true,
-    revision,
-    replies: replies.length,
-  };
-  stopWaiting(draft, place, { phase: 'working', runs: [...runs, run], settledIn: undefined });
-  draft.working = [...draft.working, place];
-}
-
-function requeue(draft: BacklogState, { task }: EventOf<'requeued'>): void {
-  const place = placeOf(draft, task);
-  stopWaiting(draft, place, { phase: 'passed', isRequeued: true });
-  draft.queue = [...draft.queue, place];
-}
-
-function stopWaiting(draft: BacklogState, place: number, changes: Partial<TaskState>): void {
-  const wasNext = nextReady(draft) === place;
-  change(draft, place, changes);
-  if (wasNext) draft.ready = withoutLeast(draft.ready);
-  // The job was adopted, a person chose it, or another release chose another order.
-  else if (!draft.rebuild) survey(draft);
-}
-
-function holdBack(draft: BacklogState, { task }: EventOf<'held_back'>): void {
-  const place = placeOf(draft, task);
-  const { runs, isRequeued } = itemAt(draft.tasks, place);
-  leaveFlight(draft, place);
-  const continues = isRequeued ? undefined : { runId: runs.at(-1)?.runId };
-  change(draft, place, { phase: 'waiting', continues, work: undefined, isRequeued: undefined });
-  survey(draft);
-}
-
-function noteProgress(draft: BacklogState, { task, usage, doing, held }: EventOf<'progress'>): void {
-  const place = placeOf(draft, task);
-  updateRun(draft, place, usage);
-  change(draft, place, { live: { doing, held } });
-}
-
-/** What was spent stays spent, even if a lost run can no longer say so. */
-function updateRun(draft: BacklogState, place: number, usage: Usage, more: Partial<TaskRun> = {}): void {
-  const { runs } = itemAt(draft.tasks, place);
-  const run = runs.at(-1);
-  if (!run) return;
-  const added = (usage.costUsd ?? 0) - (run.usage.costUsd ?? 0);
-  draft.spentUsd += Math.max(0, added);
-  change(draft, place, { runs: [...runs.slice(0, -1), { ...run, usage: added < 0 ? run.usage : usage, ...more }] });
-}
-
-function endJob(draft: BacklogState, { task, runId, usage, ending, next, at }: EventOf<'job_ended'>): void {
-  const place = placeOf(draft, task);
-  const began = ending.kind === 'ended' || ending.began;
-  updateRun(draft, place, usage, { endedAt: itemAt(draft.tasks, place).runs.at(-1)?.endedAt ?? at, began });
-  draft.working = without(draft.working, place);
-  const { lossesInARow, continues, trouble, runs, replies, heard, notes } = itemAt(draft.tasks, place);
-  const told = runs.at(-1)?.replies ?? heard;
-  // A run that was cut short may not have come to its reply, so the next one is told again.
-  const hasHeard = ending.kind === 'ended' && (next !== 'continue' || told < replies.length);
-  const problem =
-    ending.kind === 'lost'
-      ? { why: ending.why, detail: '' }
-      : { why: ending.digest.summary, detail: ending.digest.detail };
-  // A fresh worktree starts from the branch as it is after the cure, and holds nothing of the setup that failed.
-  const startsAfresh =
-    !continues && ending.kind === 'ended' && isCheckFault(ending.digest) && !ending.digest.hasChanges;
-  change(draft, place, {
-    live: undefined,
-    heard: hasHeard ? told : heard,
-    notes: ending.kind === 'ended' ? withNotes(notes, ending.digest.notes) : notes,
-    continues: began && next !== 'merge' && !startsAfresh ? { runId } : continues,
-    trouble: next === 'merge' || next === 'continue' ? trouble : problem,
-    ...(ending.kind === 'lost'
-      ? { lossesInARow: draft.halt ? 0 : lossesInARow + 1 }
-      : { lossesInARow: 0, digest: { ...ending.digest, runId }, work: ending.work ?? undefined }),
-  });
-  moveOn(draft, place, next);
-}
-
-/** A run that resumes another repeats its notes. */
-function withNotes(notes: readonly string[], more: string[] = []): string[] {
-  return [...new Set([...notes, ...more])].slice(-MOST_NOTES);
-}
-
-function moveOn(draft: BacklogState, place: number, next: Next): void {
-  if (next === 'merge') {
-    change(draft, place, { phase: 'passed' });
-    draft.queue = [...draft.queue, place];
-    return;
-  }
-  const before = itemAt(draft.tasks, place);
-  change(draft, place, { work: undefined, isRequeued: undefined, ...standingAfter(before, next) });
-  if (itemAt(draft.tasks, place).phase === 'waiting') offerIfReady(draft, place);
-  else if (next !== 'unchanged') blockDependents(draft, place);
-  else if (!before.blocksNothing) freeDependents(draft, place);
-}
-
-function standingAfter({ failedAttempts, isRevising }: TaskState, next: Exclude<Next, 'merge'>): Partial<TaskState> {
-  if (next === 'continue') return { phase: 'waiting' };
-  const attemptEnd = { ...FRESH, failedAttempts: failedAttempts + 1, continues: undefined };
-  // The next attempt starts without the notes, as it starts without the work that they are about.
-  if (next === 'retry') return { ...attemptEnd, phase: 'waiting', ...(!isRevising && { notes: [] }) };
-  const end = { ...attemptEnd, isRevising: undefined };
-  if (next === 'unchanged' && isRevising)
-    return { ...end, phase: 'waiting', unrevised: 'escalated', trouble: NOTHING_LEFT };
-  if (next === 'unchanged')
-    return { ...end, phase: next, blocksNothing: true, accepted: undefined, trouble: undefined };
-  if (next === 'dropped') return { ...end, phase: next, trouble: undefined };
-  return isRevising ? { ...end, phase: 'waiting', unrevised: next } : { ...end, phase: next };
-}
-
-function startMerge(draft: BacklogState, { tasks }: EventOf<'merge_started'>): void {
-  const places = tasks.map((id) => placeOf(draft, id));
-  for (const place of places) leaveFlight(draft, place);
-  draft.merging = places;
-}
-
-function noteMerged(draft: BacklogState, event: EventOf<'merged'>): void {
-  const { task, runId, commit } = event;
-  const place = placeOf(draft, task);
-  const entry = itemAt(draft.tasks, place);
-  const { phase, digest, accepted, blocksNothing } = entry;
-  const isSameWork = accepted?.runId === runId;
-  if (!isSameWork && digest?.runId === runId && digest.fixed?.length) draft.fixed = [...draft.fixed, ...digest.fixed];
-  leaveFlight(draft, place);
-  change(draft, place, {
-    phase: 'merged',
-    merged: { runId, commit },
-    accepted: acceptedOf(entry, { isChecked: draft.limits.mergeBatch === 1, ...event }),
-    continues: undefined,
-    live: undefined,
-    isRequeued: undefined,
-    isRevising: undefined,
-    droppedWith: undefined,
-    ...(!(isSameWork && entry.unrevised) && { trouble: undefined, unrevised: undefined }),
-  });
-  draft.line = [...draft.line, place];
-  if (!isSameWork) draft.unreleased = [...draft.unreleased, place];
-  // Otherwise a person merged it, and it may have been ready, or have blocked others.
-  if (phase === 'passed' && !blocksNothing) freeDependents(draft, place);
-  else survey(draft);
-}
-
-function acceptedOf({ accepted, digest, work }: TaskState, merged: MergedWork): Accepted | undefined {
-  const { runId, commit, isChecked = false } = merged;
-  const earlier = accepted?.runId === runId ? accepted : undefined;
-  const evidence = digest?.runId === runId ? digest.evidence : earlier?.evidence;
-  if (commit !== null) return { runId, commits: merged.commits ?? [commit], hasLanded: true, isChecked, evidence };
-  // The task that holds this change may be dropped, so the work is kept all the same.
-  if (earlier) return { ...earlier, isChecked: false };
-  return work === undefined ? undefined : { runId, commits: [work], hasLanded: false, isChecked: false, evidence };
-}
-
-function startPublishing(draft: BacklogState): void {
-  draft.isBranchBusy = true;
-  if (draft.rebuild) draft.rebuild = { ...draft.rebuild, mayBePublished: true };
-}
-
-function endRebuild(draft: BacklogState): void {
-  Object.assign(draft, { rebuild: undefined, isBranchBusy: false });
-  survey(draft);
-}
-
-function splitBatch(draft: BacklogState): void {
-  const middle = Math.ceil(draft.merging.length / 2);
-  draft.halves = [draft.merging.slice(0, middle), draft.merging.slice(middle), ...draft.halves];
-  draft.merging = [];
-}
-
-function setBack(draft: BacklogState, { task, setback, next }: EventOf<'set_back'>): void {
-  const place = placeOf(draft, task);
-  const entry = itemAt(draft.tasks, place);
-  const { runs, work = '', handBacks, isRequeued, accepted } = entry;
-  leaveFlight(draft, place);
-  const own = { runId: runs.at(-1)?.runId ?? '', handBack: { ...setback, work } };
-  change(draft, place, {
-    continues: isRequeued && accepted ? handBackOf(accepted, setback) : own,
-    handBacks: isRequeued ? 1 : handBacks + 1,
-    // A person's commits are kept as they are. An agent's work is now its agent's to make fit.
-    ...(isRequeued && !entry.task.isByHand && { accepted: undefined, unrevised: undefined, trouble: undefined }),
-    // A change that was asked for and never made is asked for again.
-    ...(isRequeued && entry.unrevised && { heard: entry.replies.length - 1 }),
-    ...(next !== 'continue' && { trouble: entry.task.isByHand ? misfitOf(setback) : troubleOf(setback) }),
-  });
-  moveOn(draft, place, next);
-}
-
-function misfitOf(setback: MergeSetback): TaskState['trouble'] {
-  const problem = setback.conflicts.length > 0 ? 'conflicts with' : 'fails the checks on';
-  return { why: `What you committed by hand ${problem} the rebuilt branch.`, detail: troubleOf(setback)?.detail ?? '' };
-}
-
-function troubleOf({ conflicts, failures }: MergeSetback): TaskState['trouble'] {
-  if (conflicts.length > 0)
-    return { why: 'Its work passed, but kept conflicting with the branch.', detail: conflicts.join('\n') };
-  const detail = failures.map(({ command, outputTail }) => `${command}\n${outputTail}`).join('\n');
-  if (failures.every(isRefusalOfHook))
-    return { why: "Its work passed, but the project's commit hooks kept refusing it.", detail };
-  return { why: 'Its work passed alone, but kept failing the checks together with the branch.', detail };
-}
-
-function giveUpMerge(draft: BacklogState, { why }: EventOf<'merge_given_up'>): void {
-  Object.assign(draft, {
-    queue: [...draft.merging, ...draft.queue],
-    merging: [],
-    mergeFault: true,
-    isBranchBusy: false,
-  });
   draft.halt ??= { cause: 'fault', why };
 }
