@@ -8,6 +8,7 @@ import { openRunStore } from '../runs/store.js';
 import { listWritten } from '../verify/written.js';
 import { dropCopies, listChangedByRun, listCopied } from '../workspace/store/drop-data.js';
 import { removeOldCopies } from '../workspace/store/upgrade.js';
+import { displacedIgnoredIn } from './undo-displaced.js';
 
 export interface CleanedCopies {
   runId: string;
@@ -58,6 +59,7 @@ async function removeCopies({ folder }: StoredRun, isNamed: boolean, dryRun: boo
     await dropCopies(store, data, snapshots);
     removeOldCopies(store, join(folder.dir, 'undone'), data);
     for (const original of written) rmSync(original);
+    if (isNamed) rmSync(displacedIgnoredIn(folder), { recursive: true, force: true });
   }
   return data;
 }

@@ -9,12 +9,13 @@ import { readBlobs } from '../workspace/store/diff.js';
 import type { Store } from '../workspace/store/store.js';
 import { objectOf } from '../workspace/trees.js';
 
-/** Writes each into the run's folder, and says where. */
-export async function saveDisplaced(
-  { dir }: RunFolder,
-  store: Store,
-  displaced: Authorship['displaced'],
-): Promise<string[]> {
+export const displacedIn = ({ dir }: RunFolder): string => join(dir, 'displaced');
+
+/** These may be secrets, so `clean RUN` removes them with the other copies of ignored files. */
+export const displacedIgnoredIn = (folder: RunFolder): string => join(displacedIn(folder), 'ignored');
+
+/** Writes each into a folder of its own below `dir`, and says where. */
+export async function saveDisplaced(dir: string, store: Store, displaced: Authorship['displaced']): Promise<string[]> {
   const contents = await readBlobs(
     store,
     displaced.map(({ entry }) => objectOf(entry)),
@@ -22,7 +23,7 @@ export async function saveDisplaced(
   return displaced.map(({ path, entry }, at) => {
     const [name, content] = [readablePath(path), contents[at]];
     if (!content) throw new Error(`the store lacks the object ${objectOf(entry)}`);
-    const folder = join(dir, 'displaced', String(at + 1));
+    const folder = join(dir, objectOf(entry).slice(0, 12));
     const copy = join(folder, posix.basename(name));
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     writeFileSync(copy, content, { mode: 0o600 });

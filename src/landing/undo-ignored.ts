@@ -2,13 +2,15 @@
 
 import { endedAt } from '../core/fold.js';
 import type { Authorship } from '../workspace/authorship/record.js';
+import { readTree } from '../workspace/index-entries.js';
 import { findObstacles, writeChanges } from '../workspace/place-files.js';
 import { planRestoration } from '../workspace/store/restore.js';
 import { fromProjectPath, toProjectPath } from '../workspace/store/shadow.js';
 import type { DataChange, Store } from '../workspace/store/store.js';
 import { noteDataAtEnd } from '../workspace/store/user-data.js';
-import { editTree, type TreeChange } from '../workspace/trees.js';
+import { editTree, pathsOf, type TreeChange } from '../workspace/trees.js';
 import type { EndedRun } from './ended-run.js';
+import { displacedIgnoredIn, saveDisplaced } from './undo-displaced.js';
 
 /** What one part of an undo did. */
 export interface Part {
@@ -52,6 +54,7 @@ export async function restoreIgnored(run: EndedRun, store: Store, { redo, force,
   const [from, to] = redo ? [start, atEnd.tree] : [atEnd.tree, start];
   const { changes, changedSince } = await planRestoration(store, from, to, (path) => wanted.has(path), latest);
   const possible: TreeChange[] = [];
+  const displaced: Authorship['displaced'] = [];
   // A file that the run had removed is not removed a second time.
   for (const change of changes.filter(({ after }) => after !== undefined)) {
     const [inTheWay] = findObstacles(store.cwd, [change]);
@@ -59,6 +62,7 @@ export async function restoreIgnored(run: EndedRun, store: Store, { redo, force,
     if (inTheWay) notes.push(note(path, `${inTheWay} is in its way`));
     else if (changedSince.includes(change)) notes.push(note(path, OBSTACLES.changed_later));
     else possible.push(change);
+    if (!redo && change.after && possible.at(-1) !== change) displaced.push({ path: change.path, entry: change.after });
   }
   const modes = new Map(data.files.map(({ path, mode }) => [fromProjectPath(store, path), mode]));
   await writeChanges(store, to, possible, { modeOf: (path) => modes.get(path) });
@@ -72,6 +76,14 @@ export async function restoreIgnored(run: EndedRun, store: Store, { redo, force,
         : `${file} is back in an older version: no copy was kept of the last one, which may have been yours.`,
     );
   }
+  // What the run wrote over would otherwise be in the store alone, where nobody finds it.
+  const unrestored = [...left.map(({ path }) => fromProjectPath(store, path)), ...pathsOf(shared.filter(hasNewer))];
+  const copies = unrestored.length > 0 ? await readTree(store, data.tree) : undefined;
+  for (const path of unrestored) {
+    const entry = copies?.get(path);
+    if (entry) displaced.push({ path, entry });
+  }
+  notes.push(...(await saveDisplaced(displacedIgnoredIn(run.folder), store, displaced)));
   const leavesDoubt = shared.some(hasNewer) || left.some(({ obstacle }) => obstacle === 'may_be_users');
   return { files: possible.map(({ path }) => toProjectPath(store, path)), notes, leavesDoubt };
 }

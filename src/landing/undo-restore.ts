@@ -10,7 +10,7 @@ import { findObstacles, writeChanges, writtenPaths } from '../workspace/place-fi
 import { planRestoration } from '../workspace/store/restore.js';
 import { pathsOf } from '../workspace/trees.js';
 import { changeOf, type EndedRun } from './ended-run.js';
-import { saveDisplaced } from './undo-displaced.js';
+import { displacedIn, saveDisplaced } from './undo-displaced.js';
 import { changeGit, planGit } from './undo-git.js';
 import { restoreIgnored } from './undo-ignored.js';
 import { addToReceipt, clearReceipt, NO_STEPS, readReceipt } from './undo-receipt.js';
@@ -66,7 +66,7 @@ export async function restore(
   const modes = [...recorded, ...planMissingFolders(store.cwd, writtenPaths(changes), recorded)];
   if (!redo) addToReceipt(run.folder, { ...gitSteps, files, modes, isForced: force });
 
-  const displaced = redo ? [] : await saveDisplaced(run.folder, store, authorship?.displaced ?? []);
+  const displaced = redo ? [] : await saveDisplaced(displacedIn(run.folder), store, authorship?.displaced ?? []);
   const permissions = new Map(modes.map(({ path, after }) => [path, permissionsOf(after)]));
   prepareFolders(store.cwd, modes);
   await writeChanges(store, to, changes, {

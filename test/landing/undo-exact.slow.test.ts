@@ -129,13 +129,17 @@ test("ignored data comes back in the user's last version, and clean removes ever
   ]);
   expect(notes.filter((note) => note.includes('.env'))).toEqual([
     expect.stringMatching(/c.env may hold changes of yours/),
+    expect.stringMatching(/earlier version of c.env is in/),
   ]);
+  const [, copy] = /c.env is in (.*)/.exec(notes.join('\n'));
+  expect(sh(`cat ${copy}`)).toBe('first-c');
   await undo(result, { force: true });
   expect(read('c.env')).toBe('first-c\n');
 
   await cli(['clean', result.runId]);
   const { store } = await changeOf(await ended(result));
   expect(sh(`git --git-dir=${store.gitDir} cat-file --batch --batch-all-objects`)).not.toContain('first-');
+  expect(sh(`test -e ${copy} || echo gone`)).toBe('gone');
 });
 
 test("a file of the run's is undone if the user only touched it, or stashed and popped it", async () => {

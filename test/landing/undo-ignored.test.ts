@@ -33,10 +33,12 @@ test('removed data comes back with its permissions, and is not removed again by 
 test('data that has changed since the run stays, and the rest is undone', async () => {
   const { result, undo, read, sh } = await runScript('echo a > a.db; echo b > b.db', 'echo run | tee a.db b.db');
   sh('echo later > a.db');
-  expect(await undo(result)).toMatchObject({
-    files: ['b.txt', 'b.db'],
-    notes: ['The ignored a.db was not put back: it has changed since the run.'],
-  });
+  const { files, notes } = await undo(result);
+  expect([files, notes[0]]).toEqual([
+    ['b.txt', 'b.db'],
+    'The ignored a.db was not put back: it has changed since the run.',
+  ]);
+  expect(sh(`cat ${/^Your earlier version of a.db is in (.*)/.exec(notes[1])[1]}`)).toBe('a');
   expect([read('a.db'), read('b.db')]).toEqual(['later\n', 'b\n']);
 });
 
@@ -46,6 +48,9 @@ test('data is not put back through a link that has taken the place of its folder
     'mkdir gallery; echo photo > gallery/a',
     `rm -r gallery; ln -s ${elsewhere} gallery`,
   );
-  expect((await undo(result)).notes).toEqual(['The ignored gallery/a was not put back: gallery is in its way.']);
+  expect((await undo(result)).notes).toEqual([
+    'The ignored gallery/a was not put back: gallery is in its way.',
+    expect.stringContaining('Your earlier version of gallery/a is in'),
+  ]);
   expect(readdirSync(elsewhere)).toEqual([]);
 });

@@ -83,12 +83,13 @@ export function inherit(listed: Task[], findings: Findings): Night {
     }
     if (where) return doneAt(task, where, past);
     if (task.done) return { task, state: {} };
-    const { phase, droppedWith = id, blocksNothing, isRevising, trouble } = entry;
+    const { phase, droppedWith = id, blocksNothing, isRevising, unrevised, digest, trouble } = entry;
     const accepted = phase === 'merged' || findings.collected.has(id) ? undefined : entry.accepted;
     if (phase === 'dropped' && (droppedWith === id || stillDropped.has(droppedWith))) {
       return { task, state: { ...past, phase, droppedWith: ids.get(droppedWith), accepted, blocksNothing, settledIn } };
     }
-    if (accepted && phase !== 'dropped') return { task, state: { ...past, accepted, isRevising } };
+    const unsettled = unrevised && { unrevised, digest, trouble };
+    if (accepted && phase !== 'dropped') return { task, state: { ...past, accepted, isRevising, ...unsettled } };
     const hasTried = phase === 'failed' || phase === 'escalated';
     // Runs whose work is gone or taken back must not be mistaken for this night's.
     const runs = phase === 'merged' || phase === 'done' ? [] : past.runs;
