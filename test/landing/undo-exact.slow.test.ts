@@ -112,6 +112,14 @@ test("the user's version of a file that a check overwrote or removed is saved an
   expect([saved(undone, 'draft.md'), saved(undone, 'gone.md')]).toEqual([['precious\n'], ['precious\n']]);
 });
 
+test("so is the user's edit of one of the run's files", async () => {
+  const { play, undo } = project();
+  const result = await play(['echo agent > b.txt', 'user:echo mine >> b.txt'], {
+    verify: 'test ! -e b.txt || echo clobbered > b.txt',
+  });
+  expect(saved(await undo(result), 'b.txt')).toContain('agent\nmine\n');
+});
+
 test("ignored data comes back in the user's last version, and clean removes every copy of it", async () => {
   const files = { '.gitignore': '*.env\n', 'a.env': 'first-a\n', 'b.env': 'first-b\n', 'c.env': 'first-c\n' };
   const { play, resume, undo, sh, read, cli, ended } = project(files);

@@ -106,6 +106,8 @@ test("undo loses no line of the user's, restores what only the agent changed, an
         if (step.who === 'user') await asUser([step]);
         else await noting('agent', () => act(agent, sh, lineOf(step)));
       }
+      // A file that the agent has left as it found it is one that only the check writes, and undo leaves those.
+      if (isLast && checked && found.get(checked) === bytes(checked)) found.delete(checked);
       if (isLast && checked) writeFileSync(`${check}.armed`, '');
       await agent.stop();
     };

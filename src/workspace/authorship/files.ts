@@ -26,11 +26,12 @@ export const SOME_FILE = 0o100000;
 export async function noteFileChanges(store: Store, record: Authorship, changes: AuthoredChange[]): Promise<void> {
   if (changes.length === 0) return;
   const data = dataPathsOf(store);
+  const wasRunsLast = (path: GitPath): boolean => record.byRun.has(path) && !record.byRun.get(path)?.isOverlaid;
   const isRuns = ({ path, author }: AuthoredChange): boolean =>
     author === 'run' ||
     // A formatter rewrites the run's files, and a test may empty the user's database.
-    (author === 'checks' && (record.byRun.has(path) || data.has(path))) ||
-    (author === 'hooks' && record.byRun.has(path) && !record.byRun.get(path)?.isOverlaid);
+    (author === 'checks' && (wasRunsLast(path) || data.has(path))) ||
+    (author === 'hooks' && wasRunsLast(path));
   const digests = await readDigests(
     store,
     pathsOf(changes.filter((change) => isRuns(change) || record.byRun.has(change.path))),
