@@ -4,6 +4,8 @@ import type { ProcessEntry, ProcessTable } from './process-table.js';
 
 /** Linux reports times in this unit whatever the kernel's own clock rate is. */
 const TICKS_PER_SECOND = 100;
+/** A program on a file system that hangs may never finish starting. */
+const MOST_MS_TO_START = 1000;
 
 /** What /proc answers for a process that has just ended, or that is another user's. */
 export const GONE_OR_FOREIGN = ['ENOENT', 'ESRCH', 'EACCES', 'EPERM'];
@@ -13,7 +15,7 @@ export const procfsTable: ProcessTable = {
   list: (pids = listPids()) => pids.flatMap(readEntry),
   findMarked(marker, pids): number[] {
     const entry = Buffer.from(`\0${marker}\0`).toString('latin1');
-    return pids.filter((pid) => `\0${readProc(pid, 'environ')}\0`.includes(entry));
+    return pids.filter((pid) => `\0${readEnvironment(pid)}\0`.includes(entry));
   },
   sumMemoryBytes: (pids) => pids.reduce((sum, pid) => sum + readMemoryBytes(pid), 0),
 };
@@ -22,11 +24,33 @@ function listPids(): number[] {
   return readdirSync('/proc').map(Number).filter(Number.isInteger);
 }
 
-function readEntry(pid: number): ProcessEntry[] {
+/** While a process starts another program, its environment reads as empty or cut short. So this waits for the start. */
+function readEnvironment(pid: number): string {
+  const deadline = performance.now() + MOST_MS_TO_START;
+  for (;;) {
+    const text = tolerate(GONE_OR_FOREIGN, () => readFileSync(`/proc/${pid}/environ`, 'latin1'));
+    if (text === undefined) return '';
+    if (text.endsWith('\0') || isWholeEnvironment(pid, text) || performance.now() > deadline) return text;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+  }
+}
+
+function isWholeEnvironment(pid: number, text: string): boolean {
+  const fields = readStatFields(pid);
+  const [memorySize = 0, codeStart = 0, start = 0, end = 0] = [20, 23, 47, 48].map((at) => Number(fields[at] ?? 0));
+  // Zombies and the kernel's threads have no memory. The kernel notes where the code starts after it has the environment.
+  return memorySize === 0 || (codeStart !== 0 && end - start <= text.length);
+}
+
+/** Those after the program's name, which may itself hold spaces and parentheses. None if the process is gone. */
+function readStatFields(pid: number): string[] {
   const stat = readProc(pid, 'stat');
-  if (stat === '') return [];
-  // The name before these fields may itself hold spaces and parentheses.
-  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  return stat === '' ? [] : stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+}
+
+function readEntry(pid: number): ProcessEntry[] {
+  const fields = readStatFields(pid);
+  if (fields.length === 0) return [];
   const ticks = fields.slice(11, 15).reduce((sum, field) => sum + Number(field), 0);
   return [
     {

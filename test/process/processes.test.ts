@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
 import { readLimits } from '../../src/process/limits.js';
-import { endProcesses, findProcesses, identify, isAlive } from '../../src/process/processes.js';
+import { endProcesses, findProcesses, identify, isAlive, processTable } from '../../src/process/processes.js';
 import { parseEntries, parseMarked } from '../../src/process/ps.js';
 import { createResourceSampler } from '../../src/process/resources.js';
 import { tempDir } from '../support/temp.js';
@@ -23,6 +23,13 @@ test('finds a reparented daemon by its exact marker', async () => {
   const { search, pid } = await start('(sleep 60 & echo $!)');
   await expect.poll(() => findProcesses({ ...search, roots: [] })).toEqual([identify(pid)]);
   expect(findProcesses({ marker: search.marker.slice(0, -1), roots: [] })).toEqual([]);
+});
+
+test('finds a process by its marker also while it starts another program', async () => {
+  const dir = tempDir({ 'again.sh': '#!/bin/sh\nexec "$0"\n' });
+  const { search, pid } = await start(`echo $$; exec ${dir}/again.sh`);
+  const looks = Array.from({ length: 300 }, () => processTable.findMarked(search.marker, [pid]));
+  expect(looks.flat()).toHaveLength(300);
 });
 
 test('finds an unmarked orphan by its session, and later by the sighting', async () => {
