@@ -59,10 +59,10 @@ function answer(effect: Effect, state: BacklogState): Observation[] {
 function begin(): void {
   const lineOf = (id: number): string =>
     `- [ ] Task ${id}${id > 20 ? ` (depends on ${id - 10}, ${Math.floor(id / 2)})` : ''}\n`;
-  const { tasks } = readList(
-    'TODO.md',
-    Buffer.from(Array.from({ length: count }, (_, index) => lineOf(index + 1)).join('')),
-  );
+  const { tasks } = readList({
+    name: 'TODO.md',
+    bytes: Buffer.from(Array.from({ length: count }, (_, index) => lineOf(index + 1)).join('')),
+  });
   mkdirSync(folder.dir, { recursive: true });
   appendEvents(folder, [
     {

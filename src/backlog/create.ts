@@ -54,7 +54,7 @@ export async function createBacklog(asked: NewBacklog, env: Environment): Promis
   refuseInsideRun('backlog run', env);
   const { list, config, configRef } = asked;
   const limits = withLimits(DEFAULT_LIMITS, asked);
-  const { introduction, tasks: listed, warnings } = readList(list.name, list.bytes, asked);
+  const { introduction, tasks: listed, warnings } = readList(list, asked);
   const request = asked.terms ? asked : inFolderOfChecks(asked, env);
   const { project } = request;
   const repository = await openRepository(project, env);

@@ -8,11 +8,11 @@ import { describeEvidence, describeFailures, reportOf } from '../report/evidence
 import { failedChecks, listSome } from '../report/phrases.js';
 import { paragraphs } from '../run/prompts.js';
 import type { Job } from './executor.js';
+import { INTRODUCTION_LIMIT } from './lists/limits.js';
 import type { BacklogStarted, RunDigest } from './schedule/events.js';
 import { type BacklogState, type Continuation, hasOldTerms, type TaskState, taskOf } from './schedule/state.js';
 import { flagsOf } from './terms.js';
 
-const INTRODUCTION_LIMIT = 20_000;
 const NEEDS_TOLD = 20;
 
 /** The newest job of a task. */

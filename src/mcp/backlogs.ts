@@ -44,7 +44,7 @@ export const BACKLOG_TOOLS: Record<string, Tool> = {
     async call(terms, { list: given, file, ...limits }) {
       const { request, env } = terms;
       const list = await listOf(given, file, join(request.project, request.startedIn ?? ''));
-      if (readList(list.name, list.bytes).tasks.some(({ settings }) => settings)) {
+      if (readList(list).tasks.some(({ settings }) => settings)) {
         throw new UsageError("the list gives a task settings of its own, and this server's are fixed");
       }
       refuseReplaced(terms, headOf(request.project));

@@ -332,6 +332,6 @@ test.each([
   ['- [ ] Raise it to 1', '- [ ] Raise it to 2', false],
   ['- [ ] Trim it\n  the start', '- [ ] Trim it\n  the end', false],
 ])('%j and %j have the same key: %s', (one, other, isSame) => {
-  const [first, second] = [one, other].map((text) => readList('list', Buffer.from(text)).tasks[0].key);
+  const [first, second] = [one, other].map((text) => readList({ name: 'list', bytes: Buffer.from(text) }).tasks[0].key);
   expect(first === second).toBe(isSame);
 });

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { isMapping } from '../../config/problem.js';
 import { listSome } from '../../report/phrases.js';
-import { dropNeeds, type Item, joinParts, type ReadList, section, titleOf } from './item.js';
+import { type Item, joinParts, needsOf, type Place, type ReadList, section, titleOf } from './item.js';
 import { anyId, anyLines, anyText, expectAt, parseJson } from './json.js';
 
 const issue = z.object({
@@ -34,7 +34,7 @@ export function readBeads(path: string, text: string): ReadList {
   const ranked: { item: Item; rank: number }[] = [];
   for (const [index, line] of text.split('\n').entries()) {
     if (line.trim() === '') continue;
-    const place = (): string => `${path}:${index + 1}`;
+    const place = (): Place => ({ file: path, line: index + 1 });
     const value = parseJson(path, line, index + 1);
     if (!isMapping(value)) continue;
     if (value.status === 'tombstone' || !isIssue(value)) {
@@ -51,7 +51,10 @@ export function readBeads(path: string, text: string): ReadList {
         section('Design', row.design),
         section('Acceptance criteria', row.acceptance_criteria),
       ),
-      needs: (row.dependencies ?? []).filter(({ type }) => type === 'blocks').map((need) => need.depends_on_id),
+      needs: needsOf(
+        (row.dependencies ?? []).filter(({ type }) => type === 'blocks').map((need) => need.depends_on_id),
+        'it is blocked by it',
+      ),
       done: row.status === 'closed',
       place,
     };
@@ -59,7 +62,8 @@ export function readBeads(path: string, text: string): ReadList {
     ranked.push({ item, rank: row.priority ?? DEFAULT_PRIORITY });
   }
   const items = ranked.sort((a, b) => a.rank - b.rank).map(({ item }) => item);
-  const warnings = dropNeeds(items, (id) => (id.startsWith('external:') ? 'is in another project' : leftOut.get(id)));
+  for (const item of items) item.needs = item.needs.filter(({ id }) => !id.startsWith('external:') && !leftOut.has(id));
+  const warnings: string[] = [];
   if (epics.length > 0)
     warnings.unshift(
       `An open epic is a task like any other, beside its children: ${listSome(epics, 5, String).join(', ')}.`,

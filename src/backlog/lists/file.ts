@@ -1,7 +1,6 @@
 import type { Readable } from 'node:stream';
 import { readNamedInput } from '../../config/files.js';
-
-const LIST_LIMIT = 64 * 1024 * 1024;
+import { MOST_BYTES } from './limits.js';
 
 /** The names of lists that are no file: standard input, and the text that an MCP client gives. */
 export const STDIN_LIST = 'stdin';
@@ -15,6 +14,6 @@ export interface ListFile {
 
 /** Reads the file of this name in `project`, or the stream in its place. */
 export async function readListFile(name: string, project: string, stream?: Readable): Promise<ListFile> {
-  const input = { label: `the list ${name}`, source: stream ?? name, folder: project, maxBytes: LIST_LIMIT };
+  const input = { label: `the list ${name}`, source: stream ?? name, folder: project, maxBytes: MOST_BYTES.JSON };
   return { name, bytes: await readNamedInput(input) };
 }

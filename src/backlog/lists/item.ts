@@ -1,12 +1,55 @@
+// What every format's reader gives.
 import stripAnsi from 'strip-ansi';
 import { UsageError } from '../../core/errors.js';
 import { oneLine } from '../../core/text.js';
 import type { Task } from '../task.js';
 
-/** A task as a format's reader found it. */
-export interface Item extends Task {
-  /** `file:line`. Worked out only for a message. */
-  place(): string;
+/** A task, or work that is not to be started, as a format's reader found it. */
+export interface Item extends Pick<Task, 'id' | 'title' | 'done' | 'settings'> {
+  /** Its own words. A later night knows the task by these, so a tick or a new remark must not change them. */
+  text: string;
+  /** What else the list says that its agent should know, such as notes or its epic. */
+  context?: string[];
+  /** The headings and containers that it stands under, the nearest last. They tell tasks with the same words apart. */
+  groups?: string[];
+  needs: Need[];
+  skip?: Skip;
+  /** Worked out only when it is shown. */
+  place(): Place;
+}
+
+export interface Need {
+  id: string;
+  /** Finishes "It waits for that task, since …", as in "its `dependencies` name it". */
+  why: string;
+}
+
+export interface Skip {
+  /** Follows the item's name, as in "is deferred". */
+  reason: string;
+  /** True for work that is still to come, so the tasks that need it are skipped too. After cancelled work they start. */
+  holdsUp: boolean;
+}
+
+export interface Place {
+  file: string;
+  line: number;
+  /** Only where a format has whole lines for an item. */
+  lastLine?: number;
+}
+
+/** Something that may look like a task, and that no agent is to do. */
+export interface Skipped {
+  title: string;
+  reason: string;
+  place(): Place;
+}
+
+/** Lines that are context for some tasks. */
+export interface Notes {
+  places: Place[];
+  /** The ids of those tasks. */
+  covers: string[];
 }
 
 export interface ReadList {
@@ -15,11 +58,18 @@ export interface ReadList {
   /** What the list says for all its tasks. */
   introduction: string;
   items: Item[];
-  warnings: string[];
+  /** What is left out besides the items that have a `skip`. */
+  skipped?: Skipped[];
+  /** Only for a format whose notes stand apart from its tasks. */
+  notes?: Notes[];
+  warnings?: string[];
 }
 
-export function fault(place: string, cause: string): UsageError {
-  return new UsageError(`${place}: ${cause}`);
+/** A list that may be clear to a person, but that rules cannot read, ends its refusal with this. */
+export const PLAN_HINT = '`chaperone backlog plan -f FILE` has an agent write a list from notes in any form';
+
+export function fault({ file, line }: Place, cause: string): UsageError {
+  return new UsageError(`${file}:${line}: ${cause}`);
 }
 
 export function titleOf(text: string): string {
@@ -36,23 +86,10 @@ export function joinParts(...parts: (string | null | undefined)[]): string {
   return parts.flatMap((part) => part?.trim() || []).join('\n\n');
 }
 
-/** Each task needs the one before it. A task that is done holds nothing back, so the chain reaches past it. */
-export function chain<Link extends Task>(tasks: Link[]): Link[] {
-  let lastOpen: string | undefined;
-  return tasks.map((task, index) => {
-    const links = task.done ? [] : [lastOpen, tasks[index - 1]?.id].flatMap((id) => id ?? []);
-    if (!task.done) lastOpen = task.id;
-    return { ...task, needs: [...new Set([...task.needs, ...links])] };
-  });
+export function isOpen({ done, skip }: Item): boolean {
+  return !done && !skip;
 }
 
-/** Takes out the needs that name no task of the backlog, for a known reason. Gives a warning for each open task. */
-export function dropNeeds(items: Item[], whyMissing: (id: string) => string | undefined): string[] {
-  return items.flatMap((item) => {
-    const dropped = item.needs.filter((id) => whyMissing(id) !== undefined);
-    item.needs = item.needs.filter((id) => !dropped.includes(id));
-    return item.done
-      ? []
-      : dropped.map((id) => `${item.id} depends on ${id}, which ${whyMissing(id)}. It starts without that.`);
-  });
+export function needsOf(ids: string[], why: string): Need[] {
+  return ids.map((id) => ({ id, why }));
 }

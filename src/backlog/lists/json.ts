@@ -3,11 +3,11 @@ import { findNodeAtLocation, type Node, type ParseError, parseTree, printParseEr
 import * as z from 'zod';
 import { formatPath, type KeyPath } from '../../config/problem.js';
 import { oneLine } from '../../core/text.js';
-import { fault } from './item.js';
+import { fault, type Place } from './item.js';
 
 export interface JsonFile {
   value: unknown;
-  placeOf(keyPath: KeyPath): string;
+  placeOf(keyPath: KeyPath): Place;
 }
 
 export const anyId = z
@@ -17,12 +17,12 @@ export const anyText = z.string().nullish();
 /** Text, or a list of it. */
 export const anyLines = z.union([z.string(), z.array(z.string())], 'expected text or a list of it').nullish();
 
-// `JSON.parse` reads the values, since a list may have 64 MB. jsonc-parser is asked only for the line of a fault.
+// `JSON.parse` reads the values, since a list may have 16 MB. jsonc-parser is asked only for the line of a fault.
 
 export function openJson(path: string, text: string): JsonFile {
   return {
     value: parseJson(path, text),
-    placeOf: (keyPath) => `${path}:${lineAt(text, offsetOf(parseTree(text), keyPath))}`,
+    placeOf: (keyPath) => ({ file: path, line: lineAt(text, offsetOf(parseTree(text), keyPath)) }),
   };
 }
 
@@ -38,7 +38,7 @@ export function parseJson(path: string, text: string, firstLine = 1): unknown {
     const cause = printParseErrorCode(first.error)
       .replace(/\B(?=[A-Z])/g, ' ')
       .toLowerCase();
-    throw fault(`${path}:${firstLine + lineAt(text, first.offset) - 1}`, `not valid JSON: ${cause}`);
+    throw fault({ file: path, line: firstLine + lineAt(text, first.offset) - 1 }, `not valid JSON: ${cause}`);
   }
 }
 

@@ -3,7 +3,7 @@ import { oneLine } from '../../core/text.js';
 import { listSome } from '../../report/phrases.js';
 import { type Heap, withNumber, withoutLeast } from '../schedule/heap.js';
 import type { Task } from '../task.js';
-import { fault, type Item } from './item.js';
+import { fault, type Item, isOpen } from './item.js';
 
 const ID_LIMIT = 100;
 
@@ -15,15 +15,17 @@ export function checkIds(items: Item[]): Item[] {
     if (id === '' || oneLine(id, ID_LIMIT) !== id)
       throw fault(item.place(), `an id is one line of 1 to ${ID_LIMIT} characters`);
     const twin = byId.get(id);
-    if (twin) throw fault(item.place(), `the id "${id}" is used twice. The other is at ${twin.place()}`);
+    if (twin) {
+      const { file, line } = twin.place();
+      throw fault(item.place(), `the id "${id}" is used twice. The other is at ${file}:${line}`);
+    }
     byId.set(id, item);
   }
   return items.map((item) => {
-    const needs = [...new Set(item.needs)];
-    // What a finished task once waited for no longer matters.
-    if (item.done) return { ...item, needs: needs.filter((id) => byId.has(id)) };
-    const unknown = needs.find((id) => !byId.has(id));
-    if (unknown === undefined) return { ...item, needs };
+    // What a task waits for no longer matters if it will not start.
+    if (!isOpen(item)) return { ...item, needs: item.needs.filter(({ id }) => byId.has(id)) };
+    const unknown = item.needs.find(({ id }) => !byId.has(id))?.id;
+    if (unknown === undefined) return item;
     const guess = nearest(
       unknown,
       [...byId.keys()].filter((id) => id !== item.id),
@@ -36,7 +38,7 @@ export function checkIds(items: Item[]): Item[] {
 }
 
 /** The order in which one job at a time would take the tasks. Those on a cycle, or behind one, are missing from it. */
-export function startOrder<Entry extends Task>(tasks: Entry[]): Entry[] {
+export function startOrder<Entry extends Pick<Task, 'id' | 'needs' | 'done'>>(tasks: Entry[]): Entry[] {
   const dependents = new Map(tasks.map(({ id }): [string, number[]] => [id, []]));
   const unmet = tasks.map(({ needs, done }) => (done ? 0 : needs.length));
   let ready: Heap = null;
@@ -57,12 +59,17 @@ export function startOrder<Entry extends Task>(tasks: Entry[]): Entry[] {
   return order;
 }
 
+export function inStartOrder(items: Item[]): Item[] {
+  const entries = items.map((item) => ({ id: item.id, done: item.done, needs: item.needs.map(({ id }) => id), item }));
+  return startOrder(entries).map(({ item }) => item);
+}
+
 export function refuseCycle(items: Item[]): void {
-  const ordered = new Set(startOrder(items));
+  const ordered = new Set(inStartOrder(items));
   const stuck = new Map(items.filter((item) => !ordered.has(item)).map((item) => [item.id, item]));
   const trail = new Set<Item>();
   // Each of these needs another of them, so following needs must come round.
-  for (let [item] = stuck.values(); item; item = stuck.get(item.needs.find((id) => stuck.has(id)) ?? '')) {
+  for (let [item] = stuck.values(); item; item = stuck.get(item.needs.find(({ id }) => stuck.has(id))?.id ?? '')) {
     if (trail.has(item)) {
       const cycle = [...trail].slice([...trail].indexOf(item));
       const names = listSome([...cycle, item], 12, ({ id }) => id).join(' → ');

@@ -4,7 +4,7 @@ import { layerShape } from '../../config/schema.js';
 import { listOf, nonBlank, textOrNumber } from '../../config/values.js';
 import { conform, type YamlFile } from '../../config/yaml.js';
 import type { SettingsInput } from '../../core/settings.js';
-import { type Item, type ReadList, titleOf } from './item.js';
+import { type Item, needsOf, type ReadList, titleOf } from './item.js';
 
 interface OwnTask {
   id?: string | null;
@@ -40,13 +40,13 @@ export function readOwnList(path: string, file: YamlFile<unknown>): ReadList {
       id: id?.trim() ?? String(index + 1),
       title: titleOf(title ?? task),
       text: task.trim(),
-      needs: needs ?? [],
+      needs: needsOf(needs ?? [], 'its `needs` name it'),
       done: done === true,
       ...(settings.length > 0 && { settings: Object.fromEntries(settings) as SettingsInput }),
-      place: () => `${path}:${file.lineOf(['tasks', index])}`,
+      place: () => ({ file: path, line: file.lineOf(['tasks', index]) }),
     };
   });
-  return { format: "Chaperone's own", introduction: introduction?.trim() ?? '', items, warnings: [] };
+  return { format: "Chaperone's own", introduction: introduction?.trim() ?? '', items };
 }
 
 /** For editors. */

@@ -1,7 +1,8 @@
 // Ralph's prd.json.
 import * as z from 'zod';
-import { chain, type Item, joinParts, type ReadList, section, titleOf } from './item.js';
+import { type Item, joinParts, type ReadList, section, titleOf } from './item.js';
 import { anyId, anyLines, anyText, expectAt, type JsonFile } from './json.js';
+import { chain } from './stages.js';
 
 const criterion = z.union([z.string(), z.unknown().transform((value) => JSON.stringify(value))]);
 const prd = z.object({
@@ -41,7 +42,11 @@ export function readPrd(file: JsonFile): ReadList {
         place: () => file.placeOf(['userStories', index]),
       }),
     );
-  return { format: 'prd.json', introduction: description?.trim() ?? '', items: chain(items), warnings: [] };
+  return {
+    format: 'prd.json',
+    introduction: description?.trim() ?? '',
+    items: chain(items, 'Ralph takes the stories one by one, by priority'),
+  };
 }
 
 /** A number, `P1` or a word. A story without any goes last. */

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { isMapping } from '../../config/problem.js';
 import { oneLine } from '../../core/text.js';
-import { dropNeeds, fault, type Item, joinParts, type ReadList, section, titleOf } from './item.js';
+import { fault, type Item, joinParts, needsOf, type ReadList, section, titleOf } from './item.js';
 import { anyId, anyLines, anyText, expectAt, type JsonFile } from './json.js';
 
 const subtask = z.object({ title: anyText, description: anyText, details: anyLines.catch(null), status: anyText });
@@ -36,7 +36,6 @@ export function readTaskMaster(file: JsonFile, wanted: string | undefined): Read
   // `3.2` is a subtask, and is merged with task 3.
   const taskOf = (need: string): string => (ids.has(need) ? need : need.replace(/\.\d+$/, ''));
   const items = all.flatMap((task, index): Item[] => {
-    if (isLeftOut(task)) return [];
     const steps = (task.subtasks ?? []).flatMap((step) => describeSubtask(step));
     return [
       {
@@ -49,18 +48,21 @@ export function readTaskMaster(file: JsonFile, wanted: string | undefined): Read
           section('Steps', steps),
           section('How to test it', task.testStrategy),
         ),
-        needs: (task.dependencies ?? []).filter((need) => need === task.id || taskOf(need) !== task.id).map(taskOf),
+        needs: needsOf(
+          (task.dependencies ?? []).filter((need) => need === task.id || taskOf(need) !== task.id).map(taskOf),
+          'its `dependencies` name it',
+        ),
+        skip: isLeftOut(task) ? { reason: `is ${statusOf(task)}`, holdsUp: false } : undefined,
         done: isDone(task),
         place: () => file.placeOf([...keyPath, index]),
       },
     ];
   });
-  const leftOut = new Map(all.filter(isLeftOut).map((task) => [task.id, `is ${statusOf(task)}`]));
   return {
     format: 'Task Master',
     introduction: '',
     items,
-    warnings: [...warnings, ...dropNeeds(items, (id) => leftOut.get(id))],
+    warnings,
   };
 }
 

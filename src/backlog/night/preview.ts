@@ -20,7 +20,7 @@ export interface PreviewedTask extends Pick<BacklogTask, 'id' | 'title' | 'needs
   text: string;
 }
 
-export interface Preview extends Omit<List, 'tasks'> {
+export interface Preview extends Pick<List, 'format' | 'introduction' | 'warnings'> {
   /** The backlog that it would continue. */
   continues: string | null;
   /** Null where it would make a branch of its own. */
@@ -33,7 +33,7 @@ type Plan = Pick<NightPlan, 'tasks' | 'warnings' | 'branch' | 'inheritance'>;
 
 export async function previewBacklog(asked: NewBacklog, env: Environment): Promise<Preview> {
   const limits = withLimits(DEFAULT_LIMITS, asked);
-  const list = readList(asked.list.name, asked.list.bytes, asked);
+  const list = readList(asked.list, asked);
   const { tasks, inheritance, branch, warnings } = await planIfPossible(asked, list, env);
   // Only the tasks are read from this state, so the rest of its start can stay empty.
   const start = startState({

@@ -4,7 +4,7 @@ import { join, relative, resolve } from 'node:path';
 import { OUT_OF_REACH, tolerate } from '../../system/expected-errors.js';
 import { sha256 } from '../../system/hash.js';
 import { INLINE_LIST, STDIN_LIST } from '../lists/file.js';
-import { keyOf, wordsOfKey } from '../lists/key.js';
+import { keyOfText, wordsOfKey } from '../lists/key.js';
 import { listBacklogs, type StoredBacklog } from '../query.js';
 import type { BacklogStarted } from '../schedule/events.js';
 import type { Task } from '../task.js';
@@ -48,5 +48,5 @@ export function findEarlierBacklog(state: string, root: string, sought: Sought):
 }
 
 function wordsOf({ key, text }: Task): string {
-  return wordsOfKey(key ?? keyOf(text));
+  return wordsOfKey(key ?? keyOfText(text));
 }

@@ -1,6 +1,6 @@
 // What a backlog takes over from the nights before it. Git has been asked already, so this only concludes.
 import { NO_USAGE } from '../../core/fold.js';
-import { keyOf } from '../lists/key.js';
+import { keyOfText } from '../lists/key.js';
 import { startOrder } from '../lists/order.js';
 import type { Task } from '../task.js';
 import type { Inheritance, InheritedTask, MergedWork } from './events.js';
@@ -139,7 +139,7 @@ export function worksOnLine({ line, tasks }: BacklogState): MergedWork[] {
 }
 
 function keyOfTask({ key, text, isByHand, isCarried }: Task): string | undefined {
-  return isByHand || isCarried || text === '' ? key : (key ?? keyOf(text));
+  return isByHand || isCarried || text === '' ? key : (key ?? keyOfText(text));
 }
 
 /** Finished work comes first, for a text that the earlier list had twice. */

@@ -1,0 +1,52 @@
+// A Markdown list while it is being read.
+import { fault, PLAN_HINT, type Place } from '../item.js';
+import { type Block, BOX_LINE, depthOf, flatten, MOST_DEPTH, parseBlocks, type Span } from './blocks.js';
+import { type Dialect, dialectOf } from './dialects.js';
+import { readLegend } from './marks.js';
+import { outline, type Section } from './outline.js';
+import type { Standing } from './words.js';
+
+export interface Source {
+  file: string;
+  lines: string[];
+  root: Section;
+  dialect: Dialect;
+  /** What the list says that its unusual boxes mean. */
+  legend: Map<string, Standing>;
+}
+
+export function openSource(file: string, text: string): Source {
+  const lines = text.split('\n');
+  const blocks = parseBlocks(lines);
+  refuseBroken(file, lines, blocks);
+  const root = outline(blocks);
+  return { file, lines, root, dialect: dialectOf(file, text, root), legend: readLegend(text) };
+}
+
+export function placeOf({ file }: Pick<Source, 'file'>, { from, to }: Span): Place {
+  return { file, line: from + 1, lastLine: to };
+}
+
+/** As it was typed. */
+export function textOf({ lines }: Pick<Source, 'lines'>, { from, to }: Span): string {
+  return lines.slice(from, to).join('\n').trimEnd();
+}
+
+function refuseBroken(file: string, lines: string[], blocks: Block[]): void {
+  const deep = blocks.find((block) => depthOf(block) > MOST_DEPTH);
+  if (deep) throw fault(placeOf({ file }, deep), `this item is nested over ${MOST_DEPTH} levels deep. ${PLAN_HINT}`);
+  const conflict = lines.findIndex((line, index) => line.startsWith('<<<<<<< ') && !isInCode(blocks, index));
+  if (conflict !== -1) throw fault({ file, line: conflict + 1 }, 'a merge conflict starts here; resolve it');
+  const lastTask = lines.findLastIndex((line) => BOX_LINE.test(line) || /^(?:[-*+]|\d+[.)]|#+)\s/.test(line));
+  const unclosed = flatten(blocks).find(({ isUnclosed, from }) => isUnclosed && from < lastTask);
+  if (!unclosed) return;
+  const what = unclosed.kind === 'code' ? 'code fence' : 'comment';
+  throw fault(
+    placeOf({ file }, unclosed),
+    `this ${what} is not closed, so the lines after it may be tasks or examples. Close it, and indent all its lines alike`,
+  );
+}
+
+function isInCode(blocks: Block[], line: number): boolean {
+  return flatten(blocks).some(({ kind, from, to }) => kind === 'code' && from <= line && line < to);
+}

@@ -1,0 +1,79 @@
+// Whether a box, a bullet or a heading stands for work that is open, done, or not to be started.
+import { fault, type Skip } from '../item.js';
+import { type Block, flatten } from './blocks.js';
+import { nameOf } from './dialects.js';
+import { headOf, standingInField, standingInWords } from './marks.js';
+import { allBlocks, ownBlocks, type Section } from './outline.js';
+import { placeOf, type Source } from './source.js';
+import { purposeOf, type Standing } from './words.js';
+
+const DONE_WITH_OPEN_BOX: Skip = { reason: 'is called done, though its box is open', holdsUp: false };
+
+/** By the item's own box and words, whatever its parts say. Undefined for a bullet that says nothing. */
+export function standingOfItem(source: Source, item: Block): Standing | undefined {
+  const { mark, words, isOptional } = headOf(item);
+  const said = standingInWords(words) ?? standingInField(item.children);
+  if (mark === undefined) return said;
+  const marked = standingOfMark(source, item, mark);
+  if (marked !== 'open') return marked;
+  if (isOptional) return { reason: 'is optional', holdsUp: false };
+  return said === 'done' ? DONE_WITH_OPEN_BOX : (said ?? 'open');
+}
+
+function standingOfMark(source: Source, item: Block, mark: string): Standing {
+  if (mark === ' ') return 'open';
+  if (mark === 'x') return 'done';
+  const explained = source.legend.get(mark);
+  if (explained) return explained;
+  if (mark === '~' || mark === '/' || (mark === '-' && source.dialect.hasNumberedSteps)) return 'open';
+  if (mark === '-') return { reason: 'has the box [-], which is read as cancelled', holdsUp: true };
+  throw fault(
+    placeOf(source, item),
+    `the box [${mark}] means different things to different people. Write [ ] for open or [x] for done, or explain it in a line such as "[${mark}] = blocked"`,
+  );
+}
+
+/** How the boxes among these blocks stand together. Undefined if there are none. */
+export function standingOfSteps(source: Source, blocks: Block[]): Standing | undefined {
+  const steps = blocks.flatMap((block) => {
+    const own = block.kind === 'item' && headOf(block).mark !== undefined ? standingOfItem(source, block) : undefined;
+    if (typeof own === 'object') return own;
+    return standingOfSteps(source, block.children) ?? own ?? [];
+  });
+  if (steps.length === 0 || steps.includes('open')) return steps[0] && 'open';
+  const skip = steps.find((step) => typeof step === 'object');
+  return skip ? { reason: `has only steps left such as one that ${skip.reason}`, holdsUp: false } : 'done';
+}
+
+/** What a heading says of all the work below it. */
+export function standingOfGroup(section: Section): Standing | undefined {
+  const name = nameOf(section);
+  const purpose = purposeOf(name);
+  if (purpose === 'cancelled' || purpose === 'deferred') {
+    return { reason: `stands under "${name}"`, holdsUp: purpose === 'deferred' };
+  }
+  if (purpose === 'done') return 'done';
+  if (purpose === 'work') return undefined;
+  const fields = ownBlocks(section).filter(({ kind }) => kind === 'paragraph');
+  const said = standingInWords(headOf({ text: name }).words) ?? standingInField(fields);
+  return typeof said === 'object' ? { ...said, reason: `stands under a heading that ${said.reason}` } : said;
+}
+
+/** For a section that is one task. */
+export function standingOfSection(source: Source, section: Section, heading: Block): Standing | undefined {
+  const blocks = allBlocks(section);
+  const steps = standingOfSteps(source, blocks);
+  const said = standingOfItem(source, { ...heading, children: blocks.filter((block) => !hasBox(block)) });
+  if (steps === 'done' || said === undefined || said === 'open') return steps ?? said;
+  return said === 'done' && steps === 'open'
+    ? { ...DONE_WITH_OPEN_BOX, reason: 'is called done, though it has open boxes' }
+    : said;
+}
+
+export function hasBox(block: Block): boolean {
+  return block.kind === 'item' && headOf(block).mark !== undefined;
+}
+
+export function holdsBox(block: Block): boolean {
+  return flatten([block]).some(hasBox);
+}

@@ -1,0 +1,37 @@
+// People type lists that a strict parser would take for running text. These mends keep every line in its place.
+
+const MENDS: [typed: RegExp, meant: string][] = [
+  [/(?<=^(?:[-*+\s]|\d+[.)]|#|\[[\sxX]?\]?){0,40})[\u00a0\u2007\u202f\u3000]/g, ' '],
+  [/^(\s*)[•◦▪‣●○–—](?=\s|\[)/, '$1-'],
+  [/^(\s*(?:[-*+]|\d+[.)])?\s*)\\\[(.?)\\?\]/, '$1[$2]'],
+  [/^(\s*(?:[-*+]|\d+[.)])?\s*)[☐□]\ufe0f?/, '$1[ ] '],
+  [/^(\s*(?:[-*+]|\d+[.)])?\s*)[☑☒]\ufe0f?/, '$1[x] '],
+  [/^(\s*(?:[-*+]|\d+[.)]))\s*(?=\[.?\](?!\())/, '$1 '],
+  [/^(\s*)(?=\[[ xX~/-]?\]\s)/, '$1- '],
+  [/^(#{2,6})(?=\p{L})/u, '$1 '],
+  // The parser would take all up to the next blank line for HTML, boxes included.
+  [/^(\s*)<(?!!--)/, '$1\\<'],
+];
+
+const BULLET = /^\s*(?:[-*+]|\d+[.)])\s/;
+const CAPTION =
+  /^(?![-*+]\s|\d+[.)]\s|#|[\s>|]|```|~~~|<!--)(?:.{1,200}:[*_]*|\*\*[^*]+\*\*[^\p{L}]*(?:\(.*\))?|(?:\\<details>)?\\?<summary>.*)\s*$/u;
+
+export interface Straightened {
+  lines: string[];
+  /** The indexes of lines such as `Parser:` above a group of bullets. They have become headings. */
+  captions: Set<number>;
+}
+
+export function straighten(typed: string[]): Straightened {
+  const lines = typed.map((line) => MENDS.reduce((text, [pattern, meant]) => text.replace(pattern, meant), line));
+  const captions = new Set(lines.flatMap((_, index) => (isCaption(lines, index) ? index : [])));
+  return { lines: lines.map((line, index) => (captions.has(index) ? `###### ${line}` : line)), captions };
+}
+
+function isCaption(lines: string[], index: number): boolean {
+  const line = lines[index] ?? '';
+  const isWrapped = /^\p{Ll}/u.test(line) && line.includes(' ') && lines[index - 1]?.trim();
+  if (isWrapped || !CAPTION.test(line)) return false;
+  return BULLET.test(lines.slice(index + 1, index + 4).find((next) => next.trim() !== '') ?? '');
+}
