@@ -4,6 +4,7 @@ import { UsageError } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
 import { newRunId } from '../journal/folders.js';
 import { refuseInsideRun } from '../landing/only-a-person.js';
+import { addQuoted } from '../secrets/quoted.js';
 import { BacklogIsLive } from './coordinate.js';
 import { postRequest, withdrawRequest } from './inbox.js';
 import { refuseContinued } from './night/succession.js';
@@ -38,6 +39,7 @@ export async function askBacklog(folder: BacklogFolder, wish: Wish, host: AskHos
   refuseContinued(folder);
   const planned = await planRequest(readBacklog(folder), wish, host.env);
   host.onPlanned?.(planned);
+  addQuoted(folder.quoted, planned.quoted ?? []);
   const asked = { requestId: `${Date.now()}-${newRunId()}`, request: planned.request };
   const [{ requestId }, { warnings }] = [asked, planned];
   // A coordinator may end, die or begin at any moment.

@@ -6,6 +6,7 @@ import { messageOf, UsageError } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
 import { keepAwake } from '../process/keep-awake.js';
 import { claim, ownIdentity } from '../runs/claim.js';
+import { readQuoted } from '../secrets/quoted.js';
 import { bestEffort, bestEffortAsync } from '../system/best-effort.js';
 import { openRepository } from '../workspace/branches.js';
 import type { GitOptions } from '../workspace/git.js';
@@ -117,6 +118,7 @@ async function runToEnd({ folder, stored, repository, executor }: Opened, host: 
       repository,
       terms: folder.terms,
       env: host.env,
+      quoted: () => readQuoted(folder.quoted),
       leave: leaving.signal,
       observe,
     });

@@ -5,12 +5,14 @@ import { stateFolder } from '../config/folders.js';
 import { readManifest } from '../config/package.js';
 import { messageOf, UsageError } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
+import type { Secret } from '../core/secret-values.js';
 import type { SettingsInput } from '../core/settings.js';
 import { createStateFolder, newRunId } from '../journal/folders.js';
 import { refuseInsideRun } from '../landing/only-a-person.js';
 import { describeMove, describeStart, flagsForProject, inFolderOfChecks } from '../run/inputs/project.js';
 import type { ResolvedTerms } from '../run/inputs/resolved-terms.js';
 import { ownIdentity } from '../runs/claim.js';
+import { addQuoted } from '../secrets/quoted.js';
 import { checkoutOf, openRepository } from '../workspace/branches.js';
 import { type GitOptions, gitText } from '../workspace/git.js';
 import { makeBranch } from './branch.js';
@@ -20,16 +22,17 @@ import { DEFAULT_LIMITS, type LimitsInput, withLimits } from './limits.js';
 import { findDocuments } from './lists/documents.js';
 import type { ListFile } from './lists/file.js';
 import { type ListOptions, readList } from './lists/read.js';
-import { maskForAgents } from './mask.js';
 import { planNight } from './night/plan.js';
 import { holdEarlier } from './night/succession.js';
 import { BACKLOG_FORMAT, type BacklogStarted, type Stamped } from './schedule/events.js';
 import { foldEvent, startState } from './schedule/fold.js';
 import { taskOf } from './schedule/state.js';
+import { gatherListSecrets, withMaskedMistakes } from './secrets.js';
 import { type BacklogFolder, backlogFolder } from './store.js';
 import { chooseFleet, type FleetInput } from './temporal/fleet.js';
+import { warnOfMaskedTasks } from './temporal/masking.js';
 import { refuseUnready, warnOfIgnored } from './temporal/ready.js';
-import { jobsByDefault, type OpenedBacklog, readFiles, settleTerms } from './terms.js';
+import { jobsByDefault, type OpenedBacklog, readFiles, refuseSecretCommands, settleTerms } from './terms.js';
 
 export interface NewBacklog extends LimitsInput, ListOptions, FleetInput {
   /** The project's real path. */
@@ -52,6 +55,10 @@ export interface NewBacklog extends LimitsInput, ListOptions, FleetInput {
 /** Makes the branch and the journal. `coordinate` does the work. */
 export async function createBacklog(asked: NewBacklog, env: Environment): Promise<OpenedBacklog> {
   refuseInsideRun('backlog run', env);
+  return withMaskedMistakes(asked, env, () => create(asked, env));
+}
+
+async function create(asked: NewBacklog, env: Environment): Promise<OpenedBacklog> {
   const { list, config, configRef } = asked;
   const limits = withLimits(DEFAULT_LIMITS, asked);
   const { introduction, tasks: listed, warnings } = readList(list, asked);
@@ -78,7 +85,9 @@ export async function createBacklog(asked: NewBacklog, env: Environment): Promis
     await refuseUnready(fleet, project, env);
     warnings.unshift(...warnOfIgnored(request.flags, tasks));
   }
-  const mask = await maskForAgents(project, common, env);
+  const secrets = await gatherListSecrets({ ...request, terms: common }, env);
+  const { mask } = secrets;
+  refuseSecretCommands(given, tasks, secrets);
   const started: Stamped<BacklogStarted> = {
     type: 'started',
     at: Date.now(),
@@ -97,9 +106,9 @@ export async function createBacklog(asked: NewBacklog, env: Environment): Promis
     fleet,
     config,
     configRef,
-    introduction: mask([introduction, describeStart(request.startedIn)].filter(Boolean).join('\n\n')),
+    introduction: [introduction, describeStart(request.startedIn)].filter(Boolean).join('\n\n'),
     documents: findDocuments(resolve(project, request.startedIn ?? '', list.name), project),
-    tasks: tasks.map((task) => ({ ...task, title: mask(task.title), text: mask(task.text) })),
+    tasks: tasks.map((task) => ({ ...task, title: mask(task.title) })),
     flags,
     given: { flags: given, jobs: request.jobs, rehearsal: request.rehearsal },
     aboutTerms: aboutTerms.map(mask),
@@ -108,6 +117,7 @@ export async function createBacklog(asked: NewBacklog, env: Environment): Promis
     settingsFiles: common.settingsFiles,
     warnings: [
       ...describeMove(request),
+      ...(fleet ? warnOfMaskedTasks({ introduction, tasks }, mask) : []),
       ...plan.warnings,
       ...warnings,
       ...(await warnOfUncommitted(repository, list.name)),
@@ -125,7 +135,8 @@ export async function createBacklog(asked: NewBacklog, env: Environment): Promis
   if (state.ready !== null) await refuseCheckedOut(repository, branch);
   const lock = plan.earlier && holdEarlier(plan.earlier);
   try {
-    await begin(folder, [started, ...inherited, ...adopted], plan.isNewBranch ? repository : undefined);
+    const quoted = secrets.quotedIn(JSON.stringify([started.introduction, tasks, inheritance]));
+    await begin(folder, [started, ...inherited, ...adopted], quoted, plan.isNewBranch ? repository : undefined);
     // The new journal names its predecessor, so a crash before this line loses only a remark in the earlier one's report.
     if (plan.earlier) appendEvents(plan.earlier.folder, [{ type: 'continued', by: folder.id, at: started.at }]);
   } finally {
@@ -138,12 +149,14 @@ export async function createBacklog(asked: NewBacklog, env: Environment): Promis
 async function begin(
   folder: BacklogFolder,
   events: [Stamped<BacklogStarted>, ...Stamped[]],
+  quoted: Secret[],
   repository: GitOptions | undefined,
 ): Promise<void> {
   const [{ branch, baseCommit }] = events;
   try {
     createStateFolder(folder.state);
     mkdirSync(folder.dir, { recursive: true, mode: 0o700 });
+    addQuoted(folder.quoted, quoted);
     if (repository) await makeBranch(repository, branch, baseCommit);
     beginJournal(folder, events);
   } catch (error) {

@@ -6,6 +6,7 @@ import { messageOf } from '../core/errors.js';
 import { NO_USAGE } from '../core/fold.js';
 import type { Environment } from '../core/layout.js';
 import { createMask } from '../core/mask.js';
+import type { Secret } from '../core/secret-values.js';
 import { oneLine } from '../core/text.js';
 import { bestEffortAsync } from '../system/best-effort.js';
 import { tipOf } from '../workspace/branches.js';
@@ -29,6 +30,8 @@ interface Means {
   repository: GitOptions;
   terms: BacklogTerms;
   env: Environment;
+  /** The secrets that the list and the replies quote. A reply may add to them. */
+  quoted(): Secret[];
   /** Aborted when the coordinator goes away. */
   leave: AbortSignal;
   observe(observation: Observation): void;
@@ -40,7 +43,7 @@ export interface Effects {
   tidied(): Promise<void>;
 }
 
-export function openEffects({ executor, repository, terms, env, leave, observe }: Means): Effects {
+export function openEffects({ executor, repository, terms, env, quoted, leave, observe }: Means): Effects {
   const [runs, merges] = [new AbortController(), new AbortController()];
   setMaxListeners(0, runs.signal, leave);
   /** The passing work of the tasks in flight. A new coordinator gets it from the executor again. */
@@ -57,7 +60,12 @@ export function openEffects({ executor, repository, terms, env, leave, observe }
   function rehearse(state: BacklogState): Promise<Observation> {
     const mask = createMask(env);
     const onProgress = (line: string): void => observe({ type: 'rehearsing', doing: oneLine(mask(line), 300) });
-    return rehearseBacklog(state, terms, { env, signal: AbortSignal.any([runs.signal, leave]), onProgress }).then(
+    return rehearseBacklog(state, terms, {
+      env,
+      quoted: quoted(),
+      signal: AbortSignal.any([runs.signal, leave]),
+      onProgress,
+    }).then(
       (digest) => ({ type: 'rehearsed', ...digest }),
       (error: unknown) => ({
         type: 'rehearsal_given_up',
@@ -124,7 +132,10 @@ export function openEffects({ executor, repository, terms, env, leave, observe }
       if (!taskOf(state, task).isRequeued) batch.push(works.get(task) as Work);
       else batch.push(...(await acceptedWorks(task, state, { repository, terms, env })));
     }
-    return mergeWorks(repository, state, withCurrentTerms(batch, state, terms, env), queueHost);
+    return mergeWorks(repository, state, withCurrentTerms(batch, state, terms, env), {
+      ...queueHost,
+      quoted: quoted(),
+    });
   }
 
   function inQueue(failure: string, work: Promise<Observation>): void {

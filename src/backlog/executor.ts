@@ -18,7 +18,7 @@ export interface Job {
   title: string;
   /** For the trailer by which a later night knows that the task is done. Tasks of older journals have none. */
   taskKey?: string;
-  /** All that an agent is told if it starts afresh. */
+  /** All that an agent is told if it starts afresh. Like `message`, it is not masked. */
   prompt: string;
   /** What a person has said since the run that this one continues. */
   message?: string;

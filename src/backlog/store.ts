@@ -13,6 +13,8 @@ export interface BacklogFolder {
   state: string;
   dir: string;
   journal: string;
+  /** The secrets that the list and the replies quote. */
+  quoted: string;
   /** The lock that lets one coordinator work at a time. */
   claims: string;
   /** While this file is there, the backlog is asked to stop. */
@@ -31,6 +33,7 @@ export function backlogFolder(state: string, id: string): BacklogFolder {
     state,
     dir,
     journal: join(dir, 'journal.jsonl'),
+    quoted: join(dir, 'quoted.jsonl'),
     claims: join(dir, 'claims'),
     stopRequest: join(dir, 'stop'),
     inbox: join(dir, 'inbox'),

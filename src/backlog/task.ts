@@ -3,9 +3,9 @@ import type { SettingsInput } from '../core/settings.js';
 /** One item of a list, whatever its format. */
 export interface Task {
   id: string;
-  /** One line. */
+  /** One line, for people. A backlog stores it masked. */
   title: string;
-  /** All that the list says of it. */
+  /** All that the list says of it, for its agent. It is not masked. */
   text: string;
   /** The ids of the tasks that must be merged first. */
   needs: string[];

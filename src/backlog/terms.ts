@@ -9,6 +9,7 @@ import { describeObstacle } from '../core/obstacle.js';
 import type { SettingsInput } from '../core/settings.js';
 import { asData, type ResolvedTerms, withFlags } from '../run/inputs/resolved-terms.js';
 import { readTerms } from '../run/inputs/terms.js';
+import type { KnownSecrets } from '../secrets/known.js';
 import { describeFoundCheck, explainNoChecks } from '../verify/default-checks.js';
 import { readerAtRef } from '../workspace/git-ref.js';
 import { defaultJobs } from './limits.js';
@@ -16,6 +17,8 @@ import type { BacklogStarted } from './schedule/events.js';
 import type { BacklogState } from './schedule/state.js';
 import type { BacklogFolder } from './store.js';
 import type { Task } from './task.js';
+
+const STORES_SETTINGS = 'and a backlog stores its settings. Have the command read it from a variable.';
 
 type Source = Pick<BacklogStarted, 'project' | 'flags' | 'config' | 'configRef'>;
 
@@ -132,8 +135,16 @@ function refuseUnusable(
   }
   const stored = JSON.stringify([flags, settings.setup]);
   if (createMask(env)(stored) !== stored) {
-    throw new UsageError(
-      'a check or another setting holds a secret, and a backlog stores its settings. Have the command read it from a variable.',
-    );
+    throw new UsageError(`a check or another setting holds a secret, ${STORES_SETTINGS}`);
   }
+}
+
+/** A command cannot be masked, and it goes into reports and to workers. This finds the secrets of files too. */
+export function refuseSecretCommands(given: SettingsInput, tasks: Task[], secrets: KnownSecrets): void {
+  const all = [given, ...tasks.flatMap(({ settings, done }) => (done ? [] : (settings ?? [])))];
+  const commands = all.flatMap(({ verify, setup }) => [verify || [], setup ?? []].flat());
+  const secret = secrets.quotedIn(commands.join('\n')).find(({ isCertain }) => isCertain);
+  if (!secret) return;
+  const what = secret.name === '' ? 'a secret' : `the value of ${secret.name}`;
+  throw new UsageError(`a check or the setup command holds ${what}, ${STORES_SETTINGS}`);
 }

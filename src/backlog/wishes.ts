@@ -1,17 +1,18 @@
 // From what a person asks for to the scheduler's request. A mistake is a `UsageError`, and the backlog is not touched.
 import { UsageError } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
+import type { Secret } from '../core/secret-values.js';
 import { findCommit, openRepository } from '../workspace/branches.js';
 import type { GitOptions } from '../workspace/git.js';
 import { findLanded } from './landed.js';
-import { maskForAgents } from './mask.js';
 import { findNewBase, findUpstream } from './new-base.js';
 import { isLive } from './query.js';
 import { refuseChangedCheckout, refuseRewritten } from './readable-branch.js';
 import type { Request } from './schedule/events.js';
 import { findDroppedWith, findRefusal } from './schedule/requests.js';
 import { type BacklogState, idAt } from './schedule/state.js';
-import { readBacklogTerms, sourceOf, termsFor } from './terms.js';
+import { gatherBacklogSecrets } from './secrets.js';
+import { warnOfMaskedReply } from './temporal/masking.js';
 
 const REPLY_LIMIT = 20_000;
 
@@ -22,6 +23,8 @@ export interface PlannedRequest {
   /** What it will do, in a sentence. */
   intent: string;
   warnings: string[];
+  /** The secrets that a reply quotes. */
+  quoted?: Secret[];
 }
 
 export async function planRequest(state: BacklogState, wish: Wish, env: Environment): Promise<PlannedRequest> {
@@ -51,12 +54,12 @@ async function planReply(
     [task],
     'After `chaperone backlog update`, a reply has its agent change it in a new commit.',
   );
-  const source = sourceOf(state);
-  const mask = await maskForAgents(source.project, termsFor(readBacklogTerms(source, [], env), source.flags), env);
+  const { mask, quotedIn } = await gatherBacklogSecrets(state, state.base, env);
   return {
-    request: { kind: 'reply', task, text: mask(text.trim()) },
+    request: { kind: 'reply', task, text: text.trim() },
     intent: `The agent of task ${task} gets your reply.`,
-    warnings: [],
+    warnings: state.started.fleet ? warnOfMaskedReply(text, mask) : [],
+    quoted: quotedIn(text),
   };
 }
 

@@ -52,13 +52,13 @@ export async function withChecker<Value>(
 
 export async function gatherSecretsFor(
   terms: CheckTerms,
-  { env }: CheckHost,
+  { env, quoted }: CheckHost,
   workspace?: string,
 ): Promise<KnownSecrets> {
   const { project, settings, secretVariables } = terms;
   const more = secretVariables.flatMap((name) => env[name] ?? []);
   const policy = reloadPolicy(terms.policy);
-  const secrets = gatherSecrets({ project, workspace, env, policy, more, notSecret: settings.notSecret });
+  const secrets = gatherSecrets({ project, workspace, env, policy, more, quoted, notSecret: settings.notSecret });
   await secrets.search();
   return secrets;
 }

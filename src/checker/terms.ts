@@ -1,5 +1,6 @@
 import type { Started } from '../core/events.js';
 import type { Environment } from '../core/layout.js';
+import type { Secret } from '../core/secret-values.js';
 import type { Settings } from '../core/settings.js';
 import type { Trial } from '../core/trials.js';
 
@@ -27,6 +28,8 @@ export interface CheckTerms {
 /** Who asks for checks outside a run, and watches them. */
 export interface CheckHost {
   env: Environment;
+  /** The secrets that the tasks quote, which `env` may lack. */
+  quoted?: Secret[];
   signal?: AbortSignal;
   /** One line on what is being done. */
   onProgress?(line: string): void;

@@ -16,6 +16,10 @@ export interface RunFolder {
   page: string;
   /** The output of the hidden tests, which no report shows. */
   hiddenLog: string;
+  /** The task as it was written, where the journal has it masked. */
+  writtenTask: string;
+  /** The secrets that the task and the user's messages quote. */
+  quoted: string;
   /** The store of the project's snapshots. */
   baseline: string;
   /** The copies of the project in which trials run. */
@@ -48,6 +52,8 @@ export function runFolder(state: string, id: string): RunFolder {
     patch: join(dir, 'changes.patch'),
     page: join(dir, 'report.html'),
     hiddenLog: join(dir, 'hidden.log'),
+    writtenTask: join(dir, 'task.txt'),
+    quoted: join(dir, 'quoted.jsonl'),
     baseline: join(dir, 'baseline'),
     trials: join(dir, 'trials'),
     outbox: join(dir, 'outbox'),

@@ -6,6 +6,7 @@ import { LIMITS } from '../backlog/limits.js';
 import { INLINE_LIST, type ListFile, readListFile } from '../backlog/lists/file.js';
 import { readList } from '../backlog/lists/read.js';
 import { readBacklogResult } from '../backlog/query.js';
+import { withMaskedMistakes } from '../backlog/secrets.js';
 import { stopBacklog, waitForBacklog } from '../backlog/steer.js';
 import { readBacklog } from '../backlog/store.js';
 import { describeSetting } from '../config/setting.js';
@@ -44,7 +45,8 @@ export const BACKLOG_TOOLS: Record<string, Tool> = {
     async call(terms, { list: given, file, ...limits }) {
       const { request, env } = terms;
       const list = await listOf(given, file, join(request.project, request.startedIn ?? ''));
-      if (readList(list).tasks.some(({ settings }) => settings)) {
+      const { tasks } = await withMaskedMistakes(request, env, () => readList(list));
+      if (tasks.some(({ settings }) => settings)) {
         throw new UsageError("the list gives a task settings of its own, and this server's are fixed");
       }
       refuseReplaced(terms, headOf(request.project));

@@ -2,6 +2,7 @@ import type { ConfigureAgent } from '../agent/contract.js';
 import type { JournalEvent } from '../core/events.js';
 import type { RunView } from '../core/fold.js';
 import type { Environment } from '../core/layout.js';
+import type { Secret } from '../core/secret-values.js';
 import type { SettingsInput } from '../core/settings.js';
 import type { Console } from '../terminal/console.js';
 import type { ResolvedTerms } from './inputs/resolved-terms.js';
@@ -41,6 +42,8 @@ export interface RunHost {
   env: Environment;
   /** Variables that are kept from the run's processes. Their values are secrets of the run all the same. */
   withheld?: Environment;
+  /** The secrets that a backlog's list and replies quote. They are the run's too, though no variable may hold them now. */
+  quoted?: Secret[];
   signal?: AbortSignal;
   /** Called once the event is in the journal. */
   onEvent?(event: JournalEvent, view: RunView): void;

@@ -9,7 +9,9 @@ import { resolveDestinations } from '../notify/destinations.js';
 import { describeEvent } from '../report/progress.js';
 import { createProcessTracker, marked } from '../runs/processes.js';
 import { recallSecrets, startCommitOf } from '../runs/secrets.js';
+import { keepWrittenTask } from '../runs/written-task.js';
 import { gatherSecrets } from '../secrets/known.js';
+import { addQuoted, readQuoted } from '../secrets/quoted.js';
 import { bestEffort } from '../system/best-effort.js';
 import { openLog } from '../terminal/log.js';
 import { describeFoundCheck } from '../verify/default-checks.js';
@@ -44,7 +46,12 @@ async function superviseOpened(opened: OpenedRun, inputs: RunInputs, agent: Agen
   const { destinations, secrets: tokens, variables, warnings } = resolveDestinations(inputs.notify, host.env);
   const audience = { folder, destinations, env: host.env };
   const announcing = new AbortController();
+  const quoted = [
+    ...(host.quoted ?? []),
+    ...(inputs.continuation ? readQuoted(inputs.continuation.folder.quoted) : []),
+  ];
   const secrets = gatherSecrets({
+    quoted,
     project: started.project,
     workspace: started.workspace,
     env: { ...host.withheld, ...host.env },
@@ -55,6 +62,8 @@ async function superviseOpened(opened: OpenedRun, inputs: RunInputs, agent: Agen
     earlier: await recallSecrets(folder.state, [inputs.continuation?.named, inputs.continuation?.worked]),
   });
   const { mask, reread } = secrets;
+  if (mask(inputs.task) !== inputs.task) keepWrittenTask(folder, inputs.task);
+  addQuoted(folder.quoted, [...quoted, ...secrets.quotedIn(`${inputs.task}\n${started.followUp ?? ''}`)]);
   const log = openLog(folder.log, { mask });
 
   function onEvent(event: JournalEvent, view: RunView): void {

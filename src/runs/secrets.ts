@@ -5,6 +5,7 @@ import { type RunFolder, runFolder } from '../journal/folders.js';
 import { reloadPolicy } from '../policy/load.js';
 import { type Earlier, gatherSecrets, type KnownSecrets } from '../secrets/known.js';
 import { readMemory, recall } from '../secrets/memory.js';
+import { readQuoted } from '../secrets/quoted.js';
 import { unlessUsageError } from '../system/unless-usage-error.js';
 import { readRecord } from '../workspace/store/store.js';
 import { openRunStore } from './store.js';
@@ -23,7 +24,8 @@ export async function gatherSecretsOf(
   const startCommit = (): string | undefined => startCommitOf(started, folder.baseline);
   const earlier = await recallSecrets(folder.state, [view]);
   const { notSecret } = settings;
-  const secrets = gatherSecrets({ project, workspace, env, policy, more, startCommit, notSecret, earlier });
+  const quoted = readQuoted(folder.quoted);
+  const secrets = gatherSecrets({ project, workspace, env, policy, more, startCommit, notSecret, earlier, quoted });
   await secrets.search();
   return secrets;
 }

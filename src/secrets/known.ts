@@ -2,7 +2,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { Environment } from '../core/layout.js';
-import { createMask, listSpellings, type Mask } from '../core/mask.js';
+import { createMask, listSpellings, type Mask, patternOf } from '../core/mask.js';
 import { findSecrets, findSecretsIn, looksGenerated, type Secret } from '../core/secret-values.js';
 import { loadPolicy } from '../policy/load.js';
 import type { Policy } from '../policy/policy.js';
@@ -32,6 +32,8 @@ export interface SecretSources {
   /** The names whose values the user has declared to be no secrets. */
   notSecret?: string[];
   earlier?: Earlier;
+  /** Those that a person's text quoted when it was given. Their variables and files may be gone. */
+  quoted?: Secret[];
 }
 
 /** A value that a file got after the agent's start. It is named only for as long as the file stays at that version. */
@@ -54,6 +56,8 @@ export interface KnownSecrets {
   mask: Mask;
   /** Those that work may not add. */
   certain(): Secret[];
+  /** Those that the mask would hide in this text. */
+  quotedIn(text: string): Secret[];
   /** Takes in the nearest files as they are now, since `--setup` or the agent may have written one. */
   reread(): void;
   /** Takes in the files of the whole project. */
@@ -73,6 +77,7 @@ export function gatherSecrets(sources: SecretSources): KnownSecrets {
     more = [],
     notSecret = [],
     earlier,
+    quoted = [],
   } = sources;
   const finders = [...new Set([project, workspace])].map((folder) => openFinder(folder, env.HOME || undefined, policy));
   const files = new Map<string, SecretFile>();
@@ -127,6 +132,7 @@ export function gatherSecrets(sources: SecretSources): KnownSecrets {
   const near = (): SecretFile[] => finders.flatMap((finder) => finder.near());
   add([
     ...(earlier?.leaked.map((secret) => ({ ...secret, isCertain: !isReplaced(secret, earlier.at) })) ?? []),
+    ...quoted.map((secret) => ({ ...secret, isCertain: secret.isCertain && !isReplaced(secret, 0) })),
     ...findSecretsIn(env),
     ...more.map((value) => ({ name: '', value, isCertain: looksGenerated(value) })),
     ...readChanged([...near(), ...(finders[0]?.inHome() ?? [])]),
@@ -134,6 +140,7 @@ export function gatherSecrets(sources: SecretSources): KnownSecrets {
   return {
     mask: (text) => mask(text),
     certain: listCertain,
+    quotedIn: (text) => listSecrets().filter(({ value }) => isIn(text, value)),
     reread: () => add(readChanged(near())),
     async search(): Promise<void> {
       for (const finder of finders) add(readChanged(await finder.all()));
@@ -149,6 +156,10 @@ export function gatherSecrets(sources: SecretSources): KnownSecrets {
 
 function keyOf({ value, file, isCertain }: Secret): string {
   return `${file}\0${isCertain}\0${value}`;
+}
+
+function isIn(text: string, value: string): boolean {
+  return new RegExp(listSpellings(value).map(patternOf).join('|')).test(text);
 }
 
 /** Whether its file has been given another value under the same name after that time. */

@@ -66,6 +66,13 @@ test('a run gets the variables whose names no shell can spell', async () => {
   expect(readFileSync(runFolder(backlog.state, runId).log, 'utf8')).toContain(MASKED);
 });
 
+test('a run masks what its task quotes, also where the variable is no longer set', async () => {
+  const { backlog, env } = await backlogOf('- [ ] Add packages/shopfront', {}, {}, { DB_PASSWORD: 'shopfront' });
+  const { task, runId } = await runOf(backlog, { ...env, DB_PASSWORD: undefined });
+  expect(task).toContain(`packages/${MASKED}`);
+  expect(readFileSync(runFolder(backlog.state, runId).writtenTask, 'utf8')).toContain('packages/shopfront');
+});
+
 test("a task's own policy and settings apply over them", async () => {
   const { backlog, env } = await backlogOf('tasks:\n  - task: a\n    policy: balanced\n    restarts: 7\n');
   expect(await runOf(backlog, env)).toMatchObject({

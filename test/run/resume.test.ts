@@ -1,8 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { superviseRequest } from '../../src/run/supervise.js';
 import { chaperone } from '../support/cli.js';
-import { fakeProject, running } from '../support/fake-agent.js';
+import { fakeAgent, fakeProject, running } from '../support/fake-agent.js';
 import { writeFiles } from '../support/temp.js';
 
 test('a run that ended before it had looked at the project does not lose the baseline', async () => {
@@ -24,4 +25,29 @@ test('a policy that was stored with a secret masked is never enforced that way',
   expect(elsewhere).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('--accept-changes') });
   const resumed = await p.resume(runId, running('frobnicate main-database'));
   expect(resumed).toMatchObject({ verdict: 'PASS', decisions: { allowed: 0, denied: 1 } });
+});
+
+test('a resumed run has its task as written, and knows the secret in it though the variable is gone', async () => {
+  const p = fakeProject();
+  const key = 'q8Zr2LmX0vB7nT4cW9yK';
+  const request = {
+    task: `Replace ${key}`,
+    project: p.project,
+    flags: { verify: 'true', sandbox: false, fixRounds: 0 },
+  };
+  const host = { env: { ...p.env, API_KEY: key }, configureAgent: fakeAgent(running()) };
+  const first = await superviseRequest(request, host);
+  let told = '';
+  const result = await p.resume(
+    first.runId,
+    async (agent) => {
+      told = agent.briefing.prompt;
+      await agent.edit({ 'config.js': `'${key}'` });
+      await agent.stop(`I used ${key}`);
+    },
+    { fresh: true },
+  );
+  expect(told).toContain(request.task);
+  expect(result).toMatchObject({ reason: 'secret_added', task: 'Replace [masked]' });
+  expect(p.sh(`grep -rl ${key} acceptance ${p.state}/runs/*/journal.jsonl || true`)).toBe('');
 });

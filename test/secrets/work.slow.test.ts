@@ -21,11 +21,12 @@ function projectWithSecrets(files = {}) {
   return p;
 }
 
-/** The names of the run's stored and published files that hold one of the values. */
+/** The names of the run's stored and published files that hold one of the values. What a message quotes is kept apart. */
 function holders({ state }, { runId, artifacts }, values = [KEY]) {
-  return [artifacts.dir, runFolder(state, runId).dir]
+  const { dir, quoted } = runFolder(state, runId);
+  return [artifacts.dir, dir]
     .flatMap((dir) => readdirSync(dir, { withFileTypes: true }).flatMap((f) => (f.isFile() ? join(dir, f.name) : [])))
-    .filter((file) => values.some((value) => readFileSync(file, 'latin1').includes(value)));
+    .filter((file) => file !== quoted && values.some((value) => readFileSync(file, 'latin1').includes(value)));
 }
 
 test('work that adds a secret goes back to the agent, and passes once it is mended', async () => {

@@ -189,13 +189,14 @@ test('`backlog stop` ends a run on its worker, one that gets SIGTERM finishes it
   expect(coordinator.sh(`git rev-list main..${night.branch}`)).toBe('');
 });
 
-test('no secret of a worker enters Temporal or the remote, in this backlog or an earlier one', async () => {
+test('no secret of a worker or a task enters Temporal or the remote, in this backlog or an earlier one', async () => {
   const { coordinator, server, root, remote } = fleet;
   await fleet.startWorkers();
-  const result = await resultOf(
-    fleet.backlog([fleet.task('leak', { commands: [`echo ${WORKER_SECRET} > notes.txt`] })]),
-    1,
-  );
+  const quoted = 'h3Kp9XwQ2mZ7rB5nV8cT';
+  writeFiles(coordinator.clone, { '.env': `API_KEY=${quoted}\n` });
+  fleet.task('leak', { commands: [`echo ${WORKER_SECRET} > notes.txt`] });
+  const result = await resultOf(fleet.backlog([{ name: `leak with ${quoted}` }]), 1);
+  expect(result.warnings).toContainEqual(expect.stringContaining('reads [masked] in task 1.'));
   expect(result.tasks).toMatchObject([{ state: 'failed', summary: expect.stringContaining('adds a secret') }]);
 
   // Replies are compressed, so the database alone would not show a secret.
@@ -215,6 +216,6 @@ test('no secret of a worker enters Temporal or the remote, in this backlog or an
     ),
     coordinator.sh(`git -C ${remote} cat-file --batch-all-objects --batch`),
   ];
-  for (const secret of [WORKER_SECRET, TEMPORAL_KEY, coordinator.env.ANTHROPIC_API_KEY])
+  for (const secret of [WORKER_SECRET, TEMPORAL_KEY, quoted, coordinator.env.ANTHROPIC_API_KEY])
     expect(stored.filter((text) => text.includes(secret)).length, secret).toBe(0);
 });

@@ -3,6 +3,7 @@ import { checkCommit } from '../../checker/check-commit.js';
 import { type CheckHost, type CheckTerms, keyOfTerms } from '../../checker/terms.js';
 import type { Environment } from '../../core/layout.js';
 import type { CheckResult } from '../../core/result.js';
+import { readQuoted } from '../../secrets/quoted.js';
 import { type GitOptions, gitText } from '../../workspace/git.js';
 import { checkTermsFor, findRegistries } from '../check-terms.js';
 import type { Job } from '../executor.js';
@@ -20,8 +21,9 @@ interface Checked {
 
 /** Gives what failed. Each different set of checks runs once. */
 export async function checkWithTasks(checked: Checked, commit: string, host: CheckHost): Promise<CheckResult[]> {
+  const quoted = readQuoted(checked.folder.quoted);
   for (const terms of await listTerms(checked, host.env)) {
-    const failures = await checkCommit({ repository: checked.repository, commit, terms }, host);
+    const failures = await checkCommit({ repository: checked.repository, commit, terms }, { ...host, quoted });
     if (failures.length > 0) return failures;
   }
   return [];

@@ -19,8 +19,8 @@ import { withScratchFolder } from '../../workspace/trees.js';
 import { describeBacklog } from '../query.js';
 import { describeUnknown } from '../schedule/requests.js';
 import type { BacklogState } from '../schedule/state.js';
+import { gatherBacklogSecrets } from '../secrets.js';
 import { type BacklogFolder, readBacklog } from '../store.js';
-import { gatherBacklogSecrets } from './secrets.js';
 
 /** A patch may hold text in any encoding. */
 export type DiffInBytes = Omit<BacklogDiff, 'patch'> & { patch: Buffer };

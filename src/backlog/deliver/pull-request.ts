@@ -9,10 +9,10 @@ import type { OthersCommit } from '../../pull-request/others-commits.js';
 import { hiddenTrailers, joinParts, openWriter } from '../../pull-request/text.js';
 import { currentBranch, openRepository } from '../../workspace/branches.js';
 import { taskOf } from '../schedule/state.js';
+import { gatherBacklogSecrets } from '../secrets.js';
 import { type BacklogFolder, readBacklog } from '../store.js';
 import { findLacking } from './lacking.js';
 import { describeForReviewer } from './pull-request-text.js';
-import { gatherBacklogSecrets } from './secrets.js';
 import { readSettledBranch, warnIfUnfinished } from './settled.js';
 
 export async function openBacklogPullRequest(

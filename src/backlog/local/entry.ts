@@ -18,7 +18,14 @@ import { type Order, takeJob, writeLoss } from './job-folder.js';
 
 async function runJob(order: Order, signal: AbortSignal): Promise<void> {
   const { runId, continues } = order.job;
-  const host: RunHost = { env: process.env, withheld: order.withheld, signal, runId, quiet: true };
+  const host: RunHost = {
+    env: process.env,
+    withheld: order.withheld,
+    quoted: order.quoted,
+    signal,
+    runId,
+    quiet: true,
+  };
   if (continues?.runId) {
     try {
       await superviseRequest(await resumption(order, continues.runId, host), host);
@@ -71,5 +78,8 @@ serveStarter<Order, null>(async (order, reply) => {
   const isOurs = takeJob(dir, ownIdentity());
   reply(null);
   if (!isOurs) return;
-  await runJob(order, signal).catch((error: unknown) => writeLoss(dir, createMask(process.env)(messageOf(error))));
+  const quoted = order.quoted?.map(({ value }) => value);
+  await runJob(order, signal).catch((error: unknown) =>
+    writeLoss(dir, createMask(process.env, quoted)(messageOf(error))),
+  );
 });

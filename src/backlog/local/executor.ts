@@ -11,6 +11,7 @@ import { followView } from '../../journal/read.js';
 import { shrinkWorktree } from '../../landing/shrink.js';
 import { isAlive } from '../../process/processes.js';
 import { spawnDetached } from '../../run/detach/process.js';
+import { readQuoted } from '../../secrets/quoted.js';
 import { tolerate } from '../../system/expected-errors.js';
 import type { Executor, JobWatcher } from '../executor.js';
 import type { Progress } from '../schedule/events.js';
@@ -22,7 +23,7 @@ import { removeMergedWorktrees } from './worktrees.js';
 const POLL_MS = 100;
 
 export function localExecutor(
-  { state, runs, terms }: Pick<OpenedBacklog, 'state' | 'runs' | 'terms'>,
+  { state, runs, terms, quoted }: Pick<OpenedBacklog, 'state' | 'runs' | 'terms'> & { quoted?: string },
   { project, config, configRef }: JobPlace,
   env: Environment,
   withheld?: Environment,
@@ -41,6 +42,7 @@ export function localExecutor(
           terms: termsFor(terms, job.flags),
           artifacts: runs,
           withheld,
+          quoted: quoted === undefined ? [] : readQuoted(quoted),
         };
         // The process replies once the job has an owner.
         await spawnDetached('job', order, { ...env, CHAPERONE_HOME: state }).catch((error: unknown) =>

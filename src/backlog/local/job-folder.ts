@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { codeOf } from '../../core/errors.js';
 import type { Environment } from '../../core/layout.js';
 import type { ProcessIdentity } from '../../core/process.js';
+import type { Secret } from '../../core/secret-values.js';
 import type { ResolvedTerms } from '../../run/inputs/resolved-terms.js';
 import { writeAtomically } from '../../system/atomic.js';
 import { bestEffort } from '../../system/best-effort.js';
@@ -23,8 +24,9 @@ export interface Order extends JobPlace {
   terms: ResolvedTerms;
   /** The folder under which the run writes its reports. The job's own folder lies in it. */
   artifacts: string;
-  /** As in `RunHost`. An order is never stored. */
+  /** These two are as in `RunHost`. An order is never stored. */
   withheld?: Environment;
+  quoted?: Secret[];
 }
 
 /** Owns a job that was given up before any process had it. */

@@ -13,6 +13,12 @@ import { headlineOf } from './phrases.js';
 
 const VERDICTS: Record<number, string> = { 0: 'PASS', 1: 'FAIL' };
 
+interface ReportsFolder {
+  dir: string;
+  /** It is the backlog's own, which has the list as written, so no later step is given it to upload. */
+  isPrivate: boolean;
+}
+
 export function writeBacklogReports(result: BacklogResult, dir: string): void {
   mkdirSync(dir, { recursive: true });
   writeAtomically(join(dir, 'backlog.md'), renderBacklogMarkdown(result));
@@ -21,7 +27,11 @@ export function writeBacklogReports(result: BacklogResult, dir: string): void {
 }
 
 /** Under GitHub Actions, writes the step's outputs and summary. Gives the annotations, for the log. */
-export function publishBacklogToGithub(result: BacklogResult, dir: string, env: Environment): string[] {
+export function publishBacklogToGithub(
+  result: BacklogResult,
+  { dir, isPrivate }: ReportsFolder,
+  env: Environment,
+): string[] {
   if (env.GITHUB_ACTIONS !== 'true') return [];
   const verdict = VERDICTS[exitCodeOf(result)] ?? 'ESCALATE';
   const outputs = {
@@ -29,7 +39,7 @@ export function publishBacklogToGithub(result: BacklogResult, dir: string, env: 
     reason: result.state,
     branch: result.branch,
     result: join(dir, 'backlog.json'),
-    artifacts: dir,
+    ...(!isPrivate && { artifacts: dir }),
   };
   const troubles = [
     ...appendToStep(env.GITHUB_OUTPUT, 'outputs', () => formatOutputs(outputs)),

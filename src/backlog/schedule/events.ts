@@ -53,6 +53,7 @@ export interface BacklogStarted extends Partial<SettledTerms> {
   list: string;
   /** The same for this list in every clone. Older journals lack it. */
   listId?: string;
+  /** As written, like the tasks' text and the replies. Older journals have all three masked. */
   introduction: string;
   /** The specification beside the list, from the project. */
   documents?: string[];

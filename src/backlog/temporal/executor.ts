@@ -15,9 +15,12 @@ import { checkTermsFor, findRegistries } from '../check-terms.js';
 import type { Executor, Job, JobWatcher, Outcome } from '../executor.js';
 import { destinationsOfOpened } from '../notices.js';
 import type { BacklogStarted } from '../schedule/events.js';
+import { gatherBacklogSecrets } from '../secrets.js';
+import { readBacklog } from '../store.js';
 import type { OpenedBacklog } from '../terms.js';
 import type { Fleet } from './fleet.js';
 import { followActivity } from './follow.js';
+import { maskJob } from './masking.js';
 import { type Heartbeat, isCommit, PROTOCOL, RELEASE, type Reply } from './messages.js';
 import { unpackReply } from './payload.js';
 import { openRelay } from './relay.js';
@@ -48,8 +51,13 @@ export async function temporalExecutor(
   const readReceipt = (runId: string): Receipt | undefined =>
     ifExists(() => parseObject(readFileSync(receiptPath(runId), 'utf8')) as Receipt | undefined);
 
+  async function maskMessage(text: string): Promise<string> {
+    const state = readBacklog(folder);
+    return (await gatherBacklogSecrets(state, state.base, env)).mask(text);
+  }
+
   async function delegate(job: Job, watcher: JobWatcher): Promise<Receipt> {
-    const { flags, keepsTerms, ...shared } = job;
+    const { flags, keepsTerms, ...shared } = maskJob(job, folder);
     const refs = refsOf(job);
     const run = runFolder(folder.state, job.runId);
     const earlier = job.continues?.handBack?.work;
@@ -59,7 +67,7 @@ export async function temporalExecutor(
     async function onHeartbeat({ worker, progress }: Heartbeat): Promise<void> {
       if (!progress) return;
       // Without a relay the job still goes on, and can be answered on its worker.
-      relay ??= openRelay(run, worker, server).catch(rethrowUnlessSystemError);
+      relay ??= openRelay(run, worker, server, maskMessage).catch(rethrowUnlessSystemError);
       if (!(await relay)) return;
       for (const held of progress.held.filter(({ callId }) => !announced.has(callId))) {
         announced.add(held.callId);

@@ -20,6 +20,7 @@ export async function openRelay(
   folder: RunFolder,
   worker: WorkerAddress,
   server: Server,
+  mask: (text: string) => Promise<string>,
 ): Promise<{ close(): void } | undefined> {
   if (existsSync(folder.journal)) return undefined;
   mkdirSync(folder.dir, { recursive: true, mode: 0o700 });
@@ -28,7 +29,8 @@ export async function openRelay(
   removeControlSocket(folder);
 
   async function steer(control: Control): Promise<string | undefined> {
-    const steering = { runId: folder.id, control };
+    const text = 'text' in control ? control.text : undefined;
+    const steering = { runId: folder.id, control: text ? { ...control, text: await mask(text) } : control };
     if (!steeringSchema.safeParse(steering).success) return `that works only on its worker, ${worker.name}`;
     const options = { id: `${folder.id}/steer/${newRunId()}`, taskQueue: worker.queue, retry: { maximumAttempts: 1 } };
     try {

@@ -38,7 +38,8 @@ export async function launchBacklog(
   const result = await coordinate(folder, { env, signal: interruptSignal(), onEvent: progress.show }).finally(
     progress.close,
   );
-  for (const line of publishBacklogToGithub(result, reports ?? folder.dir, env)) say(line);
+  const reportsFolder = { dir: reports ?? folder.dir, isPrivate: reports === undefined };
+  for (const line of publishBacklogToGithub(result, reportsFolder, env)) say(line);
   if (!isSilent) printBacklog(result, json);
   warnOfChangedFiles(folder, result, env);
   process.exitCode = exitCodeOf(result);

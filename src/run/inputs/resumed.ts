@@ -15,6 +15,7 @@ import { reloadPolicy } from '../../policy/load.js';
 import { handedBackStore, readHandedBack } from '../../runs/handed-back.js';
 import { reloadNotify } from '../../runs/notices.js';
 import { listDropped } from '../../runs/shrunk.js';
+import { readWrittenTask } from '../../runs/written-task.js';
 import { gatherSecrets } from '../../secrets/known.js';
 import { decodeText } from '../../system/decode-text.js';
 import type { NewRun, ResumedRun } from '../request.js';
@@ -26,7 +27,7 @@ export async function readResumedRun(request: ResumedRun, env: Environment, inte
   const named = readView(folder);
   if (!named) throw new UsageError(`run ${request.resume} has no readable journal`);
   if (!named.closed) throw new UsageError(`run ${request.resume} has not ended`);
-  const { started } = named;
+  const started = { ...named.started, task: readWrittenTask(folder) ?? named.started.task };
   if (!existsSync(started.workspace)) throw new UsageError(`the run's folder is gone: ${started.workspace}`);
 
   const given = Object.fromEntries(Object.entries(request.flags).filter(([, value]) => value !== undefined));
