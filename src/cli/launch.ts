@@ -4,7 +4,7 @@ import type { Environment } from '../core/layout.js';
 import type { Result } from '../core/result.js';
 import { interruptSignal } from '../process/interrupts.js';
 import { publishToGithub } from '../report/github.js';
-import type { RunRequest } from '../run/request.js';
+import type { RunHost, RunRequest } from '../run/request.js';
 import { keepHeapSmall } from '../system/heap.js';
 import { showProgress } from './progress.js';
 import { printResult } from './results.js';
@@ -44,7 +44,12 @@ export async function launch(
   printResult(result, options.json);
 }
 
-export async function runHere(request: RunRequest, interactive: boolean, env: Environment): Promise<Result> {
+export async function runHere(
+  request: RunRequest,
+  interactive: boolean,
+  env: Environment,
+  checkList?: RunHost['checkList'],
+): Promise<Result> {
   if (interactive) needTerminal('-i');
   const signal = interruptSignal();
   const { superviseRequest } = await import('../run/supervise.js');
@@ -56,6 +61,7 @@ export async function runHere(request: RunRequest, interactive: boolean, env: En
     return await superviseRequest(request, {
       env,
       signal,
+      checkList,
       ...(interactive && {
         onConsole(console): void {
           enter = (): void => {

@@ -6,7 +6,7 @@ import type { RunFolder } from '../journal/folders.js';
 import { workerOf } from '../runs/elsewhere.js';
 import { lookAt, markCollected, untilEnded } from '../runs/follow.js';
 import { closeIfLost } from '../runs/lost.js';
-import { findRun } from '../runs/query.js';
+import { findRun, findWorkingRun } from '../runs/query.js';
 import { steerRun } from '../runs/steer.js';
 import { folderOf, printJson, printLine } from './shared.js';
 
@@ -14,6 +14,10 @@ export const RUN_ARGUMENT = ['[run]', "a run's id or its start; by default this 
 
 export function namedRun(command: Command, name: string | undefined): RunFolder {
   return findRun(stateFolder(process.env), name, folderOf(command));
+}
+
+export function namedWorkingRun(command: Command, name: string | undefined): RunFolder {
+  return findWorkingRun(stateFolder(process.env), name, folderOf(command));
 }
 
 /** Carries out a command on a live run, and says how the run stands after it. */

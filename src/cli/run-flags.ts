@@ -8,6 +8,7 @@ import {
   rowsOf,
   type Setting,
   type ValueType,
+  wordsIn,
 } from '../config/setting.js';
 import { SETTINGS, type SettingKey } from '../config/table.js';
 import { UsageError } from '../core/errors.js';
@@ -62,7 +63,7 @@ export function optionFor(key: string, setting: Setting, mode: Mode = 'run'): Op
 }
 
 function helpFor(setting: Setting, mode: Mode): string {
-  const help = (mode === 'backlog' && setting.inBacklog?.help) || setting.help;
+  const help = wordsIn(setting, mode)?.help ?? setting.help;
   const byDefault = describeDefault(setting, mode);
   const isWorthSaying = byDefault !== undefined && byDefault !== 'false';
   return `${help}${isRepeatable(setting) ? '; repeatable' : ''}${isWorthSaying ? ` (default: ${byDefault})` : ''}`;

@@ -2,7 +2,7 @@
 import { formatDuration } from '../core/duration.js';
 
 /** The ways to start runs. Each may have defaults of its own. */
-export type Mode = 'run' | 'backlog' | 'action';
+export type Mode = 'run' | 'backlog' | 'plan' | 'action';
 
 type NumberType = 'count' | 'countFrom1' | 'countFrom2' | 'amount' | 'size' | 'percent' | 'duration';
 type TextType = 'text' | 'path' | 'policy' | 'program' | 'choice';
@@ -36,6 +36,8 @@ export interface Setting<Value = unknown> {
   help: string;
   /** Other words for the help of `backlog run` and `worker`. */
   inBacklog?: { help?: string; defaultInWords?: string };
+  /** Other words for the help of `backlog plan`. */
+  inPlan?: { help?: string; defaultInWords?: string };
   /** Gives the flag a `--no-` form, with this help. */
   negation?: string;
   /** The settings hold this unless a file or a flag says otherwise. */
@@ -80,9 +82,14 @@ export function dashed(key: string): string {
   return key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 }
 
+/** The words that a mode has in place of the usual ones. */
+export function wordsIn({ inBacklog, inPlan }: Setting, mode: Mode): Setting['inBacklog'] {
+  return mode === 'backlog' ? inBacklog : mode === 'plan' ? inPlan : undefined;
+}
+
 /** The default as a user would write it. Undefined where there is none, or an empty list. */
 export function describeDefault(setting: Setting, mode: Mode = 'run'): string | undefined {
-  const inWords = (mode === 'backlog' && setting.inBacklog?.defaultInWords) || setting.defaultInWords;
+  const inWords = wordsIn(setting, mode)?.defaultInWords ?? setting.defaultInWords;
   if (inWords !== undefined) return inWords;
   const value = setting.defaultIn?.[mode] ?? setting.default ?? setting.fallback ?? '';
   return setting.type === 'duration' ? formatDuration(Number(value)) : String(value) || undefined;

@@ -93,7 +93,13 @@ export const SETTINGS: Table<FlagSettings> = {
     negation: 'run the checks only after the work',
     defaultInWords: 'true, but not with -i',
   },
-  fixRounds: { type: 'count', placeholder: 'n', help: 'times that failing checks go back to the agent', default: 3 },
+  fixRounds: {
+    type: 'count',
+    placeholder: 'n',
+    help: 'times that failing checks go back to the agent',
+    inPlan: { help: 'times that a faulty list goes back to the agent' },
+    default: 3,
+  },
   maxDenials: {
     type: 'countFrom1',
     placeholder: 'n',
@@ -112,6 +118,7 @@ export const SETTINGS: Table<FlagSettings> = {
     placeholder: 'duration',
     help: 'the time limit for the whole run, checks included',
     inBacklog: { help: 'the time limit for each run, checks included' },
+    inPlan: { help: 'the time limit for the whole run' },
     // An interactive run has no limit.
     fallback: DEFAULT_TIMEOUT,
     action: true,
@@ -186,6 +193,10 @@ export const SETTINGS: Table<FlagSettings> = {
     default: 'auto',
     defaultInWords: 'auto, which uses it where it works, but not with -i or --screen-only',
     inBacklog: { defaultInWords: 'auto, which uses it where it works' },
+    inPlan: {
+      help: "require the sandbox for the agent's commands",
+      defaultInWords: 'auto, which uses it where it works',
+    },
     action: true,
   },
   allowHost: {

@@ -14,6 +14,7 @@ export interface AgentWords {
   commitMessage: string | undefined;
 }
 
+const LONGEST_MESSAGE = 20_000;
 const QUESTION_LIMIT = 2000;
 const NO_QUESTION = 'The agent says that it is blocked, and gives no reason.';
 const NOTHING = /^[\W_]*(?:none|nothing(?: to (?:note|add|report))?|no notes|n\/a)?[\W_]*$/i;
@@ -21,6 +22,12 @@ const AS_BEFORE =
   /^\W*(?:unchanged|(?:the )?same|as (?:before|above)|no changes?)(?: (?:from|as|to) (?:before|above|earlier|(?:the|my) .*)| (?:needed|required))?\W*$/i;
 const BULLET = /^(?:[-*+•]|\d{1,2}[.)])[ \t]+/;
 const QUESTION_MARK = /[?？](?![\w=.])/;
+
+/** What a run keeps of a message. The `STATUS` line is at the end, so it is the middle that goes. */
+export function clipMessage(message: string): string {
+  const half = LONGEST_MESSAGE / 2;
+  return message.length > LONGEST_MESSAGE ? `${clip(message, half)}\n${keepEnd(message, half)}` : message;
+}
 
 export function readWords(message: string): AgentWords {
   const sections = splitSections(message);

@@ -36,6 +36,8 @@ export interface Started {
   runId: string;
   resumedFrom: string | null;
   task: string;
+  /** Set for a run of `backlog plan`: the absolute path of the list that it is to write. */
+  listFile?: string;
   /** The user's message with which this run resumes another. */
   followUp?: string;
   /** What it takes over from that run. */
@@ -176,6 +178,13 @@ export interface Ending {
   isSetupFailure?: boolean;
 }
 
+/** What became of the list in the agent's last message. `file` is relative to the project, if it lies there. */
+export type ListRead = { type: 'list_read' } & (
+  | { outcome: 'refused'; text: string; problem: string }
+  | { outcome: 'written'; file: string }
+  | { outcome: 'not_written'; file: string; problem: string; keptAt: string }
+);
+
 /** What the supervisor learns. The state machine takes these, and only these. */
 export type Observation =
   | Started
@@ -205,6 +214,7 @@ export type Observation =
   | { type: 'usage'; usage: Usage }
   | { type: 'agent_exited'; exitCode: number | null; signal: string | null; lastOutput: string }
   | { type: 'plan_read'; plan: string | null }
+  | ListRead
   /** The project as the agent left it, before the checks run on it. */
   | ({ type: 'snapshot' } & Snapshot)
   | Checked

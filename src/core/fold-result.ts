@@ -5,6 +5,7 @@ import { type Evidence, unknownEvidence } from './evidence.js';
 import type { RunView } from './fold.js';
 import type { Changes, Result } from './result.js';
 import { warnOfRefusals } from './sandbox.js';
+import { shellQuote } from './text.js';
 import { type Reason, verdictOf } from './verdict.js';
 
 /** The result of a run, or undefined until it is closed. */
@@ -60,6 +61,7 @@ export function resultSoFar(view: RunView): Omit<Result, Final> & Record<Final, 
     trigger: null,
     nextStep: null,
     task: started.task,
+    ...(started.listFile !== undefined && { listFile: started.listFile }),
     project: started.project,
     worktree: started.worktree,
     stage: view.stage,
@@ -106,10 +108,19 @@ function afterPass(view: RunView, { files }: Changes): string {
     : `chaperone ${worktree ? 'merge' : 'diff'} ${runId}`;
 }
 
+/** The backlog is to have the settings under which its list was written. */
+function runList({ started: { project, config, configRef } }: RunView, path: string): string {
+  const file = path.startsWith(`${project}/`) ? path.slice(project.length + 1).replace(/^-/, './-') : path;
+  const flags = [...(config ? ['--config', config] : []), ...(configRef ? ['--config-ref', configRef] : [])];
+  return `chaperone backlog run ${[file, ...flags].map(shellQuote).join(' ')}`;
+}
+
 /** After any other reason, the next step resumes the run. */
 const OTHER_STEPS: Partial<Record<Reason, Step>> = {
   verified: afterPass,
   unverified: afterPass,
+  listed: (view) => runList(view, view.started.listFile ?? ''),
+  list_not_written: (view) => `${runList(view, view.keptList ?? '')} --dry-run`,
   claude_not_found: () => 'npm install -g @anthropic-ai/claude-code@latest',
   hooks_unavailable: () => 'chaperone doctor',
   sandbox_unavailable: () => 'chaperone doctor --sandbox',
@@ -123,6 +134,8 @@ export function isResumedNext(reason: Reason): boolean {
 }
 
 function nextStep(view: RunView, reason: Reason, changes: Changes): string {
+  // No allow rule lets an agent that may only read do more.
+  if (reason === 'circuit_breaker' && view.started.listFile !== undefined) return resumeStep(view, reason);
   return OTHER_STEPS[reason]?.(view, changes) ?? resumeStep(view, reason);
 }
 

@@ -68,6 +68,8 @@ export interface RunView extends Amendments {
   review?: Review;
   fixRounds: number;
   plan: string | null;
+  /** Where a list is that could not be written in its place. */
+  keptList?: string;
   recoveries: Recovery[];
   questions: string[];
   warnings: string[];
@@ -199,6 +201,8 @@ function changeBy(view: RunView, event: JournalEvent): Partial<RunView> {
       return event.about === 'checks' ? { fixRounds: view.fixRounds + 1 } : {};
     case 'plan_read':
       return { plan: event.plan };
+    case 'list_read':
+      return event.outcome === 'not_written' ? { keptList: event.keptAt } : {};
     case 'recovery_ended':
       return { recoveries: append(view.recoveries, event.recovery) };
     case 'question':

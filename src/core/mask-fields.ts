@@ -8,7 +8,7 @@ const KEYWORD = /^(?:[a-z]+(?:[_-][a-z]+)*|[A-Z]+(?:_[A-Z]+)*)$/;
 /** A hash, an id or a time. */
 const CODE = /^[\da-fTZ:.-]+$/;
 const HOLDS_CODE = /^(?:id|key|fingerprint|tree|sha256)$|(?:Id|Tree|Commit|Hash|Time|At)$/;
-const HOLDS_NAME = /^(?:path|cwd|dir|tool|rule|model|models|agent|signal)$/;
+const HOLDS_NAME = /^(?:path|cwd|dir|keptAt|tool|rule|model|models|agent|signal)$/;
 /** Text from outside, which is masked even where it is a single word. */
 const HOLDS_TEXT =
   /^(?:task|text|message|summary|trigger|call|label|question|plan|subject|description|command|checks|verify|setup|claudeArg|warnings|notes|commitMessage)$|[oO]utput/;

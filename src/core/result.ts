@@ -122,6 +122,8 @@ export interface Result {
   /** A command to paste, or null when nothing is left to do. */
   nextStep: string | null;
   task: string;
+  /** Only for a run of `backlog plan`: the absolute path of its list, which exists if the reason is `listed`. */
+  listFile?: string;
   project: string;
   worktree: Worktree | null;
   /** The stage that the run had reached. */

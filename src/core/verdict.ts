@@ -1,5 +1,5 @@
 export const REASONS = {
-  PASS: ['verified', 'unverified'],
+  PASS: ['verified', 'unverified', 'listed'],
   FAIL: [
     'checks_failed',
     'report_missing',
@@ -10,6 +10,7 @@ export const REASONS = {
     'review_rejected',
     'secret_added',
     'conflict_markers',
+    'bad_list',
   ],
   ESCALATE: [
     'policy',
@@ -27,6 +28,7 @@ export const REASONS = {
     'provider_unavailable',
     'budget',
     'resources',
+    'list_not_written',
     'interrupted',
     'supervisor_lost',
     'internal_error',

@@ -15,7 +15,7 @@ import { listRunFolders, type RunFolder } from './folders.js';
 import { readJournal } from './read.js';
 
 /** Raise it when `Overview` changes, and stored copies are made anew. */
-const CACHE_VERSION = 5;
+const CACHE_VERSION = 6;
 
 interface Clocks {
   /** Since when the agent is expected. Null during `--setup`, and once it has started. */
@@ -43,6 +43,8 @@ export interface Overview extends Clocks {
   resumedFrom: string | null;
   /** Set once a run for a backlog's task has ended. */
   backlogId?: string;
+  /** It is a run of `backlog plan`. */
+  writesList: boolean;
   /** Null until the run has ended. */
   outcome: Outcome | null;
   supervisor: ProcessIdentity;
@@ -121,6 +123,7 @@ function overviewOf(view: RunView, clocks: Clocks): Overview {
     mainProject,
     resumedFrom,
     backlogId: backlogOfRun(view),
+    writesList: view.started.listFile !== undefined,
     outcome: result ? outcomeOf(result) : null,
     supervisor,
     interactive,

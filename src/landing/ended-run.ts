@@ -40,6 +40,12 @@ export function earlierRuns({ folder, result }: EndedRun): EndedRun[] {
   return [earlier, ...earlierRuns(earlier)];
 }
 
+/** For a command that hands a run's work on. */
+export function refuseListRun({ result: { listFile, runId, nextStep } }: EndedRun): void {
+  if (listFile === undefined) return;
+  throw new UsageError(`run ${runId} is one of \`backlog plan\`, and has no work to hand on. Next step: ${nextStep}`);
+}
+
 export function baselineOf({ folder, view }: EndedRun): TakenBaseline {
   if (view.baseline?.tree) return view.baseline;
   throw new UsageError(`run ${folder.id} has no snapshot of the project, so its changes are not known`);

@@ -12,7 +12,7 @@ import { isWithin } from '../system/within.js';
 import { branchToCommitOn } from '../workspace/checkout.js';
 import type { GitOptions } from '../workspace/git.js';
 import { GitError } from '../workspace/git.js';
-import { checkTermsOf, type EndedRun, openEndedRun, warnIfIncomplete } from './ended-run.js';
+import { checkTermsOf, type EndedRun, openEndedRun, refuseListRun, warnIfIncomplete } from './ended-run.js';
 import { handBack } from './hand-back.js';
 import { commitHooks } from './hooks.js';
 import { adviseInstall } from './install-advice.js';
@@ -60,6 +60,7 @@ export function isOnBranch({ outcome }: Merge): boolean {
 
 /** Throws unless the run can be merged as asked. */
 export function refuseUnmergeable(run: EndedRun, force: boolean | undefined): void {
+  refuseListRun(run);
   worktreeOf(run);
   const { verdict, reason, runId } = run.result;
   if (verdict === 'PASS' || force) return;

@@ -79,6 +79,7 @@ const AFTER_VERDICT: Record<Verdict, string> = {
 
 const AFTER_REASON: Partial<Record<Reason, string>> = {
   unverified: 'No check ran, so test the changes yourself.',
+  listed: 'This run of `backlog plan` wrote a list of tasks, and started none. The user reads it first.',
   needs_answer:
     'The agent has a question. Answer it with follow_up_run, and ask the user first unless you know the answer.',
 };

@@ -1,6 +1,7 @@
 // What a call does to the project, apart from whether a policy allows it.
 import type { Call } from '../core/call.js';
 import type { Decision, Reach } from '../core/decision.js';
+import type { Command } from '../shell/effects.js';
 import { isOnPath } from '../shell/identify.js';
 import { placesOf, type Surroundings } from '../shell/places.js';
 import { setOf } from '../shell/program.js';
@@ -11,6 +12,12 @@ import { type Part, partsOf } from './parts.js';
 const READERS = setOf(`cat head tail nl wc ls tree stat file du find fd grep egrep rg sed cut tr sort uniq diff cmp jq
   echo printf pwd cd basename dirname realpath readlink which test [ true false xargs rtk`);
 const GIT_READERS = setOf('status diff log show blame grep ls-files ls-tree rev-parse cat-file');
+/** With these options a reader can write a file that the line does not name, such as one named in a script. */
+const UNSEEN_WRITES = new Map([
+  ['sed', /^(-f|--fi.*)$/],
+  ['file', /^(-C|--co.*)$/],
+  ['tree', /^-R$/],
+]);
 /** Tools without a path that touch nothing of the project. */
 const IDLE_TOOLS = setOf('TodoWrite TaskCreate TaskUpdate TaskList TaskGet ToolSearch WebSearch LSP');
 
@@ -51,12 +58,22 @@ function isReading(part: Part): boolean {
   if (part.type !== 'command') return part.type === 'line' || part.type === 'fetch';
   const { name, words, changes } = part.command;
   const isKnown = name === 'git' ? GIT_READERS.has(words[0] ?? '') : READERS.has(name);
-  return isKnown && changes === undefined && isOnPath(part.command);
+  return isKnown && changes === undefined && isOnPath(part.command) && !mayWriteUnseen(part.command);
 }
 
-/** A reviewer may make only those calls that the policy allows and that only read. Nobody is asked on its behalf. */
-export function restrictToReading(decision: Decision, { onlyReads }: Conduct): Decision {
+function mayWriteUnseen({ name, options }: Command): boolean {
+  return options.some((option) => UNSEEN_WRITES.get(name)?.test(option.name));
+}
+
+export type Reader = Pick<Decision, 'rule' | 'reason'>;
+
+export const REVIEWER: Reader = {
+  rule: 'built in: review',
+  reason: 'A reviewer may only read. The checks have been run already.',
+};
+
+/** A reader may make only those calls that the policy allows and that only read. Nobody is asked on its behalf. */
+export function restrictToReading(decision: Decision, { onlyReads }: Conduct, reader: Reader): Decision {
   if (decision.decision === 'deny' || (decision.decision === 'allow' && onlyReads)) return decision;
-  const reason = 'A reviewer may only read. The checks have been run already.';
-  return { ...decision, decision: 'deny', rule: 'built in: review', reason, unmatched: false };
+  return { ...decision, ...reader, decision: 'deny', unmatched: false };
 }

@@ -5,7 +5,7 @@ import type { PullRequestResult, PullRequestWishes } from '../core/delivery.js';
 import { UsageError } from '../core/errors.js';
 import { backlogOfRun } from '../core/fold-result.js';
 import type { CheckResult } from '../core/result.js';
-import { checkTermsOf, type EndedRun, earlierRuns, warnIfIncomplete } from '../landing/ended-run.js';
+import { checkTermsOf, type EndedRun, earlierRuns, refuseListRun, warnIfIncomplete } from '../landing/ended-run.js';
 import { commitHooks } from '../landing/hooks.js';
 import { landOnCommit, type WorkCommit } from '../landing/land.js';
 import { describeSetback } from '../landing/merge-text.js';
@@ -32,6 +32,7 @@ export async function openRunPullRequest(
   host: CheckHost,
 ): Promise<PullRequestResult> {
   refuseInsideRun('pr', host.env);
+  refuseListRun(run);
   refuseUndeliverable(run);
   await refuseSecrets(run, host.env);
   const { runId, worktree } = run.result;

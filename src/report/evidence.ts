@@ -20,8 +20,9 @@ export function describeReview({ verdict }: Review): string {
   return REVIEW_WORDS[verdict];
 }
 
-/** A run that ended before its checks were over has no evidence worth a line. */
-export function hasEvidence({ verdict, evidence, checks }: Result): boolean {
+/** A run that ended before its checks were over has no evidence worth a line, and nor has one that only writes a list. */
+export function hasEvidence({ verdict, evidence, checks, listFile }: Result): boolean {
+  if (listFile !== undefined) return false;
   return verdict === 'PASS' || evidence.level !== 'unknown' || (verdict === 'FAIL' && checks.length > 0);
 }
 

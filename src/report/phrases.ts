@@ -94,6 +94,7 @@ export function describeState(result: Result): string {
 }
 
 export function describeWhatIsLeft(result: Result): string {
+  if (result.listFile !== undefined) return 'the list';
   const failing = failedChecks(result).map(({ command }) => command);
   const { left } = STAGES[result.stage];
   return failing.length === 0 ? left : `${left}; last seen failing: ${failing.join(', ')}`;

@@ -59,6 +59,12 @@ function linesOf(event: JournalEvent, { started, fixRounds }: RunView): string[]
         ...(event.flaws?.secrets ?? []).map((place) => `secret: ${place}`),
         ...(event.flaws?.conflicts ?? []).map((path) => `conflict markers: ${path}`),
       ];
+    case 'list_read':
+      return [
+        event.outcome === 'written'
+          ? `wrote ${event.file}`
+          : `list ${event.outcome.replace('_', ' ')}: ${event.problem}`,
+      ];
     case 'tried':
       return [describeTrial(event.trial)];
     case 'evidence':

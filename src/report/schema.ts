@@ -105,6 +105,7 @@ const result = z.object({
   trigger: text.nullable().describe('What set the verdict off: a call, a check, a screen.'),
   nextStep: text.nullable().describe('A command to paste, or null when nothing is left to do.'),
   task: text,
+  listFile: text.optional().describe('Only for a run of `backlog plan`: where its list goes.'),
   project: text,
   worktree: z.object({ path: text, branch: text, baseCommit: text }).nullable(),
   stage: z.enum(['plan', 'implement', 'verify']).describe('The stage that the run had reached.'),

@@ -14,7 +14,9 @@ export async function readInputs(request: RunRequest, host: RunHost): Promise<{ 
     'resume' in request
       ? await (await import('./inputs/resumed.js')).readResumedRun(request, env, interactive)
       : await readNewRun(request, env, interactive);
-  checkEvidenceSettings(read, interactive);
-  const inputs = await settleSandbox(read, env, interactive);
+  const { listFile } = read;
+  if (listFile === undefined) checkEvidenceSettings(read, interactive);
+  const checked = listFile === undefined ? read : (await import('./inputs/list.js')).asListRun(read, listFile, host);
+  const inputs = await settleSandbox(checked, env, interactive);
   return { inputs, agent: configureAgent(inputs.settings, inputs.project, env) };
 }

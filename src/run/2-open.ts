@@ -54,21 +54,25 @@ async function openIn(
   agent: Agent,
   host: RunHost,
 ): Promise<OpenedRun> {
-  const { settings, policy, continuation } = inputs;
+  const { policy, continuation, listFile } = inputs;
+  const writesList = listFile !== undefined;
+  // The list is all that such a run may leave in the checkout.
+  const settings = writesList ? { ...inputs.settings, artifacts: join(folder.dir, 'reports') } : inputs.settings;
   const lock = await occupy(folder, workspace).catch((error: unknown) => {
     throw new UsageError(`cannot use the state folder: ${messageOf(error)}`, { cause: error });
   });
   if ('heldBy' in lock) {
-    throw new UsageError(
-      `run ${lock.heldBy} is live in ${lock.workspace}. Wait for it, end it with \`chaperone stop ${lock.heldBy}\`, or use --worktree.`,
-    );
+    const stop = `end it with \`chaperone stop ${lock.heldBy}\``;
+    const cure = writesList ? `or ${stop}` : `${stop}, or use --worktree`;
+    throw new UsageError(`run ${lock.heldBy} is live in ${lock.workspace}. Wait for it, ${cure}.`);
   }
 
   try {
     // A dead run's agent may still be at work here.
     for (const id of lock.dead) await closeIfLost(runFolder(folder.state, id), host.env);
     const at = Date.now();
-    asUsage('cannot write the results', () => clearArtifacts({ runId: folder.id, settings, workspace, worktree, at }));
+    const placed = { runId: folder.id, settings, workspace, worktree, at };
+    if (!writesList) asUsage('cannot write the results', () => clearArtifacts(placed));
     asUsage('cannot use the state folder', () => mkdirSync(folder.dir, { mode: 0o700 }));
     const interactive = host.onConsole !== undefined;
     const timeout = settings.timeout ?? (interactive ? null : DEFAULT_TIMEOUT);
@@ -82,6 +86,7 @@ async function openIn(
       runId: folder.id,
       resumedFrom: continuation?.folder.id ?? null,
       task,
+      listFile,
       project,
       workspace,
       worktree,
@@ -112,6 +117,7 @@ async function openIn(
       timeout: timeout ?? 0,
       maxDenials: settings.maxDenials ?? policy.maxDenials ?? DEFAULT_MAX_DENIALS,
       plansFirst: settings.plan === 'always' && task !== '' && (continuation?.worked?.stage ?? 'plan') === 'plan',
+      writesList,
       withTrials: hasTrials(settings, interactive),
       withReview: hasReview(settings),
       sightings: continuation?.worked?.sightings,

@@ -6,6 +6,7 @@ import type { Changes } from '../core/result.js';
 import { listWrapperTasks } from '../verify/wrapper-tasks.js';
 import { NO_CHANGES } from '../workspace/store/changes.js';
 import { askForCommitMessage } from './commit-request.js';
+import { LIST_RULES } from './list-prompt.js';
 import type { RunContext } from './live/context.js';
 import { groundRules, handover, paragraphs, resumeNote, taskPrompt } from './prompts.js';
 
@@ -27,10 +28,8 @@ export async function briefAgent(
   const checks = inputs.checks.map((check) => (worktree ? commandIn(worktree, check, env) : check));
   const place = interactive ? null : view.started.worktree;
   const commitRequest = place ? await askForCommitMessage(context, place) : undefined;
-  const rules = groundRules(
-    { ...inputs, checks },
-    { interactive, planning, wrapperTasks: listWrapperTasks(workspace), commitRequest },
-  );
+  const circumstances = { interactive, planning, wrapperTasks: listWrapperTasks(workspace), commitRequest };
+  const rules = inputs.listFile === undefined ? groundRules({ ...inputs, checks }, circumstances) : LIST_RULES;
   const note = continuation && conversation !== 'resume' && resumeNote(continuation);
 
   const mayKeep = conversation === 'resume' || (conversation === 'first' && !continuation?.fresh);

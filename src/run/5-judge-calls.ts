@@ -1,15 +1,18 @@
 import { resolve } from 'node:path';
 import type { Call } from '../core/call.js';
-import type { Judgement } from '../core/decision.js';
+import type { Judgement, Reach } from '../core/decision.js';
 import { PLAN_FILE } from '../core/layout.js';
-import { conductOf, restrictToReading } from '../policy/conduct.js';
+import { conductOf, REVIEWER, restrictToReading } from '../policy/conduct.js';
 import { judge } from '../policy/judge.js';
+import { judgeListWriter } from '../policy/list-writer.js';
 import { judgePlanning } from '../policy/planning.js';
 import { watchWrites } from '../verify/written.js';
 import { inSandbox, viewOfSandbox } from './inputs/sandbox-view.js';
 import { surroundingsOf } from './inputs/terms.js';
 import { viewOfMachine } from './inputs/user-data.js';
 import type { RunContext } from './live/context.js';
+
+const NO_REACH: Reach = { written: [], runs: 'nothing' };
 
 /** The run's policy, as it applies at the present stage. */
 export function createGate(context: RunContext): (call: Call) => Judgement {
@@ -37,6 +40,9 @@ export function createGate(context: RunContext): (call: Call) => Judgement {
       subagents,
       hidden: inputs.settings.hidden,
     };
+    if (inputs.listFile !== undefined) {
+      return { ...judgeListWriter(inputs.policy, call, outside), onlyReads: true, reach: NO_REACH };
+    }
     const surroundings = inSandbox(outside, sandbox);
     // The agent was invited to write a plan, so even a strict policy lets it.
     const writesPlan =
@@ -45,7 +51,7 @@ export function createGate(context: RunContext): (call: Call) => Judgement {
       resolve(call.cwd ?? workspace, String(call.input.file_path)) === resolve(workspace, PLAN_FILE);
     const decision = (view.stage === 'plan' || writesPlan ? judgePlanning : judge)(inputs.policy, call, surroundings);
     if (view.isReviewing && decision.decision !== 'deny')
-      return { ...restrictToReading(decision, conductOf(call, surroundings)), reach: { written: [], runs: 'nothing' } };
+      return { ...restrictToReading(decision, conductOf(call, surroundings), REVIEWER), reach: NO_REACH };
 
     // It takes a second analysis of the call, so it is skipped where nothing depends on it.
     const isEarly = view.baseline === undefined || (view.prepared?.beforeTrialFollows === true && !view.before);

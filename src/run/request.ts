@@ -12,6 +12,8 @@ export const TASK_LIMIT = 1024 * 1024;
 
 export interface NewRun extends TermsRequest {
   task: string;
+  /** Makes it a run of `backlog plan`, whose agent only reads and whose list goes to this absolute path. */
+  listFile?: string;
   /** A git ref to take the settings and the policy from. */
   configRef?: string;
   /** Given, the flags apply over these, and no settings or policy file is read. */
@@ -54,6 +56,8 @@ export interface RunHost {
   runId?: string;
   /** Sends no notice of the verdict, as whoever started the run sends its own. */
   quiet?: boolean;
+  /** Why the text is no list for a backlog, if it is none. A run of `backlog plan` needs it. */
+  checkList?(text: string): string | undefined;
   /** By default Claude Code. Unit tests put a fake agent here. */
   configureAgent?: ConfigureAgent;
 }

@@ -59,7 +59,7 @@ export async function closeRun({
     ]),
     bestEffortAsync(removeFolder(folder.trials)),
   ]);
-  const passedUnchanged = work?.unchanged === true && verdictOf(ending.reason) === 'PASS';
+  const passedUnchanged = work?.unchanged === true && verdictOf(ending.reason) === 'PASS' && ending.reason !== 'listed';
   const leaks = work?.leaks ?? [];
   const warnings = [
     ...(ending.reason === 'secret_added' ? [] : leaks),

@@ -24,6 +24,12 @@ export function findRun(state: string, name: string | undefined, project: string
   throw new UsageError(`"${name}" fits ${matches.length} runs (${ids.join(', ')}). Give more of the id.`);
 }
 
+/** The same for a command that hands work on. A run of `backlog plan` has none, so it is never the latest. */
+export function findWorkingRun(state: string, name: string | undefined, project: string): RunFolder {
+  const runs = name === undefined ? runsOf(listRuns(state), project) : [];
+  return runs.find(({ overview }) => !overview.writesList)?.folder ?? findRun(state, name, project);
+}
+
 /** The runs of the nearest project at or above `folder`. */
 export function runsOf(runs: StoredRun[], folder: string): StoredRun[] {
   const depthOf = ({ overview }: StoredRun): number =>

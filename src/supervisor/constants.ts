@@ -15,6 +15,8 @@ export interface Constants {
   /** Set for a session at a terminal that was given no task, and so need not change anything. */
   hasNoTask?: boolean;
   plansFirst: boolean;
+  /** Set for a run of `backlog plan`. It stays in the plan stage, and its list takes the place of the checks. */
+  writesList?: boolean;
   withTrials: boolean;
   withReview: boolean;
   /** What failed in the runs that this one resumes. */

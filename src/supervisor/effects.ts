@@ -13,4 +13,6 @@ export type Effect =
   /** Run the checks in a copy, and stop them after `limitMs`. */
   | { type: 'trial'; kind: CopyTrialKind; limitMs: number }
   | { type: 'read_plan' }
+  /** Check the list in the agent's last message, and write its file if it is sound. */
+  | { type: 'read_list' }
   | { type: 'end' };

@@ -136,6 +136,13 @@ export function proveIt({ summary }: Evidence): string {
   return `The checks passed, but this run needs proof. ${summary}. Add a test that fails without your change and passes with it, then stop again.`;
 }
 
+export function listRefused(problem: string, roundsLeft: number): string {
+  return [
+    `Chaperone cannot use your list: ${clip(problem, FEEDBACK_LIMIT)}`,
+    `Mend it, and end your next message with the whole list in one fenced YAML block. ${plural(roundsLeft, 'more try', 'more tries')} after this one.`,
+  ].join('\n\n');
+}
+
 export const GIVE_REVIEW_VERDICT = 'End your message with the line `REVIEW: approve` or the line `REVIEW: reject`.';
 
 export function rejected(findings: string): string {

@@ -143,7 +143,10 @@ export const NO_AGENT: State['agent'] = {
   blockedStops: 0,
 };
 
-export function initialState({ settings, approved, sightings = [] }: Constants, now: number): State {
+export function initialState(
+  { settings, approved, sightings = [], writesList = false }: Constants,
+  now: number,
+): State {
   const names = new Set([settings.model ?? null, ...settings.fallbackModel]);
   return {
     phase: { name: 'preparing' },
@@ -184,7 +187,8 @@ export function initialState({ settings, approved, sightings = [] }: Constants, 
     remindedOf: [],
     recovery: null,
     restarts: 0,
-    reduced: false,
+    // An agent that may only read is refused subagents, so it is offered none.
+    reduced: writesList,
     startedFresh: false,
     models: [...names].map((name) => ({ name, failures: 0, openUntil: 0 })),
     model: 0,

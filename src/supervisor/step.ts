@@ -6,6 +6,7 @@ import { onControl } from './controls.js';
 import { notePressure } from './detectors/pressure.js';
 import { answer, conclude, type Draft, enterStage, launch, settleRecovery, warn } from './draft.js';
 import type { Effect } from './effects.js';
+import { onListRead } from './list.js';
 import * as messages from './messages.js';
 import { closeBreaker, onProviderFault } from './provider.js';
 import { onAgentExited } from './recovery.js';
@@ -57,7 +58,7 @@ function handle(draft: Draft, event: Observation): void {
       break;
     case 'prepared':
       if (state.phase.name !== 'preparing') break;
-      if (constants.plansFirst) enterStage(draft, 'plan');
+      if (constants.plansFirst || constants.writesList) enterStage(draft, 'plan');
       state.awaitsBaseline = event.baselineFollows === true;
       state.awaitsBeforeTrial = event.beforeTrialFollows === true;
       launch(draft, 'first');
@@ -98,6 +99,9 @@ function handle(draft: Draft, event: Observation): void {
       break;
     case 'plan_read':
       onPlanRead(draft, event.plan);
+      break;
+    case 'list_read':
+      onListRead(draft, event);
       break;
     case 'checked':
       onChecked(draft, event);

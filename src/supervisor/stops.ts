@@ -18,6 +18,7 @@ import {
   timeLeft,
   warn,
 } from './draft.js';
+import { readList } from './list.js';
 import * as messages from './messages.js';
 import { onReviewerStop } from './review.js';
 import { noteSchedules, remindOfSchedules } from './schedules.js';
@@ -103,6 +104,8 @@ export function finishStage(draft: Draft): void {
   state.idleSince = null;
   if (state.review) {
     onReviewerStop(draft, null);
+  } else if (draft.constants.writesList) {
+    readList(draft);
   } else if (state.stage === 'plan' && (state.agent.alive || !draft.constants.interactive)) {
     state.phase = { name: 'reading_plan' };
     draft.effects.push({ type: 'read_plan' });

@@ -46,6 +46,7 @@ export function onTick(draft: Draft): void {
 }
 
 function isPlanningOver({ state, constants }: Draft): boolean {
+  if (constants.writesList) return false;
   return state.stage === 'plan' && state.agent.alive && !constants.interactive && state.planningTime >= PLANNING_LIMIT;
 }
 
@@ -65,7 +66,7 @@ function describeStage({ state, constants }: Draft): string {
   const isPreparing = state.phase.name === 'preparing';
   if (isPreparing && constants.settings.setup !== undefined && !state.isSetUp) return 'the setup ran';
   if (isPreparing || state.awaitsBaseline) return "Chaperone read the project's files. Have git ignore large data";
-  return state.phase.name === 'checking' ? 'the checks ran' : 'the agent worked';
+  return state.phase.name === 'checking' && !constants.writesList ? 'the checks ran' : 'the agent worked';
 }
 
 /** Journals every change in what `status` would say. */

@@ -1,9 +1,33 @@
 import { randomBytes } from 'node:crypto';
-import { copyFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { constants, copyFileSync, linkSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { codeOf } from '../core/errors.js';
+
+/** What a disk without hard links answers. */
+const NO_LINKS = ['EPERM', 'ENOTSUP', 'ENOSYS'];
 
 /** A reader sees the old file or the whole new one. */
 export function writeAtomically(path: string, content: string): void {
   replaceAtomically(path, (draft) => writeFileSync(draft, content, { flag: 'wx' }));
+}
+
+/** Fails with EEXIST if anything is at the path. Where the disk has hard links, a reader never sees half of the file. */
+export function createAtomically(path: string, content: string): void {
+  const draft = draftOf(path);
+  try {
+    writeFileSync(draft, content, { flag: 'wx' });
+    linkOrCopy(draft, path);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+function linkOrCopy(source: string, path: string): void {
+  try {
+    linkSync(source, path);
+  } catch (error) {
+    if (!NO_LINKS.includes(codeOf(error) ?? '')) throw error;
+    copyFileSync(source, path, constants.COPYFILE_EXCL);
+  }
 }
 
 export function copyAtomically(source: string, path: string): void {

@@ -35,7 +35,7 @@ ${screen ? await renderScreen(screen) : markup`<p class="note">There is no scree
 
 function renderEnded(run: ListedRun, links: Links): Markup {
   const { folder, standing, resumedBy, backlogId } = run;
-  const canFollowUp = backlogId === undefined && resumedBy === undefined;
+  const canFollowUp = backlogId === undefined && resumedBy === undefined && !run.overview.writesList;
   return markup`<header id="after" class="toolbar">
 <p class="meta">${renderState(run.overview.status)}${renderKin(run, links)}${standing === 'merged' && markup`<b>merged</b>`}</p>
 ${canFollowUp && renderMessageForm('follow-up', folder.id, 'Follow up', 'What more the agent should do')}

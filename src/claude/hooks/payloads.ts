@@ -1,9 +1,7 @@
 import type { Call } from '../../core/call.js';
 import type { Observation } from '../../core/events.js';
 import { asFields, asList, asText, type Fields } from '../../core/fields.js';
-import { clip, keepEnd } from '../../core/text.js';
-
-const LONGEST_MESSAGE = 20_000;
+import { clip } from '../../core/text.js';
 
 export function callOf(fields: Fields): Call {
   return { tool: asText(fields.tool_name) ?? '', input: asFields(fields.tool_input), cwd: asText(fields.cwd) };
@@ -14,15 +12,9 @@ export function agentOf(payload: Fields): string {
 }
 
 export function stopOf(payload: Fields): Omit<Extract<Observation, { type: 'stop' }>, 'request'> {
-  const message = asText(payload.last_assistant_message);
-  const half = LONGEST_MESSAGE / 2;
   return {
     type: 'stop',
-    // The STATUS line is at the end, so it is the middle that goes.
-    message:
-      message && message.length > LONGEST_MESSAGE
-        ? `${clip(message, half)}\n${keepEnd(message, half)}`
-        : (message ?? null),
+    message: asText(payload.last_assistant_message) ?? null,
     background: asList(payload.background_tasks)
       .map(asFields)
       .filter(({ status }) => !['completed', 'failed', 'killed'].includes(String(status)))

@@ -10,7 +10,7 @@ import { renderText } from '../../report/text.js';
 import type { ResumedRun } from '../../run/request.js';
 import { terminalHost } from '../landing.js';
 import { runHere } from '../launch.js';
-import { namedRun } from '../named-run.js';
+import { namedWorkingRun } from '../named-run.js';
 import { folderOf, printJson, printLine, useColor } from '../shared.js';
 
 interface Options {
@@ -30,7 +30,7 @@ export function define(command: Command): void {
     .option('--json', 'print the outcome as JSON; for several runs, a list')
     .action(async (names: string[], { force, resolve, hooks, json }: Options) => {
       refuseInsideRun('merge', process.env);
-      const folders = (names.length > 0 ? names : [undefined]).map((name) => namedRun(command, name));
+      const folders = (names.length > 0 ? names : [undefined]).map((name) => namedWorkingRun(command, name));
       const runs = await Promise.all(folders.map((folder) => openEndedRun(folder, process.env)));
       for (const run of runs) refuseUnmergeable(run, force);
       const host = terminalHost();

@@ -32,9 +32,8 @@ export function define(command: Command): void {
     markCollected(folder, view);
     const { message, fresh, simplify, approve, acceptChanges } = options;
     const interactive = options.interactive ?? (view.started.interactive && !options.detach && process.stdin.isTTY);
-    await launch(
-      { resume: folder.id, flags: readFlags(), message, fresh, simplify, approve, acceptChanges },
-      { ...options, interactive },
-    );
+    const request = { resume: folder.id, flags: readFlags(), message, fresh, simplify, approve, acceptChanges };
+    if (view.started.listFile === undefined) await launch(request, { ...options, interactive });
+    else await (await import('../backlog/plan.js')).resumePlan(request, options);
   });
 }

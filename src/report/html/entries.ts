@@ -35,6 +35,10 @@ const DESCRIBERS: Describers = {
   question: ({ text }) => warn('question', text),
   control: ({ control }) => info('person', control.action, 'text' in control ? control.text : null),
   plan_read: ({ plan }) => info('plan', plan === null ? 'No plan was written' : 'The plan was written', plan),
+  list_read: (read) =>
+    read.outcome === 'written'
+      ? info('list', `Wrote ${read.file}`)
+      : warn('list', `The list was ${read.outcome.replace('_', ' ')}`, read.problem),
   stop: ({ message }) => info('agent', 'The agent ended its turn', message),
   checked: ({ checks, tampered }) => ({
     tone: tampered.length === 0 && checks.every(({ status }) => status === 'passed') ? 'good' : 'bad',

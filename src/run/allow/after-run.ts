@@ -34,6 +34,9 @@ export function proposeRules(folder: RunFolder, view: RunView, env: Environment)
       `run ${folder.id} is still live. Allow a waiting call with \`chaperone approve --always\`, or wait for the run to end.`,
     );
   }
+  if (view.started.listFile !== undefined) {
+    throw new UsageError(`run ${folder.id} is one of \`backlog plan\`, whose agent may only read under any policy`);
+  }
   const refusals = listRefusals(folder, view);
   if (refusals.length === 0) return undefined;
   const target = findTarget(view.started);

@@ -10,7 +10,7 @@ import type { Terms } from './terms.js';
 
 /** All that a run is given, read and found sound. */
 export interface RunInputs
-  extends Pick<Started, 'task' | 'project' | 'flags' | 'config' | 'configRef' | 'settingsFiles'>,
+  extends Pick<Started, 'task' | 'listFile' | 'project' | 'flags' | 'config' | 'configRef' | 'settingsFiles'>,
     Pick<Terms, 'settings' | 'notify' | 'policy'> {
   checks: string[];
   /** The subfolder of the project in which the task was given. */

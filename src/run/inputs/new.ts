@@ -9,21 +9,23 @@ import { asData, type ResolvedTerms, withFlags } from './resolved-terms.js';
 import { readTerms, type Terms } from './terms.js';
 
 export async function readNewRun(request: NewRun, env: Environment, interactive: boolean): Promise<RunInputs> {
-  return readRunIn(request.terms ? request : inFolderOfChecks(request, env), env, interactive);
+  const isSettled = request.terms !== undefined || request.listFile !== undefined;
+  return readRunIn(isSettled ? request : inFolderOfChecks(request, env), env, interactive);
 }
 
 /** For a run whose project is settled. */
 export async function readRunIn(request: NewRun, env: Environment, interactive: boolean): Promise<RunInputs> {
-  const { task, project, startedIn, flags, config = null, configRef = null } = request;
+  const { task, listFile, project, startedIn, flags, config = null, configRef = null } = request;
   if (task.trim() === '' && !interactive) throw new UsageError('no task. Give one in quotes, or with -f FILE.');
   if (Buffer.byteLength(task) > TASK_LIMIT) throw new UsageError('the task is over the limit of 1 MB');
 
   const { settings, notify, settingsFiles, policy, checks } = await termsOf(request, env);
-  if (checks === undefined && !interactive) {
+  if (checks === undefined && !interactive && listFile === undefined) {
     throw new UsageError(`no checks, so nothing could show that the task is done. ${explainNoChecks(project)}`);
   }
   return {
     task,
+    listFile,
     project,
     startedIn,
     flags,

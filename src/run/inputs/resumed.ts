@@ -46,7 +46,7 @@ export async function readResumedRun(request: ResumedRun, env: Environment, inte
     'claude-arg': inputs.settings.claudeArg,
     setup: start && !setsUpAgain ? [] : [inputs.settings.setup],
   });
-  if (!interactive) refuseUnattended(inputs);
+  if (!interactive && inputs.listFile === undefined) refuseUnattended(inputs);
   const approved = request.approve ? escalatedCalls(worked ?? named) : [];
   return { ...inputs, continuation: { ...request, folder, named, worked, start, setsUpAgain, approved } };
 }
@@ -94,9 +94,9 @@ function readAnew(
   env: Environment,
   interactive: boolean,
 ): Promise<RunInputs> {
-  const { task, project, config, configRef } = started;
+  const { task, listFile, project, config, configRef } = started;
   return readRunIn(
-    { task, project, flags, terms, config: config ?? undefined, configRef: configRef ?? undefined },
+    { task, listFile, project, flags, terms, config: config ?? undefined, configRef: configRef ?? undefined },
     env,
     interactive,
   );
@@ -107,11 +107,12 @@ function readAsBefore(
   given: Started['flags'],
   env: Environment,
 ): Omit<RunInputs, 'flags' | 'notify'> {
-  const { task, project, config, configRef, settingsFiles } = started;
+  const { task, listFile, project, config, configRef, settingsFiles } = started;
   const settings = applyOverrides(started.settings, given, project, env);
   const read = storedPolicy(started, env);
   return {
     task,
+    listFile,
     project,
     config,
     configRef,

@@ -39,8 +39,8 @@ export interface Authors {
   begin(store: Store, since: number): Promise<void>;
   /** Call it before a snapshot, so that each change in it has its author. */
   catchUp(): Promise<void>;
-  /** For work of the supervisor's own that runs the project's code. */
-  during<Value>(author: 'checks' | 'unknown', work: () => Promise<Value>): Promise<Value>;
+  /** For work of the supervisor's own that runs the project's code, or writes a list. */
+  during<Value>(author: 'checks' | 'unknown' | 'run', work: () => Promise<Value>): Promise<Value>;
   /** Call it once the run's processes are gone. If it rejects, the closing takes what is left to be in doubt. */
   end(signal: AbortSignal): Promise<void>;
 }

@@ -1,6 +1,8 @@
 import { once } from 'node:events';
 import type { Conversation } from '../../agent/contract.js';
+import { clipMessage } from '../../core/agent-words.js';
 import type { Control, Observation } from '../../core/events.js';
+import { type FencedList, findFencedList } from '../../core/fenced-list.js';
 import { deadlineOf } from '../../core/fold.js';
 import type { ProcessIdentity } from '../../core/process.js';
 import type { Work } from '../../core/trials.js';
@@ -46,10 +48,18 @@ export async function runToVerdict(
   const jobs = new Set<Promise<void>>();
   let conversation: Conversation | undefined;
   let work: Work | undefined;
+  let list = findFencedList('');
 
   function observe(event: Observation): void {
-    machine.observe(event);
+    machine.observe(event.type === 'stop' ? { ...event, message: takeMessage(event.message) } : event);
     if (event.type === 'agent_started') started.abort();
+  }
+
+  /** A list is taken out first, since it may be longer than the run keeps of a message. */
+  function takeMessage(message: string | null): string | null {
+    if (!context.constants.writesList) return message && clipMessage(message);
+    list = findFencedList(message ?? '');
+    return clipMessage(list.prose);
   }
 
   async function steer(request: Control): Promise<string | undefined> {
@@ -75,6 +85,7 @@ export async function runToVerdict(
     else if (deed.type === 'verify') void inBackground(verify);
     else if (deed.type === 'trial') void inBackground(() => makeTrial(deed));
     else if (deed.type === 'read_plan') observe({ type: 'plan_read', plan: readPlan(recorder.view()) });
+    else if (deed.type === 'read_list') void inBackground(() => readList(list));
     else if (deed.type === 'end') ended.abort();
   }
 
@@ -83,6 +94,11 @@ export async function runToVerdict(
     const checked = await (await import('../6-verify.js')).verify(context, observe);
     work = checked.work;
     observe(checked);
+  }
+
+  async function readList(given: FencedList): Promise<void> {
+    await prepared;
+    await (await import('./list.js')).takeList(context, given, { checkList: host.checkList, observe });
   }
 
   async function makeTrial({ kind, limitMs }: Extract<Deed, { type: 'trial' }>): Promise<void> {
