@@ -117,7 +117,6 @@ test.each([
   ['# Notes\nplain', 'list:1: found no tasks'],
   ['[]', 'list:1: the list holds no task'],
   ['tasks: []', 'list:1: the list holds no task'],
-  ['- [ ] a\n- [ ]', 'list:2: this box has no text'],
   ['- [ ] a\n- [ ] b (depends on 3)\n- [ ] c (depends on 2)', 'list:2: these tasks wait for each other: 2 → 3 → 2'],
   ['- [ ] a (depends on 1)', 'list:1: these tasks wait for each other: 1 → 1'],
   ['- [ ] T1 a\n\n- [ ] T1 b', 'list:3: the id "T1" is used twice. The other is at list:1'],

@@ -1,5 +1,6 @@
 // A Markdown text as a tree of blocks, each with the lines that it covers.
 import MarkdownIt, { type Token } from 'markdown-it';
+import type { Place } from '../item.js';
 import { straighten } from './typing.js';
 
 /** Lines by their index, from 0. `to` is the first line after it. */
@@ -18,6 +19,8 @@ export interface Block extends Span {
   ordinal?: string;
   /** A fence or a comment that has no end. */
   isUnclosed?: boolean;
+  /** An item that was typed as a table's row. Its text has a line for each cell. */
+  isRow?: boolean;
   /** What an item holds after its first paragraph. */
   children: Block[];
 }
@@ -57,6 +60,10 @@ export function lengthOfFrontMatter(lines: string[]): number {
   const length = opens ? lines.findIndex((line, index) => index > 0 && line.trim() === '---') + 1 : 0;
   // Two rules may also stand around a group of tasks.
   return lines.slice(0, length).some((line) => BOX_LINE.test(line)) ? 0 : length;
+}
+
+export function placeOf({ file }: { file: string }, { from, to }: Span): Place {
+  return { file, line: from + 1, lastLine: to };
 }
 
 /** The blocks, and all that they hold, in the order of the text. */

@@ -1,8 +1,8 @@
 // The kinds of Markdown list. Each says which headings are tasks, and what order the tasks have.
 import { flatten } from './blocks.js';
-import { type Head, headOf, plain } from './marks.js';
-import { allBlocks, isCaptioned, isSection, type Section, subsections } from './outline.js';
-import { purposeOf } from './words.js';
+import { type Head, headOf, holdsBox, plain } from './marks.js';
+import { allBlocks, isCaptioned, isSection, ownBlocks, type Section, subsections } from './outline.js';
+import { ORDER_TO_WORK, purposeOf } from './words.js';
 
 export interface Dialect {
   format: string;
@@ -32,6 +32,8 @@ interface PlanKind {
 
 export const PHASE_HEADING = /^[^\p{L}]*(?:final\s+phase|phase\s+(\d[\w.]*?|[A-Z]\b))\.?(?=[\s:]|$)[\s:–—-]*(.*)$/iu;
 const NUMBERED_HEADING = /^[^\p{L}\d]*(\d+(?:\.\d+)*)[.):]?\s+(.*)$/u;
+
+const STEPS_CAPTION = /^(?:needs|steps|requirements|changes|plan|approach|solution|fix|details|notes|files)\b/i;
 
 const PLANS: PlanKind[] = [
   { format: "spec-kit's tasks.md", heading: PHASE_HEADING, idPrefix: 'phase-', isMarked: hasSpecKitSteps },
@@ -87,7 +89,14 @@ export function boxesIn(section: Section): Head[] {
 }
 
 export function hasBoxes(section: Section): boolean {
-  return flatten(allBlocks(section)).some((block) => block.kind === 'item' && headOf(block).mark !== undefined);
+  return allBlocks(section).some(holdsBox);
+}
+
+/** The boxes of a legend or of criteria do not count. */
+export function hasBoxesForTasks(section: Section): boolean {
+  const purpose = purposeOf(nameOf(section));
+  if (purpose === 'criteria' || purpose === 'legend') return false;
+  return section.parts.some((part) => (isSection(part) ? hasBoxesForTasks(part) : holdsBox(part)));
 }
 
 function hasSpecKitSteps(section: Section): boolean {
@@ -162,7 +171,7 @@ function findTasksWithHeadings(root: Section): Map<Section, TaskHeading> {
     if (purposeOf(words) !== undefined || PHASE_HEADING.test(nameOf(section))) return false;
     if (hasOnlyCriteria(section)) return true;
     if (inner.length > 0 || hasBoxes(section) || heading.level === 1) return false;
-    return hasStatus(section) || (isBoxless && NUMBERED_HEADING.test(nameOf(section)));
+    return hasStatus(section) || (isBoxless && (NUMBERED_HEADING.test(nameOf(section)) || describesOneTask(section)));
   }
   const tasks = outermost(root, isTask).map((section): [Section, TaskHeading] => {
     const { label, words } = headOf({ text: nameOf(section) });
@@ -182,6 +191,17 @@ function isFreeOfOtherLists(section: Section, criteria: Section[]): boolean {
   return !subsections(section).some(
     (inner) => !criteria.includes(inner) && !isCaptioned(inner) && purposeOf(nameOf(inner)) === 'work',
   );
+}
+
+/** It opens with prose, and its bullets are the steps of that. */
+function describesOneTask(section: Section): boolean {
+  const blocks = ownBlocks(section);
+  if (blocks[0]?.kind !== 'paragraph') return false;
+  if (ORDER_TO_WORK.test(nameOf(section))) return true;
+  const captions = subsections(section).map(nameOf);
+  const hasLooseBullets = blocks.some(({ kind }) => kind === 'item');
+  const isAmongTasks = captions.length > 0 || purposeOf(section.parent ? nameOf(section.parent) : '') === 'work';
+  return isAmongTasks && !hasLooseBullets && captions.every((name) => STEPS_CAPTION.test(name));
 }
 
 function hasStatus(section: Section): boolean {

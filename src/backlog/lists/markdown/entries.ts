@@ -1,11 +1,11 @@
 // Gives every block of a Markdown list its part: in a task, or in the notes of a group of tasks.
 import { fault } from '../item.js';
-import { type Block, flatten, type Span } from './blocks.js';
-import { hasBoxes, nameOf, type TaskHeading } from './dialects.js';
-import { headOf, plain } from './marks.js';
+import { type Block, flatten, placeOf, type Span } from './blocks.js';
+import { hasBoxes, hasBoxesForTasks, nameOf, type TaskHeading } from './dialects.js';
+import { hasBox, headOf, holdsBox, plain } from './marks.js';
 import { allBlocks, isCaptioned, isSection, type Section, subsections } from './outline.js';
-import { placeOf, type Source, textOf } from './source.js';
-import { hasBox, holdsBox, standingOfGroup, standingOfItem, standingOfSection, standingOfSteps } from './standing.js';
+import { type Source, textOf } from './source.js';
+import { standingOfGroup, standingOfItem, standingOfSection, standingOfSteps } from './standing.js';
 import { ORDER_TO_WORK, type Purpose, purposeOf, type Standing } from './words.js';
 
 /** A task, or work that is done or skipped. */
@@ -19,6 +19,8 @@ export interface Entry extends Span {
   title: string;
   text: string;
   standing: Standing;
+  /** What its agent is asked to do besides, for the containers that it ends. */
+  duties?: string[];
   /** Its heading or its first paragraph, and then all that it holds. */
   blocks: Block[];
 }
@@ -61,12 +63,6 @@ export function findEntries(source: Source): Group {
   const takesBullets = dialect.taskSections.size === 0 && !hasBoxesForTasks(root);
   walkSection({ source, count: 0, wrappers: findWrappers(root) }, root, { group, takesBullets });
   return group;
-}
-
-function hasBoxesForTasks(section: Section): boolean {
-  const purpose = purposeOf(nameOf(section));
-  if (purpose === 'criteria' || purpose === 'legend') return false;
-  return section.parts.some((part) => (isSection(part) ? hasBoxesForTasks(part) : holdsBox(part)));
 }
 
 function findWrappers(root: Section): Set<Section> {
@@ -210,15 +206,34 @@ function addBulletAmongBoxes(walk: Walk, item: Block, here: Surroundings): void 
 
 function addBox(walk: Walk, item: Block, here: Surroundings, position: string): void {
   const { source } = walk;
+  const own = standingOfItem(source, item);
   const hasNumberedParts = item.children.some((child) => hasBox(child) && isPartOf(item, child));
-  const hasOpenPart =
-    standingOfItem(source, item) === 'done' && (standingOfSteps(source, item.children) ?? 'done') !== 'done';
-  if (hasNumberedParts || hasOpenPart) addContainer(walk, item, here, position);
-  else addItem(walk, item, here, position);
+  const hasOpenPart = own === 'done' && (standingOfSteps(source, item.children) ?? 'done') !== 'done';
+  if (!hasNumberedParts && !hasOpenPart) {
+    addItem(walk, item, here, position);
+    return;
+  }
+  const group = addContainer(walk, item, here, position);
+  if (own === 'open') handOutOwnWork(walk, group, { ...here, group }, position);
+}
+
+/** A container's own bullets may sum up its parts, or ask for more. Either way some agent must see to them. */
+function handOutOwnWork(walk: Walk, { head, notes, entries }: Group, here: Surroundings, position: string): void {
+  const details = notes.filter((note) => note !== head && !/^[_*]/.test(note.text));
+  const last = entries.findLast(({ standing }) => standing === 'open');
+  if (!head) return;
+  if (last && details.length > 0) {
+    const duty = `This is the last open part of "${plain(headOf(head).line)}". Also do what that asks for and its parts have left undone.`;
+    last.duties = [...(last.duties ?? []), duty];
+  }
+  if (!entries.every(({ standing }) => typeof standing === 'object' && !standing.holdsUp)) return;
+  // All its parts are optional or cancelled, so the container is the work.
+  const children = notes.filter((note) => note !== head && note.to <= (entries[0]?.from ?? 0));
+  addItem(walk, { ...head, children, to: children.at(-1)?.to ?? head.to }, here, position);
 }
 
 /** Without a position of its own, its boxes are counted as items of the list. */
-function addContainer(walk: Walk, item: Block, outer: Surroundings, position?: string): void {
+function addContainer(walk: Walk, item: Block, outer: Surroundings, position?: string): Group {
   const { source } = walk;
   const { words, mark } = headOf(item);
   const head = { ...item, to: item.children[0]?.from ?? item.to, children: [] };
@@ -234,6 +249,7 @@ function addContainer(walk: Walk, item: Block, outer: Surroundings, position?: s
     else if (!hasBox(child)) addContainer(walk, child, here, position && `${position}.${++parts}`);
     else addBox(walk, child, here, position === undefined ? String(++walk.count) : `${position}.${++parts}`);
   }
+  return group;
 }
 
 function addItem(walk: Walk, item: Block, here: Surroundings, position: string): void {
@@ -241,7 +257,8 @@ function addItem(walk: Walk, item: Block, here: Surroundings, position: string):
   const { line, label, words } = headOf(item);
   const own = standingOfItem(source, item);
   const steps = own === 'done' || typeof own === 'object' ? undefined : standingOfSteps(source, item.children);
-  const rest = textOf(source, { from: item.text === '' ? item.from : item.from + 1, to: item.to });
+  const typed = textOf(source, { from: item.text === '' ? item.from : item.from + 1, to: item.to });
+  const text = `${line}\n${item.isRow ? item.text.split('\n').slice(1).join('\n') : typed}`.trim();
   addEntry(here.group, {
     from: item.from,
     to: item.to,
@@ -249,8 +266,9 @@ function addItem(walk: Walk, item: Block, here: Surroundings, position: string):
     label,
     ordinal: label === undefined ? item.ordinal : undefined,
     title: words,
-    text: `${line}\n${rest}`.trim(),
-    standing: settle(steps ?? own, here),
+    text,
+    standing:
+      text === '' && own === 'open' ? { reason: 'is a box without text', holdsUp: false } : settle(steps ?? own, here),
     blocks: flatten([item]),
   });
 }

@@ -41,6 +41,14 @@ export function headOf({ text }: Pick<Block, 'text'>): Head {
   };
 }
 
+export function hasBox(block: Block): boolean {
+  return block.kind === 'item' && BOX.test(block.text);
+}
+
+export function holdsBox(block: Block): boolean {
+  return hasBox(block) || block.children.some(holdsBox);
+}
+
 /** Without emphasis, code marks and tags, for a title or an id. */
 export function plain(text: string): string {
   return text.replace(/\*\*|`|\\?<\/?(?:summary|details|b|strong)>/g, '').trim();

@@ -4,10 +4,10 @@ import { fault, PLAN_HINT, type Skip } from '../item.js';
 import { MOST_NEEDS } from '../stages.js';
 import type { Block } from './blocks.js';
 import type { Entry, Group } from './entries.js';
+import { hasBox } from './marks.js';
 import { allGroups, indexNames, type Named, type Names, phaseOf, wordLabelOf } from './names.js';
 import { findReferences, type Name, namesIn, type Reference } from './references.js';
 import type { Source } from './source.js';
-import { hasBox } from './standing.js';
 
 export interface Bound {
   needs: Map<Entry, { entry: Entry; line: number }[]>;
@@ -15,6 +15,7 @@ export interface Bound {
   blocked: Map<Entry, Skip>;
   /** The entries that a dependency calls by a word such as `parser:`. */
   asked: Set<Entry>;
+  warnings: string[];
 }
 
 interface Binding extends Bound {
@@ -33,10 +34,12 @@ interface Asker {
 }
 
 const NOTHING = /^(?:none|nothing|n\/?a|no|nil|[–—-]+)(?![\p{L}\d])/iu;
+/** As in "Document all of the above". */
+const ABOUT_ALL_ABOVE = /\b(?:of|on|for|about|all) the above\W*$/i;
 const OPEN_QUESTION = /^(?:how|what|whether|which|where|when|who|if)\b/i;
 
 export function bindNeeds(source: Source, root: Group): Bound {
-  const found = { needs: new Map(), blocked: new Map(), asked: new Set<Entry>() };
+  const found = { needs: new Map(), blocked: new Map(), asked: new Set<Entry>(), warnings: [] };
   const binding: Binding = { ...found, source, names: indexNames(root), all: root.entries, count: 0 };
   const { isPlan, whyInOrder } = source.dialect;
   for (const entry of root.entries.filter(({ standing }) => standing === 'open')) {
@@ -44,6 +47,9 @@ export function bindNeeds(source: Source, root: Group): Bound {
     const blocks = isPlan ? entry.blocks.filter((block) => !hasBox(block)) : entry.blocks;
     const asker = { entries: [entry], group: entry.group, isStrict: whyInOrder === undefined };
     for (const reference of findReferences(blocks)) bind(binding, asker, reference);
+    if (!ABOUT_ALL_ABOVE.test(entry.title)) continue;
+    const above = entry.group.entries.slice(0, entry.group.entries.indexOf(entry));
+    addNeeds(binding, asker, { line: entry.from }, [{ entries: above, within: entry.group }]);
   }
   for (const group of allGroups(root).filter(({ entries }) => entries.length < root.entries.length)) {
     const asker = { entries: group.entries.filter(({ standing }) => standing === 'open'), group, isStrict: false };
@@ -107,7 +113,8 @@ function resolve(binding: Binding, asker: Asker, reference: Reference, name: Nam
   }
   // One word of a title is too little to go by, unless the phrase can only be a dependency.
   const isSure = force === 'stated' || force === 'blocked';
-  const titled = isSure || name.words.includes(' ') ? only(names.byWords(name.words, asker.group)) : undefined;
+  const titles = isSure || name.words.includes(' ') ? names.byWords(name.words, asker.group) : [];
+  const titled = only(titles.filter(({ entries }) => !entries.includes(asker.entries[0] as Entry)));
   return titled && [titled];
 }
 
@@ -134,14 +141,21 @@ function refuseOrSkip(binding: Binding, asker: Asker, { force, isApart, line }: 
     force === 'hinted'
       ? isApart && name.isEvident
       : force !== 'mentioned' || name.isEvident || /^\d+$/.test(name.words);
-  if (!asker.isStrict || !mustBeTask) return;
+  if (!asker.isStrict) return;
+  if (!mustBeTask) {
+    if (force !== 'mentioned' || line !== asker.entries[0]?.from) return;
+    binding.warnings.push(
+      `${binding.source.file}:${line + 1}: "${words}" is no task of the list, so this one does not wait for it.`,
+    );
+    return;
+  }
   throw fault(
     { file: binding.source.file, line: line + 1 },
     `this task waits for "${words}", which is no task of the list. Name a task by its label, its position or its title, or take the remark out if it waits no longer. ${PLAN_HINT}`,
   );
 }
 
-function addNeeds(binding: Binding, { entries }: Asker, { line }: Reference, meant: Named[]): void {
+function addNeeds(binding: Binding, { entries }: Asker, { line }: Pick<Reference, 'line'>, meant: Named[]): void {
   const inside = new Set(entries);
   for (const entry of entries) {
     const needs = binding.needs.get(entry) ?? [];

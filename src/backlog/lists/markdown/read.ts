@@ -2,18 +2,19 @@
 import { fault, joinParts, type Notes, PLAN_HINT, type ReadList, titleOf } from '../item.js';
 import { BEGUN_NOTE, NEED_IN_BRACKETS } from '../key.js';
 import type { Span } from './blocks.js';
+import { placeOf } from './blocks.js';
 import { type Entry, findEntries, type Group } from './entries.js';
 import { headOf } from './marks.js';
 import { allGroups, chooseIds, pathOf, withoutWordLabel } from './names.js';
-import { bindNeeds } from './needs.js';
+import { type Bound, bindNeeds } from './needs.js';
 import { type Listed, putInOrder } from './sequence.js';
-import { openSource, placeOf, type Source, textOf } from './source.js';
-import { findStrayBoxes, refuseTableOfWork } from './strays.js';
+import { openSource, type Source, textOf } from './source.js';
+import { findStrayBoxes, refuseDocument } from './strays.js';
 
 export function readMarkdown(file: string, text: string): ReadList {
   const source = openSource(file, text);
   const root = findEntries(source);
-  refuseTableOfWork(source, root);
+  refuseDocument(source, root);
   const skipped = findStrayBoxes(source, root);
   if (root.entries.length === 0 && skipped.length === 0) {
     throw fault({ file, line: 1 }, `found no tasks. Write each as "- [ ] text". ${PLAN_HINT}`);
@@ -23,7 +24,8 @@ export function readMarkdown(file: string, text: string): ReadList {
   const common = groups.filter(({ entries }) => entries.length === root.entries.length);
   const contexts = new Map([...passages].map(([group, spans]) => [group, joinTexts(source, spans)]));
   for (const group of common) contexts.delete(group);
-  const items = putInOrder(source, listItems(source, root, contexts));
+  const bound = bindNeeds(source, root);
+  const items = putInOrder(source, listItems(source, root, bound, contexts));
   const ids = new Map(items.flatMap(({ id, entries }) => entries.map((entry) => [entry, id])));
   return {
     format: source.dialect.format,
@@ -36,6 +38,7 @@ export function readMarkdown(file: string, text: string): ReadList {
     ),
     items,
     skipped,
+    warnings: bound.warnings,
     notes: [...passages].map(
       ([group, spans]): Notes => ({
         places: spans.map((span) => placeOf(source, span)),
@@ -45,20 +48,23 @@ export function readMarkdown(file: string, text: string): ReadList {
   };
 }
 
-function listItems(source: Source, root: Group, contexts: Map<Group, string>): Listed[] {
-  const { needs, blocked, asked } = bindNeeds(source, root);
+function listItems(
+  source: Source,
+  root: Group,
+  { needs, blocked, asked }: Bound,
+  contexts: Map<Group, string>,
+): Listed[] {
   const ids = chooseIds(root.entries, asked);
   return root.entries.map((entry) => {
     const { standing, text } = entry;
     const place = placeOf(source, entry);
-    if (text === '' && standing === 'open') throw fault(place, 'this box has no text');
     const path = pathOf(entry.group);
     const title = (asked.has(entry) ? withoutWordLabel(entry.title) : entry.title).replace(NEED_IN_BRACKETS, '');
     return {
       id: ids.get(entry) ?? '',
       title: titleOf(title) || titleOf(text),
       text: joinParts(text, isBegun(entry) ? BEGUN_NOTE : ''),
-      context: path.flatMap((group) => contexts.get(group) ?? []),
+      context: [...path.flatMap((group) => contexts.get(group) ?? []), ...(entry.duties ?? [])],
       groups: path.flatMap(({ name, head }) =>
         head === undefined || isTitle(head.level, head.from, root) ? [] : name,
       ),

@@ -26,8 +26,12 @@ const LINE_LIMIT = 2000;
 
 /** Code, quotations and comments state nothing. */
 export function findReferences(blocks: Block[]): Reference[] {
-  const lines = blocks.flatMap(({ text, from, kind }) =>
-    text.split('\n').map((words, index) => ({ words, line: from + index, isBullet: kind === 'item' && index === 0 })),
+  const lines = blocks.flatMap(({ text, from, to, kind }) =>
+    text.split('\n').map((words, index) => ({
+      words,
+      line: Math.min(from + index, to - 1),
+      isBullet: kind === 'item' && index === 0,
+    })),
   );
   return lines.flatMap(({ words, line }, index) => {
     // A phrase in brackets may be wrapped.

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { parseObject } from '../../../core/fields.js';
 import { type Item, isOpen, joinParts, titleOf } from '../item.js';
-import { inStages } from '../stages.js';
+import { chain, inStages } from '../stages.js';
 import type { Entry, Group } from './entries.js';
 import { pathOf, phaseOf } from './names.js';
 import { allBlocks } from './outline.js';
@@ -23,7 +23,7 @@ const waves = z.object({ waves: z.array(z.object({ tasks: z.array(z.coerce.strin
 
 export function putInOrder(source: Source, items: Listed[]): Listed[] {
   const { whyInOrder } = source.dialect;
-  if (whyInOrder === undefined) return orderPhases(items);
+  if (whyInOrder === undefined) return orderInstalments(orderPhases(items));
   const joined = joinFailingTests(items);
   const byWave = source.dialect.hasNumberedSteps ? groupByWave(source, joined) : undefined;
   return byWave ? inStages(byWave, "the list's waves follow each other") : inStages(groupParallel(joined), whyInOrder);
@@ -118,9 +118,31 @@ function orderPhases(items: Listed[]): Listed[] {
     members.push(item);
     phasesByParent.set(phase.parent, phases.set(phase, members));
   }
-  const ordered = [...phasesByParent.values()].flatMap((phases) =>
-    inStages([...phases.values()], 'the phases follow each other'),
+  const series = [...phasesByParent.values()].map((phases) => [...phases.values()]);
+  return replace(
+    items,
+    series.flatMap((phases) => inStages(phases, 'the phases follow each other')),
   );
-  const byEntries = new Map(ordered.map((item) => [item.entries, item]));
+}
+
+/** "Importer, part 2" waits for "Importer, part 1", and so do "v2" and "v1". */
+function orderInstalments(items: Listed[]): Listed[] {
+  const byTitle = new Map<string, { item: Listed; number: number }[]>();
+  for (const item of items) {
+    const [, title, number] = /^(.{3,}?)\W+(?:part |v)(\d+)\W*(?:\(.*\))?$/i.exec(item.title) ?? [];
+    if (title === undefined) continue;
+    const series = byTitle.get(title) ?? [];
+    if (Number(number) > (series.at(-1)?.number ?? -1)) series.push({ item, number: Number(number) });
+    byTitle.set(title, series);
+  }
+  const series = [...byTitle.values()].map((instalments) => instalments.map(({ item }) => item));
+  return replace(
+    items,
+    series.flatMap((links) => chain(links, 'it has the same title with an earlier number')),
+  );
+}
+
+function replace(items: Listed[], changed: Listed[]): Listed[] {
+  const byEntries = new Map(changed.map((item) => [item.entries, item]));
   return items.map((item) => byEntries.get(item.entries) ?? item);
 }

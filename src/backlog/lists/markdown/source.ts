@@ -1,9 +1,10 @@
 // A Markdown list while it is being read.
-import { fault, PLAN_HINT, type Place } from '../item.js';
-import { type Block, BOX_LINE, depthOf, flatten, MOST_DEPTH, parseBlocks, type Span } from './blocks.js';
-import { type Dialect, dialectOf } from './dialects.js';
+import { fault, PLAN_HINT } from '../item.js';
+import { type Block, BOX_LINE, depthOf, flatten, MOST_DEPTH, parseBlocks, placeOf, type Span } from './blocks.js';
+import { type Dialect, dialectOf, hasBoxesForTasks } from './dialects.js';
 import { readLegend } from './marks.js';
 import { outline, type Section } from './outline.js';
+import { withRowsAsItems } from './tables.js';
 import type { Standing } from './words.js';
 
 export interface Source {
@@ -19,12 +20,10 @@ export function openSource(file: string, text: string): Source {
   const lines = text.split('\n');
   const blocks = parseBlocks(lines);
   refuseBroken(file, lines, blocks);
-  const root = outline(blocks);
+  const asTyped = outline(blocks);
+  const hasMarkedTasks = hasBoxesForTasks(asTyped) || dialectOf(file, text, asTyped).isPlan;
+  const root = hasMarkedTasks ? asTyped : outline(withRowsAsItems(file, lines, blocks));
   return { file, lines, root, dialect: dialectOf(file, text, root), legend: readLegend(text) };
-}
-
-export function placeOf({ file }: Pick<Source, 'file'>, { from, to }: Span): Place {
-  return { file, line: from + 1, lastLine: to };
 }
 
 /** As it was typed. */

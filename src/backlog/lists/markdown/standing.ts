@@ -1,10 +1,10 @@
 // Whether a box, a bullet or a heading stands for work that is open, done, or not to be started.
 import { fault, type Skip } from '../item.js';
-import { type Block, flatten } from './blocks.js';
+import { type Block, placeOf } from './blocks.js';
 import { nameOf } from './dialects.js';
-import { headOf, standingInField, standingInWords } from './marks.js';
+import { hasBox, headOf, standingInField, standingInWords } from './marks.js';
 import { allBlocks, ownBlocks, type Section } from './outline.js';
-import { placeOf, type Source } from './source.js';
+import type { Source } from './source.js';
 import { purposeOf, type Standing } from './words.js';
 
 const DONE_WITH_OPEN_BOX: Skip = { reason: 'is called done, though its box is open', holdsUp: false };
@@ -68,12 +68,4 @@ export function standingOfSection(source: Source, section: Section, heading: Blo
   return said === 'done' && steps === 'open'
     ? { ...DONE_WITH_OPEN_BOX, reason: 'is called done, though it has open boxes' }
     : said;
-}
-
-export function hasBox(block: Block): boolean {
-  return block.kind === 'item' && headOf(block).mark !== undefined;
-}
-
-export function holdsBox(block: Block): boolean {
-  return flatten([block]).some(hasBox);
 }

@@ -1,15 +1,18 @@
-// The open boxes of a Markdown list that are no tasks. A person is shown each, in case it was meant as one.
+// What may have been meant otherwise than it is read: open boxes that are no tasks, and tasks that may be mere text.
+
+import { basename } from 'node:path';
 import { fault, PLAN_HINT, type Skipped, titleOf } from '../item.js';
-import { type Block, flatten } from './blocks.js';
+import { type Block, flatten, placeOf } from './blocks.js';
+import { hasBoxes, nameOf } from './dialects.js';
 import type { Group } from './entries.js';
 import { headOf } from './marks.js';
-import { allGroups } from './names.js';
-import { allBlocks } from './outline.js';
-import { placeOf, type Source, textOf } from './source.js';
+import { allGroups, pathOf } from './names.js';
+import { ownBlocks, subsections } from './outline.js';
+import type { Source } from './source.js';
+import { ORDER_TO_WORK, purposeOf } from './words.js';
 
 const OPEN_BOX = /^[\s>]*(?:<!--\s*)?(?:[-*+]|\d+[.)])\s*\[\s?\](?!\()\s*(.*)/;
-const OPEN_CELL =
-  /\|\s*(?:-\s*)?(?:\[\s?\]|[☐⬜🔲❌]|\W{0,4}(?:to[ -]?do|pending|open|not started|planned|in progress)\W{0,4}\|)/iu;
+const NAME_OF_LIST = /to[ _-]?do|tasks|backlog|fix_plan/i;
 
 const WHERE: Partial<Record<Block['kind'], string>> = {
   code: 'is in a code block',
@@ -40,14 +43,20 @@ function boxesWithin(source: Source, { kind, from, to }: Block): Skipped[] {
   });
 }
 
-/** Where no task has a box, the rows of a table of open work may be the tasks, and the bullets mere remarks. */
-export function refuseTableOfWork(source: Source, root: Group): void {
-  const hasMarkedTasks =
-    source.dialect.taskSections.size > 0 || root.entries.some(({ blocks: [head] }) => head && headOf(head).mark);
-  const table = allBlocks(source.root).find((block) => block.kind === 'table' && OPEN_CELL.test(textOf(source, block)));
-  if (hasMarkedTasks || !table) return;
+/** A file without boxes may be a document that describes things, whose bullets nobody meant as work. */
+export function refuseDocument(source: Source, root: Group): void {
+  const { file, dialect } = source;
+  const names = [basename(file), ...subsections(source.root).slice(0, 1).map(nameOf)];
+  if (dialect.isPlan || hasBoxes(source.root) || names.some((name) => NAME_OF_LIST.test(name))) return;
+  const open = root.entries.filter(({ standing }) => standing === 'open');
+  const unclear = open.filter(({ group }) => !pathOf(group).some(({ name }) => purposeOf(name) === 'work'));
+  const withProse = subsections(source.root).filter((section) =>
+    ownBlocks(section).some(({ kind }) => kind === 'paragraph'),
+  );
+  const orders = unclear.filter(({ title }) => ORDER_TO_WORK.test(title));
+  if (!unclear[0] || withProse.length < 2 || orders.length * 2 >= unclear.length) return;
   throw fault(
-    placeOf(source, table),
-    `this table seems to hold tasks, and only bullets and headings are read as such. ${PLAN_HINT}`,
+    placeOf(source, unclear.find((entry) => !orders.includes(entry)) ?? unclear[0]),
+    `this may be a task or a description, and no box tells. Write each task as "- [ ] text". ${PLAN_HINT}`,
   );
 }
