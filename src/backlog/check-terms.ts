@@ -4,47 +4,47 @@ import { homeFolder } from '../config/folders.js';
 import type { Environment } from '../core/layout.js';
 import { runFolder } from '../journal/folders.js';
 import { readView } from '../journal/read.js';
-import { resolveDestinations } from '../notify/destinations.js';
+import { checkTermsFrom } from '../run/inputs/check-terms.js';
 import { withFlags } from '../run/inputs/resolved-terms.js';
-import { protectedBy } from '../run/inputs/terms.js';
 import { REGISTRY_FILES, readRegistries } from '../sandbox/network/registry-files.js';
-import { fieldsOf, type GitOptions, git } from '../workspace/git.js';
+import { fieldsOf, type GitOptions, git, gitText } from '../workspace/git.js';
 import type { Job } from './executor.js';
 import type { BacklogStarted } from './schedule/events.js';
 import { isTemporalVariable } from './temporal/fleet.js';
 import { type BacklogTerms, termsFor } from './terms.js';
 
 interface Coordinator {
+  repository: GitOptions;
   started: BacklogStarted;
   terms: BacklogTerms;
   state: string;
-  prefix: string;
-  registries: string[];
 }
+
+export type CheckedJob = Pick<Job, 'runId' | 'flags' | 'checks'>;
+
+export type CheckTermsFor = (job: CheckedJob) => CheckTerms;
 
 /**
  * How the coordinator checks a worker's work, or work that goes back onto the branch: with its own setup, policy and
  * sandbox, so that no command comes from a worker. The run only says which tests failed before the work.
  */
-export function checkTermsFor(
-  job: Pick<Job, 'runId' | 'flags' | 'checks'>,
-  coordinator: Coordinator,
+export async function prepareCheckTerms(
+  { repository, started: { project }, terms, state }: Coordinator,
   env: Environment,
-): CheckTerms {
-  const { started, state, prefix, registries } = coordinator;
-  const { project } = started;
-  const terms = withFlags(termsFor(coordinator.terms, job.flags), { project, flags: job.flags }, env);
-  const { settings, notify, policy } = terms;
-  return {
-    checks: job.checks,
-    settings,
-    project,
-    prefix,
-    before: readView(runFolder(state, job.runId))?.before,
-    secretVariables: [...resolveDestinations(notify, env).variables, ...Object.keys(env).filter(isTemporalVariable)],
-    policy: { name: policy.name, sources: policy.sources },
-    protect: protectedBy({ ...terms, settingsSources: terms.settingsFiles }, project),
-    registries,
+): Promise<CheckTermsFor> {
+  const [prefix, registries] = await Promise.all([
+    gitText(['rev-parse', '--show-prefix'], { ...repository, cwd: project }),
+    findRegistries(repository, env),
+  ]);
+  return ({ runId, flags, checks }) => {
+    const own = checkTermsFrom(withFlags(termsFor(terms, flags), { project, flags }, env), { project, prefix }, env);
+    return {
+      ...own,
+      checks,
+      before: readView(runFolder(state, runId))?.before,
+      secretVariables: [...own.secretVariables, ...Object.keys(env).filter(isTemporalVariable)],
+      registries,
+    };
   };
 }
 

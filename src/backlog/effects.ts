@@ -1,6 +1,7 @@
 // Carries out what the scheduler decides. Each effect that it waits for ends in one observation.
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { stateFolder } from '../config/folders.js';
 import { SECOND } from '../core/duration.js';
 import { messageOf } from '../core/errors.js';
 import { NO_USAGE } from '../core/fold.js';
@@ -12,6 +13,7 @@ import { bestEffortAsync } from '../system/best-effort.js';
 import { tipOf } from '../workspace/branches.js';
 import type { GitOptions } from '../workspace/git.js';
 import { publishRebuild, readBranch } from './branch.js';
+import { type CheckTermsFor, prepareCheckTerms } from './check-terms.js';
 import type { Executor, Outcome } from './executor.js';
 import { digestOf, jobOf, listPathOf } from './job.js';
 import { mergeWorks, rangeOf, type Work } from './merge.js';
@@ -56,6 +58,8 @@ export function openEffects({ executor, repository, terms, env, quoted, leave, o
   const queueHost = { env, signal: AbortSignal.any([merges.signal, leave]) };
 
   let tidying = Promise.resolve();
+  /** The tasks of one rebuild share these. */
+  let checkTermsFor: CheckTermsFor | undefined;
 
   function rehearse(state: BacklogState): Promise<Observation> {
     const mask = createMask(env);
@@ -130,7 +134,13 @@ export function openEffects({ executor, repository, terms, env, quoted, leave, o
     const batch: Work[] = [];
     for (const task of tasks) {
       if (!taskOf(state, task).isRequeued) batch.push(works.get(task) as Work);
-      else batch.push(...(await acceptedWorks(task, state, { repository, terms, env })));
+      else {
+        checkTermsFor ??= await prepareCheckTerms(
+          { repository, started: state.started, terms, state: stateFolder(env) },
+          env,
+        );
+        batch.push(...(await acceptedWorks(task, state, repository, checkTermsFor)));
+      }
     }
     return mergeWorks(repository, state, withCurrentTerms(batch, state, terms, env), {
       ...queueHost,
@@ -164,6 +174,7 @@ export function openEffects({ executor, repository, terms, env, quoted, leave, o
   }
 
   function perform(effect: Effect, state: BacklogState): void {
+    if (!state.rebuild) checkTermsFor = undefined;
     if (effect.type === 'stop_runs') runs.abort();
     else if (effect.type === 'stop_merge') merges.abort();
     else if (effect.type === 'shrink') shrink(effect.runId);

@@ -1,12 +1,11 @@
 // The terms on which passing work is merged. They are its run's own, unless the backlog has learnt something since.
 import { isDeepStrictEqual } from 'node:util';
-import { stateFolder } from '../config/folders.js';
 import type { Environment } from '../core/layout.js';
 import type { Trial } from '../core/trials.js';
 import { withFlags } from '../run/inputs/resolved-terms.js';
-import { type GitOptions, gitText } from '../workspace/git.js';
+import type { GitOptions } from '../workspace/git.js';
 import { treeOf } from '../workspace/trees.js';
-import { checkTermsFor, findRegistries } from './check-terms.js';
+import type { CheckTermsFor } from './check-terms.js';
 import { jobOf } from './job.js';
 import type { Work } from './merge.js';
 import type { Accepted } from './schedule/past.js';
@@ -17,16 +16,11 @@ import { type BacklogTerms, termsFor } from './terms.js';
 export async function acceptedWorks(
   task: string,
   state: BacklogState,
-  { repository, terms, env }: { repository: GitOptions; terms: BacklogTerms; env: Environment },
+  repository: GitOptions,
+  checkTermsFor: CheckTermsFor,
 ): Promise<Work[]> {
-  const { started } = state;
   const { runId, commits, hasLanded, isChecked } = taskOf(state, task).accepted as Accepted;
-  const [prefix, registries] = await Promise.all([
-    gitText(['rev-parse', '--show-prefix'], { cwd: started.project }),
-    findRegistries(repository, env),
-  ]);
-  const coordinator = { started, terms, state: stateFolder(env), prefix, registries };
-  const own = checkTermsFor({ ...jobOf(state, task, state.base), runId }, coordinator, env);
+  const own = checkTermsFor({ ...jobOf(state, task, state.base), runId });
   const checkedTree = isChecked ? await treeOf(repository, commits.at(-1) ?? '') : undefined;
   return commits.map((commit) => ({ task, runId, commit, hasLanded, checkedTree, terms: own }));
 }

@@ -4,9 +4,8 @@ import { type CheckHost, type CheckTerms, keyOfTerms } from '../../checker/terms
 import type { Environment } from '../../core/layout.js';
 import type { CheckResult } from '../../core/result.js';
 import { readQuoted } from '../../secrets/quoted.js';
-import { type GitOptions, gitText } from '../../workspace/git.js';
-import { checkTermsFor, findRegistries } from '../check-terms.js';
-import type { Job } from '../executor.js';
+import type { GitOptions } from '../../workspace/git.js';
+import { type CheckedJob, prepareCheckTerms } from '../check-terms.js';
 import { withFixed } from '../merge-terms.js';
 import { taskOf } from '../schedule/state.js';
 import type { BacklogFolder } from '../store.js';
@@ -36,20 +35,15 @@ async function listTerms({ folder, branch, repository }: Checked, env: Environme
   const { started } = state;
   const entries = commits.flatMap(({ task }) => (task ? taskOf(state, task.id) : []));
   const tasks = entries.map(({ task }) => task);
-  const coordinator = {
-    started,
-    terms: readBacklogTerms(source, tasks, env),
-    state: folder.state,
-    prefix: await gitText(['rev-parse', '--show-prefix'], { cwd: started.project }),
-    registries: await findRegistries(repository, env),
-  };
+  const coordinator = { repository, started, terms: readBacklogTerms(source, tasks, env), state: folder.state };
+  const checkTermsFor = await prepareCheckTerms(coordinator, env);
   // Of the tasks that share their settings, the last to land knows best which tests failed before the work.
-  const jobs = new Map<string, Pick<Job, 'runId' | 'flags' | 'checks'>>();
+  const jobs = new Map<string, CheckedJob>();
   for (const entry of [undefined, ...entries]) {
     const flags = flagsOf(source, entry?.task);
     jobs.set(JSON.stringify(flags), { runId: entry?.merged?.runId ?? '', flags, checks: [flags.verify || []].flat() });
   }
-  const all = [...jobs.values()].map((job) => checkTermsFor(job, coordinator, env));
+  const all = [...jobs.values()].map(checkTermsFor);
   return [...new Map(all.map((terms) => [keyOfTerms(terms), terms])).values()].map((terms) => ({
     ...terms,
     before: terms.before && withFixed(terms.before, state.fixed),

@@ -11,7 +11,7 @@ import { writeAtomically } from '../../system/atomic.js';
 import { bestEffortAsync } from '../../system/best-effort.js';
 import { ifExists, rethrowUnlessSystemError } from '../../system/expected-errors.js';
 import { treeOf } from '../../workspace/trees.js';
-import { checkTermsFor, findRegistries } from '../check-terms.js';
+import { prepareCheckTerms } from '../check-terms.js';
 import type { Executor, Job, JobWatcher, Outcome } from '../executor.js';
 import { destinationsOfOpened } from '../notices.js';
 import type { BacklogStarted } from '../schedule/events.js';
@@ -39,7 +39,7 @@ export async function temporalExecutor(
 ): Promise<Executor> {
   const { project } = started;
   const remote = await openRemote(project, fleet.remote, env);
-  const registries = await findRegistries(remote.repository, env);
+  const checkTermsFor = await prepareCheckTerms({ ...folder, repository: remote.repository, started }, env);
   const server = await openServer(fleet, env);
   const taken = new Map<string, boolean>();
   /** The jobs that a worker may still have. Their refs must stay. */
@@ -105,9 +105,8 @@ export async function temporalExecutor(
       tidying = tidying.then(() => bestEffortAsync(remote.remove(...Object.values(refsOf(job)))));
       if (outcome.kind === 'lost') return outcome;
       if (outcome.work === null) return { ...outcome, work: null };
-      const coordinator = { started, terms: folder.terms, state: folder.state, prefix: remote.prefix, registries };
       const checkedTree = outcome.needsRecheck ? undefined : await treeOf(remote.repository, outcome.work);
-      return { ...outcome, work: { commit: outcome.work, checkedTree, terms: checkTermsFor(job, coordinator, env) } };
+      return { ...outcome, work: { commit: outcome.work, checkedTree, terms: checkTermsFor(job) } };
 
       function giveUp(error: unknown): never {
         if (!watcher.leave.aborted) unfinished.delete(job.runId);
