@@ -1,6 +1,6 @@
 // The merge queue's work in git. It is `land`, the code of `chaperone merge`.
-import { checkCommit } from '../checker/check-commit.js';
-import { type CheckHost, type CheckTerms, keyOfTerms } from '../checker/terms.js';
+import { checkOnEach } from '../checker/check-commit.js';
+import type { CheckHost, CheckTerms } from '../checker/terms.js';
 import type { CheckResult } from '../core/result.js';
 import { keepEnd } from '../core/text.js';
 import { runFolder } from '../journal/folders.js';
@@ -47,7 +47,12 @@ async function mergeOnce(
     const isInBase = work.hasLanded && (await isAncestor(repository, work.commit, state.base));
     if (!before.has(work.runId) && !isInBase) fresh.push(work);
   }
-  const check = (commit: string): Promise<CheckResult[]> => checkAll(repository, commit, works, host);
+  const check = (commit: string): Promise<CheckResult[]> =>
+    checkOnEach(
+      { repository, commit },
+      works.map(({ terms }) => terms),
+      host,
+    );
   const hooks = commitHooks({ repository, base: state.base, branch, works }, host);
   const stacking = { repository, works: fresh, check, hooks };
   const landed = state.rebuild
@@ -82,20 +87,6 @@ async function setbackOf(
   const others = work ? await listOthers(repository, state, { work: work.commit, tip: landed.tip, conflicts }) : [];
   const tails = failures.map((failure) => ({ ...failure, outputTail: keepEnd(failure.outputTail, 4000) }));
   return { type: 'not_landed', setback: { conflicts, failures: tails, others } };
-}
-
-/** The tasks of a batch may have checks of their own. Each different set runs once. */
-async function checkAll(
-  repository: GitOptions,
-  commit: string,
-  works: Work[],
-  host: CheckHost,
-): Promise<CheckResult[]> {
-  for (const terms of new Map(works.map(({ terms }) => [keyOfTerms(terms), terms])).values()) {
-    const failures = await checkCommit({ repository, commit, terms }, host);
-    if (failures.length > 0) return failures;
-  }
-  return [];
 }
 
 /** The commits that the backlog has added to its branch, or to the rebuild that will replace it. */

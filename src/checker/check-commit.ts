@@ -7,7 +7,7 @@ import { failuresBeyond } from '../supervisor/evidence/failures.js';
 import { resultsOf, trialOf, writeHiddenLog } from './checker.js';
 import type { CheckedCommit } from './in-worktree.js';
 import { withCheckerAt } from './in-worktree.js';
-import type { CheckHost } from './terms.js';
+import { type CheckHost, type CheckTerms, keyOfTerms } from './terms.js';
 
 /**
  * Asks of a commit what a verdict asks of a run's snapshot: the setup, the checks, and then the hidden tests. Gives what
@@ -43,6 +43,19 @@ export async function checkCommit(checked: CheckedCommit, host: CheckHost, hidde
     }
     return [hiddenFailure(count, hidden.durationMs)];
   });
+}
+
+/** For a commit that holds several tasks, which may have checks of their own. Each different set runs once. */
+export async function checkOnEach(
+  place: Omit<CheckedCommit, 'terms'>,
+  all: CheckTerms[],
+  host: CheckHost,
+): Promise<CheckResult[]> {
+  for (const terms of new Map(all.map((terms) => [keyOfTerms(terms), terms])).values()) {
+    const failures = await checkCommit({ ...place, terms }, host);
+    if (failures.length > 0) return failures;
+  }
+  return [];
 }
 
 function hiddenFailure(count: number, durationMs: number): CheckResult {

@@ -1,6 +1,6 @@
 // The checks of a tree that holds a backlog's tasks: the backlog's own, and those of each task that has others.
-import { checkCommit } from '../../checker/check-commit.js';
-import { type CheckHost, type CheckTerms, keyOfTerms } from '../../checker/terms.js';
+import { checkOnEach } from '../../checker/check-commit.js';
+import type { CheckHost, CheckTerms } from '../../checker/terms.js';
 import type { Environment } from '../../core/layout.js';
 import type { CheckResult } from '../../core/result.js';
 import { readQuoted } from '../../secrets/quoted.js';
@@ -21,11 +21,8 @@ interface Checked {
 /** Gives what failed. Each different set of checks runs once. */
 export async function checkWithTasks(checked: Checked, commit: string, host: CheckHost): Promise<CheckResult[]> {
   const quoted = readQuoted(checked.folder.quoted);
-  for (const terms of await listTerms(checked, host.env)) {
-    const failures = await checkCommit({ repository: checked.repository, commit, terms }, { ...host, quoted });
-    if (failures.length > 0) return failures;
-  }
-  return [];
+  const terms = await listTerms(checked, host.env);
+  return checkOnEach({ repository: checked.repository, commit }, terms, { ...host, quoted });
 }
 
 /** They come from the backlog and the project's files, since a run may be pruned by now, or may come from a worker. */
@@ -43,8 +40,7 @@ async function listTerms({ folder, branch, repository }: Checked, env: Environme
     const flags = flagsOf(source, entry?.task);
     jobs.set(JSON.stringify(flags), { runId: entry?.merged?.runId ?? '', flags, checks: [flags.verify || []].flat() });
   }
-  const all = [...jobs.values()].map(checkTermsFor);
-  return [...new Map(all.map((terms) => [keyOfTerms(terms), terms])).values()].map((terms) => ({
+  return [...jobs.values()].map(checkTermsFor).map((terms) => ({
     ...terms,
     before: terms.before && withFixed(terms.before, state.fixed),
   }));
