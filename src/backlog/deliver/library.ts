@@ -2,28 +2,15 @@
 import { stateFolder } from '../../config/folders.js';
 import type { BacklogDiff, BacklogMerge, PullRequestResult, PullRequestWishes } from '../../core/delivery.js';
 import { UsageError } from '../../core/errors.js';
-import type { Environment } from '../../core/layout.js';
 import { openEndedRun } from '../../landing/ended-run.js';
 import { refuseInsideRun } from '../../landing/only-a-person.js';
 import { openRunPullRequest } from '../../pull-request/run.js';
 import { findRun } from '../../runs/query.js';
 import { realFolder } from '../../system/real-folder.js';
-import { findBacklog } from '../query.js';
-import type { BacklogFolder } from '../store.js';
+import { backlogOf, type Options } from '../library-options.js';
 import { diffOfBacklog } from './diff.js';
 import { landBacklog } from './merge.js';
 import { openBacklogPullRequest } from './pull-request.js';
-
-interface Options {
-  backlog?: string;
-  cwd?: string;
-  env?: Environment;
-  signal?: AbortSignal;
-}
-
-function backlogOf({ backlog, cwd = '.', env = process.env }: Options): BacklogFolder {
-  return findBacklog(stateFolder(env), backlog, realFolder(cwd));
-}
 
 export async function diffBacklog(options: Options & { task?: string }): Promise<BacklogDiff> {
   const diff = await diffOfBacklog(backlogOf(options), options.task, options.env ?? process.env);
