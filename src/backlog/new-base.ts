@@ -6,6 +6,7 @@ import { createMask } from '../core/mask.js';
 import { oneLine } from '../core/text.js';
 import { currentBranch, findCommit } from '../workspace/branches.js';
 import { isAncestor } from '../workspace/commits.js';
+import { FETCH } from '../workspace/fetch.js';
 import { GitError, type GitOptions, git, gitText } from '../workspace/git.js';
 import type { BacklogState } from './schedule/state.js';
 
@@ -51,9 +52,8 @@ async function newestOf(
   if (!upstream) return { base: local, warnings: [] };
   const { remote, source, tracking } = upstream;
   const warnings: string[] = [];
-  const fetch = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--no-auto-gc'];
   try {
-    await git([...fetch, '--', remote, `+${source}:${tracking}`], { ...repository, timeout: MINUTE });
+    await git([...FETCH, '--', remote, `+${source}:${tracking}`], { ...repository, timeout: MINUTE });
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
     warnings.push(

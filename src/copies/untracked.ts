@@ -3,7 +3,8 @@
 import { join, posix } from 'node:path';
 import { findScripts } from '../verify/scripts.js';
 import { findCommit } from '../workspace/branches.js';
-import { fieldsOf, type GitOptions, git, gitText, rethrowUnlessNo } from '../workspace/git.js';
+import { forkOf } from '../workspace/commits.js';
+import { fieldsOf, type GitOptions, git, gitText } from '../workspace/git.js';
 
 const AGENTS_OWN = /(^|\/)(CLAUDE(\.local)?\.md|AGENTS\.md|\.mcp\.json|\.claude\/(?!worktrees\/).+)$/;
 const DOCUMENT = /\.(md|mdx|markdown|rst|adoc|org|pdf|png|jpe?g|gif|webp)$/i;
@@ -57,8 +58,7 @@ export async function chooseUntracked(
 async function listAddedSince(checkout: GitOptions, root: string): Promise<string[]> {
   const commit = await gitText(['rev-parse', 'HEAD'], { ...checkout, cwd: root });
   const head = await findCommit(checkout, 'HEAD');
-  const base =
-    head === commit ? head : head && (await gitText(['merge-base', commit, head], checkout).catch(rethrowUnlessNo));
+  const base = head === commit ? head : head && (await forkOf(checkout, commit, head));
   return base
     ? fieldsOf(await git(['diff-index', '--cached', '-z', '--name-only', '--diff-filter=A', base], checkout))
     : [];

@@ -1,6 +1,6 @@
 // How a person's merge commit is made anew on another parent.
-import { isAncestor } from '../workspace/commits.js';
-import { type GitOptions, gitText, rethrowUnlessNo } from '../workspace/git.js';
+import { forkOf, isAncestor } from '../workspace/commits.js';
+import type { GitOptions } from '../workspace/git.js';
 import { type MergedTree, mergeTrees } from '../workspace/merge-trees.js';
 import { readablePath } from '../workspace/paths.js';
 import { listTreeChanges, treeOf } from '../workspace/trees.js';
@@ -39,8 +39,4 @@ export async function keptParents(
     if (fork === undefined || (await isAncestor(repository, fork, head))) kept.push(other);
   }
   return kept;
-}
-
-function forkOf(repository: GitOptions, one: string, other: string): Promise<string | undefined> {
-  return gitText(['merge-base', one, other], repository).catch(rethrowUnlessNo);
 }

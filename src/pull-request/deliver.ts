@@ -8,8 +8,8 @@ import { inertLine } from '../report/inert.js';
 import { listSome } from '../report/phrases.js';
 import { waitForTurn } from '../runs/claim.js';
 import { findCommit } from '../workspace/branches.js';
-import { isAncestor, listCommits } from '../workspace/commits.js';
-import { type GitOptions, gitText, rethrowUnlessNo } from '../workspace/git.js';
+import { forkOf, isAncestor, listCommits } from '../workspace/commits.js';
+import { type GitOptions, gitText } from '../workspace/git.js';
 import { markedBody, revise } from './description.js';
 import { type GitHub, openGitHub, type Pull } from './gh.js';
 import type { OthersCommit } from './others-commits.js';
@@ -133,7 +133,7 @@ async function findMergedTip({ commit, number }: Pull, { base }: Remotes, place:
 
 /** After a squash or a rebase, the base has the merged changes without their commits. */
 async function wouldRepeat(repository: GitOptions, mergedTip: string, work: Work, base: Base): Promise<boolean> {
-  const shared = await gitText(['merge-base', mergedTip, work.commit], repository).catch(rethrowUnlessNo);
+  const shared = await forkOf(repository, mergedTip, work.commit);
   if (shared === undefined || (await isAncestor(repository, shared, work.base))) return false;
   return !(await isAncestor(repository, shared, base.tip));
 }

@@ -44,6 +44,11 @@ export async function listCommits(
   return [...lines].map(([, commit = '', subject = '']) => ({ commit, subject }));
 }
 
+/** Where `commit` parts from the others, taken together. Undefined if they share no history. */
+export function forkOf(repository: GitOptions, commit: string, ...others: string[]): Promise<string | undefined> {
+  return gitText(['merge-base', commit, ...others], repository).catch(rethrowUnlessNo);
+}
+
 /** A commit counts as its own ancestor. */
 export async function isAncestor(repository: GitOptions, ancestor: string, commit: string): Promise<boolean> {
   return (

@@ -1,7 +1,7 @@
 // The earlier backlog's branch as git has it now. A person may have added to it, rebased it or deleted it.
 import { findCommit } from '../../workspace/branches.js';
-import { isAncestor, listCommits } from '../../workspace/commits.js';
-import { type GitOptions, gitText, rethrowUnlessNo } from '../../workspace/git.js';
+import { forkOf, isAncestor, listCommits } from '../../workspace/commits.js';
+import type { GitOptions } from '../../workspace/git.js';
 import { lookAtBranch } from '../branch.js';
 import { compareBranch } from '../schedule/branch.js';
 import type { MergedWork } from '../schedule/events.js';
@@ -36,9 +36,7 @@ export async function retrace(
   { tip, trunks, history }: { tip: string; trunks: string[]; history: History },
 ): Promise<{ base: string; line: MergedWork[] }> {
   const isBelow = (await findCommit(repository, state.base)) && (await isAncestor(repository, state.base, tip));
-  const fork = await gitText(['merge-base', tip, ...trunks, ...(isBelow ? [state.base] : [])], repository).catch(
-    rethrowUnlessNo,
-  );
+  const fork = await forkOf(repository, tip, ...trunks, ...(isBelow ? [state.base] : []));
   const base = fork ?? tip;
   const works = new Map(worksOnLine(state).map((work) => [work.runId, work]));
   const runsIn = new Map<string, string[]>();

@@ -7,11 +7,11 @@ import { createMask } from '../../core/mask.js';
 import { oneLine } from '../../core/text.js';
 import { newRunId } from '../../journal/folders.js';
 import { findCommit, openRepository } from '../../workspace/branches.js';
+import { FETCH } from '../../workspace/fetch.js';
 import { GitError, type GitOptions, gitText } from '../../workspace/git.js';
 
 const TRIES = 3;
 const PUSH = ['push', '--quiet', '--no-follow-tags', '--recurse-submodules=no'];
-const FETCH = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--no-auto-gc'];
 
 export interface Remote {
   repository: GitOptions;
