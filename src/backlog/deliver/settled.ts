@@ -7,7 +7,7 @@ import type { GitOptions } from '../../workspace/git.js';
 import { describeBacklog } from '../query.js';
 import { refuseUnsettled } from '../readable-branch.js';
 import { type BacklogState, taskOf } from '../schedule/state.js';
-import { type BacklogFolder, readBacklog } from '../store.js';
+import { type BacklogFolder, followBacklog, readBacklog } from '../store.js';
 
 export interface BranchCommit {
   commit: string;
@@ -25,10 +25,12 @@ export interface SettledBranch {
 }
 
 export async function readSettledBranch(folder: BacklogFolder, repository: GitOptions): Promise<SettledBranch> {
-  const ref = `refs/heads/${readBacklog(folder).started.branch}`;
+  const follow = followBacklog(folder);
+  const read = (): BacklogState => follow() ?? readBacklog(folder);
+  const ref = `refs/heads/${read().started.branch}`;
   for (;;) {
     const before = await findCommit(repository, ref);
-    const state = readBacklog(folder);
+    const state = read();
     await refuseUnsettled(state, repository);
     const tip = await tipOf(repository, state.started.branch);
     // A live backlog has moved its branch meanwhile.

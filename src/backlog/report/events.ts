@@ -1,9 +1,7 @@
 import { isRefusalOfHook } from '../../core/hook-refusal.js';
 import { plural } from '../../core/text.js';
-import type { BacklogEvent, Next } from '../schedule/events.js';
+import type { EventOf, Next, Stamped } from '../schedule/events.js';
 import { type BacklogState, taskOf } from '../schedule/state.js';
-
-type EventOf<Type> = Extract<BacklogEvent, { type: Type }>;
 
 const NEXT: Record<Exclude<Next, 'merge'>, string> = {
   continue: 'will go on',
@@ -15,7 +13,7 @@ const NEXT: Record<Exclude<Next, 'merge'>, string> = {
 };
 
 /** A line for a person who follows the backlog, or undefined. It holds untrusted text. */
-export function describeBacklogEvent(event: BacklogEvent, state: BacklogState): string | undefined {
+export function describeBacklogEvent(event: Stamped, state: BacklogState): string | undefined {
   switch (event.type) {
     case 'took_over':
       return state.asked.length > 0 ? undefined : describeStart(state);
