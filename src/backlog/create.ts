@@ -9,19 +9,20 @@ import type { Secret } from '../core/secret-values.js';
 import type { SettingsInput } from '../core/settings.js';
 import { createStateFolder, newRunId } from '../journal/folders.js';
 import { refuseInsideRun } from '../landing/only-a-person.js';
-import { describeMove, describeStart, flagsForProject, inFolderOfChecks } from '../run/inputs/project.js';
+import { describeMove, flagsForProject, inFolderOfChecks } from '../run/inputs/project.js';
 import type { ResolvedTerms } from '../run/inputs/resolved-terms.js';
 import { ownIdentity } from '../runs/claim.js';
 import { addQuoted } from '../secrets/quoted.js';
 import { checkoutOf, openRepository } from '../workspace/branches.js';
 import { type GitOptions, gitText } from '../workspace/git.js';
 import { makeBranch } from './branch.js';
+import { briefingOf } from './briefing.js';
 import { hashFiles } from './changed-files.js';
 import { appendEvents, beginJournal } from './journal.js';
 import { DEFAULT_LIMITS, type LimitsInput, withLimits } from './limits.js';
-import { findDocuments } from './lists/documents.js';
 import type { ListFile } from './lists/file.js';
 import { type ListOptions, readList } from './lists/read.js';
+import { warnOfSkipped } from './lists/skips.js';
 import { planNight } from './night/plan.js';
 import { holdEarlier } from './night/succession.js';
 import { BACKLOG_FORMAT, type BacklogStarted, type Stamped } from './schedule/events.js';
@@ -61,7 +62,7 @@ export async function createBacklog(asked: NewBacklog, env: Environment): Promis
 async function create(asked: NewBacklog, env: Environment): Promise<OpenedBacklog> {
   const { list, config, configRef } = asked;
   const limits = withLimits(DEFAULT_LIMITS, asked);
-  const { introduction, tasks: listed, warnings } = readList(list, asked);
+  const { introduction, tasks: listed, skipped, warnings } = readList(list, asked);
   const request = asked.terms ? asked : inFolderOfChecks(asked, env);
   const { project } = request;
   const repository = await openRepository(project, env);
@@ -106,8 +107,7 @@ async function create(asked: NewBacklog, env: Environment): Promise<OpenedBacklo
     fleet,
     config,
     configRef,
-    introduction: [introduction, describeStart(request.startedIn)].filter(Boolean).join('\n\n'),
-    documents: findDocuments(resolve(project, request.startedIn ?? '', list.name), project),
+    ...briefingOf(request, introduction),
     tasks: tasks.map((task) => ({ ...task, title: mask(task.title) })),
     flags,
     given: { flags: given, jobs: request.jobs, rehearsal: request.rehearsal },
@@ -119,6 +119,7 @@ async function create(asked: NewBacklog, env: Environment): Promise<OpenedBacklo
       ...describeMove(request),
       ...(fleet ? warnOfMaskedTasks({ introduction, tasks }, mask) : []),
       ...plan.warnings,
+      ...warnOfSkipped(skipped),
       ...warnings,
       ...(await warnOfUncommitted(repository, list.name)),
     ]

@@ -42,7 +42,7 @@ export function jobOf(state: BacklogState, taskId: string, base: string): Job {
 }
 
 /** The task comes first, since `list` and the reports show a run's first line. */
-function promptOf(state: BacklogState, entry: TaskState): string {
+export function promptOf(state: BacklogState, entry: TaskState): string {
   const { task, trouble, replies, runs, continues, doneBecause, digest } = entry;
   const said = replies.slice(0, runs.at(-1)?.replies);
   const { introduction, list, documents = [] } = state.started;

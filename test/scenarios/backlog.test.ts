@@ -208,9 +208,9 @@ test('a list on standard input is shown by --dry-run, and a bad one is exit 2', 
   ]);
   const env = bareEnvironment();
   const shown = await chaperone(['backlog', 'run', '-', '--dry-run'], { input, env });
-  expect(shown.stdout).toMatch(/GitHub issues.*\n {2}1 {2}First\n {2}2 {2}Later {2}\(needs 1\)$/);
+  expect(shown.stdout).toMatch(/GitHub issues.*\n {2}1 {2}First\n {2}2 {2}Later {2}\(needs 1\)\n/);
   const refused = await chaperone(['backlog', 'run', '-'], { input: '- [ ] a (depends on 7)', env });
-  expect([refused.exitCode, refused.stderr]).toEqual([2, expect.stringContaining('stdin:1: 1 needs "7"')]);
+  expect([refused.exitCode, refused.stderr]).toEqual([2, expect.stringContaining('stdin:1: this task waits for "7"')]);
   expect(existsSync(join(env.HOME, '.local'))).toBe(false);
 });
 

@@ -21,9 +21,18 @@ export function takeOutSkipped(all: Item[]): WithoutSkipped {
   });
   const skipped = all.flatMap(({ id, title, place }) => {
     const skip = skips.get(id);
-    return skip ? { title: title || id, reason: skip.reason, place } : [];
+    return skip ? { title, reason: skip.reason, place } : [];
   });
   return { items, skipped, warnings };
+}
+
+/** For a backlog's reports, which list only its tasks. */
+export function warnOfSkipped(skipped: Skipped[]): string[] {
+  const [first] = skipped;
+  if (!first) return [];
+  const more = skipped.length > 1 ? ` So are ${skipped.length - 1} more, which \`backlog run --dry-run\` lists.` : '';
+  const { file, line } = first.place();
+  return [`${file}:${line}: this item is skipped, since it ${first.reason}.${more}`];
 }
 
 function findSkips(items: Item[]): Map<string, NonNullable<Item['skip']>> {

@@ -3,8 +3,6 @@ import type { BacklogResult, BacklogTask, BacklogTaskState } from '../../core/ba
 import { lastLines } from '../../core/text.js';
 import { inert, inertLine } from '../../report/inert.js';
 import { listSome } from '../../report/phrases.js';
-import { padToWidth, widthOf } from '../../report/width.js';
-import type { Preview, PreviewedTask } from '../night/preview.js';
 import {
   groupsOf,
   headlineOf,
@@ -92,34 +90,4 @@ export function renderBacklogText(
     [...listFigures(result), ...listNextSteps(result)].map(fact),
   ];
   return parts.flatMap((lines) => lines.join('\n') || []).join('\n\n');
-}
-
-/** For `--dry-run`. */
-export function renderList({ format, tasks, warnings, continues, branch }: Preview): string {
-  const open = tasks.filter(({ state }) => state === 'waiting');
-  const explained = tasks.filter(({ reason }) => reason !== null);
-  const width = Math.max(0, ...[...open, ...explained].map(({ id }) => widthOf(id)));
-  const row = ({ id, title }: PreviewedTask, remark: string | null): string =>
-    `  ${padToWidth(inertLine(id), width)}  ${inertLine(title, 100)}${remark ? `  (${inertLine(remark, 500)})` : ''}`;
-  const group = (title: string, members: PreviewedTask[]): string[] =>
-    members.length === 0 ? [] : [title, ...members.map((task) => row(task, task.reason))];
-  const done = tasks.filter(({ state }) => state === 'done').length;
-  return [
-    `Format: ${format}. To do: ${open.length}${done > 0 ? `, done already: ${done}` : ''}.${open.length > 1 ? ' They start in this order:' : ''}`,
-    ...open.map((task) => row(task, task.needs.length > 0 ? `needs ${task.needs.join(', ')}` : null)),
-    ...group(
-      'Cannot start:',
-      explained.filter(({ state }) => state !== 'done'),
-    ),
-    ...group(
-      'Done:',
-      explained.filter(({ state }) => state === 'done'),
-    ),
-    ...(continues === null
-      ? []
-      : [
-          `It continues backlog ${continues}${branch === null ? '' : `, on ${inertLine(branch)}`}. --again starts afresh.`,
-        ]),
-    ...warnings.map((warning) => `Warning: ${inertLine(warning, 500)}`),
-  ].join('\n');
 }

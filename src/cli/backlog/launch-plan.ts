@@ -2,7 +2,7 @@ import { relative } from 'node:path';
 import { checkAgentsList } from '../../backlog/from-goal.js';
 import { readListFile } from '../../backlog/lists/file.js';
 import { type Preview, previewBacklog } from '../../backlog/night/preview.js';
-import { renderList } from '../../backlog/report/text.js';
+import { renderList } from '../../backlog/report/dry-run.js';
 import { stateFolder } from '../../config/folders.js';
 import { messageOf } from '../../core/errors.js';
 import type { Started } from '../../core/events.js';

@@ -4,7 +4,7 @@ import type { LimitsInput } from '../../backlog/limits.js';
 import { readListFile, STDIN_LIST } from '../../backlog/lists/file.js';
 import type { ListOptions } from '../../backlog/lists/read.js';
 import { previewBacklog } from '../../backlog/night/preview.js';
-import { renderList } from '../../backlog/report/text.js';
+import { renderList, renderPrompt } from '../../backlog/report/dry-run.js';
 import type { FleetInput } from '../../backlog/temporal/fleet.js';
 import { addConfigFlags, addSettingsFlags } from '../run-flags.js';
 import { folderOf, printJson, printLine } from '../shared.js';
@@ -18,6 +18,7 @@ interface Options extends LimitsInput, ListOptions, FleetInput {
   config?: string;
   configRef?: string;
   dryRun?: boolean;
+  show?: string;
   detach?: boolean;
   json?: boolean;
 }
@@ -32,7 +33,8 @@ export function defineRun(command: Command): void {
     .option('--again', 'forget what earlier backlogs did of this list')
     .option('--in-order', 'each task needs the one before it')
     .option('--tag <name>', "which of Task Master's tags to take (default: master)")
-    .option('--dry-run', 'print the tasks and their order, and start nothing')
+    .option('--dry-run', 'print the tasks, their order and what is skipped, and start nothing')
+    .option('--show <task>', "print the text that this task's agent would get, and start nothing")
     .option('--temporal <address>', 'hand the runs to workers, through this Temporal server')
     .option('--remote <name>', 'the git remote over which code travels to them (default: origin)')
     .option('--heartbeat-timeout <duration>', 'until a silent worker loses its job (default: 60s)');
@@ -41,8 +43,12 @@ export function defineRun(command: Command): void {
     const project = folderOf(command);
     const list = await (file === '-' ? readListFile(STDIN_LIST, project, process.stdin) : readListFile(file, project));
     const request = { ...options, project, list, flags: readFlags() };
-    if (!options.dryRun) await launchBacklog(await createBacklog(request, process.env), options);
-    else if (options.json) printJson(await previewBacklog(request, process.env));
-    else printLine(renderList(await previewBacklog(request, process.env)));
+    if (!options.dryRun && options.show === undefined) {
+      await launchBacklog(await createBacklog(request, process.env), options);
+      return;
+    }
+    const preview = await previewBacklog(request, process.env);
+    if (options.json) printJson(preview);
+    else printLine(options.show === undefined ? renderList(preview) : renderPrompt(preview));
   });
 }

@@ -69,7 +69,10 @@ function bind(binding: Binding, asker: Asker, reference: Reference): void {
   if (NOTHING.test(target) || OPEN_QUESTION.test(target)) return;
   const names = namesIn(target);
   // A title may hold a comma or an "and" itself.
-  const whole = isApart && names.length > 1 && !names[0]?.ids.length ? binding.names.byWords(target, asker.group) : [];
+  const whole =
+    (isApart || force === 'mentioned') && names.length > 1 && !names[0]?.ids.length
+      ? binding.names.byWords(target, asker.group)
+      : [];
   if (whole.length === 1) {
     addNeeds(binding, asker, reference, whole);
     return;
