@@ -7,6 +7,7 @@ import { messageOf } from '../src/core/errors.js';
 import { measureDisk } from './backlog/disk.js';
 import { measureDrop } from './backlog/drop.js';
 import { measureFleet } from './backlog/fleet.js';
+import { measureLists } from './backlog/lists.js';
 import { measureJobs, measureScheduling } from './backlog/speed.js';
 import { measureBoard } from './cost/board.js';
 import { measureCrowd } from './cost/crowd.js';
@@ -39,6 +40,7 @@ const MEASUREMENTS: Record<string, () => Promise<Measurement>> = {
   idle: measureIdle,
   crowd: measureCrowd,
   reaper: measureReaper,
+  'backlog-lists': measureLists,
   'backlog-schedule': measureScheduling,
   'backlog-jobs': measureJobs,
   'backlog-disk': measureDisk,

@@ -17,6 +17,7 @@ import { foldEvent, startState } from '../schedule/fold.js';
 import { type BacklogState, type TaskState, taskOf } from '../schedule/state.js';
 import { gatherListSecrets, withMaskedMistakes } from '../secrets.js';
 import { describeTask, isShown } from '../task-result.js';
+import { warnOfMaskedTasks } from '../temporal/masking.js';
 import { readFiles } from '../terms.js';
 import { type NightPlan, planNight } from './plan.js';
 
@@ -56,7 +57,9 @@ const EARLIER_NIGHT = 'an earlier night did the task between them';
 /** It is for people to read, so secrets are masked in it. */
 export async function previewBacklog(asked: PreviewRequest, env: Environment): Promise<Preview> {
   const shown = await withMaskedMistakes(asked, env, () => preview(asked, env));
-  return maskValue(shown, (await gatherListSecrets(asked, env)).mask);
+  const { mask } = await gatherListSecrets(asked, env);
+  const aboutWorkers = asked.temporal === undefined ? [] : warnOfMaskedTasks(shown, mask);
+  return maskValue({ ...shown, warnings: [...aboutWorkers, ...shown.warnings] }, mask);
 }
 
 async function preview(asked: PreviewRequest, env: Environment): Promise<Preview> {

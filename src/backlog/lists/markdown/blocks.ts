@@ -1,7 +1,7 @@
 // A Markdown text as a tree of blocks, each with the lines that it covers.
 import MarkdownIt, { type Token } from 'markdown-it';
 import type { Place } from '../item.js';
-import { straighten } from './typing.js';
+import { indentOf, straighten, unindent } from './typing.js';
 
 /** Lines by their index, from 0. `to` is the first line after it. */
 export interface Span {
@@ -159,12 +159,4 @@ function countOn(blocks: Block[]): Block[] {
     repeats = block.ordinal !== undefined && block.ordinal === blocks[index - 1]?.ordinal ? repeats + 1 : 0;
     return repeats === 0 ? block : { ...block, ordinal: String(Number(block.ordinal) + repeats) };
   });
-}
-
-function indentOf(line = ''): number {
-  return (/^[ \t]*/.exec(line)?.[0] ?? '').replaceAll('\t', '    ').length;
-}
-
-function unindent(line: string, margin: number): string {
-  return ' '.repeat(Math.max(0, indentOf(line) - margin)) + line.trimStart();
 }

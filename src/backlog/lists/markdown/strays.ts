@@ -9,7 +9,7 @@ import { headOf } from './marks.js';
 import { allGroups, pathOf } from './names.js';
 import { ownBlocks, subsections } from './outline.js';
 import type { Source } from './source.js';
-import { ORDER_TO_WORK, purposeOf } from './words.js';
+import { ORDER_TO_WORK, purposeOf, standingNamed } from './words.js';
 
 const OPEN_BOX = /^[\s>]*(?:<!--\s*)?(?:[-*+]|\d+[.)])\s*\[\s?\](?!\()\s*(.*)/;
 const NAME_OF_LIST = /to[ _-]?do|tasks|backlog|fix_plan/i;
@@ -27,6 +27,8 @@ export function findStrayBoxes(source: Source, root: Group): Skipped[] {
   const amongNotes = notes.flatMap((block) => {
     const { mark, words } = headOf(block);
     if (block.kind !== 'item' || mark !== ' ' || containers.has(block)) return [];
+    // "[ ] not started" only explains the box.
+    if (standingNamed(words) === 'open') return [];
     const place = placeOf(source, { from: block.from, to: block.from + 1 });
     return { title: titleOf(words), reason: 'is no task here, so the agents get it as a note', place: () => place };
   });

@@ -26,6 +26,7 @@ export interface Straightened {
 export function straighten(typed: string[]): Straightened {
   const lines = typed.map((line) => MENDS.reduce((text, [pattern, meant]) => text.replace(pattern, meant), line));
   const captions = new Set(lines.flatMap((_, index) => (isCaption(lines, index) ? index : [])));
+  for (const index of captions) unindentBelow(lines, index);
   return { lines: lines.map((line, index) => (captions.has(index) ? `###### ${line}` : line)), captions };
 }
 
@@ -34,4 +35,22 @@ function isCaption(lines: string[], index: number): boolean {
   const isWrapped = /^\p{Ll}/u.test(line) && line.includes(' ') && lines[index - 1]?.trim();
   if (isWrapped || !CAPTION.test(line)) return false;
   return BULLET.test(lines.slice(index + 1, index + 4).find((next) => next.trim() !== '') ?? '');
+}
+
+/** Bullets that are indented right below their caption would be code below a heading. */
+function unindentBelow(lines: string[], caption: number): void {
+  const margin = indentOf(lines[caption + 1]);
+  for (let index = caption + 1; margin > 0 && index < lines.length; index++) {
+    const line = lines[index] ?? '';
+    if (line.trim() !== '' && indentOf(line) < margin) return;
+    lines[index] = unindent(line, margin);
+  }
+}
+
+export function indentOf(line = ''): number {
+  return (/^[ \t]*/.exec(line)?.[0] ?? '').replaceAll('\t', '    ').length;
+}
+
+export function unindent(line: string, margin: number): string {
+  return ' '.repeat(Math.max(0, indentOf(line) - margin)) + line.trimStart();
 }
