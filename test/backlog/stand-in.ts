@@ -16,7 +16,7 @@ export async function backlogOf(list: string, options = {}, files = {}) {
   const [project, env] = [repositoryWith({ 'README.md': '', ...files }), bareEnvironment()];
   const request = {
     project,
-    list: { name: 'TODO.md', bytes: Buffer.from(list) },
+    list: { name: list.startsWith('tasks:') ? 'backlog.yaml' : 'TODO.md', bytes: Buffer.from(list) },
     into: 'night',
     flags: { verify: CHECK, sandbox: false },
     ...options,

@@ -58,7 +58,8 @@ const EARLIER_NIGHT = 'an earlier night did the task between them';
 export async function previewBacklog(asked: PreviewRequest, env: Environment): Promise<Preview> {
   const shown = await withMaskedMistakes(asked, env, () => preview(asked, env));
   const { mask } = await gatherListSecrets(asked, env);
-  const aboutWorkers = asked.temporal === undefined ? [] : warnOfMaskedTasks(shown, mask);
+  const tasks = shown.tasks.map((task) => ({ ...task, done: task.state !== 'waiting' }));
+  const aboutWorkers = asked.temporal === undefined ? [] : warnOfMaskedTasks({ ...shown, tasks }, mask);
   return maskValue({ ...shown, warnings: [...aboutWorkers, ...shown.warnings] }, mask);
 }
 

@@ -161,7 +161,7 @@ function walkItems(walk: Walk, items: Block[], here: Surroundings): void {
     const isTickedNote = here.purpose === 'notes' && standingOfSteps(source, [item]) === 'done';
     if (onlyExplains || isTickedNote || (item.text === '' && item.children.length === 0)) here.group.notes.push(item);
     else if (hasBox(item)) addBox(walk, item, here, String(++walk.count));
-    else if (holdsBox(item) && !here.takesBullets) addContainer(walk, item, here);
+    else if (holdsBox(item)) addContainer(walk, item, here);
     else if (here.takesBullets) addItem(walk, item, here, String(++walk.count));
     else if (isAmongBoxes) addBulletAmongBoxes(walk, item, here);
     else here.group.notes.push(item);

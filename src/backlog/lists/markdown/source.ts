@@ -16,11 +16,15 @@ export interface Source {
   legend: Map<string, Standing>;
 }
 
-const OTHER_SYNTAX = /^\s*(?:\[\s*)?\{\s*"|^(?:(?:#.*|introduction:.*|[ \t].*|)\n)*tasks:[ \t]*\n\s*- \{?(?:id|task|title):/;
+const OTHER_SYNTAX =
+  /^\s*(?:\[\s*)?\{\s*"|^(?:(?:#.*|introduction:.*|[ \t].*|)\n)*tasks:[ \t]*\n\s*- \{?(?:id|task|title):/;
 
 export function openSource(file: string, text: string): Source {
   if (OTHER_SYNTAX.test(text)) {
-    throw fault({ file, line: 1 }, 'this is YAML or JSON, but its name says Markdown. Rename it to end in .yaml or .json');
+    throw fault(
+      { file, line: 1 },
+      'this is YAML or JSON, but its name says Markdown. Rename it to end in .yaml or .json',
+    );
   }
   const lines = text.split('\n');
   const blocks = parseBlocks(lines);
