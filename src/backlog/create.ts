@@ -1,6 +1,6 @@
 // Where a backlog begins. A mistake is a `UsageError`, and nothing has been written by then.
 import { mkdirSync, rmSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { relative, resolve } from 'node:path';
 import { stateFolder } from '../config/folders.js';
 import { readManifest } from '../config/package.js';
 import { messageOf, UsageError } from '../core/errors.js';
@@ -14,13 +14,13 @@ import type { ResolvedTerms } from '../run/inputs/resolved-terms.js';
 import { ownIdentity } from '../runs/claim.js';
 import { addQuoted } from '../secrets/quoted.js';
 import { checkoutOf, openRepository } from '../workspace/branches.js';
-import { type GitOptions, gitText } from '../workspace/git.js';
+import { fieldsOf, type GitOptions, git } from '../workspace/git.js';
 import { makeBranch } from './branch.js';
 import { briefingOf } from './briefing.js';
 import { hashFiles } from './changed-files.js';
 import { appendEvents, beginJournal } from './journal.js';
 import { DEFAULT_LIMITS, type LimitsInput, withLimits } from './limits.js';
-import type { ListFile } from './lists/file.js';
+import { isPartOfList, type ListFile } from './lists/file.js';
 import { type ListOptions, readList } from './lists/read.js';
 import { warnOfSkipped } from './lists/skips.js';
 import { planNight } from './night/plan.js';
@@ -89,6 +89,7 @@ async function create(asked: NewBacklog, env: Environment): Promise<OpenedBacklo
   const secrets = await gatherListSecrets({ ...request, terms: common }, env);
   const { mask } = secrets;
   refuseSecretCommands(given, tasks, secrets);
+  const listPath = resolve(project, request.startedIn ?? '', list.name);
   const started: Stamped<BacklogStarted> = {
     type: 'started',
     at: Date.now(),
@@ -121,7 +122,7 @@ async function create(asked: NewBacklog, env: Environment): Promise<OpenedBacklo
       ...plan.warnings,
       ...warnOfSkipped(skipped),
       ...warnings,
-      ...(await warnOfUncommitted(repository, list.name)),
+      ...(await warnOfUncommitted(repository, relative(repository.cwd, listPath))),
     ]
       .slice(0, 50)
       .map(mask),
@@ -176,8 +177,10 @@ export async function refuseCheckedOut(repository: GitOptions, branch: string): 
 
 async function warnOfUncommitted(repository: GitOptions, list: string): Promise<string[]> {
   // Without the flag, `git status` refreshes the user's index.
-  const args = ['--no-optional-locks', 'status', '--porcelain', '--untracked-files=no', '--no-renames'];
-  const changed = (await gitText(args, repository)).split('\n').filter((line) => line && !line.endsWith(list));
+  const args = ['--no-optional-locks', 'status', '--porcelain', '-z', '--untracked-files=no', '--no-renames'];
+  const changed = fieldsOf(await git(args, repository)).filter(
+    (entry) => !isPartOfList(entry.slice('XY '.length), list),
+  );
   return changed.length === 0
     ? []
     : ['The checkout has uncommitted changes. The tasks start from a commit, and do not see them.'];

@@ -8,6 +8,7 @@ import { describeEvidence, describeFailures, reportOf } from '../report/evidence
 import { failedChecks, listSome } from '../report/phrases.js';
 import { paragraphs } from '../run/prompts.js';
 import type { Job } from './executor.js';
+import { isPartOfList } from './lists/file.js';
 import { INTRODUCTION_LIMIT } from './lists/limits.js';
 import type { BacklogStarted, RunDigest } from './schedule/events.js';
 import { type BacklogState, type Continuation, hasOldTerms, type TaskState, taskOf } from './schedule/state.js';
@@ -93,7 +94,7 @@ export function digestOf(result: Result, list: string): RunDigest {
     reason,
     summary,
     nextStep,
-    hasChanges: changes.files.some(({ path }) => path !== PLAN_FILE && path !== list),
+    hasChanges: changes.files.some(({ path }) => path !== PLAN_FILE && !isPartOfList(path, list)),
     fixed: evidence.fixed,
     manifests: changes.files.map(({ path }) => path).filter(installerOf),
     evidence: describeEvidence(evidence),

@@ -15,6 +15,11 @@ export interface YamlFile<T> {
   lineOf(keyPath: KeyPath): number;
 }
 
+export interface ParsedYaml extends YamlFile<unknown> {
+  /** The offset in `text` at which a value without quotes ends. Undefined for any other value. */
+  endOfPlain(keyPath: KeyPath): number | undefined;
+}
+
 /** Reads a file that a user wrote. Any fault is a UsageError that reads `file:line: cause`. */
 export function readYaml<T>(path: string, bytes: Uint8Array, schema: z.ZodType<T>): YamlFile<T> {
   return conform(path, parseYaml(path, bytes), schema);
@@ -29,7 +34,7 @@ export function conform<T>(path: string, file: YamlFile<unknown>, schema: z.ZodT
 }
 
 /** The plain data, for a file whose schema depends on what it holds. It is null where there are only comments. */
-export function parseYaml(path: string, bytes: Uint8Array): YamlFile<unknown> {
+export function parseYaml(path: string, bytes: Uint8Array): ParsedYaml {
   if (bytes.length > MAX_BYTES) throw new UsageError(`${path}:1: the file is over the limit of 1 MB`);
   const text = decodeText(path, bytes);
   if (text.trim() === '') throw new UsageError(`${path}:1: the file is empty`);
@@ -44,7 +49,12 @@ export function parseYaml(path: string, bytes: Uint8Array): YamlFile<unknown> {
     const error = document.errors[0] ?? document.warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
     if (error) throw fault(error.pos[0], describeSyntax(error, text.split('\n')[lineAt(error.pos[0]) - 1] ?? ''));
     checkNodes(document, fault);
-    return { value: document.toJS(), text, lineOf: (keyPath) => lineAt(offsetOf(document, keyPath)) };
+    return {
+      value: document.toJS(),
+      text,
+      lineOf: (keyPath) => lineAt(offsetOf(document, keyPath)),
+      endOfPlain: (keyPath) => endOfPlain(document, keyPath),
+    };
   } catch (error) {
     // Aliases that multiply without bound, and nesting deeper than the stack, have no one line.
     throw error instanceof UsageError ? error : fault(0, oneLine(messageOf(error)));
@@ -56,6 +66,7 @@ function describeSyntax({ code, message }: { code: string; message: string }, li
   if (code === 'TAG_RESOLVE_FAILED') return 'text that starts with ! needs quotes';
   if (line.startsWith('```')) return 'a Markdown fence is no part of YAML; remove it';
   if (/:\u00a0/.test(line)) return 'a no-break space follows the colon; type a plain one';
+  if (code === 'BLOCK_AS_IMPLICIT_KEY' && /: .*: /.test(line)) return 'text with a colon in it needs quotes';
   return `${oneLine(message)}${/[[{].*\$\{/.test(line) ? '; inside [ ] or { }, ${NAME} needs quotes' : ''}`;
 }
 
@@ -88,6 +99,11 @@ function offsetOf(document: Document, keyPath: KeyPath): number {
     node = child.value;
   }
   return offset;
+}
+
+function endOfPlain(document: Document, keyPath: KeyPath): number | undefined {
+  const node = keyPath.reduce<unknown>((outer, step) => childOf(outer, step)?.value, document.contents);
+  return isScalar(node) && node.type === 'PLAIN' ? node.range?.[1] : undefined;
 }
 
 function childOf(node: unknown, step: string | number): { key: unknown; value: unknown } | undefined {

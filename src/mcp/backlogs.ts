@@ -31,7 +31,9 @@ export const BACKLOG_TOOLS: Record<string, Tool> = {
         .describe('The tasks, as lines of "- [ ] text". "(depends on 2)" names the second. Give this or file.'),
       file: text
         .optional()
-        .describe("A list in the project: a checklist, spec-kit's tasks.md, prd.json, Task Master or beads."),
+        .describe(
+          "A list in the project: a checklist, spec-kit's tasks.md, prd.json, Task Master, beads, or Backlog.md's folder.",
+        ),
       jobs: z.int().min(1).max(MOST_JOBS).optional().describe(describeSetting(LIMITS.jobs)),
       inOrder: z.boolean().optional().describe('Each task needs the one before it.'),
       again: z

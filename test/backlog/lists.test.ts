@@ -41,7 +41,7 @@ test.each([
   ],
   ['ralphex.md', ['1 done: Store thresholds', '2: Compare each reading <1', '3: Send alerts <2']],
   ['prd.json', ['US-001: Store thresholds', 'US-003 done: List harbours', 'US-002: Send alerts <US-001 <US-003']],
-  ['task-master.json', ['1 done: Store thresholds', '3: Compare each reading <1', '4: Send alerts <3']],
+  ['task-master.json', ['1 done: Store thresholds', '4: Send alerts <3', '3: Compare each reading <1']],
   ['beads.jsonl', ['td-b2: Compare each reading', 'td-a1 done: Store thresholds', 'td-c3: Send alerts <td-b2']],
   ['github.json', ['7: Compare each reading', '9: Draw a chart', '12: Send alerts <7']],
   ['own.yaml', ['compare: Compare each reading', 'alerts: Send alerts <compare', '3: Draw a chart']],
@@ -62,7 +62,7 @@ test.each([
   ['spec-kit.md', 'phase-2', /T002.*T003/s, 'Tide alerts'],
   ['ralphex.md', '2', /\[x\] read the threshold.*raise an alert.*done already/s, 'Validation Commands'],
   ['prd.json', 'US-002', /Acceptance criteria:\n- One mail a tide/, 'Alerts for high water'],
-  ['task-master.json', '3', /Mind the units.*- Convert feet.*Feed it a flood/s, ''],
+  ['task-master.json', '3', /Mind the units.*- \[ \] Convert feet.*Feed it a flood/s, ''],
   ['beads.jsonl', 'td-b2', /A flood is noticed/, ''],
 ])('a task of %s has all that the list says of it', (name, id, text, introduction) => {
   const list = read(sample(name));

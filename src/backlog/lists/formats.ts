@@ -1,48 +1,36 @@
 // Which reader a list goes to. The file's ending decides the syntax, and the content decides the format.
-import { extname } from 'node:path';
 import { isMapping } from '../../config/problem.js';
-import { parseYaml } from '../../config/yaml.js';
-import { parseObject } from '../../core/fields.js';
+import { asFields, parseObject } from '../../core/fields.js';
 import { decodeText } from '../../system/decode-text.js';
-import { readBeads } from './beads.js';
+import { readSingleTask, readTaskFolder } from './backlog-md/read.js';
+import { isTaskFile } from './backlog-md/task-file.js';
+import { readBeads } from './beads/read.js';
 import type { ListFile } from './file.js';
 import { readGithubIssues } from './github.js';
 import { fault, type ReadList } from './item.js';
 import { openJson } from './json.js';
-import { refuseLargeFile, refuseManyLines, type Syntax } from './limits.js';
+import { refuseLargeFile, refuseManyLines } from './limits.js';
 import { readMarkdown } from './markdown/read.js';
-import { readOwnList } from './own.js';
-import { readPrd } from './prd.js';
-import { readTaskMaster, tagsOf } from './task-master.js';
+import { readOwnList, readOwnYaml } from './own.js';
+import { readPrd, storiesKeyOf } from './prd.js';
+import { syntaxOf } from './syntax.js';
+import { readTaskMaster } from './task-master/read.js';
+import { type TagChoice, tagsOf } from './task-master/tags.js';
 
-const SYNTAX_BY_ENDING: Record<string, Syntax> = {
-  '.yaml': 'YAML',
-  '.yml': 'YAML',
-  '.json': 'JSON',
-  '.jsonl': 'JSON',
-  '.md': 'Markdown',
-  '.markdown': 'Markdown',
-};
-
-export function readFormat({ name, bytes }: ListFile, tag: string | undefined): ReadList {
+export function readFormat(file: ListFile, tag: string | undefined): ReadList {
+  const { name, bytes, folder } = file;
+  if (folder?.isList) return readTaskFolder(name, folder);
+  const syntax = syntaxOf(file);
+  refuseLargeFile(name, bytes, syntax);
   const text = decodeText(name, bytes);
   if (text.trim() === '') throw fault({ file: name, line: 1 }, 'the list is empty');
-  const syntax = SYNTAX_BY_ENDING[extname(name).toLowerCase()] ?? syntaxOf(text);
-  refuseLargeFile(name, bytes, syntax);
-  if (syntax === 'JSON') return readJsonFormat(name, text, tag);
-  if (syntax === 'YAML') return readOwnList(name, parseYaml(name, bytes));
+  if (syntax === 'JSON') return readJsonFormat(name, text, { wanted: tag, current: file.currentTag });
+  if (syntax === 'YAML') return readOwnYaml(name, bytes);
   refuseManyLines(name, text);
-  return readMarkdown(name, text);
+  return isTaskFile(text) ? readSingleTask(file) : readMarkdown(name, text);
 }
 
-/** For standard input, and for a file with another ending. */
-function syntaxOf(text: string): Syntax {
-  if (/^\s*(?:(?:```|\/\/).*\n\s*)?(?:\{|\[\s*\{|\[\s*\]\s*$)/.test(text)) return 'JSON';
-  // "Tasks:" may also head a checklist.
-  return /^["']?tasks["']?\s*:(?!\s*(?:[-*+]|\d+[.)])\s*\[.?\])/im.test(text) ? 'YAML' : 'Markdown';
-}
-
-function readJsonFormat(file: string, text: string, tag: string | undefined): ReadList {
+function readJsonFormat(file: string, text: string, tags: TagChoice): ReadList {
   const start = { file, line: 1 };
   if (/^\s*(?:```|\/\/|#)/.test(text)) throw fault(start, 'a fence or a comment is no part of JSON; remove it');
   const [first = '', second] = text.trim().split('\n', 2);
@@ -52,11 +40,12 @@ function readJsonFormat(file: string, text: string, tag: string | undefined): Re
   const json = openJson(file, text);
   const { value } = json;
   if (Array.isArray(value)) return readGithubIssues(json);
-  const { userStories, tasks } = isMapping(value) ? value : {};
-  if (userStories !== undefined) return readPrd(json);
+  const storiesKey = storiesKeyOf(value);
+  if (storiesKey) return readPrd(json, storiesKey);
+  const { tasks } = asFields(value);
   const isOwn =
     Array.isArray(tasks) && tasks.some((task) => typeof task === 'string' || (isMapping(task) && 'task' in task));
-  if (isOwn) return readOwnList(file, parseYaml(file, Buffer.from(text)));
-  if (Array.isArray(tasks) || tagsOf(value).length > 0) return readTaskMaster(json, tag);
+  if (isOwn) return readOwnList(file, { value, text, lineOf: (keyPath) => json.placeOf(keyPath).line });
+  if (Array.isArray(tasks) || tagsOf(value).length > 0) return readTaskMaster(json, tags);
   throw fault(start, 'this JSON has neither "tasks" nor "userStories". See docs/lists.md for the formats');
 }

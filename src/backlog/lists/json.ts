@@ -1,5 +1,12 @@
-// What the readers of JSON lists share. Other tools write these files, so unknown keys are passed over.
-import { findNodeAtLocation, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+// What the readers of JSON lists share. Other tools write these files, so unknown keys are no fault.
+import {
+  createScanner,
+  findNodeAtLocation,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from 'jsonc-parser';
 import * as z from 'zod';
 import { formatPath, type KeyPath } from '../../config/problem.js';
 import { oneLine } from '../../core/text.js';
@@ -17,12 +24,20 @@ export const anyText = z.string().nullish();
 /** Text, or a list of it. */
 export const anyLines = z.union([z.string(), z.array(z.string())], 'expected text or a list of it').nullish();
 
-// `JSON.parse` reads the values, since a list may have 16 MB. jsonc-parser is asked only for the line of a fault.
+// `JSON.parse` reads the values, since a list may have 16 MB. jsonc-parser's tree is built only when a line is asked for.
 
 export function openJson(path: string, text: string): JsonFile {
+  const value = parseJson(path, text);
+  refuseDoubledKeys(path, text);
+  let tree: Node | undefined;
+  let lineStarts: number[] | undefined;
   return {
-    value: parseJson(path, text),
-    placeOf: (keyPath) => ({ file: path, line: lineAt(text, offsetOf(parseTree(text), keyPath)) }),
+    value,
+    placeOf(keyPath) {
+      tree ??= parseTree(text);
+      lineStarts ??= findLineStarts(text);
+      return { file: path, line: lineAt(lineStarts, offsetOf(tree, keyPath)) };
+    },
   };
 }
 
@@ -38,7 +53,24 @@ export function parseJson(path: string, text: string, firstLine = 1): unknown {
     const cause = printParseErrorCode(first.error)
       .replace(/\B(?=[A-Z])/g, ' ')
       .toLowerCase();
-    throw fault({ file: path, line: firstLine + lineAt(text, first.offset) - 1 }, `not valid JSON: ${cause}`);
+    const line = firstLine + lineAt(findLineStarts(text), first.offset) - 1;
+    throw fault({ file: path, line }, `not valid JSON: ${cause}`);
+  }
+}
+
+/** `JSON.parse` keeps the last of two equal keys, so a lost `}, {` would swallow a task. The text is valid JSON. */
+function refuseDoubledKeys(file: string, text: string): void {
+  const scanner = createScanner(text, true);
+  const objects: Set<string>[] = [];
+  let previous = '';
+  for (scanner.scan(); scanner.getTokenOffset() < text.length; scanner.scan()) {
+    const mark = text[scanner.getTokenOffset()];
+    if (mark === '{') objects.push(new Set());
+    else if (mark === '}') objects.pop();
+    else if (mark === '"') previous = scanner.getTokenValue();
+    else if (mark === ':' && objects.at(-1)?.has(previous)) {
+      throw fault({ file, line: scanner.getTokenStartLine() + 1 }, `duplicate key "${oneLine(previous, 60)}"`);
+    } else if (mark === ':') objects.at(-1)?.add(previous);
   }
 }
 
@@ -48,8 +80,20 @@ function offsetOf(root: Node | undefined, keyPath: KeyPath): number {
   return findNodeAtLocation(root, keyPath)?.offset ?? offsetOf(root, keyPath.slice(0, -1));
 }
 
-function lineAt(text: string, offset: number): number {
-  return text.slice(0, offset).split('\n').length;
+function findLineStarts(text: string): number[] {
+  const starts = [0];
+  for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) starts.push(at + 1);
+  return starts;
+}
+
+function lineAt(lineStarts: number[], offset: number): number {
+  let [low, high] = [0, lineStarts.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((lineStarts[middle] ?? 0) <= offset) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }
 
 /** The value at `keyPath`, as the schema reads it. */

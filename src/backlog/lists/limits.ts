@@ -6,6 +6,8 @@ const MB = 1024 * KB;
 
 /** Checked before a file is parsed. A tracker's JSON also holds the history of its finished work. */
 export const MOST_BYTES = { YAML: MB, Markdown: 4 * MB, JSON: 16 * MB };
+/** A folder of task files, with its finished and archived ones. */
+export const FOLDER_LIMITS = { files: 20_000, bytes: 32 * MB };
 const MOST_MARKDOWN_LINES = 100_000;
 const MOST_TASKS = 10_000;
 /** A run takes 1 MB. These two leave room for what a task is told besides. */

@@ -2,9 +2,10 @@
 import * as z from 'zod';
 import { layerShape } from '../../config/schema.js';
 import { listOf, nonBlank, textOrNumber } from '../../config/values.js';
-import { conform, type YamlFile } from '../../config/yaml.js';
+import { conform, parseYaml, type YamlFile } from '../../config/yaml.js';
 import type { SettingsInput } from '../../core/settings.js';
 import { type Item, needsOf, type ReadList, titleOf } from './item.js';
+import { refuseUnquoted } from './own-quotes.js';
 
 interface OwnTask {
   id?: string | null;
@@ -31,8 +32,17 @@ function listSchema(): z.ZodType<{ introduction?: string | null; tasks: (string 
   });
 }
 
+export function readOwnYaml(path: string, bytes: Uint8Array): ReadList {
+  const file = parseYaml(path, bytes);
+  refuseUnquoted(path, file);
+  return readOwnList(path, file);
+}
+
 export function readOwnList(path: string, file: YamlFile<unknown>): ReadList {
   const { introduction, tasks } = conform(path, file, listSchema()).value;
+  const labels = new Set(tasks.map((entry) => (typeof entry === 'string' ? undefined : entry.id?.trim())));
+  // "#2" is the task with that very id, or else task 2.
+  const idOf = (need: string): string => (labels.has(need) ? need : need.replace(/^#/, ''));
   const items = tasks.map((entry, index): Item => {
     const { id, title, task, needs, done, ...rest }: OwnTask = typeof entry === 'string' ? { task: entry } : entry;
     const settings = Object.entries(rest).filter(([, value]) => value !== null && value !== undefined);
@@ -40,7 +50,7 @@ export function readOwnList(path: string, file: YamlFile<unknown>): ReadList {
       id: id?.trim() ?? String(index + 1),
       title: titleOf(title ?? task),
       text: task.trim(),
-      needs: needsOf(needs ?? [], 'its `needs` name it'),
+      needs: needsOf((needs ?? []).map(idOf), 'its `needs` name it'),
       done: done === true,
       ...(settings.length > 0 && { settings: Object.fromEntries(settings) as SettingsInput }),
       place: () => ({ file: path, line: file.lineOf(['tasks', index]) }),
