@@ -5,6 +5,7 @@ import { askBacklog } from '../../src/backlog/ask.js';
 import { coordinate } from '../../src/backlog/coordinate.js';
 import { createBacklog } from '../../src/backlog/create.js';
 import { diffOfBacklog } from '../../src/backlog/deliver/diff.js';
+import { readListFile } from '../../src/backlog/lists/file.js';
 import { readList } from '../../src/backlog/lists/read.js';
 import { outcomeOf } from '../../src/backlog/local/outcome.js';
 import { previewBacklog } from '../../src/backlog/night/preview.js';
@@ -22,7 +23,7 @@ import { landingProject, writing } from '../landing/support.js';
 import { serveHere } from '../mcp/support.js';
 import { hostOn } from '../pull-request/support.js';
 import { sh } from '../support/repository.js';
-import { tempDir } from '../support/temp.js';
+import { tempDir, writeFiles } from '../support/temp.js';
 import { backlogOf, PASSED } from './stand-in.js';
 
 const listOf = (...items: string[]) =>
@@ -245,6 +246,20 @@ describe('merged work', () => {
       warnings: [expect.stringContaining('is gone')],
     });
   });
+});
+
+test('a Backlog.md folder is one list under either name, and an edit of a task is no uncommitted work', async () => {
+  const n = await nights();
+  const card = (notes: string) => ({
+    'backlog/tasks/task-1 - a.md': `---\nid: task-1\ntitle: a\nstatus: To Do\n---\n## Notes\n${notes}`,
+  });
+  writeFiles(n.project, card('Soon.'));
+  n.git('git add -A && git commit -qm tasks');
+  writeFiles(n.project, card('Tonight.'));
+  const first = await n.run([], { list: await readListFile('backlog', n.project) });
+  expect(first).toMatchObject({ tasks: [{ state: 'merged' }], warnings: [] });
+  writeFiles(n.project, card('Under way.'));
+  expect(await n.left([], { list: await readListFile('backlog/tasks/', n.project) })).toEqual([]);
 });
 
 test('one backlog at a time owns a list, also after a crash between the two journals', async () => {
