@@ -23,7 +23,16 @@ const LABEL = new RegExp(
   'u',
 );
 
-export function headOf({ text }: Pick<Block, 'text'>): Head {
+/** Many questions are asked of each item. */
+const heads = new WeakMap<object, Head>();
+
+export function headOf(block: Pick<Block, 'text'>): Head {
+  const head = heads.get(block) ?? readHead(block.text);
+  heads.set(block, head);
+  return head;
+}
+
+function readHead(text: string): Head {
   const first = text.split('\n', 1)[0] ?? '';
   const [box = '', before = '', inside, star] = BOX.exec(first) ?? [];
   const line = (before + first.slice(box.length)).trim();

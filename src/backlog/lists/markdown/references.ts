@@ -22,7 +22,7 @@ const DENIED =
   /(?:\bno longer|\bnot|n['’]t|\bnever|\bno|\bused to|\bwas|\bpreviously|\bformerly)\s+(?:(?:be|longer|directly|really|actually|strictly)\s+)?$/i;
 /** "#5 depends on #3" speaks of another task. */
 const OTHER_SUBJECT = /(?:^|[.;]\s)(?:#|T|task\s+)\d[\d.]*\s+(?:is\s+)?$/i;
-const LINE_LIMIT = 2000;
+const LONGEST_PHRASE = 2000;
 
 /** Code, quotations and comments state nothing. */
 export function findReferences(blocks: Block[]): Reference[] {
@@ -66,7 +66,10 @@ function referenceAt(text: string, match: RegExpExecArray, isFirstLine: boolean)
   if (DENIED.test(before) || (!isFirstLine && OTHER_SUBJECT.test(before))) return undefined;
   const isBracketed = /[([][\s_*]*$/.test(before);
   const isApart = isBracketed || colon === ':' || (!isFirstLine && !/[\p{L}\d]/u.test(before));
-  const rest = text.slice(match.index + lead.length, match.index + LINE_LIMIT);
+  const rest = text
+    .slice(match.index + lead.length, match.index + LONGEST_PHRASE)
+    .split(/depends on|blocked by/i, 1)
+    .join('');
   const target = rest
     .replace(/\[([^[\]]*)\]\([^()]*\)/g, '$1')
     .replace(/\([^()]*\)/g, '')

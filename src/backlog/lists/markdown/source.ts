@@ -43,18 +43,16 @@ export function textOf({ lines }: Pick<Source, 'lines'>, { from, to }: Span): st
 function refuseBroken(file: string, lines: string[], blocks: Block[]): void {
   const deep = blocks.find((block) => depthOf(block) > MOST_DEPTH);
   if (deep) throw fault(placeOf({ file }, deep), `this item is nested over ${MOST_DEPTH} levels deep. ${PLAN_HINT}`);
-  const conflict = lines.findIndex((line, index) => line.startsWith('<<<<<<< ') && !isInCode(blocks, index));
+  const all = flatten(blocks);
+  const quoted = new Set(all.flatMap(({ kind, from, to }) => (kind === 'code' ? lines.slice(from, to) : [])));
+  const conflict = lines.findIndex((line) => line.startsWith('<<<<<<< ') && !quoted.has(line));
   if (conflict !== -1) throw fault({ file, line: conflict + 1 }, 'a merge conflict starts here; resolve it');
   const lastTask = lines.findLastIndex((line) => BOX_LINE.test(line) || /^(?:[-*+]|\d+[.)]|#+)\s/.test(line));
-  const unclosed = flatten(blocks).find(({ isUnclosed, from }) => isUnclosed && from < lastTask);
+  const unclosed = all.find(({ isUnclosed, from }) => isUnclosed && from < lastTask);
   if (!unclosed) return;
   const what = unclosed.kind === 'code' ? 'code fence' : 'comment';
   throw fault(
     placeOf({ file }, unclosed),
     `this ${what} is not closed, so the lines after it may be tasks or examples. Close it, and indent all its lines alike`,
   );
-}
-
-function isInCode(blocks: Block[], line: number): boolean {
-  return flatten(blocks).some(({ kind, from, to }) => kind === 'code' && from <= line && line < to);
 }
