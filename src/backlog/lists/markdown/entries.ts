@@ -1,12 +1,14 @@
 // Gives every block of a Markdown list its part: in a task, or in the notes of a group of tasks.
+
 import { fault } from '../item.js';
+import type { State } from '../states.js';
 import { type Block, flatten, placeOf, type Span } from './blocks.js';
 import { hasBoxes, hasBoxesForTasks, nameOf, type TaskHeading } from './dialects.js';
+import { stateOfGroup, stateOfItem, stateOfSection, stateOfSteps } from './item-states.js';
 import { hasBox, headOf, holdsBox, plain } from './marks.js';
 import { allBlocks, isCaptioned, isSection, type Section, subsections } from './outline.js';
 import { type Source, textOf } from './source.js';
-import { standingOfGroup, standingOfItem, standingOfSection, standingOfSteps } from './standing.js';
-import { ORDER_TO_WORK, type Purpose, purposeOf, type Standing } from './words.js';
+import { ORDER_TO_WORK, type Purpose, purposeOf } from './words.js';
 
 /** A task, or work that is done or skipped. */
 export interface Entry extends Span {
@@ -18,7 +20,7 @@ export interface Entry extends Span {
   ordinal?: string;
   title: string;
   text: string;
-  standing: Standing;
+  state: State;
   /** What its agent is asked to do besides, for the containers that it ends. */
   duties?: string[];
   /** Its heading or its first paragraph, and then all that it holds. */
@@ -43,7 +45,7 @@ export interface Group {
 interface Surroundings {
   group: Group;
   /** What the headings and items above say of the work here. */
-  standing?: Standing;
+  state?: State;
   /** That of the nearest heading which has one. */
   purpose?: Purpose;
   /** Whether a bullet without a box is a task. */
@@ -102,14 +104,14 @@ function enterSection(walk: Walk, section: Section, outer: Surroundings): void {
   }
   const own = wrappers.has(section) ? undefined : purposeOf(nameOf(section));
   const purpose = own ?? outer.purpose;
-  const said = wrappers.has(section) ? undefined : standingOfGroup(section);
-  const standing = typeof outer.standing === 'object' ? outer.standing : (said ?? outer.standing);
+  const said = wrappers.has(section) ? undefined : stateOfGroup(section);
+  const state = typeof outer.state === 'object' ? outer.state : (said ?? outer.state);
   const explains = purpose === 'notes' || purpose === 'legend' || purpose === 'criteria';
   const isOpenWork = own === 'work' && !isCaptioned(section) && !hasBoxes(section) && outer.purpose !== 'notes';
   const takesBullets = !explains && (outer.takesBullets || isOpenWork || typeof said === 'object');
-  if (purpose === undefined && !takesBullets && standing === undefined) refuseUnboxedWork(source, section);
+  if (purpose === undefined && !takesBullets && state === undefined) refuseUnboxedWork(source, section);
   const group = openGroup(outer.group, nameOf(section), heading);
-  walkSection(walk, section, { group, standing, purpose, takesBullets });
+  walkSection(walk, section, { group, state, purpose, takesBullets });
   // Notes, and what is not to be done, concern the tasks around them.
   if (group.entries.length === 0 || explains || own === 'cancelled') {
     const all = own === 'cancelled' ? [{ ...heading, to: section.to }] : group.notes;
@@ -139,7 +141,7 @@ function refuseUnboxedWork(source: Source, section: Section): void {
 function addSection(walk: Walk, section: Section, { label, title }: TaskHeading, here: Surroundings): void {
   const { source } = walk;
   const heading = section.heading as Block;
-  const own = standingOfSection(source, section, heading);
+  const own = stateOfSection(source, section, heading);
   addEntry(here.group, {
     from: section.from,
     to: section.to,
@@ -147,7 +149,7 @@ function addSection(walk: Walk, section: Section, { label, title }: TaskHeading,
     label,
     title,
     text: `${plain(heading.text)}\n\n${textOf(source, { from: heading.to, to: section.to }).trim()}`.trim(),
-    standing: settle(own, here),
+    state: settle(own, here),
     blocks: [heading, ...flatten(allBlocks(section))],
   });
 }
@@ -158,7 +160,7 @@ function walkItems(walk: Walk, items: Block[], here: Surroundings): void {
   const onlyExplains = source.dialect.isPlan || here.purpose === 'criteria' || here.purpose === 'legend';
   const isAmongBoxes = here.purpose !== 'notes' && items.some(hasBox);
   for (const item of nestByNumber(items)) {
-    const isTickedNote = here.purpose === 'notes' && standingOfSteps(source, [item]) === 'done';
+    const isTickedNote = here.purpose === 'notes' && stateOfSteps(source, [item]) === 'done';
     if (onlyExplains || isTickedNote || (item.text === '' && item.children.length === 0)) here.group.notes.push(item);
     else if (hasBox(item)) addBox(walk, item, here, String(++walk.count));
     else if (holdsBox(item)) addContainer(walk, item, here);
@@ -190,12 +192,12 @@ function isPartOf(container: Block, item: Block): boolean {
 }
 
 function addBulletAmongBoxes(walk: Walk, item: Block, here: Surroundings): void {
-  const said = standingOfItem(walk.source, item);
+  const said = stateOfItem(walk.source, item);
   const isRemark =
     /^(?:[^\p{L}]*[\p{L} -]{1,30}:\s|[_*(].*[_*)]$)/u.test(plain(item.text)) &&
     !/^(?:todo|fix(?:me)?|bug|feat)\b/i.test(plain(item.text));
   if (said !== undefined && !isRemark) addItem(walk, item, here, `${walk.count}b${item.from + 1}`);
-  else if (isRemark || (here.standing ?? 'open') !== 'open') here.group.notes.push(item);
+  else if (isRemark || (here.state ?? 'open') !== 'open') here.group.notes.push(item);
   else {
     throw fault(
       placeOf(walk.source, item),
@@ -206,9 +208,9 @@ function addBulletAmongBoxes(walk: Walk, item: Block, here: Surroundings): void 
 
 function addBox(walk: Walk, item: Block, here: Surroundings, position: string): void {
   const { source } = walk;
-  const own = standingOfItem(source, item);
+  const own = stateOfItem(source, item);
   const hasNumberedParts = item.children.some((child) => hasBox(child) && isPartOf(item, child));
-  const hasOpenPart = own === 'done' && (standingOfSteps(source, item.children) ?? 'done') !== 'done';
+  const hasOpenPart = own === 'done' && (stateOfSteps(source, item.children) ?? 'done') !== 'done';
   if (!hasNumberedParts && !hasOpenPart) {
     addItem(walk, item, here, position);
     return;
@@ -220,13 +222,13 @@ function addBox(walk: Walk, item: Block, here: Surroundings, position: string): 
 /** A container's own bullets may sum up its parts, or ask for more. Either way some agent must see to them. */
 function handOutOwnWork(walk: Walk, { head, notes, entries }: Group, here: Surroundings, position: string): void {
   const details = notes.filter((note) => note !== head && !/^[_*]/.test(note.text));
-  const last = entries.findLast(({ standing }) => standing === 'open');
+  const last = entries.findLast(({ state }) => state === 'open');
   if (!head) return;
   if (last && details.length > 0) {
     const duty = `This is the last open part of "${plain(headOf(head).line)}". Also do what that asks for and its parts have left undone.`;
     last.duties = [...(last.duties ?? []), duty];
   }
-  if (!entries.every(({ standing }) => typeof standing === 'object' && !standing.holdsUp)) return;
+  if (!entries.every(({ state }) => typeof state === 'object' && !state.holdsUp)) return;
   // All its parts are optional or cancelled, so the container is the work.
   const children = notes.filter((note) => note !== head && note.to <= (entries[0]?.from ?? 0));
   addItem(walk, { ...head, children, to: children.at(-1)?.to ?? head.to }, here, position);
@@ -238,13 +240,11 @@ function addContainer(walk: Walk, item: Block, outer: Surroundings, position?: s
   const { words, mark } = headOf(item);
   const head = { ...item, to: item.children[0]?.from ?? item.to, children: [] };
   const group = openGroup(outer.group, words, head);
-  const said =
-    mark === undefined ? standingOfGroup({ ...head, heading: head, parts: [] }) : standingOfItem(source, item);
-  const here = { ...outer, group, standing: typeof said === 'object' ? said : outer.standing };
+  const said = mark === undefined ? stateOfGroup({ ...head, heading: head, parts: [] }) : stateOfItem(source, item);
+  const here = { ...outer, group, state: typeof said === 'object' ? said : outer.state };
   let parts = 0;
   for (const child of nestByNumber(item.children)) {
-    const isFinishedStep =
-      position !== undefined && !isPartOf(item, child) && standingOfSteps(source, [child]) === 'done';
+    const isFinishedStep = position !== undefined && !isPartOf(item, child) && stateOfSteps(source, [child]) === 'done';
     if (!holdsBox(child) || isFinishedStep) group.notes.push(child);
     else if (!hasBox(child)) addContainer(walk, child, here, position && `${position}.${++parts}`);
     else addBox(walk, child, here, position === undefined ? String(++walk.count) : `${position}.${++parts}`);
@@ -255,8 +255,8 @@ function addContainer(walk: Walk, item: Block, outer: Surroundings, position?: s
 function addItem(walk: Walk, item: Block, here: Surroundings, position: string): void {
   const { source } = walk;
   const { line, label, words } = headOf(item);
-  const own = standingOfItem(source, item);
-  const steps = own === 'done' || typeof own === 'object' ? undefined : standingOfSteps(source, item.children);
+  const own = stateOfItem(source, item);
+  const steps = own === 'done' || typeof own === 'object' ? undefined : stateOfSteps(source, item.children);
   const typed = textOf(source, { from: item.text === '' ? item.from : item.from + 1, to: item.to });
   const text = `${line}\n${item.isRow ? item.text.split('\n').slice(1).join('\n') : typed}`.trim();
   addEntry(here.group, {
@@ -267,17 +267,17 @@ function addItem(walk: Walk, item: Block, here: Surroundings, position: string):
     ordinal: label === undefined ? item.ordinal : undefined,
     title: words,
     text,
-    standing:
+    state:
       text === '' && own === 'open' ? { reason: 'is a box without text', holdsUp: false } : settle(steps ?? own, here),
     blocks: flatten([item]),
   });
 }
 
 /** Work that says nothing of itself stands as its heading says. An open box under "Phase 1 ✅" is what was left over. */
-function settle(own: Standing | undefined, { standing, purpose }: Surroundings): Standing {
+function settle(own: State | undefined, { state, purpose }: Surroundings): State {
   if (own !== undefined && own !== 'open') return own;
-  if (own === undefined || typeof standing === 'object') return standing ?? 'open';
-  const isUnderDone = standing === 'done' && purpose === 'done';
+  if (own === undefined || typeof state === 'object') return state ?? 'open';
+  const isUnderDone = state === 'done' && purpose === 'done';
   return isUnderDone ? { reason: 'stands under a heading for finished work', holdsUp: false } : 'open';
 }
 

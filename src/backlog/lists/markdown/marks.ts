@@ -1,6 +1,7 @@
 // What the start of an item or a heading says: its box, its label, and how it stands.
+import type { State } from '../states.js';
 import type { Block } from './blocks.js';
-import { type Standing, standingNamed } from './words.js';
+import { stateNamed, stateOfValue } from './words.js';
 
 export interface Head {
   /** What stands in its box: a space for an empty one, `x` for any tick. Undefined without a box. */
@@ -76,26 +77,26 @@ const REMARKS = [
 ];
 
 /** What the words of an item's first line say, such as "(deferred)". */
-export function standingInWords(words: string): Standing | undefined {
+export function stateInWords(words: string): State | undefined {
   if (STRUCK.test(words)) return { reason: 'is struck through', holdsUp: false };
   const remarks = REMARKS.flatMap((pattern) => [...words.matchAll(pattern)].map(([, remark = '']) => remark));
-  const named = remarks.flatMap((remark) => standingNamed(remark) ?? []);
+  const named = remarks.flatMap((remark) => stateNamed(remark) ?? []);
   return named[0] ?? (TICK.test(words) ? 'done' : undefined);
 }
 
 /** What a line such as `**Status:** done` among these blocks says. */
-export function standingInField(blocks: Block[]): Standing | undefined {
+export function stateInField(blocks: Block[]): State | undefined {
   const value = blocks.map(({ text }) => /^(?:status|state)\s*:(.*)/im.exec(plain(text))?.[1]).find(Boolean);
   if (value === undefined) return undefined;
-  return standingNamed(value.replace(/\s*[(|].*/, '')) ?? (TICK.test(value.trim()) ? 'done' : undefined);
+  return stateOfValue(value.replace(/\s*[(|].*/, '')) ?? (TICK.test(value.trim()) ? 'done' : undefined);
 }
 
 /** The marks that a list explains itself, as in "`[-]` in progress". */
-export function readLegend(text: string): Map<string, Standing> {
+export function readLegend(text: string): Map<string, State> {
   const entries = text.matchAll(/\[([^\p{L}\d\s\]])\ufe0f?\]([^,;[\n(/·]{1,60})/gu);
-  const explained = [...entries].flatMap(([, mark = '', meaning = '']): [string, Standing][] => {
-    const standing = standingNamed(meaning.replace(/\|\s*$/, ''));
-    return standing ? [[mark, standing]] : [];
+  const explained = [...entries].flatMap(([, mark = '', meaning = '']): [string, State][] => {
+    const state = stateNamed(meaning.replace(/\|\s*$/, ''));
+    return state ? [[mark, state]] : [];
   });
   return new Map(explained.reverse());
 }

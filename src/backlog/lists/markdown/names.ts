@@ -125,7 +125,7 @@ export function chooseIds(entries: Entry[], asked: Set<Entry>): Map<Entry, strin
     const twins = holders.get(simplify(label)) ?? [];
     if (label === undefined || (restarts && /^\d+$/.test(label))) return undefined;
     // Two open items with one name are a mistake, which the check of the ids then names.
-    return twins.length === 1 || (/^[A-Z]/.test(label) && entry.standing === 'open') ? label : undefined;
+    return twins.length === 1 || (/^[A-Z]/.test(label) && entry.state === 'open') ? label : undefined;
   });
   const taken = new Set(own);
   return new Map(

@@ -42,7 +42,7 @@ export function bindNeeds(source: Source, root: Group): Bound {
   const found = { needs: new Map(), blocked: new Map(), asked: new Set<Entry>(), warnings: [] };
   const binding: Binding = { ...found, source, names: indexNames(root), all: root.entries, count: 0 };
   const { isPlan, whyInOrder } = source.dialect;
-  for (const entry of root.entries.filter(({ standing }) => standing === 'open')) {
+  for (const entry of root.entries.filter(({ state }) => state === 'open')) {
     // What the steps of a plan wait for is the business of the agent that does them all.
     const blocks = isPlan ? entry.blocks.filter((block) => !hasBox(block)) : entry.blocks;
     const asker = { entries: [entry], group: entry.group, isStrict: whyInOrder === undefined };
@@ -52,7 +52,7 @@ export function bindNeeds(source: Source, root: Group): Bound {
     addNeeds(binding, asker, { line: entry.from }, [{ entries: above, within: entry.group }]);
   }
   for (const group of allGroups(root).filter(({ entries }) => entries.length < root.entries.length)) {
-    const asker = { entries: group.entries.filter(({ standing }) => standing === 'open'), group, isStrict: false };
+    const asker = { entries: group.entries.filter(({ state }) => state === 'open'), group, isStrict: false };
     const references = asker.entries.length > 0 ? findReferences(openingOf(group)) : [];
     for (const reference of references.filter(({ isApart }) => isApart)) bind(binding, asker, reference);
   }

@@ -56,7 +56,7 @@ function listItems(
 ): Listed[] {
   const ids = chooseIds(root.entries, asked);
   return root.entries.map((entry) => {
-    const { standing, text } = entry;
+    const { state, text } = entry;
     const place = placeOf(source, entry);
     const path = pathOf(entry.group);
     const title = (asked.has(entry) ? withoutWordLabel(entry.title) : entry.title).replace(NEED_IN_BRACKETS, '');
@@ -72,8 +72,8 @@ function listItems(
         id: ids.get(entry) ?? '',
         why: `line ${line} says so`,
       })),
-      done: standing === 'done',
-      skip: typeof standing === 'object' ? standing : blocked.get(entry),
+      done: state === 'done',
+      skip: typeof state === 'object' ? state : blocked.get(entry),
       place: () => place,
       entries: [entry],
     };

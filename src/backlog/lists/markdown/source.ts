@@ -1,11 +1,12 @@
 // A Markdown list while it is being read.
+
 import { fault, PLAN_HINT } from '../item.js';
+import type { State } from '../states.js';
 import { type Block, BOX_LINE, depthOf, flatten, MOST_DEPTH, parseBlocks, placeOf, type Span } from './blocks.js';
 import { type Dialect, dialectOf, hasBoxesForTasks } from './dialects.js';
 import { readLegend } from './marks.js';
 import { outline, type Section } from './outline.js';
 import { withRowsAsItems } from './tables.js';
-import type { Standing } from './words.js';
 
 export interface Source {
   file: string;
@@ -13,7 +14,7 @@ export interface Source {
   root: Section;
   dialect: Dialect;
   /** What the list says that its unusual boxes mean. */
-  legend: Map<string, Standing>;
+  legend: Map<string, State>;
 }
 
 const OTHER_SYNTAX =

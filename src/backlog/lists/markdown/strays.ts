@@ -9,7 +9,7 @@ import { headOf } from './marks.js';
 import { allGroups, pathOf } from './names.js';
 import { ownBlocks, subsections } from './outline.js';
 import type { Source } from './source.js';
-import { ORDER_TO_WORK, purposeOf, standingNamed } from './words.js';
+import { ORDER_TO_WORK, purposeOf, stateNamed } from './words.js';
 
 const OPEN_BOX = /^[\s>]*(?:<!--\s*)?(?:[-*+]|\d+[.)])\s*\[\s?\](?!\()\s*(.*)/;
 const NAME_OF_LIST = /to[ _-]?do|tasks|backlog|fix_plan/i;
@@ -22,13 +22,13 @@ const WHERE: Partial<Record<Block['kind'], string>> = {
 
 export function findStrayBoxes(source: Source, root: Group): Skipped[] {
   const notes = flatten(allGroups(root).flatMap(({ notes }) => notes));
-  const finished = root.entries.filter(({ standing }) => standing === 'done').flatMap(({ blocks }) => blocks);
+  const finished = root.entries.filter(({ state }) => state === 'done').flatMap(({ blocks }) => blocks);
   const containers = new Set(allGroups(root).map(({ head }) => head));
   const amongNotes = notes.flatMap((block) => {
     const { mark, words } = headOf(block);
     if (block.kind !== 'item' || mark !== ' ' || containers.has(block)) return [];
     // "[ ] not started" only explains the box.
-    if (standingNamed(words) === 'open') return [];
+    if (stateNamed(words) === 'open') return [];
     const place = placeOf(source, { from: block.from, to: block.from + 1 });
     return { title: titleOf(words), reason: 'is no task here, so the agents get it as a note', place: () => place };
   });
@@ -50,7 +50,7 @@ export function refuseDocument(source: Source, root: Group): void {
   const { file, dialect } = source;
   const names = [basename(file), ...subsections(source.root).slice(0, 1).map(nameOf)];
   if (dialect.isPlan || hasBoxes(source.root) || names.some((name) => NAME_OF_LIST.test(name))) return;
-  const open = root.entries.filter(({ standing }) => standing === 'open');
+  const open = root.entries.filter(({ state }) => state === 'open');
   const unclear = open.filter(({ group }) => !pathOf(group).some(({ name }) => purposeOf(name) === 'work'));
   const withProse = subsections(source.root).filter((section) =>
     ownBlocks(section).some(({ kind }) => kind === 'paragraph'),

@@ -2,7 +2,7 @@
 import { fault, PLAN_HINT } from '../item.js';
 import { type Block, placeOf } from './blocks.js';
 import { plain } from './marks.js';
-import { standingNamed } from './words.js';
+import { stateOfValue } from './words.js';
 
 const COLUMNS = {
   task: /^(?:tasks?|items?|to[ -]?do|action|work|title)\b(?! (?:id|#|no))/i,
@@ -51,10 +51,10 @@ function cellsOf(line: string): string[] {
 }
 
 function readState(cell: string): { box: string; remark?: string } | undefined {
-  const standing = standingNamed(plain(cell));
-  if (standing === 'done' || TICKED.test(cell)) return { box: '[x]' };
-  if (standing === 'open' || EMPTY.test(cell)) return { box: '[ ]' };
-  return standing && { box: '[ ]', remark: `(${cell})` };
+  const state = stateOfValue(plain(cell));
+  if (state === 'done' || TICKED.test(cell)) return { box: '[x]' };
+  if (state === 'open' || EMPTY.test(cell)) return { box: '[ ]' };
+  return state && { box: '[ ]', remark: `(${state.holdsUp ? 'deferred' : 'cancelled'}: ${cell})` };
 }
 
 function refuseState(file: string, row: { from: number; to: number }, cell: string): never {

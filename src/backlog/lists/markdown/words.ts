@@ -1,7 +1,6 @@
 // The words with which people say how work stands, and what a part of a list is for. They are English.
 import type { Skip } from '../item.js';
-
-export type Standing = 'open' | 'done' | Skip;
+import { type State, stateOfWord } from '../states.js';
 
 const DONE = 'done|completed?|finished|implemented|fixed|resolved|shipped';
 const CANCELLED =
@@ -17,7 +16,7 @@ const whole = (words: string): RegExp => new RegExp(`^(?:${words})$`, 'i');
 const withTail = (words: string, tail: string): RegExp =>
   new RegExp(`^(?:${words})(?:$|\\s*[:,;–—]|\\s+(?:-|${tail}))`, 'i');
 
-const STATES: [RegExp, (word: string) => Standing][] = [
+const STATES: [RegExp, (word: string) => State][] = [
   [withTail(OPEN, '$'), () => 'open'],
   [withTail(DONE, '(?:(?:in|on|by|via) )?(?:PR |commit |#|v?\\d)'), () => 'done'],
   [withTail(CANCELLED, '(?:for|by|as|since|because|per|in favou?r)\\b'), (word) => markedAs(word, false)],
@@ -30,12 +29,17 @@ function markedAs(word: string, holdsUp: boolean): Skip {
 }
 
 /** What a phrase says that is nothing but a state, such as "deferred to v2". */
-export function standingNamed(phrase: string): Standing | undefined {
+export function stateNamed(phrase: string): State | undefined {
   const words = phrase
     .replace(/^[^\p{L}]+/u, '')
     .replace(/[^\p{L}\d]+$/u, '')
     .replaceAll('’', "'");
   return STATES.find(([pattern]) => pattern.test(words))?.[1](words);
+}
+
+/** A field or a cell that is there for the state can also have a tracker's words, such as "closed". */
+export function stateOfValue(value: string): State | undefined {
+  return stateNamed(value) ?? (/\p{L}/u.test(value) ? stateOfWord(value) : undefined);
 }
 
 /**

@@ -1,26 +1,28 @@
 // Whether a box, a bullet or a heading stands for work that is open, done, or not to be started.
+
 import { fault, type Skip } from '../item.js';
+import type { State } from '../states.js';
 import { type Block, placeOf } from './blocks.js';
 import { nameOf } from './dialects.js';
-import { hasBox, headOf, standingInField, standingInWords } from './marks.js';
+import { hasBox, headOf, stateInField, stateInWords } from './marks.js';
 import { allBlocks, ownBlocks, type Section } from './outline.js';
 import type { Source } from './source.js';
-import { purposeOf, type Standing } from './words.js';
+import { purposeOf } from './words.js';
 
 const DONE_WITH_OPEN_BOX: Skip = { reason: 'is called done, though its box is open', holdsUp: false };
 
 /** By the item's own box and words, whatever its parts say. Undefined for a bullet that says nothing. */
-export function standingOfItem(source: Source, item: Block): Standing | undefined {
+export function stateOfItem(source: Source, item: Block): State | undefined {
   const { mark, words, isOptional } = headOf(item);
-  const said = standingInWords(words) ?? standingInField(item.children);
+  const said = stateInWords(words) ?? stateInField(item.children);
   if (mark === undefined) return said;
-  const marked = standingOfMark(source, item, mark);
+  const marked = stateOfMark(source, item, mark);
   if (marked !== 'open') return marked;
   if (isOptional) return { reason: 'is optional', holdsUp: false };
   return said === 'done' ? DONE_WITH_OPEN_BOX : (said ?? 'open');
 }
 
-function standingOfMark(source: Source, item: Block, mark: string): Standing {
+function stateOfMark(source: Source, item: Block, mark: string): State {
   if (mark === ' ') return 'open';
   if (mark === 'x') return 'done';
   const explained = source.legend.get(mark);
@@ -34,11 +36,11 @@ function standingOfMark(source: Source, item: Block, mark: string): Standing {
 }
 
 /** How the boxes among these blocks stand together. Undefined if there are none. */
-export function standingOfSteps(source: Source, blocks: Block[]): Standing | undefined {
+export function stateOfSteps(source: Source, blocks: Block[]): State | undefined {
   const steps = blocks.flatMap((block) => {
-    const own = block.kind === 'item' && headOf(block).mark !== undefined ? standingOfItem(source, block) : undefined;
+    const own = block.kind === 'item' && headOf(block).mark !== undefined ? stateOfItem(source, block) : undefined;
     if (typeof own === 'object') return own;
-    return standingOfSteps(source, block.children) ?? own ?? [];
+    return stateOfSteps(source, block.children) ?? own ?? [];
   });
   if (steps.length === 0 || steps.includes('open')) return steps[0] && 'open';
   const skip = steps.find((step) => typeof step === 'object');
@@ -46,7 +48,7 @@ export function standingOfSteps(source: Source, blocks: Block[]): Standing | und
 }
 
 /** What a heading says of all the work below it. */
-export function standingOfGroup(section: Section): Standing | undefined {
+export function stateOfGroup(section: Section): State | undefined {
   const name = nameOf(section);
   const purpose = purposeOf(name);
   if (purpose === 'cancelled' || purpose === 'deferred') {
@@ -55,15 +57,15 @@ export function standingOfGroup(section: Section): Standing | undefined {
   if (purpose === 'done') return 'done';
   if (purpose === 'work') return undefined;
   const fields = ownBlocks(section).filter(({ kind }) => kind === 'paragraph');
-  const said = standingInWords(headOf({ text: name }).words) ?? standingInField(fields);
+  const said = stateInWords(headOf({ text: name }).words) ?? stateInField(fields);
   return typeof said === 'object' ? { ...said, reason: `stands under a heading that ${said.reason}` } : said;
 }
 
 /** For a section that is one task. */
-export function standingOfSection(source: Source, section: Section, heading: Block): Standing | undefined {
+export function stateOfSection(source: Source, section: Section, heading: Block): State | undefined {
   const blocks = allBlocks(section);
-  const steps = standingOfSteps(source, blocks);
-  const said = standingOfItem(source, { ...heading, children: blocks.filter((block) => !hasBox(block)) });
+  const steps = stateOfSteps(source, blocks);
+  const said = stateOfItem(source, { ...heading, children: blocks.filter((block) => !hasBox(block)) });
   if (steps === 'done' || said === undefined || said === 'open') return steps ?? said;
   return said === 'done' && steps === 'open'
     ? { ...DONE_WITH_OPEN_BOX, reason: 'is called done, though it has open boxes' }
