@@ -49,6 +49,8 @@ describe('what is skipped', () => {
     ["## Won't do ¶ - [ ] b", `stands under "Won't do"`],
     ['## Out of scope ¶ - b', 'stands under "Out of scope"'],
     ['Future work: ¶ - [ ] b', 'stands under "Future work:"'],
+    ['¶ Later ¶ - [ ] b', 'stands under "Later"'],
+    ['## Critères de validation ¶ - [ ] b', 'is no task here, so the agents get it as a note'],
     ['## Done ¶ - [ ] b', 'stands under a heading for finished work'],
     ['## Definition of done ¶ - [ ] b', 'is no task here, so the agents get it as a note'],
     ['¶ An example. ¶ ¶     - [ ] b', 'is in a code block'],
@@ -104,6 +106,9 @@ describe('dependencies', () => {
     ['## A ¶ - [ ] 1. a ¶ ## B ¶ - [ ] 1. b ¶ - [ ] 2. c (depends on 1)', ['1: a', '2: b', '3: c <2']],
     ['## Phase 1 ¶ - [ ] a ¶ - [ ] b ¶ ## Phase 2 ¶ - [ ] c ¶ - [ ] d', ['1: a', '2: b', '3: c <1 <2', '4: d <1 <2']],
     ['## Parser ¶ - [ ] a ¶ - [ ] b ¶ ## Printer (depends on Parser) ¶ - [ ] c', ['1: a', '2: b', '3: c <1 <2']],
+    ['## v0.9 ¶ - a ¶ ## v0.10 ¶ - b ¶ ## Other ¶ - c', ['1: a', '2: b <1', '3: c']],
+    ['# A ¶ ## Phase 1 ¶ - a ¶ ## Phase 2 ¶ - b ¶ # B ¶ ## Phase 1 ¶ - c', ['1: a', '2: b <1', '3: c']],
+    ['# Next steps ¶ ## 1. a ¶ Words. ¶ ## 2. b ¶ Words.', ['1: a', '2: b <1']],
     ['- [ ] Import, part 1 ¶ - [ ] Import, part 2', ['1: Import, part 1', '2: Import, part 2 <1']],
   ])('%s', reads);
 });
@@ -139,8 +144,8 @@ describe("the tools' lists", () => {
     ],
   ])('%s', reads);
 
-  test("Ralph's fix_plan.md is a chain", () => {
-    expect(outline('## High Priority\n- [ ] a\n## Low Priority\n- [ ] b', '@fix_plan.md')).toEqual(['1: a', '2: b <1']);
+  test.each(['@fix_plan.md', 'openspec/changes/a/tasks.md'])('%s is a chain', (name) => {
+    expect(outline('## High Priority\n- [ ] a\n## Low Priority\n- [ ] b', name)).toEqual(['1: a', '2: b <1']);
   });
 
   test('the last open part of a container does what the container asks for itself', () => {
@@ -182,6 +187,8 @@ test.each([
   ['```markdown ¶ - [ ] a ¶ ```', ':2: the list holds no task to start. The one on this line is in a code block'],
   ['tasks: ¶   - id: a ¶     task: b', ':1: this is YAML or JSON'],
   ['{ ¶ "tasks": [] }', ':1: this is YAML or JSON'],
+  ['## Step 1: a ¶ Words. ¶ ## Checklist ¶ - [ ] a', ':1: this heading may be a task'],
+  ['- [ ] 1.1 a ¶ - [ ] 1.2 b ¶ ## At the end ¶ - [ ] all is well', ':4: this box has no number'],
   ['Only words.', ':1: found no tasks. Write each as "- [ ] text". `chaperone backlog plan'],
   [
     '# Game ¶ ## Eras ¶ There are two. ¶ - old ¶ ## Maps ¶ There is one. ¶ - big',

@@ -2,7 +2,7 @@
 import { flatten } from './blocks.js';
 import { type Head, headOf, holdsBox, plain } from './marks.js';
 import { allBlocks, isCaptioned, isSection, ownBlocks, type Section, subsections } from './outline.js';
-import { ORDER_TO_WORK, purposeOf } from './words.js';
+import { NAME_OF_LIST, ORDER_TO_WORK, purposeOf } from './words.js';
 
 export interface Dialect {
   format: string;
@@ -31,15 +31,19 @@ interface PlanKind {
 }
 
 export const PHASE_HEADING = /^[^\p{L}]*(?:final\s+phase|phase\s+(\d[\w.]*?|[A-Z]\b))\.?(?=[\s:]|$)[\s:–—-]*(.*)$/iu;
+const TASK_HEADING = /^[^\p{L}]*(?:\[.\]\s*)?(?:task|iteration|step)\s+#?(\d[\w.]*?)\.?(?=[\s:]|$)[\s:–—-]*(.*)$/iu;
 const NUMBERED_HEADING = /^[^\p{L}\d]*(\d+(?:\.\d+)*)[.):]?\s+(.*)$/u;
 
 const STEPS_CAPTION = /^(?:needs|steps|requirements|changes|plan|approach|solution|fix|details|notes|files)\b/i;
+
+const IN_FOLDER_OF_SPECS = /(?:^|\/)(?:\.kiro|openspec)\/.*tasks\.md$/;
+const KIRO_LINE = /^[ \t]*- [_*]Requirements:|^# Implementation Plan\b/m;
 
 const PLANS: PlanKind[] = [
   { format: "spec-kit's tasks.md", heading: PHASE_HEADING, idPrefix: 'phase-', isMarked: hasSpecKitSteps },
   {
     format: 'a ralphex plan',
-    heading: /^[^\p{L}]*(?:\[.\]\s*)?(?:task|iteration|step)\s+#?(\d[\w.]*?)\.?(?=[\s:]|$)[\s:–—-]*(.*)$/iu,
+    heading: TASK_HEADING,
     idPrefix: '',
     isMarked: (root) => !hasNumberedSteps(root),
   },
@@ -63,12 +67,15 @@ export function dialectOf(file: string, text: string, root: Section): Dialect {
     if (taskSections.size > 0)
       return { format: kind.format, taskSections, isPlan: true, whyInOrder, hasNumberedSteps: false };
   }
-  if (hasNumberedSteps(root) && (isKiroOrOpenSpec(file, text) || !statesItsOwnOrder(root, text))) {
+  if (
+    IN_FOLDER_OF_SPECS.test(file) ||
+    (hasNumberedSteps(root) && (KIRO_LINE.test(text) || !statesItsOwnOrder(root, text)))
+  ) {
     return {
       format: "numbered steps, as in Kiro's or OpenSpec's tasks.md",
       taskSections: new Map(),
       isPlan: false,
-      whyInOrder: 'numbered steps follow each other',
+      whyInOrder: 'the steps follow each other',
       hasNumberedSteps: true,
     };
   }
@@ -111,10 +118,6 @@ function hasNumberedSteps(root: Section): boolean {
   return numbered.length * 2 > marked.length;
 }
 
-function isKiroOrOpenSpec(file: string, text: string): boolean {
-  return /(?:^|\/)(?:\.kiro|openspec)\//.test(file) || /^\s*- [_*]Requirements:|^# Implementation Plan\b/m.test(text);
-}
-
 /** Numbers that start again in each section, or that dependencies name, are only labels. */
 function statesItsOwnOrder(root: Section, text: string): boolean {
   const labels = allBlocks(root).flatMap((block) => (block.kind === 'item' && headOf(block).label) || []);
@@ -122,12 +125,18 @@ function statesItsOwnOrder(root: Section, text: string): boolean {
   return new Set(labels).size < labels.length || /\b(?:depends on|blocked by)\b|\(after /i.test(text);
 }
 
+/** The headings such as "Step 2" that are no tasks here, though no heading above calls them notes. */
+export function findIdleSteps(root: Section): Section[] {
+  const steps = outermost(root, (section) => TASK_HEADING.test(nameOf(section)) && !isCaptioned(section));
+  return steps.filter((section) => !hasBoxes(section) && !isUnderNotes(section));
+}
+
 function findPlanTasks(root: Section, kind: PlanKind): Map<Section, TaskHeading> {
   const named = outermost(root, (section) => kind.heading.test(nameOf(section)) && !isCaptioned(section));
   const numberOf = (section: Section): string => kind.heading.exec(nameOf(section))?.[1] ?? 'final';
   const stepped = new Set(named.filter(hasBoxes));
   const [parents, numbers] = [new Set([...stepped].map(({ parent }) => parent)), new Set([...stepped].map(numberOf))];
-  const isBoxless = !hasBoxes(root);
+  const isBoxless = !hasBoxesForTasks(root);
   // Such plans repeat their headings in overviews, which have no steps.
   const isTask = (section: Section): boolean =>
     stepped.has(section) ||
@@ -188,6 +197,7 @@ function hasOnlyCriteria(section: Section): boolean {
 
 /** A file's title may stand over plain bullets that are the tasks, and over criteria for them all. */
 function isFreeOfOtherLists(section: Section, criteria: Section[]): boolean {
+  if (section.heading?.level === 1 && NAME_OF_LIST.test(nameOf(section))) return false;
   return !subsections(section).some(
     (inner) => !criteria.includes(inner) && !isCaptioned(inner) && purposeOf(nameOf(inner)) === 'work',
   );

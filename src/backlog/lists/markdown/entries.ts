@@ -1,6 +1,6 @@
 // Gives every block of a Markdown list its part: in a task, or in the notes of a group of tasks.
 
-import { fault } from '../item.js';
+import { fault, type Item } from '../item.js';
 import type { State } from '../states.js';
 import { type Block, flatten, placeOf, type Span } from './blocks.js';
 import { hasBoxes, hasBoxesForTasks, nameOf, type TaskHeading } from './dialects.js';
@@ -25,6 +25,11 @@ export interface Entry extends Span {
   duties?: string[];
   /** Its heading or its first paragraph, and then all that it holds. */
   blocks: Block[];
+}
+
+export interface Listed extends Item {
+  /** Several, where tests that must fail are joined with the work that makes them pass. */
+  entries: Entry[];
 }
 
 /** The whole file, a section, or an item that contains tasks. */

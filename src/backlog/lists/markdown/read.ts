@@ -3,18 +3,19 @@ import { fault, joinParts, type Notes, PLAN_HINT, type ReadList, titleOf } from 
 import { BEGUN_NOTE, NEED_IN_BRACKETS } from '../key.js';
 import type { Span } from './blocks.js';
 import { placeOf } from './blocks.js';
-import { type Entry, findEntries, type Group } from './entries.js';
+import { type Entry, findEntries, type Group, type Listed } from './entries.js';
 import { headOf } from './marks.js';
 import { allGroups, chooseIds, pathOf, withoutWordLabel } from './names.js';
 import { type Bound, bindNeeds } from './needs.js';
-import { type Listed, putInOrder } from './sequence.js';
+import { putInOrder } from './sequence.js';
 import { openSource, type Source, textOf } from './source.js';
-import { findStrayBoxes, refuseDocument } from './strays.js';
+import { findStrayBoxes, refuseDocument, refuseSecondList } from './strays.js';
 
 export function readMarkdown(file: string, text: string): ReadList {
   const source = openSource(file, text);
   const root = findEntries(source);
   refuseDocument(source, root);
+  refuseSecondList(source, root);
   const skipped = findStrayBoxes(source, root);
   if (root.entries.length === 0 && skipped.length === 0) {
     throw fault({ file, line: 1 }, `found no tasks. Write each as "- [ ] text". ${PLAN_HINT}`);

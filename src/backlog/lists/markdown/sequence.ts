@@ -1,17 +1,12 @@
-// The order that a Markdown list has by its kind and its phases, besides the dependencies that it states.
+// The order that a Markdown list has by its kind, besides the dependencies that it states.
 import * as z from 'zod';
 import { parseObject } from '../../../core/fields.js';
-import { type Item, isOpen, joinParts, titleOf } from '../item.js';
-import { chain, inStages } from '../stages.js';
-import type { Entry, Group } from './entries.js';
-import { pathOf, phaseOf } from './names.js';
+import { isOpen, joinParts, titleOf } from '../item.js';
+import { inStages } from '../stages.js';
+import type { Entry, Listed } from './entries.js';
+import { orderByNumbers } from './numbered-order.js';
 import { allBlocks } from './outline.js';
 import { type Source, textOf } from './source.js';
-
-export interface Listed extends Item {
-  /** Several, where tests that must fail are joined with the work that makes them pass. */
-  entries: Entry[];
-}
 
 const PARALLEL = /[[(](?:P|(?:in |can run in )?parallel[^()[\]]*)[\])]/i;
 const ABOUT_TESTS = /\btests?\b|\bTDD\b|\bRED\b/i;
@@ -23,7 +18,7 @@ const waves = z.object({ waves: z.array(z.object({ tasks: z.array(z.coerce.strin
 
 export function putInOrder(source: Source, items: Listed[]): Listed[] {
   const { whyInOrder } = source.dialect;
-  if (whyInOrder === undefined) return orderInstalments(orderPhases(items));
+  if (whyInOrder === undefined) return orderByNumbers(items);
   const joined = joinFailingTests(items);
   const byWave = source.dialect.hasNumberedSteps ? groupByWave(source, joined) : undefined;
   return byWave ? inStages(byWave, "the list's waves follow each other") : inStages(groupParallel(joined), whyInOrder);
@@ -105,44 +100,4 @@ function groupByWave(source: Source, items: Listed[]): Listed[][] | undefined {
     else (stages[latest] ?? before).push([item]);
   }
   return [...before, ...stages.flat()];
-}
-
-/** The tasks under "Phase 2" wait for those under "Phase 1". */
-function orderPhases(items: Listed[]): Listed[] {
-  const phasesByParent = new Map<Group | undefined, Map<Group, Listed[]>>();
-  for (const item of items) {
-    const phase = pathOf(item.entries[0]?.group).find(({ name }) => /^(?!part|epic)/i.test(phaseOf(name) ?? 'part'));
-    if (!phase) continue;
-    const phases = phasesByParent.get(phase.parent) ?? new Map<Group, Listed[]>();
-    const members = phases.get(phase) ?? [];
-    members.push(item);
-    phasesByParent.set(phase.parent, phases.set(phase, members));
-  }
-  const series = [...phasesByParent.values()].map((phases) => [...phases.values()]);
-  return replace(
-    items,
-    series.flatMap((phases) => inStages(phases, 'the phases follow each other')),
-  );
-}
-
-/** "Importer, part 2" waits for "Importer, part 1", and so do "v2" and "v1". */
-function orderInstalments(items: Listed[]): Listed[] {
-  const byTitle = new Map<string, { item: Listed; number: number }[]>();
-  for (const item of items) {
-    const [, title, number] = /^(.{3,}?)\W+(?:part |v)(\d+)\W*(?:\(.*\))?$/i.exec(item.title) ?? [];
-    if (title === undefined) continue;
-    const series = byTitle.get(title) ?? [];
-    if (Number(number) > (series.at(-1)?.number ?? -1)) series.push({ item, number: Number(number) });
-    byTitle.set(title, series);
-  }
-  const series = [...byTitle.values()].map((instalments) => instalments.map(({ item }) => item));
-  return replace(
-    items,
-    series.flatMap((links) => chain(links, 'it has the same title with an earlier number')),
-  );
-}
-
-function replace(items: Listed[], changed: Listed[]): Listed[] {
-  const byEntries = new Map(changed.map((item) => [item.entries, item]));
-  return items.map((item) => byEntries.get(item.entries) ?? item);
 }

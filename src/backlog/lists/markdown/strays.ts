@@ -3,16 +3,15 @@
 import { basename } from 'node:path';
 import { fault, PLAN_HINT, type Skipped, titleOf } from '../item.js';
 import { type Block, flatten, placeOf } from './blocks.js';
-import { hasBoxes, nameOf } from './dialects.js';
-import type { Group } from './entries.js';
+import { findIdleSteps, hasBoxes, nameOf } from './dialects.js';
+import type { Entry, Group } from './entries.js';
 import { headOf } from './marks.js';
-import { allGroups, pathOf } from './names.js';
+import { allGroups, pathOf, phaseOf } from './names.js';
 import { ownBlocks, subsections } from './outline.js';
 import type { Source } from './source.js';
-import { ORDER_TO_WORK, purposeOf, stateNamed } from './words.js';
+import { NAME_OF_LIST, ORDER_TO_WORK, purposeOf, stateNamed } from './words.js';
 
 const OPEN_BOX = /^[\s>]*(?:<!--\s*)?(?:[-*+]|\d+[.)])\s*\[\s?\](?!\()\s*(.*)/;
-const NAME_OF_LIST = /to[ _-]?do|tasks|backlog|fix_plan/i;
 
 const WHERE: Partial<Record<Block['kind'], string>> = {
   code: 'is in a code block',
@@ -60,5 +59,32 @@ export function refuseDocument(source: Source, root: Group): void {
   throw fault(
     placeOf(source, unclear.find((entry) => !orders.includes(entry)) ?? unclear[0]),
     `this may be a task or a description, and no box tells. Write each task as "- [ ] text". ${PLAN_HINT}`,
+  );
+}
+
+/** A checklist at the end may repeat work that the file describes in another way, or say how to judge it. */
+export function refuseSecondList(source: Source, root: Group): void {
+  const { dialect } = source;
+  const open = root.entries.filter(({ state }) => state === 'open');
+  const [step] = dialect.isPlan ? [] : findIdleSteps(source.root);
+  if (step && open[0] && open.every(({ group }) => group === open[0]?.group)) {
+    throw fault(
+      placeOf(source, step),
+      `this heading may be a task, or be covered by the boxes from line ${open[0].from + 1} on. Give it a box, or put it under "Notes". ${PLAN_HINT}`,
+    );
+  }
+  const lastNumbered = root.entries.findLast(({ label }) => label !== undefined);
+  const isOutside = ({ from, group }: Entry): boolean =>
+    lastNumbered !== undefined &&
+    from > lastNumbered.from &&
+    group.label === undefined &&
+    !phaseOf(group.name) &&
+    purposeOf(group.name) !== 'work' &&
+    group.entries.every(({ label }) => label === undefined);
+  const extra = dialect.hasNumberedSteps ? open.find(isOutside) : undefined;
+  if (!extra) return;
+  throw fault(
+    placeOf(source, extra),
+    'this box has no number, so it may be a step or a criterion. Number it, or put it under a heading such as "Success criteria"',
   );
 }

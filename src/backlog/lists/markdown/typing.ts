@@ -17,6 +17,9 @@ const BULLET = /^\s*(?:[-*+]|\d+[.)])\s/;
 const CAPTION =
   /^(?![-*+]\s|\d+[.)]\s|#|[\s>|]|```|~~~|<!--)(?:.{1,200}:[*_]*|\*\*[^*]+\*\*[^\p{L}]*(?:\(.*\))?|(?:\\<details>)?\\?<summary>.*)\s*$/u;
 
+/** A few words without a full stop, such as `Later`. */
+const BARE_CAPTION = /^\p{L}[\p{L}\d &/'-]{0,40}$/u;
+
 export interface Straightened {
   lines: string[];
   /** The indexes of lines such as `Parser:` above a group of bullets. They have become headings. */
@@ -33,6 +36,8 @@ export function straighten(typed: string[]): Straightened {
 function isCaption(lines: string[], index: number): boolean {
   const line = lines[index] ?? '';
   const isWrapped = /^\p{Ll}/u.test(line) && line.includes(' ') && lines[index - 1]?.trim();
+  const isBare = BARE_CAPTION.test(line) && !lines[index - 1]?.trim() && BULLET.test(lines[index + 1] ?? '');
+  if (isBare) return true;
   if (isWrapped || !CAPTION.test(line)) return false;
   return BULLET.test(lines.slice(index + 1, index + 4).find((next) => next.trim() !== '') ?? '');
 }

@@ -1,4 +1,4 @@
-// The words with which people say how work stands, and what a part of a list is for. They are English.
+// The words with which people say how work stands, and what a part of a list is for.
 import type { Skip } from '../item.js';
 import { type State, stateOfWord } from '../states.js';
 
@@ -67,7 +67,7 @@ const PURPOSES: [Purpose, RegExp][] = [
   [
     'deferred',
     whole(
-      `(?:(?:possible|potential) )?(?:${DEFERRED}|blocked|waiting)(?: ${WORK}| (?:to|until|for|by|on) .*)?|future (?:\\w+ )?(?:${WORK}|considerations|directions?|possibilities|goals|scope|roadmap|releases?|versions?|extensions)|(?:\\w+ )?ideas(?: for .*)?|wish ?list|post-completion`,
+      `(?:(?:possible|potential) )?(?:${DEFERRED}|blocked|waiting)(?: ${WORK}| (?:to|until|for|by|on) .*)?|future (?:\\w+ )?(?:${WORK}|considerations|directions?|possibilities|goals|scope|roadmap|releases?|versions?|extensions)|(?:\\w+ )?ideas(?: for .*)?|wish ?list|dream.*|stretch goals?|un(?:scheduled|planned|assigned)(?: ${WORK})?|under consideration|post-completion`,
     ),
   ],
   [
@@ -80,7 +80,7 @@ const PURPOSES: [Purpose, RegExp][] = [
   [
     'criteria',
     whole(
-      '(?:.* )?(?:acceptance|success|exit|completion|done) (?:criteria|metrics)|acceptance|definition of done|done when|(?:validation|verification|review|quality|completion) (?:checklist|gates?)|evidence gates',
+      '(?:.* )?(?:acceptance|success|exit|completion|done) (?:criteria|metrics)|acceptance|definition of done|done when|(?:.* )?(?:validation|verification|review|quality|completion|testing|QA|acceptance|final) (?:checklist|gates?)|evidence gates',
     ),
   ],
   [
@@ -92,6 +92,22 @@ const PURPOSES: [Purpose, RegExp][] = [
   ],
 ];
 
+/** For headings in other languages, only the commonest words are known. */
+const IN_OTHER_LANGUAGES: [Purpose, RegExp][] = [
+  [
+    'criteria',
+    /crit[eèé]r(?:es|ios?) d|kriterien|критерии|[验驗]收|完了条件|受け入れ|완료 기준|checklist de (?:v[eé]rifica|valida)/iu,
+  ],
+  [
+    'done',
+    whole(
+      'erledigt|fertig|termin[eé]e?s?|fait|hecho|completad[oa]s?|conclu[ií]d[oa]s?|feito|готово|сделано|выполнено|已?完成|已实现|完了(?:済み?)?|완료',
+    ),
+  ],
+  ['deferred', whole('später|plus tard|futur[oa]s?|ideen|idées|ideias|идеи|(?:未来|将来|今後|향후).{0,6}')],
+  ['notes', whole('notas?|notizen|hinweise|remarques|заметки|备注|注意事项|注意事項|说明|概述|概要|背景|メモ|참고')],
+];
+
 /** What a heading says of the part below it. "Phase 3: Deferred rendering" says nothing, and "Phase 3 (deferred)" does. */
 export function purposeOf(heading: string): Purpose | undefined {
   const pieces = heading
@@ -99,7 +115,9 @@ export function purposeOf(heading: string): Purpose | undefined {
     .split(/[&,:()[\]|–—]|\s-\s|(?<!\bn)\/|\sand\s/i)
     .map((piece) => piece.replace(/^[^\p{L}]+|[^\p{L}\d]+$/gu, ''))
     .filter(Boolean);
-  const named = pieces.map((piece) => PURPOSES.find(([, pattern]) => pattern.test(piece))?.[0]);
+  const named = pieces.map(
+    (piece) => [...PURPOSES, ...IN_OTHER_LANGUAGES].find(([, pattern]) => pattern.test(piece))?.[0],
+  );
   const state = named.find((purpose) => purpose === 'cancelled' || purpose === 'deferred' || purpose === 'done');
   return state ?? named[0];
 }
@@ -107,3 +125,6 @@ export function purposeOf(heading: string): Purpose | undefined {
 /** How most tasks start, and few notes. */
 export const ORDER_TO_WORK =
   /^(?:add|fix|implement|create|write|remove|delete|update|refactor|rename|move|migrate|replace|support|build|improve|upgrade|port|document|investigate|extract|convert|split|make)\s/i;
+
+/** In the name or the title of a file that is meant as a list of work. */
+export const NAME_OF_LIST = /to[ _-]?do|tasks|backlog|fix_plan/i;
