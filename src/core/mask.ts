@@ -9,6 +9,9 @@ export { MASKED, PRIVATE_KEY_START } from './mask-shapes.js';
 export type Mask = (text: string) => string;
 
 const SHORTEST_LINE = 16;
+/** Less than this of a secret's start may be any word. */
+const SHORTEST_START = 8;
+const CUT = '…';
 
 /**
  * Masks the values of secret-looking variables, `moreSecrets`, and well-known token shapes. A variable's short value is
@@ -19,8 +22,28 @@ export function createMask(env: Environment, moreSecrets: string[] = []): Mask {
   const secrets = [...values, ...moreSecrets].filter((secret) => secret.length >= SHORTEST_SECRET);
   // Longest first, since one secret may contain another.
   const spellings = [...new Set(secrets.flatMap(listSpellings))].sort((a, b) => b.length - a.length);
-  const known = spellings.length > 0 ? new RegExp(spellings.map(patternOf).join('|'), 'g') : undefined;
-  return (text) => maskShapes(known ? text.replace(known, MASKED) : text);
+  if (spellings.length === 0) return maskShapes;
+  const known = new RegExp(spellings.map(patternOf).join('|'), 'g');
+  const maskCut = createMaskForCuts(spellings);
+  return (text) => maskShapes(maskCut(text).replace(known, MASKED));
+}
+
+/** A title or a message may be clipped before the secrets are known, and then ends in the start of one. */
+function createMaskForCuts(spellings: string[]): Mask {
+  const long = spellings.filter(({ length }) => length > SHORTEST_START);
+  if (long.length === 0) return (text) => text;
+  const starts = new RegExp(long.map((secret) => escapeRegExp(secret.slice(0, SHORTEST_START))).join('|'), 'g');
+  function maskEnd(part: string): string {
+    for (const { index } of part.matchAll(starts)) {
+      if (long.some((secret) => secret.startsWith(part.slice(index)))) return part.slice(0, index) + MASKED;
+    }
+    return part;
+  }
+  return (text) =>
+    text
+      .split(CUT)
+      .map((part, at, parts) => (at < parts.length - 1 ? maskEnd(part) : part))
+      .join(CUT);
 }
 
 /** Masks every string in JSON-like data, keys included, and leaves the original as it is. */

@@ -1,4 +1,4 @@
-/** Text is cut between words where it can be, since half a secret is no longer known for one, and goes unmasked. */
+/** Text is cut between words where it can be, since half a token no longer has the shape by which it is masked. */
 const WORD_BREAK = /[\s"'`]/;
 const LONGEST_WORD = 256;
 

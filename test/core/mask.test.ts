@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { createMask, maskValue } from '../../src/core/mask.js';
+import { clip } from '../../src/core/text.js';
 
 const body = (length: number) => 'aB3'.repeat(length).slice(0, length);
 const mask = createMask({});
@@ -34,6 +35,15 @@ test('masks secret variables and named secrets, and leaves settings alone', () =
   expect(createMask(env, ['named', ''])(`p"ss.w(rd p\\"ss.w(rd named ${plain}`)).toBe(
     `[masked] [masked] [masked] ${plain}`,
   );
+});
+
+test('masks what clipping has left of a secret', () => {
+  const [phrase, token] = ['correct horse battery staple', body(160)];
+  const maskKnown = createMask({}, [phrase, token]);
+  expect(maskKnown(`${clip(`Use ${phrase}`, 20)} or ${clip(`with ${token}`, 100)}`)).toBe(
+    'Use [masked]… or with [masked]…',
+  );
+  expect(maskKnown('correct… correct horses… correct horse')).toBe('correct… correct horses… correct horse');
 });
 
 test.each(['eyJ-', '://a:', '1', '[1;', '-----BEGIN PRIVATE KEY----- '])('gets through a flood of %j', (unit) => {
