@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { appendFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { messageOf } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
 import type { Result } from '../core/result.js';
@@ -37,13 +38,15 @@ export function appendToStep(path: string | undefined, name: string, render: () 
 }
 
 function outputsOf({ verdict, reason, evidence, artifacts }: Result): Record<string, string> {
+  // Reports that cannot go to their place stay in the run's own folder, which holds secrets and must not be uploaded.
+  const isPrivate = artifacts.dir === dirname(artifacts.journal);
   return {
     verdict,
     reason,
     evidence: evidence.level,
     result: artifacts.result,
     patch: artifacts.patch,
-    artifacts: artifacts.dir,
+    ...(!isPrivate && { artifacts: artifacts.dir }),
   };
 }
 

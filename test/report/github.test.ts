@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Result } from '../../src/core/result.js';
 import { publishToGithub } from '../../src/report/github.js';
@@ -33,6 +33,12 @@ test('adds the outputs, the summary and annotations', () => {
     '::error title=Chaperone check::npm test failed (exit 1): 10 passed, 2 failed%0Aexpected 3%0A%0Areceived -1',
     '::warning title=Chaperone warning::5%25',
   ]);
+});
+
+test("the run's own folder is never handed to a later step", () => {
+  const result = aResult();
+  const { output } = publish({ ...result, artifacts: { ...result.artifacts, dir: dirname(result.artifacts.journal) } });
+  expect(output).not.toContain('artifacts=');
 });
 
 test('does nothing elsewhere', () => {

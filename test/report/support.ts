@@ -79,7 +79,7 @@ export function aResult(reason: Reason = 'verified', more: Partial<Result> = {})
       html: file('report.html'),
       patch: file('changes.patch'),
       log: file('run.log'),
-      journal: file('journal.jsonl'),
+      journal: file('../state/journal.jsonl'),
       recording: file('terminal.cast'),
     },
     ...more,
