@@ -28,12 +28,12 @@ import { holdEarlier } from './night/succession.js';
 import { BACKLOG_FORMAT, type BacklogStarted, type Stamped } from './schedule/events.js';
 import { foldEvent, startState } from './schedule/fold.js';
 import { taskOf } from './schedule/state.js';
-import { gatherListSecrets, withMaskedMistakes } from './secrets.js';
+import { gatherListSecrets, refuseSecretCommands, refuseSecretIds, withMaskedMistakes } from './secrets.js';
 import { type BacklogFolder, backlogFolder } from './store.js';
 import { chooseFleet, type FleetInput } from './temporal/fleet.js';
 import { warnOfMaskedTasks } from './temporal/masking.js';
 import { refuseUnready, warnOfIgnored } from './temporal/ready.js';
-import { jobsByDefault, type OpenedBacklog, readFiles, refuseSecretCommands, settleTerms } from './terms.js';
+import { jobsByDefault, type OpenedBacklog, readFiles, settleTerms } from './terms.js';
 
 export interface NewBacklog extends LimitsInput, ListOptions, FleetInput {
   /** The project's real path. */
@@ -89,6 +89,7 @@ async function create(asked: NewBacklog, env: Environment): Promise<OpenedBacklo
   const secrets = await gatherListSecrets({ ...request, terms: common }, env);
   const { mask } = secrets;
   refuseSecretCommands(given, tasks, secrets);
+  refuseSecretIds(listed, secrets);
   const listPath = resolve(project, request.startedIn ?? '', list.name);
   const started: Stamped<BacklogStarted> = {
     type: 'started',

@@ -4,6 +4,7 @@ import { stateFolder } from '../config/folders.js';
 import { UsageError } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
 import type { Secret } from '../core/secret-values.js';
+import type { SettingsInput } from '../core/settings.js';
 import { readJsonLines } from '../journal/lines.js';
 import { resolveDestinations } from '../notify/destinations.js';
 import { reloadPolicy } from '../policy/load.js';
@@ -11,11 +12,13 @@ import { inFolderOfChecks } from '../run/inputs/project.js';
 import type { ResolvedTerms } from '../run/inputs/resolved-terms.js';
 import type { NewRun } from '../run/request.js';
 import { gatherSecrets, type KnownSecrets, type SecretSources } from '../secrets/known.js';
+import { hideInText } from '../secrets/occurrences.js';
 import { readQuoted } from '../secrets/quoted.js';
 import { unlessUsageError } from '../system/unless-usage-error.js';
 import type { BacklogState } from './schedule/state.js';
 import { backlogFolder, listBacklogFolders } from './store.js';
-import { readFiles, sourceOf } from './terms.js';
+import type { Task } from './task.js';
+import { readFiles, STORES_SETTINGS, sourceOf } from './terms.js';
 
 /** Where a list is to run, and on which terms. */
 type ListRequest = Omit<NewRun, 'task'>;
@@ -50,6 +53,34 @@ export async function withMaskedMistakes<Value>(
     // A new error, since the stack and the cause hold the secret too.
     throw message === error.message ? error : new UsageError(message);
   }
+}
+
+/** An id cannot be masked, since commands and workers name a task by it. */
+export function refuseSecretIds(tasks: Task[], secrets: KnownSecrets): void {
+  const secret = findSecretIn(
+    tasks.map(({ id }) => id),
+    secrets,
+  );
+  if (secret)
+    throw new UsageError(`a task's id holds ${describeSecret(secret)}, and reports show ids. Give it another.`);
+}
+
+/** A command cannot be masked, and it goes into reports and to workers. This finds the secrets of files too. */
+export function refuseSecretCommands(given: SettingsInput, tasks: Task[], secrets: KnownSecrets): void {
+  const all = [given, ...tasks.flatMap(({ settings, done }) => (done ? [] : (settings ?? [])))];
+  const commands = all.flatMap(({ verify, setup }) => [verify || [], setup ?? []].flat());
+  const secret = findSecretIn(commands, secrets);
+  if (secret) throw new UsageError(`a check or the setup command holds ${describeSecret(secret)}, ${STORES_SETTINGS}`);
+}
+
+/** As in the search of a run's work, a password that is a plain word does not count inside a name or a path. */
+function findSecretIn(lines: string[], secrets: KnownSecrets): Secret | undefined {
+  const text = lines.join('\n');
+  return secrets.quotedIn(text).find(({ isCertain, value }) => isCertain && hideInText(text, [value]) !== text);
+}
+
+function describeSecret({ name }: Secret): string {
+  return name === '' ? 'a secret' : `the value of ${name}`;
 }
 
 /** Where the settings cannot be read, the presets say which files hold secrets. */

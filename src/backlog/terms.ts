@@ -9,7 +9,6 @@ import { describeObstacle } from '../core/obstacle.js';
 import type { SettingsInput } from '../core/settings.js';
 import { asData, type ResolvedTerms, withFlags } from '../run/inputs/resolved-terms.js';
 import { readTerms } from '../run/inputs/terms.js';
-import type { KnownSecrets } from '../secrets/known.js';
 import { describeFoundCheck, explainNoChecks } from '../verify/default-checks.js';
 import { readerAtRef } from '../workspace/git-ref.js';
 import { defaultJobs } from './limits.js';
@@ -18,7 +17,7 @@ import type { BacklogState } from './schedule/state.js';
 import type { BacklogFolder } from './store.js';
 import type { Task } from './task.js';
 
-const STORES_SETTINGS = 'and a backlog stores its settings. Have the command read it from a variable.';
+export const STORES_SETTINGS = 'and a backlog stores its settings. Have the command read it from a variable.';
 
 type Source = Pick<BacklogStarted, 'project' | 'flags' | 'config' | 'configRef'>;
 
@@ -137,14 +136,4 @@ function refuseUnusable(
   if (createMask(env)(stored) !== stored) {
     throw new UsageError(`a check or another setting holds a secret, ${STORES_SETTINGS}`);
   }
-}
-
-/** A command cannot be masked, and it goes into reports and to workers. This finds the secrets of files too. */
-export function refuseSecretCommands(given: SettingsInput, tasks: Task[], secrets: KnownSecrets): void {
-  const all = [given, ...tasks.flatMap(({ settings, done }) => (done ? [] : (settings ?? [])))];
-  const commands = all.flatMap(({ verify, setup }) => [verify || [], setup ?? []].flat());
-  const secret = secrets.quotedIn(commands.join('\n')).find(({ isCertain }) => isCertain);
-  if (!secret) return;
-  const what = secret.name === '' ? 'a secret' : `the value of ${secret.name}`;
-  throw new UsageError(`a check or the setup command holds ${what}, ${STORES_SETTINGS}`);
 }

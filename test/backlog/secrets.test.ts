@@ -52,11 +52,20 @@ describe.each([
 test.each([
   [`tasks:\n  - task: a\n    needs: ${RANDOM}\n`, 'needs "[masked]"'],
   [`tasks:\n  - task: a\n    verify: echo ${RANDOM}\n`, 'holds the value of API_KEY'],
+  [`tasks:\n  - task: a\n    id: use-${RANDOM}\n`, 'id holds the value of API_KEY'],
 ])('%j is refused without the secret', async (list, message) => {
   const { project, env, request } = await backlogOf(list);
   writeFiles(project, { '.env': `API_KEY=${RANDOM}\n` });
   const refusal = createBacklog({ ...request, list: { ...request.list, name: 'list.yaml' } }, env);
   await expect(refusal).rejects.toThrow(message);
+});
+
+test('a password that is a plain word may be part of an id or of a path in a check', async () => {
+  const { project, env, request } = await backlogOf(
+    `tasks:\n  - task: a\n    id: add-${WORD}\n    verify: ls packages/${WORD}\n`,
+  );
+  writeFiles(project, { '.env': `DB_PASSWORD=${WORD}\n` });
+  await expect(createBacklog(request, env)).resolves.toBeDefined();
 });
 
 test('the tasks that reach a worker altered are named', () => {
