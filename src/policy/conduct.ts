@@ -1,7 +1,7 @@
 // What a call does to the project, apart from whether a policy allows it.
 import type { Call } from '../core/call.js';
 import type { Decision, Reach } from '../core/decision.js';
-import type { Command } from '../shell/effects.js';
+import { COMPUTED, type Command } from '../shell/effects.js';
 import { isOnPath } from '../shell/identify.js';
 import { placesOf, type Surroundings } from '../shell/places.js';
 import { setOf } from '../shell/program.js';
@@ -18,6 +18,8 @@ const UNSEEN_WRITES = new Map([
   ['file', /^(-C|--co.*)$/],
   ['tree', /^-R$/],
 ]);
+/** An argument can make these write or run something, so each must be known before the line runs. */
+const ARMED_BY_ARGUMENTS = setOf('sed find fd sort uniq tree file rg git');
 /** Tools without a path that touch nothing of the project. */
 const IDLE_TOOLS = setOf('TodoWrite TaskCreate TaskUpdate TaskList TaskGet ToolSearch WebSearch LSP');
 
@@ -61,7 +63,8 @@ function isReading(part: Part): boolean {
   return isKnown && changes === undefined && isOnPath(part.command) && !mayWriteUnseen(part.command);
 }
 
-function mayWriteUnseen({ name, options }: Command): boolean {
+function mayWriteUnseen({ name, options, argv }: Command): boolean {
+  if (ARMED_BY_ARGUMENTS.has(name) && argv.some((word) => word.startsWith(COMPUTED))) return true;
   return options.some((option) => UNSEEN_WRITES.get(name)?.test(option.name));
 }
 

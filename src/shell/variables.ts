@@ -1,4 +1,5 @@
 import { isWithin } from '../system/within.js';
+import { recordAccess } from './access.js';
 import { COMPUTED, isComputed, showWord } from './effects.js';
 import { absoluteFrom, realPath } from './files.js';
 import { type Analysis, markUnknown, type Scope, setVariable } from './scope.js';
@@ -17,6 +18,9 @@ const RUNS_CODE = new RegExp(
 
 /** Variables that name a helper program. Agents set them so that nothing waits for a key. */
 const NAMES_HELPER = /^((GIT_|GH_|MAN)?PAGER|(GIT_|GIT_SEQUENCE_|GH_)?EDITOR|VISUAL|(GH_)?BROWSER)$/;
+
+/** Git appends its trace to the file that one of these names by an absolute path. */
+const NAMES_TRACE = /^GIT_TRACE\w*$/;
 
 /** Variables that hold options, with the options that load code. */
 const LOADS_CODE = new Map([
@@ -44,6 +48,7 @@ export function assign(analysis: Analysis, scope: Scope, name: string, value: st
     const why = `setting ${name} makes programs run other code`;
     markUnknown(analysis, `${name}=${showWord(value)}`, why, `Run the command without setting ${name}.`);
   }
+  if (NAMES_TRACE.test(name) && value.startsWith('/')) recordAccess(analysis, 'write', value, '/');
   setVariable(scope, name, value);
 }
 

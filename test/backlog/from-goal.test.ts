@@ -48,11 +48,15 @@ test('under the loosest policy the agent reads, and does nothing else', () => {
   const policy = loadPolicy('trusting', {});
   const decide = (tool: string, input = {}) => judgeListWriter(policy, { tool, input }, { project });
   const isAllowed = (command: string) => decide('Bash', { command }).decision !== 'deny';
-  const reading = ['cat a.txt | wc -l', 'git log --oneline', 'find . -name "*.ts" 2>/dev/null', 'sed -n 1p a.txt'];
+  const reading = [
+    ...['cat a.txt | wc -l', 'git log --oneline', 'find . -name "*.ts" 2>/dev/null', 'sed -n 1p a.txt'],
+    ...['git ls-files | xargs grep a', 'for f in *.txt; do sed -n 1p "$f"; done', 'GIT_TRACE=1 git log'],
+  ];
   const others = [
     ...['echo a > /tmp/a', 'npm test', 'git add .', 'git diff --output=a', 'find . -delete', 'ls | xargs touch'],
     ...['sed -i s/a/b/ a.txt', 'sed -nf edit.sed a.txt', 'file -C -m a.txt', 'tree -R -L 1', 'sort -o a.txt a.txt'],
     ...['GIT_EXTERNAL_DIFF=./a.txt git diff', 'terraform apply', '$(cat a.txt)'],
+    ...['find . $(cat a.txt)', 'cat a.txt | xargs sed -n', 'git diff $(cat a.txt)', 'GIT_TRACE=/tmp/a git log'],
   ];
   expect([...reading, ...others].filter(isAllowed)).toEqual(reading);
   for (const tool of ['Agent', 'EnterWorktree', 'mcp__db__query']) expect(decide(tool).decision).toBe('deny');
