@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { askBacklog } from '../../src/backlog/ask.js';
 import { coordinate } from '../../src/backlog/coordinate.js';
 import { createBacklog } from '../../src/backlog/create.js';
+import { previewBacklog } from '../../src/backlog/night/preview.js';
 import { readBacklogResult } from '../../src/backlog/query.js';
 import { reopenBacklog } from '../../src/backlog/steer.js';
 import { backlogFolder } from '../../src/backlog/store.js';
@@ -15,7 +16,7 @@ import { backlogOf } from './stand-in.js';
 
 const STORED = readFileSync(join(repository, 'test/fixtures/formats/1/backlog.jsonl'), 'utf8');
 
-async function storedBacklog(list = '') {
+async function storedBacklog(list = '', rewrite = (_started) => {}) {
   const { project, env, request, jobs, executor } = await backlogOf(list, { into: undefined, rehearsal: false });
   const events = STORED.trim()
     .split('\n')
@@ -23,6 +24,7 @@ async function storedBacklog(list = '') {
   const [started] = events;
   const flags = { verify: 'true', sandbox: false };
   Object.assign(started, { project, flags, baseCommit: sh(project, 'git rev-parse HEAD') });
+  rewrite(started);
   sh(project, `git switch -qc ${started.branch}`);
   for (const event of events.filter(({ type }) => type === 'merged')) {
     const commit = `git commit -qm ${event.task} -m 'Chaperone-Run: ${event.runId}'`;
@@ -52,4 +54,17 @@ test('a backlog of format 1 counts as the first night', async () => {
   const { env, request, host, jobs, subjects } = await storedBacklog(list);
   expect((await coordinate(await createBacklog(request, env), host)).counts).toMatchObject({ merged: 1, done: 4 });
   expect([jobs.length, subjects()]).toEqual([1, ['trim', '3', 'empty', '5', '1']]);
+});
+
+test.each([
+  ['userStories', { notes: 'Use trim().' }, 'Notes:\nUse trim().'],
+  ['tasks', { subtasks: [{ title: 'Left', description: 'Spaces', status: 'done' }] }, 'Steps:\n- Left (done already)'],
+])('one of %s that a backlog of format 1 merged is known again', async (key, fields, stored) => {
+  const { env, request } = await storedBacklog('', (started) => {
+    started.list = 'list.json';
+    started.tasks.find(({ id }) => id === 'trim').text = `Trim\n\n${stored}`;
+  });
+  const bytes = Buffer.from(JSON.stringify({ [key]: [{ id: 'trim', title: 'Trim', ...fields }] }));
+  const { tasks } = await previewBacklog({ ...request, list: { name: 'list.json', bytes } }, env);
+  expect(tasks.find(({ id }) => id === 'trim').state).toBe('done');
 });

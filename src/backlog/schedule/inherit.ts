@@ -52,7 +52,7 @@ export function inherit(listed: Task[], findings: Findings): Night {
   const { earlier, base, baseBranch, line, found } = findings;
   const onLine = new Map(line.map((work) => [work.task, work]));
   const entries = earlier?.tasks.flat() ?? [];
-  const matches = matchTasks(listed, listMemories(entries, onLine, findings));
+  const matches = matchTasks(listed, listMemories(entries, onLine, findings, listed));
   const ids = new Map([...matches].map(([id, { entry }]) => [entry.task.id, id]));
   const stillListed = new Set(ids.keys());
   const open = new Set(listed.filter(({ done }) => !done).map(({ id }) => id));
@@ -142,16 +142,24 @@ function keyOfTask({ key, text, isByHand, isCarried }: Task): string | undefined
   return isByHand || isCarried || text === '' ? key : (key ?? keyOfText(text));
 }
 
+/** A journal without keys has a story's notes and a task's subtasks in other words. So the id and the words before those decide. */
+function keyOfSameRow({ key, text }: Task, listed: Task | undefined): string | undefined {
+  const [opening = '', rest] = text.split(/\n\n(?:Notes|Details|Steps):\n/);
+  return key === undefined && rest !== undefined && listed?.text.startsWith(opening) ? listed.key : undefined;
+}
+
 /** Finished work comes first, for a text that the earlier list had twice. */
 function listMemories(
   entries: TaskState[],
   onLine: Map<string, MergedWork>,
-  { found, reverted }: Findings,
+  { earlier, found, reverted }: Findings,
+  listed: Task[],
 ): (Keyed & { entry: TaskState })[] {
+  const rows = new Map(earlier?.started.list.endsWith('.json') ? listed.map((task) => [task.id, task]) : []);
   const isFinished = ({ task }: TaskState): boolean => onLine.has(task.id) || found.has(task.id);
   return [...entries.filter(isFinished), ...entries.filter((entry) => !isFinished(entry))].flatMap((entry) => {
     const { id } = entry.task;
-    const key = keyOfTask(entry.task);
+    const key = keyOfSameRow(entry.task, rows.get(id)) ?? keyOfTask(entry.task);
     return key === undefined || (reverted.has(id) && onLine.has(id)) ? [] : { key, id, entry };
   });
 }
