@@ -6,11 +6,11 @@ const TIMESTAMP = /^\d{4}-\d\d-\d\d(?:[T ][\d:.]+(?:Z|[+-][\d:]+)?)?$/;
 /** No tool nests this deep, and the stack has an end. */
 const MOST_DEPTH = 30;
 
-/** One labelled part for each field that has words, but for those in `known`. */
+/** One labelled part for each field that says something, but for those in `known`. */
 export function describeOtherFields(row: Fields, known: readonly string[]): string[] {
   return Object.entries(row).flatMap(([key, value]) => {
-    const isBookkeeping = typeof value !== 'object' && (typeof value !== 'string' || TIMESTAMP.test(value));
-    return isBookkeeping || known.includes(key) ? [] : section(labelOf(key), describeValue(value)) || [];
+    const saysNothing = !value || (typeof value === 'string' && TIMESTAMP.test(value));
+    return saysNothing || known.includes(key) ? [] : section(labelOf(key), describeValue(value)) || [];
   });
 }
 

@@ -4,7 +4,8 @@ import { layerShape } from '../../config/schema.js';
 import { listOf, nonBlank, textOrNumber } from '../../config/values.js';
 import { conform, parseYaml, type YamlFile } from '../../config/yaml.js';
 import type { SettingsInput } from '../../core/settings.js';
-import { type Item, needsOf, type ReadList, titleOf } from './item.js';
+import { type Item, type ReadList, section, titleOf } from './item.js';
+import { needsIn } from './need-fields.js';
 import { refuseUnquoted } from './own-quotes.js';
 
 interface OwnTask {
@@ -20,7 +21,7 @@ function listSchema(): z.ZodType<{ introduction?: string | null; tasks: (string 
   const { worktree, base, artifacts, ...settings } = layerShape();
   const task = z.strictObject({
     id: textOrNumber().nullish().describe('What `needs` and `--retry` call it. Default: its position, from 1.'),
-    title: nonBlank().nullish().describe("The subject of its commit. Default: the task's first line."),
+    title: nonBlank().nullish().describe("What reports call it. Default: the task's first line."),
     task: nonBlank().describe('What the agent is to do.'),
     needs: listOf(textOrNumber()).nullish().describe('The ids of the tasks that must be merged first.'),
     done: z.boolean().nullish().describe('It is done already. Default: false.'),
@@ -50,7 +51,8 @@ export function readOwnList(path: string, file: YamlFile<unknown>): ReadList {
       id: id?.trim() ?? String(index + 1),
       title: titleOf(title ?? task),
       text: task.trim(),
-      needs: needsOf((needs ?? []).map(idOf), 'its `needs` name it'),
+      context: title && !task.includes(title.trim()) ? [section('Title', title)] : [],
+      needs: needsIn('needs', (needs ?? []).map(idOf)),
       done: done === true,
       ...(settings.length > 0 && { settings: Object.fromEntries(settings) as SettingsInput }),
       place: () => ({ file: path, line: file.lineOf(['tasks', index]) }),

@@ -42,6 +42,11 @@ export function describeParent({ id, text, context = [] }: Item): string[] {
   return [`This task is a part of ${id}, whose other parts are not yours. ${id} says:`, text, ...context];
 }
 
+/** Without a link, `ab-1f.2` is still a part of `ab-1f`. */
+export function parentsByName(id: string): string[] {
+  return /^(.+)\.\d+$/.exec(id)?.slice(1) ?? [];
+}
+
 function familyOf(issues: Issue[]): Family {
   const byId = new Map(issues.map((issue) => [issue.id, issue]));
   const family: Family = { byId, ancestors: new Map(), parts: new Map(), leaves: new Map() };

@@ -1,7 +1,7 @@
 // Ralph's prd.json. Ralph's agent reads the whole file, so people add what fields they like.
 import * as z from 'zod';
 import { isMapping } from '../../config/problem.js';
-import { asFields } from '../../core/fields.js';
+import { asFields, asList, type Fields } from '../../core/fields.js';
 import { type Item, isOpen, joinParts, type ReadList, section, titleOf } from './item.js';
 import { anyId, anyText, expectAt, type JsonFile } from './json.js';
 import { NEED_FIELDS, readNeeds } from './need-fields.js';
@@ -26,7 +26,13 @@ const NAMED_PRIORITIES = ['critical', 'high', 'medium', 'low'];
 export function storiesKeyOf(value: unknown): string | undefined {
   const root = asFields(value);
   if (root.userStories !== undefined) return 'userStories';
-  return 'tasks' in root ? undefined : ['user_stories', 'stories'].find((key) => Array.isArray(root[key]));
+  if ('tasks' in root) return areStories(asList(root.tasks).map(asFields)) ? 'tasks' : undefined;
+  return ['user_stories', 'stories'].find((key) => Array.isArray(root[key]));
+}
+
+/** Some loops call their stories `tasks`, as Task Master does. Only those have `passes`, and no subtasks. */
+function areStories(rows: Fields[]): boolean {
+  return rows.length > 0 && rows.every((row) => 'passes' in row && !('subtasks' in row));
 }
 
 export function readPrd(file: JsonFile, storiesKey: string): ReadList {

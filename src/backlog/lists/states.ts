@@ -1,5 +1,5 @@
 // What the word in a field such as `status` means. The files of one tool are often edited by agents that know another.
-import type { Fields } from '../../core/fields.js';
+import { asText, type Fields } from '../../core/fields.js';
 import { oneLine } from '../../core/text.js';
 import { fault, type Item, type Place, type Skip } from './item.js';
 
@@ -11,8 +11,15 @@ const CANCELLED = /^(?:cancell?ed|wontdo|wontfix|dropped|rejected|obsolete|dupli
 const HELD = /^(?:blocked|deferred|postponed|paused|onhold|waiting|draft|(?:in|needs|readyfor)?review)$/;
 
 const FLAGS_OF_DONE = ['passes', 'done', 'completed'];
-const FLAGS_OF_SKIP = ['blocked', 'deferred', 'skipped', 'cancelled'];
-/** The fields that `stateOfRow` reads. */
+/** The word that each of these says when it is true. */
+const OTHER_FLAGS = new Map([
+  ...['done', 'complete', 'completed', 'pass', 'passes', 'passed', 'implemented'].map(
+    (name) => [name, 'done'] as const,
+  ),
+  ...['blocked', 'deferred', 'skipped', 'cancelled'].map((name) => [name, name] as const),
+  ['skip', 'skipped'],
+]);
+/** The fields that `stateOfRow` reads, whatever they hold. */
 export const STATE_FIELDS = ['status', ...FLAGS_OF_DONE];
 
 /** "To Do", "to-do" and "✅ TODO" are one word. */
@@ -39,14 +46,23 @@ export function stateOfRow(row: Fields, place: () => Place): State {
     if (!state) throw unknownState(place(), key, value);
     return { key, state };
   });
+  said.push(...findOtherStates(row));
   const done = said.find(({ state }) => state === 'done');
   const open = said.find(({ state }) => state === 'open');
   if (done && open) {
     throw fault(place(), `"${done.key}" says that this is done, and "${open.key}" that it is not. Make them agree`);
   }
-  if (done) return 'done';
-  const flag = FLAGS_OF_SKIP.find((key) => row[key] === true);
-  return said.find(({ state }) => state !== 'open')?.state ?? stateOfWord(flag ?? '') ?? 'open';
+  return (done ?? said.find(({ state }) => state !== 'open'))?.state ?? 'open';
+}
+
+/** Such as `isComplete: true` or `state: "blocked"`. These names may mean something else, so an odd value is no fault. */
+function findOtherStates(row: Fields): { key: string; state: State }[] {
+  return Object.entries(row).flatMap(([key, value]) => {
+    const name = plainWord(key).replace(/^is/, '');
+    const word = name === 'state' ? asText(value) : value === true && OTHER_FLAGS.get(name);
+    const state = word ? stateOfWord(word) : 'open';
+    return state === undefined || state === 'open' ? [] : { key, state };
+  });
 }
 
 function stateOfValue(key: string, value: unknown): State | undefined {

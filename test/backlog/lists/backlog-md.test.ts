@@ -117,3 +117,20 @@ test('a folder has one name, and its task files are part of the list', async () 
   const paths = ['backlog/tasks/task-1 - a.md', 'backlog/completed/task-1 - a.md', 'backlog/docs/a.md', 'a.md'];
   expect(paths.map((path) => isPartOfList(path, 'backlog/tasks'))).toEqual([true, true, false, false]);
 });
+
+test.each(['id: task-3\ntitle: A', 'id: BACK-3\ntitle: A\nstatus: To Do'])(
+  'a file that only has %j is one task',
+  (fields) => {
+    expect(readText('a.md', `---\n${fields}\n---\n${body(' ', '')}`).tasks).toHaveLength(1);
+  },
+);
+
+test('links that were typed by hand count', async () => {
+  const list = await read({
+    'tasks/task-1 - a.md': card('task-1'),
+    'tasks/task-1.1 - b.md': card('task-1.1'),
+    'tasks/task-2 - c.md': card('task-2'),
+    'tasks/task-3 - d.md': card('task-3', 'To Do', 'depends_on: task-1, task-2'),
+  });
+  expect(outline(list)).toEqual(['task-1.1', 'task-2', 'task-3 <task-1.1 <task-2']);
+});

@@ -104,3 +104,10 @@ test.each([
   [bead('b', link('parent-child', 'b')), ':2: b is a part of itself'],
   [bead('a'), ':2: the id "a" is used twice'],
 ])('refuses %j', (row, message) => expect(() => read(bead('a'), row)).toThrow(message));
+
+test('a parent, a need and a state in other fields count too', () => {
+  const [held, part] = [bead('a', { status: 'deferred' }), bead('b', { parent: 'a' })];
+  const rows = [held, part, bead('c', { depends_on: ['d'] }), bead('d'), { id: 'e', title: 'e', done: true }];
+  expect(outline(read(...rows))).toEqual(['c <d', 'd', 'e done']);
+  expect(() => readText('a.json', JSON.stringify([bead('a', { issue_type: 'bug' })]))).toThrow('bd export');
+});

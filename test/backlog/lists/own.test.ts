@@ -42,3 +42,9 @@ test.each([
 test.each(['a.yaml', 'stdin'])('%s past its limit is refused before it is decoded', (name) => {
   expect(() => readText(name, `tasks:\n${'  - a\n'.repeat(200_000)}\0`)).toThrow('over the limit of 1 MB');
 });
+
+test('a title reaches the agent, and leaves the key alone', () => {
+  const [titled] = readText('a.yaml', 'tasks:\n  - task: Add tests\n    title: The parser').tasks;
+  expect(titled.text).toMatch(/^Add tests.*The parser$/s);
+  expect(titled.key).toBe(readText('a.yaml', 'tasks: [Add tests]').tasks[0].key);
+});

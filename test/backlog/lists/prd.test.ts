@@ -4,7 +4,7 @@ import { outline, readText, reasonsOf, skips, textOf } from './trackers.js';
 const story = (id: string, fields: object = {}) => ({ id, title: id, passes: false, ...fields });
 const read = (...userStories: object[]) => readText('prd.json', JSON.stringify({ userStories }, null, 1));
 
-test.each(['dependsOn', 'depends_on', 'dependencies', 'blockedBy'])('%s goes before the priority', (key) => {
+test.each(['dependsOn', 'depends_on', 'dependencies', 'blockedBy', 'needs'])('%s goes before the priority', (key) => {
   const list = read(
     story('a', { priority: 1, [key]: ['b'] }),
     story('b', { priority: 2 }),
@@ -27,6 +27,10 @@ test.each([
   [{ status: 'in_progress' }, ['a', 'b <a']],
   [{ passes: 'cancelled' }, ['b']],
   [{ blocked: true }, ['b']],
+  [{ skip: true }, ['b']],
+  [{ passes: undefined, isComplete: true }, ['a done', 'b <a']],
+  [{ passes: undefined, state: 'done' }, ['a done', 'b <a']],
+  [{ state: 'kept in the URL' }, ['a', 'b <a']],
 ])('a story with %j', (fields, expected) => expect(outline(read(story('a', fields), story('b')))).toEqual(expected));
 
 test.each([
@@ -57,4 +61,15 @@ test('the fields at the top are the introduction', () => {
     stories: [story('a')],
   };
   expect(readText('prd.json', JSON.stringify(prd)).introduction).toBe('Alerts.\n\nProject:\nTides\n\nRules:\n- No fax');
+});
+
+test('numbers and set flags reach the agent', () => {
+  const list = read(story('a', { timeoutMs: 500, optional: true, flaky: false }));
+  expect(textOf(list, 'a')).toMatch(/Timeout ms:\n500\n\nOptional:\ntrue$/);
+});
+
+test('stories may be called tasks, but a bare list of them is refused', () => {
+  const tasks = [story('a', { priority: 2 }), story('b', { priority: 1 })];
+  expect(outline(readText('prd.json', JSON.stringify({ tasks })))).toEqual(['b', 'a <b']);
+  expect(() => readText('prd.json', JSON.stringify(tasks))).toThrow('under the key "userStories"');
 });

@@ -1,8 +1,9 @@
 // A task file as an issue, by its shelf and by the project's own statuses.
 import { basename } from 'node:path';
 import { decodeForeignText, decodeText } from '../../../system/decode-text.js';
-import { fault, needsOf, titleOf } from '../item.js';
-import type { Issue } from '../parents.js';
+import { fault, titleOf } from '../item.js';
+import { NEED_FIELDS, needsIn, splitIds } from '../need-fields.js';
+import { type Issue, parentsByName } from '../parents.js';
 import { fieldsOfState, plainWord, type State, stateOfWord, unknownState } from '../states.js';
 import { readFields, type YamlFields } from './fields.js';
 import type { Shelf, ShelvedFile, TaskFolder } from './folder.js';
@@ -47,6 +48,7 @@ export function readCard({ name, shelf, bytes }: ShelvedFile, board: Board): Car
     throw fault({ file: name, line: 1 }, 'this file is named like a task, but has no front matter with an id');
   }
   const { fields, text, context } = file;
+  const parents = fields.list('parent_task_id');
   const priority = board.priorities.indexOf(plainWord(fields.text('priority')));
   const ordinal = Number.parseFloat(fields.text('ordinal'));
   return {
@@ -54,8 +56,8 @@ export function readCard({ name, shelf, bytes }: ShelvedFile, board: Board): Car
     title: titleOf(fields.text('title') || text),
     text,
     context,
-    needs: needsOf(fields.list('dependencies'), 'its `dependencies` name it'),
-    parents: fields.list('parent_task_id'),
+    needs: NEED_FIELDS.flatMap((key) => needsIn(key, fields.list(key).flatMap(splitIds))),
+    parents: parents.length > 0 ? parents : parentsByName(id),
     subtasks: fields.list('subtasks'),
     ...fieldsOfState(stateOf(fields, shelf, board)),
     holdsParts: !plainWord(fields.text('status')).endsWith('review'),

@@ -1,7 +1,8 @@
 // One task file of Backlog.md. It is one task, whatever boxes it has.
 import { type Item, joinParts } from '../item.js';
 import { BEGUN_NOTE } from '../key.js';
-import { lengthOfFrontMatter } from '../markdown/blocks.js';
+import { BOX_LINE, lengthOfFrontMatter } from '../markdown/blocks.js';
+import { NEED_FIELDS } from '../need-fields.js';
 import { describeOtherFields } from '../other-fields.js';
 import { readFields, type YamlFields } from './fields.js';
 
@@ -11,7 +12,7 @@ export interface TaskFile extends Required<Pick<Item, 'text' | 'context'>> {
 
 /** `onStatusChange` is a command that Backlog.md runs. */
 const PASSED_OVER = [
-  ...['id', 'title', 'status', 'dependencies', 'parent_task_id', 'subtasks', 'priority', 'ordinal'],
+  ...['id', 'title', 'status', ...NEED_FIELDS, 'parent_task_id', 'subtasks', 'priority', 'ordinal'],
   ...['assignee', 'reporter', 'created_date', 'updated_date', 'onStatusChange'],
 ];
 /** The other sections, such as the plan and the notes, grow while the task is worked on. */
@@ -22,8 +23,18 @@ const MARKER = /^<!-- (?:SECTION:\w+|AC|DOD|COMMENTS?):(BEGIN|END) -->\s*$/;
 export function isTaskFile(text: string): boolean {
   const lines = text.trimStart().split('\n', 1000);
   const head = lines.slice(0, lengthOfFrontMatter(lines)).join('\n');
-  const hasKeys = [/^id:/m, /^title:/m, /^status:/m].every((key) => key.test(head));
-  return hasKeys && /^(?:created_date:|id: *["']?(?:task|draft)-\d)/im.test(head);
+  if (!/^id:/m.test(head) || !/^title:/m.test(head)) return false;
+  if (/^id: *["']?(?:task|draft)-\d/im.test(head)) return true;
+  return /^status:/m.test(head) && (/^created_date:/m.test(head) || hasOnlyCriteria(lines));
+}
+
+/** It has boxes, and all of them are acceptance criteria. */
+function hasOnlyCriteria(lines: string[]): boolean {
+  const withBoxes = lines
+    .join('\n')
+    .split(/^(?=## )/m)
+    .filter((part) => part.split('\n').some((line) => BOX_LINE.test(line)));
+  return withBoxes.length > 0 && withBoxes.every((part) => /^##\s+acceptance criteria\b/i.test(part));
 }
 
 /** Undefined for a file without front matter. */

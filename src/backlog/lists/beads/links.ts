@@ -2,6 +2,7 @@
 import { asFields, parseObject } from '../../../core/fields.js';
 import { oneLine } from '../../../core/text.js';
 import { type Need, needsOf, type Skip } from '../item.js';
+import { parentsByName } from '../parents.js';
 import { held, isDeleted, type Row } from './row.js';
 
 export interface Graph {
@@ -25,8 +26,7 @@ export function graphOf(rows: Row[]): Graph {
   const graph: Graph = { byId: new Map(rows.map((row) => [row.id, row])), parents: new Map(), children: new Map() };
   for (const row of rows.filter((row) => !isDeleted(row))) {
     const linked = (row.dependencies ?? []).flatMap((link) => (link.type === 'parent-child' ? link.depends_on_id : []));
-    // Without a link, `ab-1f.2` is still a child of `ab-1f`.
-    const named = linked.length > 0 ? linked : (/^(.+)\.\d+$/.exec(row.id)?.slice(1) ?? []);
+    const named = linked.length > 0 ? linked : row.parent ? [row.parent] : parentsByName(row.id);
     const parents = named.filter((id) => graph.byId.has(id) && !isDeleted(graph.byId.get(id) ?? {}));
     graph.parents.set(row, parents);
     for (const id of parents) {

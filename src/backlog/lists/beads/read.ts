@@ -3,6 +3,7 @@ import { isMapping } from '../../../config/problem.js';
 import { asFields, asList, asText, type Fields } from '../../../core/fields.js';
 import { joinParts, type Place, type ReadList, type Skipped, section, titleOf } from '../item.js';
 import { expectAt, parseJson } from '../json.js';
+import { NEED_FIELDS, readNeeds } from '../need-fields.js';
 import { describeOtherFields, describeValue } from '../other-fields.js';
 import { type Issue, resolveParents } from '../parents.js';
 import { fieldsOfState } from '../states.js';
@@ -12,9 +13,10 @@ import { isDeleted, issueRow, type Row, standingOf } from './row.js';
 const DEFAULT_PRIORITY = 2;
 const BOOKKEEPING = [
   ...['_type', 'content_hash', 'owner', 'assignee', 'created_by', 'closed_by_session', 'compacted_at_commit'],
-  ...['source_repo', 'source_repo_path', 'source_system', 'parent'],
+  ...['source_repo', 'source_repo_path', 'source_system', 'compaction_level', 'original_size'],
+  ...['dependency_count', 'dependent_count', 'comment_count'],
 ];
-const KNOWN_FIELDS = [...Object.keys(issueRow.shape), 'comments', ...BOOKKEEPING];
+const KNOWN_FIELDS = [...Object.keys(issueRow.shape), 'comments', ...NEED_FIELDS, ...BOOKKEEPING];
 
 interface Lines {
   rows: Row[];
@@ -74,6 +76,8 @@ function inPriorityOrder(rows: Row[]): Row[] {
 function issueOf(row: Row, graph: Graph, now: number): Issue & { missing: string[] } {
   const { state, holdsParts } = standingOf(row, now);
   const { needs, skip, remarks, missing } = linksOf(row, graph);
+  const { dependencies, ...others } = row;
+  const stated = state === 'open' ? readNeeds({ value: others, placeOf: row.place }, [], others) : [];
   return {
     id: row.id,
     title: titleOf(row.title),
@@ -88,7 +92,7 @@ function issueOf(row: Row, graph: Graph, now: number): Issue & { missing: string
       section('Comments', asList(row.comments).map(describeComment)),
       section('Links', remarks),
     ],
-    needs,
+    needs: [...needs, ...stated],
     missing,
     parents: graph.parents.get(row) ?? [],
     holdsParts: holdsParts || skip !== undefined,

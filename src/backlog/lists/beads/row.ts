@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { fault, type Place, type Skip } from '../item.js';
 import { anyId, anyLines, anyText } from '../json.js';
-import { plainWord, type State, stateOfWord, unknownState } from '../states.js';
+import { plainWord, type State, stateOfRow, stateOfWord, unknownState } from '../states.js';
 
 const namedPriority = z
   .string()
@@ -17,8 +17,9 @@ export const issueRow = z.looseObject({
   acceptance_criteria: anyLines,
   status: anyText,
   issue_type: anyText,
-  priority: z.union([z.number(), namedPriority]).nullish(),
+  priority: z.union([z.number(), namedPriority], 'expected a number, or P0 to P4').nullish(),
   defer_until: anyText,
+  parent: anyId.nullish().catch(null),
   dependencies: z.array(z.looseObject({ depends_on_id: anyId, type: anyText })).nullish(),
 });
 
@@ -61,12 +62,15 @@ export function isDeleted({ status }: { status?: unknown }): boolean {
 }
 
 /** A project may add statuses of its own. `bd ready` offers none of them, even one that sounds open. */
-function standingOfStatus({ status, place }: Row): Standing {
-  const known = BY_STATUS.get(plainWord(status || 'open'));
+function standingOfStatus(row: Row): Standing {
+  const { status, place } = row;
+  // Lines without a status were not written by beads, and may have a flag such as `done`.
+  if (!status) return { state: stateOfRow(row, place), holdsParts: true };
+  const known = BY_STATUS.get(plainWord(status));
   if (known) return known;
-  const state = stateOfWord(status ?? '');
+  const state = stateOfWord(status);
   if (state === undefined || state === 'open') throw unknownState(place(), 'status', status);
-  return { state, holdsParts: !plainWord(status ?? '').endsWith('review') };
+  return { state, holdsParts: !plainWord(status).endsWith('review') };
 }
 
 export function held(reason: string): Skip {

@@ -18,10 +18,10 @@ const task = z.looseObject({
   subtasks: z.array(z.union([subtask, anyId.transform((title) => ({ title }))])).nullish(),
 });
 
-/** The last three are Task Master's advice to itself on how to split a task. */
+/** The last four are Task Master's advice to itself on how to split a task. */
 const PASSED_OVER = [
   ...['id', 'title', 'description', 'details', 'priority', 'parentId', 'parentTaskId', 'databaseId', 'assignee'],
-  ...[...STATE_FIELDS, ...NEED_FIELDS, 'complexity', 'complexityReasoning', 'expansionPrompt'],
+  ...[...STATE_FIELDS, ...NEED_FIELDS, 'complexity', 'complexityReasoning', 'recommendedSubtasks', 'expansionPrompt'],
 ];
 
 interface Row {
