@@ -142,7 +142,7 @@ test.each([
 test('takes a chain of 10,000 tasks, and no more', () => {
   const boxes = '- [ ] a\n'.repeat(10_000);
   expect(read(boxes, { inOrder: true }).tasks.at(-1).needs).toEqual(['9999']);
-  expect(() => read(`${boxes}- [ ] b`)).toThrow('list:10001: the list has 10001 tasks, and the limit is 10000');
+  expect(() => read(`${boxes}- [ ] b`)).toThrow('list:10001: the list is over the limit of 10000 tasks');
 });
 
 test('a damaged list is read, or refused with a place, and never crashes', () => {

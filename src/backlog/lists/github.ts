@@ -4,8 +4,9 @@ import { joinParts, needsOf, type ReadList, type Skip, section, titleOf } from '
 import { anyText, expectAt, type JsonFile } from './json.js';
 import { type Block, flatten, parseBlocks } from './markdown/blocks.js';
 import { hasBox, headOf } from './markdown/marks.js';
-import { findReferences } from './markdown/references.js';
+import { findReferences, type Reference } from './markdown/references.js';
 import { type Issue, resolveParents } from './parents.js';
+import { anyOf, inTurn, named, optional, pattern } from './patterns.js';
 
 const issueNumber = z
   .union([z.number(), z.string()], 'a JSON list must come from `gh issue list --json number,title,body`')
@@ -18,6 +19,7 @@ const issue = z.object({
   number: issueNumber,
   title: z.string(),
   body: anyText,
+  url: anyText,
   state: anyText,
   stateReason: anyText,
   state_reason: anyText,
@@ -38,22 +40,39 @@ const SKIPPING_LABELS: [RegExp, holdsUp: boolean][] = [
 /** What `gh issue list` stops at, unless it is given `--limit`. */
 const DEFAULT_PAGE = 30;
 const MAY_BE_CUT = 'The list has exactly 30 issues, which is where `gh issue list` stops without --limit.';
-/** `other/repo#3` is no issue of this list. */
-const NUMBER = /(?<![\w/])#(\d+)\b|\/issues\/(\d+)\b|^issues?\s+(\d+)\b/gi;
 
-type Parsed = Row & { blocks: Block[]; index: number };
+const REPOSITORY = /[\w.-]{1,100}\/[\w.-]{1,100}/;
+/** `#3`, `GH-3`, `issue 3`, `owner/name#3` or an issue's address. */
+const MENTION = pattern(
+  'gi',
+  /(?<![\w/.-])/,
+  anyOf(
+    inTurn(optional(named('repository', REPOSITORY)), '#'),
+    inTurn(/https:\/\/[\w.-]+\//, named('linked', REPOSITORY), '/issues/'),
+    /GH-|issues?\s+/,
+  ),
+  /(?<number>\d+)\b/,
+);
+const STARTS_WITH_MENTION = pattern('i', /^\W{0,4}(?:(?:PR|issues?)\s+)?/, MENTION);
+/** As in "Parser (#3)" or "Parser: #3". "Add a test for #3" is work of its own. */
+const ENDS_WITH_MENTION = pattern('i', /(?:\(|[:–—-]\s)/, MENTION, /\W{0,4}$/);
+/** The issues after these words are no dependencies. */
+const ASIDE = /\b(?:but|not|see|related|unlike|blocks)\b/i;
+const REPOSITORY_IN_URL = pattern('', named('repository', REPOSITORY), /\/issues\/\d+$/);
+
+type Parsed = Row & { blocks: Block[]; blockers: string[]; index: number };
 
 export function readGithubIssues(file: JsonFile): ReadList {
   const rows = expectAt(file, [], z.array(issue))
-    .map((row, index) => ({ ...row, blocks: flatten(parseBlocks((row.body ?? '').split(/\r?\n/))), index }))
+    .map(parseIssue)
     .sort((a, b) => Number(a.number) - Number(b.number));
   const listed = new Set(rows.map(({ number }) => number));
-  const trackers = findTrackers(rows, listed);
+  const trackers = findTrackers(rows);
   const warnings = rows.length === DEFAULT_PAGE ? [MAY_BE_CUT] : [];
   const issues = rows.map((row): Issue => {
     const done = row.state?.toLowerCase() === 'closed' && !isNotPlanned(row);
     const skip = skipOf(row);
-    const waits = [...new Set(blockersOf(row))].filter((id) => id !== row.number);
+    const waits = row.blockers.filter((id) => id !== row.number);
     // `gh` lists only open issues, so what an issue waited for is often gone from the list.
     for (const id of done || skip ? [] : waits.filter((each) => !listed.has(each))) {
       warnings.push(`${row.number} depends on ${id}, which is not in the list. It starts without that.`);
@@ -77,34 +96,61 @@ export function readGithubIssues(file: JsonFile): ReadList {
   return { format: 'GitHub issues', introduction: '', items: resolveParents(issues), warnings };
 }
 
-/** By the part's number. An issue whose boxes all name issues of the list only keeps track of those. */
-function findTrackers(rows: Parsed[], listed: Set<string>): Map<string, string> {
+function parseIssue(row: Row, index: number): Parsed {
+  const blocks = flatten(parseBlocks((row.body ?? '').split(/\r?\n/)));
+  return { ...row, blocks, blockers: [...new Set(blockersOf(row, blocks))], index };
+}
+
+/** By the part's number. An issue whose open boxes all stand for other issues only keeps track of those. */
+function findTrackers(rows: Parsed[]): Map<string, string> {
   const trackers = new Map<string, string>();
   for (const row of rows) {
     const boxes = row.blocks.filter((block) => hasBox(block) && headOf(block).mark === ' ');
-    const parts = boxes.map((box) => numbersIn(headOf(box).line)[0] ?? '');
-    const blockers = parts.length > 0 ? blockersOf(row) : [];
-    const isTracker = parts.every((id) => listed.has(id) && id !== row.number && !blockers.includes(id));
-    for (const part of isTracker ? parts : []) trackers.set(part, row.number);
+    const parts = boxes.map((box) => issueOfBox(headOf(box).line, row));
+    const noParts = new Set([row.number, ...row.blockers]);
+    if (!parts.every((id) => id !== undefined && !noParts.has(id))) continue;
+    for (const part of parts) if (part !== undefined) trackers.set(part, row.number);
   }
   return trackers;
 }
 
-function blockersOf({ title, blocks, blockedBy }: Parsed): string[] {
-  const heading: Block = { kind: 'heading', from: 0, to: 0, text: title, children: [] };
-  // A template's "## Blocked by" has its numbers in the bullets below.
-  const stated = findReferences([
-    heading,
-    ...blocks.map((block) => (/^dependencies$/i.test(block.text) ? { ...block, text: 'Depends on' } : block)),
-  ])
-    .filter(({ force, isApart }) => force !== 'hinted' || isApart)
-    .flatMap(({ target }) => (/^\W*(?:#|https:|issues?\s|PR\s)/i.test(target) ? numbersIn(target) : []));
-  const linked = (blockedBy ?? []).filter(({ state }) => state?.toLowerCase() !== 'closed').map(({ number }) => number);
-  return [...stated, ...linked];
+function issueOfBox(line: string, row: Row): string | undefined {
+  const words = withoutLinks(line);
+  return numbersIn((STARTS_WITH_MENTION.exec(words) ?? ENDS_WITH_MENTION.exec(words))?.[0] ?? '', row)[0];
 }
 
-function numbersIn(text: string): string[] {
-  return [...text.matchAll(NUMBER)].flatMap((match) => match.slice(1).find(Boolean) ?? []);
+function blockersOf(row: Row, blocks: Block[]): string[] {
+  const title: Block = { kind: 'heading', from: 0, to: 0, text: row.title, children: [] };
+  // A template's "## Dependencies" has its numbers below it.
+  const prose = [title, ...blocks].map((block) => ({
+    ...block,
+    text: /^dependencies$/i.test(block.text) ? 'Depends on' : withoutLinks(block.text),
+  }));
+  const stated = findReferences(prose)
+    .filter(namesIssues)
+    .flatMap(({ target }) => numbersIn(target.split(ASIDE, 1).join(''), row));
+  const linked = (row.blockedBy ?? []).filter(({ state }) => state?.toLowerCase() !== 'closed');
+  return [...stated, ...linked.map(({ number }) => number)];
+}
+
+/** "It broke after #1" and "the size depends on the font, as in #1" name no dependency. */
+function namesIssues({ force, isApart, target }: Reference): boolean {
+  if (force === 'stated' || force === 'blocked') return true;
+  return (force === 'mentioned' || isApart) && STARTS_WITH_MENTION.test(target);
+}
+
+/** A link to an issue becomes its address. */
+function withoutLinks(text: string): string {
+  return text.replace(/\[[^[\]]*\]\((https:[^()\s]*\/issues\/\d+)[^()\s]{0,100}\)/g, '$1');
+}
+
+/** Without the field `url`, an address is taken for one of this repository, and `owner/name#3` is not. */
+function numbersIn(text: string, { url }: Row): string[] {
+  const own = REPOSITORY_IN_URL.exec(url ?? '')?.groups?.repository?.toLowerCase();
+  return [...text.matchAll(MENTION)].flatMap(({ groups: { repository, linked, number = '' } = {} }) => {
+    const where = repository ?? (own && linked);
+    return where === undefined || where.toLowerCase() === own ? number : [];
+  });
 }
 
 function isNotPlanned({ stateReason, state_reason }: Row): boolean {

@@ -1,5 +1,5 @@
 // How large a list may be.
-import { fault, isOpen, type ReadList } from './item.js';
+import { fault, isOpen, type Place, type ReadList } from './item.js';
 
 const KB = 1024;
 const MB = 1024 * KB;
@@ -9,7 +9,9 @@ export const MOST_BYTES = { YAML: MB, Markdown: 4 * MB, JSON: 16 * MB };
 /** A folder of task files, with its finished and archived ones. */
 export const FOLDER_LIMITS = { files: 20_000, bytes: 32 * MB };
 const MOST_MARKDOWN_LINES = 100_000;
-const MOST_TASKS = 10_000;
+export const MOST_TASKS = 10_000;
+/** Two stages of a thousand tasks each would have a million. */
+export const MOST_NEEDS = 200_000;
 /** A run takes 1 MB. These two leave room for what a task is told besides. */
 const TEXT_LIMIT = 512 * KB;
 export const INTRODUCTION_LIMIT = 256 * KB;
@@ -28,9 +30,17 @@ export function refuseManyLines(file: string, text: string): void {
   throw fault({ file, line: MOST_MARKDOWN_LINES + 1 }, `the list is over the limit of ${MOST_MARKDOWN_LINES} lines`);
 }
 
+export function tooManyTasks(excess: Place): Error {
+  return fault(excess, `the list is over the limit of ${MOST_TASKS} tasks`);
+}
+
+export function tooManyNeeds(place: Place): Error {
+  return fault(place, `the list has over ${MOST_NEEDS} dependencies. Split it`);
+}
+
 export function refuseOversized(file: string, { items, introduction }: ReadList): void {
   const excess = items[MOST_TASKS];
-  if (excess) throw fault(excess.place(), `the list has ${items.length} tasks, and the limit is ${MOST_TASKS}`);
+  if (excess) throw tooManyTasks(excess.place());
   if (Buffer.byteLength(introduction) > INTRODUCTION_LIMIT) {
     throw fault({ file, line: 1 }, 'the notes for all tasks are over the limit of 256 KB');
   }

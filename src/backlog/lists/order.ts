@@ -1,3 +1,4 @@
+// Checks the ids and needs of a list, and finds the order in which its tasks start.
 import { nearest } from '../../config/spelling.js';
 import { oneLine } from '../../core/text.js';
 import { listSome } from '../../report/phrases.js';
@@ -6,6 +7,7 @@ import type { Task } from '../task.js';
 import { fault, type Item, isOpen } from './item.js';
 
 const ID_LIMIT = 100;
+const MOST_NAMED = 12;
 
 /** Throws for an id that is doubled, unknown or unusable. Gives the items with needs that can be relied on. */
 export function checkIds(items: Item[]): Item[] {
@@ -70,11 +72,16 @@ export function refuseCycle(items: Item[]): void {
   const trail = new Set<Item>();
   // Each of these needs another of them, so following needs must come round.
   for (let [item] = stuck.values(); item; item = stuck.get(item.needs.find(({ id }) => stuck.has(id))?.id ?? '')) {
-    if (trail.has(item)) {
-      const cycle = [...trail].slice([...trail].indexOf(item));
-      const names = listSome([...cycle, item], 12, ({ id }) => id).join(' → ');
-      throw fault(item.place(), `these tasks wait for each other: ${names}`);
-    }
+    if (trail.has(item))
+      throw fault(item.place(), describeCycle([...[...trail].slice([...trail].indexOf(item)), item]));
     trail.add(item);
   }
+}
+
+/** The reasons matter where one need is not written down, but follows from the list's order. */
+function describeCycle(cycle: Item[]): string {
+  const names = listSome(cycle, MOST_NAMED, ({ id }) => id).join(' → ');
+  const whys = cycle.flatMap(({ needs }, index) => needs.find(({ id }) => id === cycle[index + 1]?.id)?.why ?? []);
+  const reasons = listSome([...new Set(whys)], MOST_NAMED, (why) => why).join('; ');
+  return `these tasks wait for each other: ${names} (${reasons})`;
 }

@@ -1,6 +1,6 @@
 // In a tracker, an issue with parts is context for them, and the parts are the tasks.
 import { fault, type Item, type Need, needsOf, type Skip } from './item.js';
-import { MOST_NEEDS } from './stages.js';
+import { MOST_NEEDS, tooManyNeeds } from './limits.js';
 
 export interface Issue extends Item {
   parents: string[];
@@ -32,7 +32,7 @@ export function resolveParents(issues: Issue[]): Item[] {
       needsFrom(holder, issue, family),
     );
     count += needs.length;
-    if (count > MOST_NEEDS) throw fault(issue.place(), `the list has over ${MOST_NEEDS} dependencies. Split it`);
+    if (count > MOST_NEEDS) throw tooManyNeeds(issue.place());
     return { ...item, groups, needs, context: [...(item.context ?? []), ...ancestors.flatMap(describeParent)] };
   });
 }

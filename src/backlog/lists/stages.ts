@@ -1,8 +1,6 @@
 // The order of lists whose tasks follow each other.
-import { fault, type Item, isOpen, needsOf } from './item.js';
-
-/** Two stages of a thousand tasks each would have a million. */
-export const MOST_NEEDS = 200_000;
+import { type Item, isOpen, needsOf } from './item.js';
+import { MOST_NEEDS, tooManyNeeds } from './limits.js';
 
 /** Each task needs the one before it. */
 export function chain<Link extends Item>(items: Link[], why: string): Link[] {
@@ -25,9 +23,7 @@ export function inStages<Link extends Item>(stages: Link[][], why: string): Link
     );
     const open = stage.filter(isOpen);
     count += open.length * before.length;
-    if (open[0] && count > MOST_NEEDS) {
-      throw fault(open[0].place(), `the order of the list takes over ${MOST_NEEDS} dependencies. Split the list`);
-    }
+    if (open[0] && count > MOST_NEEDS) throw tooManyNeeds(open[0].place());
     if (open.length > 0) lastOpen = open;
     justDone = stage.length === 1 ? stage.filter(({ done }) => done) : [];
     return stage.map((item) => (isOpen(item) ? { ...item, needs: [...item.needs, ...before] } : item));

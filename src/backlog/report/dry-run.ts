@@ -28,7 +28,7 @@ export function renderList(preview: Preview): string {
     ...(skipped.length > 0 ? [`skipped: ${skipped.length}`] : []),
   ];
   return [
-    `Format: ${format}. ${counts.join(', ')}.${open.length > 1 ? ' They start in this order:' : ''}`,
+    `Format: ${inertLine(format)}. ${counts.join(', ')}.${open.length > 1 ? ' They start in this order:' : ''}`,
     ...open.map((task) => `  ${row(task, describeNeeds(task))}`),
     ...group('Why they wait:', explainWaits(open, finished)),
     ...group('Cannot start:', explain(explained.filter(({ state }) => state !== 'done'))),

@@ -10,6 +10,9 @@ test.each([
   ['**Depends on:**\r\n- [ ] #1\r\n- #2 the parser', ['1', '2']],
   ['## Blocked by\n\n- https://github.com/some/project/issues/2', ['2']],
   ['Words.\n\n## Dependencies\n- #1', ['1']],
+  ['### Blocked by\n\n#1\n\n### Related\n\n#2', ['1']],
+  ['Blocked by [the parser](https://github.com/some/project/issues/1)', ['1']],
+  ['Depends on the parser in GH-1, but not on #2', ['1']],
   ['No longer depends on #1', []],
   ['#2 depends on #1', []],
   ['It broke after #1.', []],
@@ -39,6 +42,20 @@ test('an issue that only tracks others is context for them, and to need it is to
   const text = json({ body: 'The big picture.\n- [ ] #2\n- [ ] #3' }, {}, {}, { body: 'Depends on #1' });
   expect(outline(text, 'issues.json').slice(0, 3)).toEqual(['2: b', '3: c', '4: d <2 <3']);
   expect(whoIsTold(text, 'The big picture', 'issues.json')).toEqual(['b', 'c']);
+});
+
+test('with its `url`, an issue tells its own repository from others', () => {
+  const body = 'Depends on https://github.com/other/project/issues/1 and some/project#2';
+  const text = json({}, {}, { body, url: 'https://github.com/some/project/issues/3' });
+  expect(read(text, 'issues.json').tasks[2].needs).toEqual(['2']);
+});
+
+test.each([
+  ['- [ ] Add a test for #2', true],
+  ['- [ ] #2\n- [ ] Write the guide', true],
+  ['- [ ] Parser (#2)\n- [ ] #99', false],
+])('an issue that says %j has work of its own: %s', (body, isTask) => {
+  expect(outline(json({ body }, {}), 'issues.json').includes('1: a')).toBe(isTask);
 });
 
 test('a list that may be only the first page says so', () => {

@@ -23,6 +23,11 @@ describe('what is a task, and how it stands', () => {
     ['- [ ] a ¶ ## Bugs ¶ - it crashes ¶ ## Players ¶ - two at most', ['1: a', '2: it crashes']],
     ['- [ ] a ¶ - Note: mind the units ¶ - [ ] b', ['1: a', '2: b']],
     ['- [ ] ~~Redis~~ Use Postgres ¶ - [ ] Deferred rendering', ['1: ~~Redis~~ Use Postgres', '2: Deferred rendering']],
+    ['- [ ] Cart ¶   - [x] totals ¶   - then add tax', ['1: Cart']],
+    ['- [ ] Cart ¶   - [ ] ~~coupons~~ ¶ - [ ] Pay ¶   - [ ] cash (later)', ['1: Cart', '2: Pay']],
+    ['- a ¶ - Done ¶   - b ¶ - Notes ¶   - c', ['1: a', '2 done: Done']],
+    ['## Decisions ¶ - [x] a ¶ ## Work ¶ - [ ] b (depends on 1)', ['1 done: a', '2: b <1']],
+    ['- [ ] 3.11 support ¶ - [ ] 3.12 support', ['3.11: support', '3.12: support']],
     ['# Ideas ¶ - [ ] a', ['1: a']],
     ['## Phase 3: Deferred rendering ¶ - [ ] a ¶ ## Blocked users ¶ - [ ] b', ['1: a', '2: b']],
     ['## Legend ¶ - [ ] open ¶ - [-] in progress ¶ ## Work ¶ - [-] a', ['1: a']],
@@ -37,9 +42,50 @@ describe('what is a task, and how it stands', () => {
   ])('%s', reads);
 });
 
+describe('words that only look like a state, a name or a heading for notes', () => {
+  test.each([
+    'Skip: empty lines',
+    'Handle the (completed) event',
+    'Show [blocked] in the list',
+    'Rename the tab to DONE',
+    'Replace ok with ✅',
+    'Set the width (fixed 200px)',
+    '~~Redis~~ -> Postgres',
+    '~~a~~ and keep ~~b~~',
+    'UTF-8 support',
+    'Retry (after 2 seconds)',
+  ])('%s is a task', (title) => reads(`- [ ] ${title}`, [`1: ${title}`]));
+
+  test.each(['History', 'Format', 'Status', 'Chart legend', 'Dreamcast port', 'Now / Later', 'Open and completed'])(
+    'a box under "%s" is a task',
+    (heading) => reads(`- [ ] a ¶ ## ${heading} ¶ - [ ] b`, ['1: a', '2: b']),
+  );
+
+  test.each(['Release notes', 'Config files', 'Dependencies', 'Import and archive', 'Skip, pause and resume'])(
+    'an order under "%s" is a task',
+    (heading) => reads(`- a ¶ ## ${heading} ¶ - Add b`, ['1: a', '2: Add b']),
+  );
+
+  test.each([
+    ['- a ¶ ## CLI commands ¶ - paging', ['1: a', 'line 2 heads bullets that are read as notes']],
+    ['- a ¶ ## Technical details ¶ - paging', ['1: a']],
+    ['## Order page ¶ 1. [ ] a ¶ 2. [ ] b', ['1: a', '2: b']],
+    ['## Stage a demo ¶ - [ ] a ¶ ## Stage B ¶ - [ ] b', ['1: a', '2: b']],
+  ])('%s', reads);
+
+  test.each(['Test that login should fail with a bad password', 'Test the red button', 'Repair the failing test'])(
+    '%s is not joined with the next step',
+    (title) => reads(`- [ ] 1.1 ${title} ¶ - [ ] 1.2 b`, [`1.1: ${title}`, '1.2: b <1.1']),
+  );
+});
+
 describe('what is skipped', () => {
   test.each([
     ['- [ ] ~~b~~', 'is struck through'],
+    ['- [ ] <del>b</del>', 'is struck through'],
+    ['- [ ] ~~b~~ replaced by a', 'is struck through'],
+    ['## Not for now ¶ - [ ] b', 'stands under "Not for now"'],
+    ['Parser: ¶ - Add b', 'is no task here, so the agents get it as a note'],
     ['- [ ] b (deferred to v2)', 'is marked "deferred to v2"'],
     ['- [ ] BLOCKED: b', 'is marked "BLOCKED"'],
     ['- [ ] b (blocked by legal review)', 'is blocked by "legal review"'],
@@ -59,6 +105,10 @@ describe('what is skipped', () => {
   ])('%s %s', (rest, reason) => {
     const text = lines(`- [ ] a ¶ ${rest}`);
     expect(outline(text)).toEqual(['1: a', `line ${text.split('\n').length} ${reason}`]);
+  });
+
+  test('a status may stand right below the first line', () => {
+    reads('- [ ] a ¶   Status: blocked ¶ - [ ] b', ['2: b', 'line 1 is marked "blocked"']);
   });
 
   test('a task waits for deferred work, and starts without cancelled work', () => {
@@ -81,6 +131,12 @@ describe('dependencies', () => {
     [' ¶   - **Depends on:** #1, #2', ['1', '2']],
     [' ¶   Depends on: ¶   - 1 ¶   - 2', ['1', '2']],
     [', depends on 1', ['1']],
+    [', after 1', ['1']],
+    [' ¶ ¶ Depends on: 1', ['1']],
+    [' ¶ - Depends on: 1', ['1']],
+    [' ¶ ## Dependencies ¶ - Task 3 depends on 2', ['2']],
+    [' (depends on #1 #2)', ['1', '2']],
+    [' (depends on 1; 2)', ['1', '2']],
     [' (after #1)', ['1']],
     [' (blocked by 2)', ['2']],
     [' (depends on Add schema)', ['1']],
@@ -101,6 +157,7 @@ describe('dependencies', () => {
 
   test.each([
     ['- [ ] #2 a ¶ - [ ] #7 b ¶ - [ ] #9 c (depends on #2)', ['2: a', '7: b', '9: c <2']],
+    ['- [ ] #12 a ¶ - [ ] b ¶ - [ ] c (depends on 2)', ['12: a', '2: b', '3: c <2']],
     ['- [ ] Task 2: a ¶ - [ ] b ¶ - [ ] c (depends on Task 2)', ['2: a', 'line-2: b', '3: c <2']],
     ['## A ¶ 1. [ ] a ¶ 2. [ ] b ¶ ## B ¶ 1. [ ] c ¶ 2. [ ] d (depends on 1)', ['1: a', '2: b', '3: c', '4: d <3']],
     ['## A ¶ - [ ] 1. a ¶ ## B ¶ - [ ] 1. b ¶ - [ ] 2. c (depends on 1)', ['1: a', '2: b', '3: c <2']],
@@ -172,6 +229,12 @@ test.each([
 
 test.each([
   ['- [ ] a ¶ - b ¶ - [ ] c', ':2: this bullet has no box'],
+  ['- [ ] a ¶ - Docs: write the guide', ':2: this bullet has no box'],
+  ['- [ ] a ¶ - [ ] b (after 7)', ':2: this task waits for "7"'],
+  [
+    '- [ ] 1.1 a (depends on 1.2) ¶ - [ ] 1.2 b',
+    ':1: these tasks wait for each other: 1.1 → 1.2 → 1.1 (line 1 says so; the steps follow each other)',
+  ],
   ['## A ¶ - [ ] a ¶ ## B ¶ - Add b ¶ - Fix c', ':4: this bullet reads like a task'],
   ['- [ ] a ¶ ``` ¶ - [ ] b', ':2: this code fence is not closed'],
   ['- [ ] a ¶   ~~~ ¶ - [ ] quoted ¶   ~~~ ¶ - [ ] b', ':2: this code fence is not closed'],

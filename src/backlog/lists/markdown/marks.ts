@@ -1,7 +1,6 @@
-// What the start of an item or a heading says: its box, its label, and how it stands.
-import type { State } from '../states.js';
+// What stands at the start of an item or a heading: its box and its label.
+import { anyOf, inTurn, named, optional, pattern } from '../patterns.js';
 import type { Block } from './blocks.js';
-import { stateNamed, stateOfValue } from './words.js';
 
 export interface Head {
   /** What stands in its box: a space for an empty one, `x` for any tick. Undefined without a box. */
@@ -16,12 +15,36 @@ export interface Head {
   words: string;
 }
 
-const BOX =
-  /^((?:\*\*)?(?:\S{0,12}\d\S{0,3}\s+)?)\[(\s*|\s?[xX✓✔✅]\ufe0f?\s?|[^\p{L}\d\s\]]\ufe0f?)\](?!\()(\\?\*(?=\s))?:?\s*/u;
-const NAME = String.raw`T\d+(?:\.\d+)*[a-z]?|[A-Z][A-Z0-9]*(?:-[A-Z]+)*-\d+(?:\.\d+)*[a-z]?|\d+(?:\.\d+)+[a-z]?`;
-const LABEL = new RegExp(
-  String.raw`^[^\p{L}\d#~[]*(?:\[?(${NAME})\]?[:.)]?|(?:#|(?:[Tt]ask|TASK|[Ss]tep)\s+#?)(${NAME}|\d+[a-z]?)[:.)]?|(\d{1,4}[a-z]?)[.):])(?:\s+[–—-])?(?:\s+|$)`,
+const TICKS = /[xX✓✔✅]/u;
+const BOX = pattern(
   'u',
+  '^',
+  // Emphasis or a label may come first, as in "T1 [ ] Parser".
+  named('before', optional(/\*\*/), optional(/\S{0,12}\d\S{0,3}\s+/)),
+  /\[/,
+  named('inside', anyOf(/\s*/, inTurn(/\s?/, TICKS, /\ufe0f?\s?/), /[^\p{L}\d\s\]]\ufe0f?/u)),
+  /\](?!\()/,
+  optional(named('star', /\\?\*(?=\s)/)),
+  /:?\s*/,
+);
+
+/** "UTF-8" looks like a ticket's name, but is what the task is about. */
+const NO_STANDARD = /(?!(?:UTF|UCS|SHA|AES|RSA|CRC|ISO|IEEE|RFC|GPT)-\d)/;
+const NAME = anyOf(
+  /T\d+(?:\.\d+)*[a-z]?/,
+  inTurn(NO_STANDARD, /[A-Z][A-Z0-9]*(?:-[A-Z]+)*-\d+(?:\.\d+)*[a-z]?/),
+  /\d+(?:\.\d+)+[a-z]?/,
+);
+const LABEL = pattern(
+  'u',
+  /^[^\p{L}\d#~[]*/u,
+  anyOf(
+    inTurn(/\[?/, named('name', NAME), /\]?[:.)]?/),
+    inTurn(/#|(?:[Tt]ask|TASK|[Ss]tep)\s+#?/, named('announced', anyOf(NAME, /\d+[a-z]?/)), /[:.)]?/),
+    inTurn(named('number', /\d{1,4}[a-z]?/), /[.):]/),
+  ),
+  optional(/\s+[–—-]/),
+  /\s+|$/,
 );
 
 /** Many questions are asked of each item. */
@@ -34,25 +57,23 @@ export function headOf(block: Pick<Block, 'text'>): Head {
 }
 
 function readHead(text: string): Head {
-  const first = text.split('\n', 1)[0] ?? '';
-  const [box = '', before = '', inside, star] = BOX.exec(first) ?? [];
-  const line = (before + first.slice(box.length)).trim();
-  const [start = '', ...names] = LABEL.exec(plain(line)) ?? [];
-  const mark = inside
-    ?.trim()
-    .replace('\ufe0f', '')
-    .replace(/[X✓✔✅]/u, 'x');
+  const [first = ''] = text.split('\n', 1);
+  const box = BOX.exec(first);
+  const { before = '', inside, star } = box?.groups ?? {};
+  const line = (before + first.slice(box?.[0].length)).trim();
+  const label = LABEL.exec(plain(line));
+  const { name, announced, number } = label?.groups ?? {};
   return {
-    mark: mark === '' ? ' ' : mark,
+    mark: inside === undefined ? undefined : inside.trim().replace('\ufe0f', '').replace(TICKS, 'x') || ' ',
     isOptional: star !== undefined,
     line,
-    label: names.find(Boolean),
-    words: plain(line).slice(start.length),
+    label: name ?? announced ?? number,
+    words: plain(line).slice(label?.[0].length),
   };
 }
 
 export function hasBox(block: Block): boolean {
-  return block.kind === 'item' && BOX.test(block.text);
+  return block.kind === 'item' && headOf(block).mark !== undefined;
 }
 
 export function holdsBox(block: Block): boolean {
@@ -62,41 +83,4 @@ export function holdsBox(block: Block): boolean {
 /** Without emphasis, code marks and tags, for a title or an id. */
 export function plain(text: string): string {
   return text.replace(/\*\*|`|\\?<\/?(?:summary|details|b|strong)>/g, '').trim();
-}
-
-const STRUCK = /^~~.+~~\s*(?:$|[^\p{L}\d\s]|(?:done|completed?|fixed|not|no longer)\b)/iu;
-const TICK = /^[✅✔✓☑]|[✅✔✓]\ufe0f?\s*(?:$|\(|\d|done|complete|fixed|implemented)/iu;
-/** A remark in brackets, before a colon, after a dash, or in capitals at either end. */
-const REMARKS = [
-  /\(([^()]{1,200})\)/g,
-  /\[([^[\]]{1,200})\](?!\()/g,
-  /^([^:]{1,30}):/g,
-  /\s[–—-]+\s(.{1,200})$/g,
-  /^\W*([A-Z][A-Z' ]{2,20})\s/g,
-  /\s([A-Z][A-Z' ]{2,20})\W*$/g,
-];
-
-/** What the words of an item's first line say, such as "(deferred)". */
-export function stateInWords(words: string): State | undefined {
-  if (STRUCK.test(words)) return { reason: 'is struck through', holdsUp: false };
-  const remarks = REMARKS.flatMap((pattern) => [...words.matchAll(pattern)].map(([, remark = '']) => remark));
-  const named = remarks.flatMap((remark) => stateNamed(remark) ?? []);
-  return named[0] ?? (TICK.test(words) ? 'done' : undefined);
-}
-
-/** What a line such as `**Status:** done` among these blocks says. */
-export function stateInField(blocks: Block[]): State | undefined {
-  const value = blocks.map(({ text }) => /^(?:status|state)\s*:(.*)/im.exec(plain(text))?.[1]).find(Boolean);
-  if (value === undefined) return undefined;
-  return stateOfValue(value.replace(/\s*[(|].*/, '')) ?? (TICK.test(value.trim()) ? 'done' : undefined);
-}
-
-/** The marks that a list explains itself, as in "`[-]` in progress". */
-export function readLegend(text: string): Map<string, State> {
-  const entries = text.matchAll(/\[([^\p{L}\d\s\]])\ufe0f?\]([^,;[\n(/·]{1,60})/gu);
-  const explained = [...entries].flatMap(([, mark = '', meaning = '']): [string, State][] => {
-    const state = stateNamed(meaning.replace(/\|\s*$/, ''));
-    return state ? [[mark, state]] : [];
-  });
-  return new Map(explained.reverse());
 }

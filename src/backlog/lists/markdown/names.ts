@@ -1,5 +1,5 @@
 // What the entries of a Markdown list are called, and which of them a name means.
-import type { Entry, Group } from './entries.js';
+import { allGroups, type Entry, type Group, pathOf } from './groups.js';
 import { headOf, plain } from './marks.js';
 
 /** `parser:` or `[parser]`. Many items may share such a word, so it is an id only where a dependency names it. */
@@ -19,6 +19,8 @@ export interface Names {
   byLabel(label: string, from: Group): Named[];
   /** All whose title or heading is this, or else starts with it. */
   byWords(words: string, from: Group): Named[];
+  /** Up to `count` entries that stand right above this one. */
+  before(entry: Entry, count: number): Entry[];
 }
 
 export function indexNames(root: Group): Names {
@@ -45,12 +47,19 @@ export function indexNames(root: Group): Names {
       const labelled = nearest(labels.get(simplify(label)) ?? [], from);
       // Where the items around it have no numbers of their own, a number is a position.
       const atPosition = hasNumbers || numbered.has(from) ? undefined : positions.get(label);
-      return atPosition ? [{ entries: atPosition, within: undefined }] : labelled;
+      if (atPosition) return [{ entries: atPosition, within: undefined }];
+      // An item without a number has only its position to be called by.
+      const unnumbered = positions.get(label)?.filter((entry) => !(entry.label ?? entry.ordinal)) ?? [];
+      return labelled.length === 0 && unnumbered.length > 0 ? [{ entries: unnumbered, within: undefined }] : labelled;
     },
     byWords(words, from): Named[] {
       titles ??= indexTitles(root.entries, groups);
       const [whole, starts] = titles.map((index) => index.get(simplify(words)));
       return nearest(whole ?? starts ?? [], from);
+    },
+    before(entry, count): Entry[] {
+      const index = root.entries.indexOf(entry);
+      return root.entries.slice(Math.max(0, index - count), index);
     },
   };
 }
@@ -90,15 +99,6 @@ function nearest(candidates: Named[], from: Group): Named[] {
   return candidates;
 }
 
-/** From the whole file down to this group. */
-export function pathOf(group: Group | undefined): Group[] {
-  return group ? [...pathOf(group.parent), group] : [];
-}
-
-export function allGroups(group: Group): Group[] {
-  return [group, ...group.groups.flatMap(allGroups)];
-}
-
 /** "Phase 2", for a heading that starts so. */
 export function phaseOf(name: string): string | undefined {
   return GROUP_NUMBER.exec(name)?.[1];
@@ -112,11 +112,10 @@ export function withoutWordLabel(title: string): string {
   return title.replace(WORD_LABEL, '');
 }
 
-/** `asked` are the entries that a dependency calls by their word. */
-export function chooseIds(entries: Entry[], asked: Set<Entry>): Map<Entry, string> {
+export function chooseIds(entries: Entry[], calledByWord: Set<Entry>): Map<Entry, string> {
   const isNumbered = entries.every(({ label, ordinal }) => label ?? ordinal);
   const labelOf = (entry: Entry): string | undefined =>
-    asked.has(entry) ? wordLabelOf(entry) : (entry.label ?? (isNumbered ? entry.ordinal : undefined));
+    calledByWord.has(entry) ? wordLabelOf(entry) : (entry.label ?? (isNumbered ? entry.ordinal : undefined));
   const holders = new Map<string, Entry[]>();
   for (const entry of entries) add(holders, labelOf(entry), entry);
   const restarts = [...holders].some(([label, { length }]) => /^\d+$/.test(label) && length > 1);

@@ -1,7 +1,7 @@
 // The tasks of a checklist are independent, except where numbers give them an order.
+import { anyOf, pattern } from '../patterns.js';
 import { inStages } from '../stages.js';
-import type { Entry, Group, Listed } from './entries.js';
-import { pathOf } from './names.js';
+import { type Entry, type Group, type Listed, pathOf } from './groups.js';
 
 /** Where a task stands in a series, such as in "Phase 2". */
 interface Rank {
@@ -12,11 +12,13 @@ interface Rank {
   number: string;
 }
 
-const PHASE =
-  /^[^\p{L}]*(?:phase|stage|milestone|sprint|wave|week|fase|etapa|étape|этап|阶段|フェーズ)\s*(\d[\d.]*|[A-Z]\b)/iu;
+const WORD_FOR_PHASE = anyOf('phase|stage|milestone|sprint|wave|week', 'fase|etapa|étape|этап|阶段|フェーズ');
+/** "Stage a demo" has no number. */
+const PHASE = pattern('iu', /^[^\p{L}]*/u, WORD_FOR_PHASE, /\s*(\d[\d.]*|(?<=\s)[A-Z]\b(?! \p{L}))/u);
 const VERSION = /^[^\p{L}\d]*(?:(?:v|version\s+|release\s+)v?(\d+(?:\.\d+)*)|(\d+\.\d+\.\d+))/iu;
 const INSTALMENT = /^(.{3,}?)\W+(?:part |v)(\d+)\W*(?:\(.*\))?$/i;
-const ABOUT_ORDER = /\b(?:steps|order|sequence)\b/i;
+/** "Order page" is about something else. */
+const ABOUT_ORDER = /\b(?:steps|order of)\b|\b(?:order|sequence)\W*$/i;
 
 const SERIES: [why: string, rankOf: (entry: Entry, title: string) => Rank | undefined][] = [
   ['the phases follow each other', ({ group }) => rankByHeading(group, PHASE)],
@@ -54,13 +56,13 @@ function splitIntoRuns(ranked: (Rank & { item: Listed })[]): Listed[][][] {
   return runs;
 }
 
-function rankByHeading(group: Group, pattern: RegExp): Rank | undefined {
-  const stage = pathOf(group).find(({ name }) => pattern.test(name));
-  const number = pattern
+function rankByHeading(group: Group, heading: RegExp): Rank | undefined {
+  const stage = pathOf(group).find(({ name }) => heading.test(name));
+  const number = heading
     .exec(stage?.name ?? '')
     ?.slice(1)
     .find(Boolean);
-  return number === undefined ? undefined : { series: pattern, stage, number };
+  return number === undefined ? undefined : { series: heading, stage, number };
 }
 
 function rankAsStep(entry: Entry): Rank | undefined {

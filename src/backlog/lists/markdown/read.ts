@@ -1,22 +1,23 @@
 // Reads a Markdown list of any kind. Each line ends up in a task, in the notes of some tasks, or among what is skipped.
 import { fault, joinParts, type Notes, PLAN_HINT, type ReadList, titleOf } from '../item.js';
-import { BEGUN_NOTE, NEED_IN_BRACKETS } from '../key.js';
-import type { Span } from './blocks.js';
-import { placeOf } from './blocks.js';
-import { type Entry, findEntries, type Group, type Listed } from './entries.js';
+import { BEGUN_NOTE } from '../key.js';
+import { withoutNeedsInBrackets } from '../need-phrases.js';
+import { refuseAmbiguous } from './ambiguities.js';
+import { placeOf, type Span } from './blocks.js';
+import { allGroups, type Entry, type Group, type Listed, pathOf } from './groups.js';
 import { headOf } from './marks.js';
-import { allGroups, chooseIds, pathOf, withoutWordLabel } from './names.js';
+import { chooseIds, withoutWordLabel } from './names.js';
 import { type Bound, bindNeeds } from './needs.js';
 import { putInOrder } from './sequence.js';
 import { openSource, type Source, textOf } from './source.js';
-import { findStrayBoxes, refuseDocument, refuseSecondList } from './strays.js';
+import { findStrays } from './strays.js';
+import { findEntries } from './walk-sections.js';
 
 export function readMarkdown(file: string, text: string): ReadList {
   const source = openSource(file, text);
   const root = findEntries(source);
-  refuseDocument(source, root);
-  refuseSecondList(source, root);
-  const skipped = findStrayBoxes(source, root);
+  refuseAmbiguous(source, root);
+  const skipped = findStrays(source, root);
   if (root.entries.length === 0 && skipped.length === 0) {
     throw fault({ file, line: 1 }, `found no tasks. Write each as "- [ ] text". ${PLAN_HINT}`);
   }
@@ -25,18 +26,13 @@ export function readMarkdown(file: string, text: string): ReadList {
   const common = groups.filter(({ entries }) => entries.length === root.entries.length);
   const contexts = new Map([...passages].map(([group, spans]) => [group, joinTexts(source, spans)]));
   for (const group of common) contexts.delete(group);
+  const forAll = common.flatMap(({ notes }) => notes);
   const bound = bindNeeds(source, root);
   const items = putInOrder(source, listItems(source, root, bound, contexts));
   const ids = new Map(items.flatMap(({ id, entries }) => entries.map((entry) => [entry, id])));
   return {
     format: source.dialect.format,
-    introduction: joinTexts(
-      source,
-      passagesOf(
-        source,
-        common.flatMap(({ notes }) => notes),
-      ),
-    ),
+    introduction: joinTexts(source, passagesOf(source, forAll)),
     items,
     skipped,
     warnings: bound.warnings,
@@ -52,15 +48,15 @@ export function readMarkdown(file: string, text: string): ReadList {
 function listItems(
   source: Source,
   root: Group,
-  { needs, blocked, asked }: Bound,
+  { needs, blocked, calledByWord }: Bound,
   contexts: Map<Group, string>,
 ): Listed[] {
-  const ids = chooseIds(root.entries, asked);
+  const ids = chooseIds(root.entries, calledByWord);
   return root.entries.map((entry) => {
     const { state, text } = entry;
     const place = placeOf(source, entry);
     const path = pathOf(entry.group);
-    const title = (asked.has(entry) ? withoutWordLabel(entry.title) : entry.title).replace(NEED_IN_BRACKETS, '');
+    const title = withoutNeedsInBrackets(calledByWord.has(entry) ? withoutWordLabel(entry.title) : entry.title);
     return {
       id: ids.get(entry) ?? '',
       title: titleOf(title) || titleOf(text),

@@ -2,17 +2,34 @@
 import * as z from 'zod';
 import { parseObject } from '../../../core/fields.js';
 import { isOpen, joinParts, titleOf } from '../item.js';
+import { anyOf, inTurn, pattern } from '../patterns.js';
 import { inStages } from '../stages.js';
-import type { Entry, Listed } from './entries.js';
+import type { Entry, Listed } from './groups.js';
 import { orderByNumbers } from './numbered-order.js';
 import { allBlocks } from './outline.js';
 import { type Source, textOf } from './source.js';
 
 const PARALLEL = /[[(](?:P|(?:in |can run in )?parallel[^()[\]]*)[\])]/i;
-const ABOUT_TESTS = /\btests?\b|\bTDD\b|\bRED\b/i;
-const MUST_FAIL =
-  /\b(?:must|should|will|expected to|they|it)\s+(?:\w+\s+){0,4}fails?\b|\bfailing\s+(?:\w+\s+)?tests?\b|\bfail\s+(?:before|first|initially)\b|\btests?[ -]first\b|\bTDD\b|\bRED\b/i;
-const ALSO_IMPLEMENTS = /^#+\s.*\bimplementation\b|^\s*[-*+] \[.\].{0,30}\bimplement\s|\b(?:now pass|green)/im;
+const NAME_OF_METHOD = /\b(?:TDD|RED|Red(?= [Pp]hase))\b/;
+const ABOUT_TESTS = /\btests?\b/i;
+/** It may start with tags such as `[P]`. */
+const WRITES_TESTS = /^(?:\W*\[\w+\])*\W*(?:write|add|create)\b.*\btests?\b/i;
+const DEALS_WITH_TESTS = /^(?:run|verify|ensure|checkpoint|implement|make|fix|repair|remove|delete|investigate)\b/i;
+const MUST_FAIL = pattern(
+  'i',
+  /\b/,
+  anyOf(
+    // In "login should fail with a bad password", it is not the test that fails.
+    inTurn(/(?:must|should|will|expected to|they|it)\s+(?:\w+\s+){0,4}fails?\b/, /(?! (?:with|when|if|on|for)\b)/),
+    /failing\s+(?:\w+\s+)?tests?\b/,
+    /fail\s+(?:before|first|initially|on (?:the )?unfixed)\b/,
+    /tests?[ -]first\b/,
+  ),
+);
+const ALSO_IMPLEMENTS = pattern(
+  'im',
+  anyOf(/^#+\s.*\bimplementation\b/, /^[ \t]*[-*+] \[.\].{0,30}\bimplement\s/, /\b(?:now pass|green)/),
+);
 
 const waves = z.object({ waves: z.array(z.object({ tasks: z.array(z.coerce.string()) })) });
 
@@ -20,7 +37,7 @@ export function putInOrder(source: Source, items: Listed[]): Listed[] {
   const { whyInOrder } = source.dialect;
   if (whyInOrder === undefined) return orderByNumbers(items);
   const joined = joinFailingTests(items);
-  const byWave = source.dialect.hasNumberedSteps ? groupByWave(source, joined) : undefined;
+  const byWave = source.dialect.kind === 'steps' ? groupByWave(source, joined) : undefined;
   return byWave ? inStages(byWave, "the list's waves follow each other") : inStages(groupParallel(joined), whyInOrder);
 }
 
@@ -33,8 +50,7 @@ function joinFailingTests(items: Listed[]): Listed[] {
     if (tests && isOpen(item)) {
       newIds.set(item.id, tests.id);
       Object.assign(tests, join(tests, item));
-      if (!/^(?:\W*\[\w+\])*\W*(?:write|add|create)\b.*\btests?\b/i.test(item.title) && !writesFailingTests(item))
-        tests = undefined;
+      if (!WRITES_TESTS.test(item.title) && !writesFailingTests(item)) tests = undefined;
       continue;
     }
     joined.push({ ...item });
@@ -47,8 +63,9 @@ function joinFailingTests(items: Listed[]): Listed[] {
 }
 
 function writesFailingTests({ title, text }: Listed): boolean {
-  const checksOnly = /^(?:run|verify|fix|ensure|checkpoint|implement|make)\b/i.test(title);
-  return !checksOnly && ABOUT_TESTS.test(title) && MUST_FAIL.test(text) && !ALSO_IMPLEMENTS.test(text);
+  const isAboutTests = ABOUT_TESTS.test(title) || NAME_OF_METHOD.test(title);
+  const mustFail = MUST_FAIL.test(text) || NAME_OF_METHOD.test(text);
+  return isAboutTests && mustFail && !DEALS_WITH_TESTS.test(title) && !ALSO_IMPLEMENTS.test(text);
 }
 
 function join(first: Listed, next: Listed): Listed {

@@ -1,11 +1,13 @@
 // A Markdown list while it is being read.
 
 import { fault, PLAN_HINT } from '../item.js';
+import { pattern } from '../patterns.js';
 import type { State } from '../states.js';
 import { type Block, BOX_LINE, depthOf, flatten, MOST_DEPTH, parseBlocks, placeOf, type Span } from './blocks.js';
-import { type Dialect, dialectOf, hasBoxesForTasks } from './dialects.js';
-import { readLegend } from './marks.js';
+import { type Dialect, dialectOf } from './dialects.js';
 import { outline, type Section } from './outline.js';
+import { readLegend } from './remarks.js';
+import { hasBoxesForTasks } from './sections.js';
 import { withRowsAsItems } from './tables.js';
 
 export interface Source {
@@ -17,11 +19,12 @@ export interface Source {
   legend: Map<string, State>;
 }
 
-const OTHER_SYNTAX =
-  /^\s*(?:\[\s*)?\{\s*"|^(?:(?:#.*|introduction:.*|[ \t].*|)\n)*tasks:[ \t]*\n\s*- \{?(?:id|task|title):/;
+const START_OF_JSON = /^\s*(?:\[\s*)?\{\s*"/;
+const LINES_ABOVE_TASKS = /^(?:(?:#.*|introduction:.*|[ \t].*|)\n)*/;
+const START_OF_OWN_YAML = pattern('', LINES_ABOVE_TASKS, /tasks:[ \t]*\n\s*- \{?(?:id|task|title):/);
 
 export function openSource(file: string, text: string): Source {
-  if (OTHER_SYNTAX.test(text)) {
+  if (START_OF_JSON.test(text) || START_OF_OWN_YAML.test(text)) {
     throw fault(
       { file, line: 1 },
       'this is YAML or JSON, but its name says Markdown. Rename it to end in .yaml or .json',
@@ -31,8 +34,9 @@ export function openSource(file: string, text: string): Source {
   const blocks = parseBlocks(lines);
   refuseBroken(file, lines, blocks);
   const asTyped = outline(blocks);
-  const hasMarkedTasks = hasBoxesForTasks(asTyped) || dialectOf(file, text, asTyped).isPlan;
-  const root = hasMarkedTasks ? asTyped : outline(withRowsAsItems(file, lines, blocks));
+  const hasTable = blocks.some(({ kind }) => kind === 'table');
+  const keepsTables = !hasTable || hasBoxesForTasks(asTyped) || dialectOf(file, text, asTyped).kind === 'plan';
+  const root = keepsTables ? asTyped : outline(withRowsAsItems(file, lines, blocks));
   return { file, lines, root, dialect: dialectOf(file, text, root), legend: readLegend(text) };
 }
 

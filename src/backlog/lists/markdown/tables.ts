@@ -1,6 +1,7 @@
 // A table with a column of tasks and one of their states is a list too.
+import { oneLine } from '../../../core/text.js';
 import { fault, PLAN_HINT } from '../item.js';
-import { type Block, placeOf } from './blocks.js';
+import { type Block, placeOf, type Span } from './blocks.js';
 import { plain } from './marks.js';
 import { stateOfValue } from './words.js';
 
@@ -57,9 +58,9 @@ function readState(cell: string): { box: string; remark?: string } | undefined {
   return state && { box: '[ ]', remark: `(${state.holdsUp ? 'deferred' : 'cancelled'}: ${cell})` };
 }
 
-function refuseState(file: string, row: { from: number; to: number }, cell: string): never {
+function refuseState(file: string, row: Span, cell: string): never {
   throw fault(
     placeOf({ file }, row),
-    `"${cell.slice(0, 60)}" is no state that Chaperone knows. Write "open", "done" or "deferred"`,
+    `"${oneLine(cell)}" is no state that Chaperone knows. Write "open", "done" or "deferred"`,
   );
 }

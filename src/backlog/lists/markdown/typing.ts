@@ -1,11 +1,15 @@
 // People type lists that a strict parser would take for running text. These mends keep every line in its place.
+import { anyOf, pattern } from '../patterns.js';
 
 const MENDS: [typed: RegExp, meant: string][] = [
+  // Word processors put no-break spaces around a bullet or a box.
   [/(?<=^(?:[-*+\s]|\d+[.)]|#|\[[\sxX]?\]?){0,40})[\u00a0\u2007\u202f\u3000]/g, ' '],
+  // They also have bullets and boxes of their own, and escape brackets when they export Markdown.
   [/^(\s*)[•◦▪‣●○–—](?=\s|\[)/, '$1-'],
   [/^(\s*(?:(?:[-*+]|\d+[.)])\s*)?)\\\[(.?)\\?\]/, '$1[$2]'],
   [/^(\s*(?:(?:[-*+]|\d+[.)])\s*)?)[☐□]\ufe0f?/, '$1[ ] '],
   [/^(\s*(?:(?:[-*+]|\d+[.)])\s*)?)[☑☒]\ufe0f?/, '$1[x] '],
+  // People leave out the space before a box, the bullet, or the space in a heading.
   [/^(\s*(?:[-*+]|\d+[.)]))\s*(?=\[.?\](?!\())/, '$1 '],
   [/^(\s*)(?=\[[ xX~/-]?\]\s)/, '$1- '],
   [/^(#{2,6})(?=\p{L})/u, '$1 '],
@@ -14,8 +18,11 @@ const MENDS: [typed: RegExp, meant: string][] = [
 ];
 
 const BULLET = /^\s*(?:[-*+]|\d+[.)])\s/;
-const CAPTION =
-  /^(?![-*+]\s|\d+[.)]\s|#|[\s>|]|```|~~~|<!--)(?:.{1,200}:[*_]*|\*\*[^*]+\*\*[^\p{L}]*(?:\(.*\))?|(?:\\<details>)?\\?<summary>.*)\s*$/u;
+const NO_OTHER_BLOCK = /^(?![-*+]\s|\d+[.)]\s|#|[\s>|]|```|~~~|<!--)/;
+const ENDS_IN_COLON = /.{1,200}:[*_]*/;
+const IN_BOLD = /\*\*[^*]+\*\*[^\p{L}]*(?:\(.*\))?/u;
+const SUMMARY = /(?:\\<details>)?\\?<summary>.*/;
+const CAPTION = pattern('u', NO_OTHER_BLOCK, anyOf(ENDS_IN_COLON, IN_BOLD, SUMMARY), /\s*$/);
 
 /** A few words without a full stop, such as `Later`. */
 const BARE_CAPTION = /^\p{L}[\p{L}\d &/'-]{0,40}$/u;
@@ -27,7 +34,7 @@ export interface Straightened {
 }
 
 export function straighten(typed: string[]): Straightened {
-  const lines = typed.map((line) => MENDS.reduce((text, [pattern, meant]) => text.replace(pattern, meant), line));
+  const lines = typed.map((line) => MENDS.reduce((text, [slip, meant]) => text.replace(slip, meant), line));
   const captions = new Set(lines.flatMap((_, index) => (isCaption(lines, index) ? index : [])));
   for (const index of captions) unindentBelow(lines, index);
   return { lines: lines.map((line, index) => (captions.has(index) ? `###### ${line}` : line)), captions };
