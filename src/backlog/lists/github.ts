@@ -39,6 +39,8 @@ const SKIPPING_LABELS: [RegExp, holdsUp: boolean][] = [
 ];
 /** What `gh issue list` stops at, unless it is given `--limit`. */
 const DEFAULT_PAGE = 30;
+/** GitHub takes 65,536 characters, each of which may be two units here. A made-up file could take minutes to parse. */
+const LONGEST_BODY = 2 * 65_536;
 const MAY_BE_CUT = 'The list has exactly 30 issues, which is where `gh issue list` stops without --limit.';
 
 const REPOSITORY = /[\w.-]{1,100}\/[\w.-]{1,100}/;
@@ -97,7 +99,8 @@ export function readGithubIssues(file: JsonFile): ReadList {
 }
 
 function parseIssue(row: Row, index: number): Parsed {
-  const blocks = flatten(parseBlocks((row.body ?? '').split(/\r?\n/)));
+  const body = (row.body ?? '').slice(0, LONGEST_BODY);
+  const blocks = flatten(parseBlocks(body.split(/\r?\n/)));
   return { ...row, blocks, blockers: [...new Set(blockersOf(row, blocks))], index };
 }
 

@@ -50,7 +50,7 @@ const STATEMENT = pattern(
   `(?=${anyOf(DEPENDS_ON, BLOCKED_BY)})`,
 );
 /** A semicolon before a number goes on with the list, as in "1; 2". */
-const END_OF_PHRASE = /[)|]|\](?![\s,])|\.\s|;\s(?!#?[A-Z-]*\d)|\s[–—-]\s/;
+const END_OF_PHRASE = /[()|]|\](?![\s,])|\.\s|;\s(?!#?[A-Z-]*\d)|\s[–—-]\s/;
 const LONGEST_PHRASE = 2000;
 const MOST_LINES_BELOW = 100;
 
