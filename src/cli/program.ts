@@ -1,8 +1,8 @@
 import { Command, CommanderError } from 'commander';
 import { readManifest } from '../config/package.js';
 import { codeOf, messageOf, UsageError } from '../core/errors.js';
-import { printable } from '../core/text.js';
 import { EXIT_CODES } from '../core/verdict.js';
+import { inert } from '../report/inert.js';
 import type { CommandEntry } from './command-entry.js';
 
 async function parse(commands: CommandEntry[], args: string[]): Promise<void> {
@@ -11,7 +11,7 @@ async function parse(commands: CommandEntry[], args: string[]): Promise<void> {
     .version(readManifest().version)
     .option('-C <dir>', 'work as if started in this folder')
     .configureHelp({ showGlobalOptions: true })
-    .configureOutput({ outputError: (text, write) => write(printable(text).replace(/^error:/, 'chaperone:')) })
+    .configureOutput({ outputError: (text, write) => write(inert(text).replace(/^error:/, 'chaperone:')) })
     .exitOverride();
 
   // Only a command that may be meant is loaded, so that each starts as fast as if it were alone.
@@ -24,7 +24,7 @@ async function parse(commands: CommandEntry[], args: string[]): Promise<void> {
 
 function exitCodeFor(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT_CODES.usage;
-  process.stderr.write(`chaperone: ${printable(describeError(error))}\n`);
+  process.stderr.write(`chaperone: ${inert(describeError(error))}\n`);
   return error instanceof UsageError ? EXIT_CODES.usage : EXIT_CODES.ESCALATE;
 }
 

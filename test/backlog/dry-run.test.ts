@@ -49,6 +49,9 @@ test('a dry run masks a secret, in the tasks and in a refusal', async () => {
   const { request, env } = await backlogOf('- [ ] Rotate k9Xq2mW7pL4zR8vT');
   const secret = { ...env, SHOP_TOKEN: 'k9Xq2mW7pL4zR8vT' };
   expect(JSON.stringify(await previewBacklog({ ...request, show: '1' }, secret))).not.toContain('k9Xq');
+  // The title ends in the middle of this word.
+  const long = { name: 'TODO.md', bytes: Buffer.from(`- [ ] Call /${'a/'.repeat(90)}?t=k9Xq2mW7pL4zR8vT&more=1`) };
+  expect(JSON.stringify(await previewBacklog({ ...request, list: long }, secret))).not.toContain('k9Xq');
   const list = { name: 'TODO.md', bytes: Buffer.from('- [ ] a (depends on k9Xq2mW7pL4zR8vT)') };
   await expect(previewBacklog({ ...request, list }, secret)).rejects.toThrow('waits for "[masked]"');
 });

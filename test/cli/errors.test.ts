@@ -28,3 +28,9 @@ test('a failure of git is not taken for a clean checkout', async () => {
   expect(exitCode).toBe(3);
   expect(stderr).toMatch(/^chaperone: [^\n]*index[^\n]*$/);
 });
+
+test('a message that quotes a file holds no command for a CI system', async () => {
+  const cwd = tempDir({ 'TODO.md': '| Task | Status |\n|-|-|\n| a | ##[error]b |\n' });
+  const { stderr } = await chaperone(['backlog', 'run', 'TODO.md', '--dry-run'], { cwd });
+  expect(stderr).toContain('"## [error]b" is no state');
+});

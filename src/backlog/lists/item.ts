@@ -1,7 +1,7 @@
 // What every format's reader gives.
 import stripAnsi from 'strip-ansi';
 import { UsageError } from '../../core/errors.js';
-import { oneLine } from '../../core/text.js';
+import { clip, oneLine } from '../../core/text.js';
 import type { Task } from '../task.js';
 
 /** A task, or work that is not to be started, as a format's reader found it. */
@@ -68,12 +68,22 @@ export interface ReadList {
 /** A list that may be clear to a person, but that rules cannot read, ends its refusal with this. */
 export const PLAN_HINT = '`chaperone backlog plan -f FILE` has an agent write a list from notes in any form';
 
+const LONGEST_EXCERPT = 200;
+
 export function fault({ file, line }: Place, cause: string): UsageError {
   return new UsageError(`${file}:${line}: ${cause}`);
 }
 
 export function titleOf(text: string): string {
-  return oneLine(stripAnsi(text).trim().split('\n', 1)[0] ?? '', 200);
+  return excerptOf(text.trim().split('\n', 1)[0] ?? '');
+}
+
+/** One short line. It is masked only later, and half a secret is not known again, so no word such as a long URL is cut. */
+export function excerptOf(text: string): string {
+  const line = oneLine(stripAnsi(text), Infinity);
+  const short = clip(line, LONGEST_EXCERPT);
+  const cutsWord = short !== line && /\S/.test(line.charAt(short.length - 1));
+  return cutsWord ? short.replace(/[\w+%.~-]+…$/, '…') : short;
 }
 
 /** A labelled part of a task's text, or nothing if it is empty. */

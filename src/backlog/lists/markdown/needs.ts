@@ -1,6 +1,5 @@
 // Binds what the tasks of a Markdown list say that they wait for to the tasks that they mean.
-import { oneLine } from '../../../core/text.js';
-import { fault, PLAN_HINT, type Place, type Skip } from '../item.js';
+import { excerptOf, fault, PLAN_HINT, type Place, type Skip } from '../item.js';
 import { MOST_NEEDS, tooManyNeeds } from '../limits.js';
 import { flatten } from './blocks.js';
 import { allGroups, type Entry, type Group, openEntries } from './groups.js';
@@ -105,14 +104,14 @@ function ambiguity(place: Place, { words }: Name, candidates: Named[]): Error {
   const lines = candidates.slice(0, 2).map(({ entries }) => (entries[0]?.from ?? 0) + 1);
   return fault(
     place,
-    `"${oneLine(words)}" may mean the task on line ${lines.join(' or that on line ')}. Give the one that you mean a name of its own, such as T1`,
+    `"${excerptOf(words)}" may mean the task on line ${lines.join(' or that on line ')}. Give the one that you mean a name of its own, such as T1`,
   );
 }
 
 /** A name that means no task of the list skips the task, refuses the list or gives a warning, by how sure its phrase is. */
 function handleUnknown(binding: Binding, asker: Asker, reference: Reference, name: Name): void {
   const { force, line } = reference;
-  const words = oneLine(name.words);
+  const words = excerptOf(name.words);
   const place = placeAt(binding, line);
   if (force === 'blocked' && name.ids.length === 0) {
     const skip = { reason: `is blocked by "${words}"`, holdsUp: true };

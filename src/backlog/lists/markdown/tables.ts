@@ -1,6 +1,5 @@
 // A table with a column of tasks and one of their states is a list too.
-import { oneLine } from '../../../core/text.js';
-import { fault, PLAN_HINT } from '../item.js';
+import { excerptOf, fault, PLAN_HINT } from '../item.js';
 import { type Block, placeOf, type Span } from './blocks.js';
 import { plain } from './marks.js';
 import { stateOfValue } from './words.js';
@@ -61,6 +60,6 @@ function readState(cell: string): { box: string; remark?: string } | undefined {
 function refuseState(file: string, row: Span, cell: string): never {
   throw fault(
     placeOf({ file }, row),
-    `"${oneLine(cell)}" is no state that Chaperone knows. Write "open", "done" or "deferred"`,
+    `"${excerptOf(cell)}" is no state that Chaperone knows. Write "open", "done" or "deferred"`,
   );
 }

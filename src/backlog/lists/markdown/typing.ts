@@ -1,4 +1,5 @@
 // People type lists that a strict parser would take for running text. These mends keep every line in its place.
+import stripAnsi from 'strip-ansi';
 import { anyOf, pattern } from '../patterns.js';
 
 const MENDS: [typed: RegExp, meant: string][] = [
@@ -34,7 +35,7 @@ export interface Straightened {
 }
 
 export function straighten(typed: string[]): Straightened {
-  const lines = typed.map((line) => MENDS.reduce((text, [slip, meant]) => text.replace(slip, meant), line));
+  const lines = typed.map((line) => MENDS.reduce((text, [slip, meant]) => text.replace(slip, meant), stripAnsi(line)));
   const captions = new Set(lines.flatMap((_, index) => (isCaption(lines, index) ? index : [])));
   for (const index of captions) unindentBelow(lines, index);
   return { lines: lines.map((line, index) => (captions.has(index) ? `###### ${line}` : line)), captions };

@@ -1,6 +1,5 @@
 // The English words with which people say how work stands, and with which they ask for it.
-import { oneLine } from '../../../core/text.js';
-import type { Skip } from '../item.js';
+import { excerptOf, type Skip } from '../item.js';
 import { anyOf, inTurn, optional, pattern } from '../patterns.js';
 import { type State, stateOfWord } from '../states.js';
 
@@ -37,7 +36,7 @@ const STATES: [RegExp, (words: string) => State][] = [
 ];
 
 function markedAs(holdsUp: boolean): (words: string) => Skip {
-  return (words) => ({ reason: `is marked "${oneLine(words, 200)}"`, holdsUp });
+  return (words) => ({ reason: `is marked "${excerptOf(words)}"`, holdsUp });
 }
 
 /** What a phrase says that is nothing but a state, such as "deferred to v2". */
