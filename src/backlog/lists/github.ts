@@ -164,7 +164,7 @@ function skipOf(row: Row): Skip | undefined {
   if (row.pull_request) return { reason: 'is a pull request', holdsUp: row.state !== 'closed' };
   if (isNotPlanned(row)) return { reason: 'was closed as not planned', holdsUp: false };
   for (const label of row.labels ?? []) {
-    const name = label.toLowerCase().replace(/^(?:status|type)[:/]\s*/, '');
+    const name = label.toLowerCase().replace(/^[\w-]+[:/]\s*/, '');
     const holdsUp = SKIPPING_LABELS.find(([pattern]) => pattern.test(name))?.[1];
     if (holdsUp !== undefined) return { reason: `has the label "${label}"`, holdsUp };
   }

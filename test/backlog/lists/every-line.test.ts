@@ -73,20 +73,23 @@ const lists = fc.array(shape, { minLength: 1, maxLength: 14, size: 'max' }).map(
   );
 });
 
+function readUnlessRefused(lines: string[]) {
+  try {
+    return read(lines.join('\n'));
+  } catch (error) {
+    expect(String(error)).toMatch(/^UsageError: list\.md:\d+: /);
+    return undefined;
+  }
+}
+
 const covers = ({ line, lastLine = line }, number: number) => line <= number && number <= lastLine;
 
 test('every line of a list reaches an agent, is done, is shown as left out, or the list is refused with a line', () => {
   const seen = new Set<string>();
   fc.assert(
     fc.property(lists, (lines) => {
-      let list: ReturnType<typeof read>;
-      try {
-        list = read(lines.join('\n'));
-      } catch (error) {
-        expect(String(error)).toMatch(/^UsageError: list\.md:\d+: /);
-        seen.add('refused');
-        return;
-      }
+      const list = readUnlessRefused(lines);
+      if (!list) return void seen.add('refused');
       const open = list.tasks.filter(({ done }) => !done);
       const told = open.map(({ text }) => list.introduction + text).join();
       const places = (tasks: typeof open) => tasks.map(({ id }) => list.origins.get(id).place());
@@ -116,13 +119,8 @@ test('every line of a list reaches an agent, is done, is shown as left out, or t
 test('an open box never counts as done, unless it has parts and they are all ticked', () => {
   fc.assert(
     fc.property(lists, (lines) => {
-      let list: ReturnType<typeof read>;
-      try {
-        list = read(lines.join('\n'));
-      } catch (error) {
-        expect(String(error)).toMatch(/^UsageError/);
-        return;
-      }
+      const list = readUnlessRefused(lines);
+      if (!list) return;
       const shown = list.skipped.map(({ place }) => place());
       for (const { id } of list.tasks.filter(({ done }) => done)) {
         const { line, lastLine } = list.origins.get(id).place();

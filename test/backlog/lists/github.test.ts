@@ -25,7 +25,7 @@ test.each([
 test('issues start oldest first, and their states, labels and links count', () => {
   const text = json(
     { state: 'CLOSED', stateReason: 'NOT_PLANNED' },
-    { labels: [{ name: 'status: blocked' }] },
+    { labels: [{ name: 'agent:blocked' }] },
     { blockedBy: { nodes: [{ number: 4, state: 'OPEN' }] } },
     { comments: [{ body: 'Mind the units.' }] },
   );
@@ -33,7 +33,7 @@ test('issues start oldest first, and their states, labels and links count', () =
     '3: c <4',
     '4: d',
     'line 1 was closed as not planned',
-    'line 1 has the label "status: blocked"',
+    'line 1 has the label "agent:blocked"',
   ]);
   expect(whoIsTold(text, 'Mind the units', 'issues.json')).toEqual(['d']);
 });

@@ -28,6 +28,7 @@ describe('what is a task, and how it stands', () => {
     ['- a ¶ - Done ¶   - b ¶ - Notes ¶   - c', ['1: a', '2 done: Done']],
     ['## Decisions ¶ - [x] a ¶ ## Work ¶ - [ ] b (depends on 1)', ['1 done: a', '2: b <1']],
     ['- [ ] 3.11 support ¶ - [ ] 3.12 support', ['3.11: support', '3.12: support']],
+    ['### UI-1 Looks ¶ - [ ] UI-1.1 a ¶ - [ ] UI-1.2 b', ['UI-1.1: a', 'UI-1.2: b']],
     ['# Ideas ¶ - [ ] a', ['1: a']],
     ['## Phase 3: Deferred rendering ¶ - [ ] a ¶ ## Blocked users ¶ - [ ] b', ['1: a', '2: b']],
     ['## Legend ¶ - [ ] open ¶ - [-] in progress ¶ ## Work ¶ - [-] a', ['1: a']],
@@ -87,6 +88,7 @@ describe('what is skipped', () => {
     ['## Not for now ¶ - [ ] b', 'stands under "Not for now"'],
     ['Parser: ¶ - Add b', 'is no task here, so the agents get it as a note'],
     ['- [ ] b (deferred to v2)', 'is marked "deferred to v2"'],
+    ['- [ ] STOP. Wait for the user to add keys', 'waits for a person'],
     ['- [ ] BLOCKED: b', 'is marked "BLOCKED"'],
     ['- [ ] b (blocked by legal review)', 'is blocked by "legal review"'],
     ['- [ ] b ✅', 'is called done, though its box is open'],
@@ -203,6 +205,11 @@ describe("the tools' lists", () => {
 
   test.each(['@fix_plan.md', 'openspec/changes/a/tasks.md'])('%s is a chain', (name) => {
     expect(outline('## High Priority\n- [ ] a\n## Low Priority\n- [ ] b', name)).toEqual(['1: a', '2: b <1']);
+  });
+
+  test("spec-kit's steps are a chain where it has left out the phases and the boxes", () => {
+    const text = '## Guidance\n- [P] runs in parallel\n### Setup\nT001. a\nT002. b';
+    expect(outline(text, 'specs/a/tasks.md')).toEqual(['T001: a', 'T002: b <T001']);
   });
 
   test('the last open part of a container does what the container asks for itself', () => {

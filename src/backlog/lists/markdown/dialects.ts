@@ -1,7 +1,7 @@
 // The kinds of Markdown list. Each says which headings are tasks, and what order the tasks have.
 import { hasBox, headOf, plain } from './marks.js';
 import { allBlocks, type Section } from './outline.js';
-import { findPlan, type TaskSections } from './plans.js';
+import { findPlan, hasSpecKitSteps, type TaskSections } from './plans.js';
 import { hasBoxes } from './sections.js';
 import { findTaskHeadings } from './task-headings.js';
 
@@ -16,6 +16,7 @@ export interface Dialect {
 }
 
 const IN_FOLDER_OF_SPECS = /(?:^|\/)(?:\.kiro|openspec)\/.*tasks\.md$/;
+const FILE_OF_SPEC_KIT = /(?:^|\/)specs\/.*tasks\.md$/;
 const FILE_OF_RALPH = /(?:^|[/@])(?:fix|implementation)_plan\.md$/i;
 const KIRO_LINE = /^[ \t]*- [_*]Requirements:|^# Implementation Plan\b/m;
 const STATED_NEED = /\b(?:depends on|blocked by)\b|\((?:after|needs|requires) (?:#|task )?\d/i;
@@ -27,7 +28,8 @@ export function dialectOf(file: string, text: string, root: Section): Dialect {
   const plan = findPlan(root, numbers.length > 0);
   if (plan) return { ...plan, kind: 'plan', whyInOrder: 'the parts of a plan follow each other' };
   const isInSteps = numbers.length > 0 && (KIRO_LINE.test(text) || !areMereLabels(numbers, text));
-  if (isInSteps || IN_FOLDER_OF_SPECS.test(file)) {
+  const isSpecKit = FILE_OF_SPEC_KIT.test(file) && hasSpecKitSteps(root);
+  if (isInSteps || isSpecKit || IN_FOLDER_OF_SPECS.test(file)) {
     return {
       format: "numbered steps, as in Kiro's or OpenSpec's tasks.md",
       taskSections: new Map(),

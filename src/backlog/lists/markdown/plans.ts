@@ -73,7 +73,7 @@ export function findIdleSteps(root: Section): Section[] {
   return headedBy(TASK_HEADING, root).filter((section) => !hasBoxes(section) && !isUnderNotes(section));
 }
 
-function hasSpecKitSteps(section: Section): boolean {
+export function hasSpecKitSteps(section: Section): boolean {
   return boxesIn(section).some(({ label = '' }) => /^T\d/.test(label));
 }
 

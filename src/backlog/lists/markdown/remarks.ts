@@ -14,6 +14,9 @@ const COMMENT_ON_STRUCK = anyOf(
 );
 const STRUCK = pattern('iu', '^', STRUCK_TEXT, /\s*/, COMMENT_ON_STRUCK);
 
+/** A step such as "STOP. Wait for the user to add the stubs". */
+const WAITS_FOR_PERSON = /^(?:STOP[.:!]|(?:Wait|Pause) for (?:the |a )?(?:user|human)(?: to\b|'s| approval| review))/;
+
 /** After these words a state is what the task is about, as in "Rename the tab to DONE". */
 const IN_SENTENCE = /\b(?:an?|the|to|as|of|on|for|with|when|if|state|status|[Ss]how|[Aa]dd|[Uu]se) /;
 const APART = `(?<!${IN_SENTENCE.source})`;
@@ -41,6 +44,7 @@ const REMARKS = [
 /** What the words of an item's first line say. */
 export function stateInWords(words: string): State | undefined {
   if (STRUCK.test(words)) return { reason: 'is struck through', holdsUp: false };
+  if (WAITS_FOR_PERSON.test(words)) return { reason: 'waits for a person', holdsUp: true };
   const remarks = REMARKS.flatMap((remark) => [...words.matchAll(remark)]);
   const [named] = remarks.flatMap(([, remark = '']) => stateNamed(remark) ?? []);
   return named ?? (TICK.test(words) ? 'done' : undefined);

@@ -27,6 +27,8 @@ function isOneTask(section: Section, isInBoxlessFile: boolean): boolean {
   const { mark, label = '', words } = headOf(heading);
   const inner = subsections(section).filter((each) => !isCaptioned(each));
   if (inner.some((each) => headOf({ text: nameOf(each) }).label !== undefined)) return false;
+  // `P4-1` only groups the tasks `P4-1.1` and `P4-1.2`.
+  if (label !== '' && boxesIn(section).some((box) => box.label?.startsWith(`${label}.`))) return false;
   if (mark !== undefined || /^[A-Z]/.test(label)) return true;
   if (purposeOf(words) !== undefined || PHASE_HEADING.test(nameOf(section))) return false;
   if (hasOnlyCriteria(section)) return true;

@@ -18,6 +18,9 @@ const MENDS: [typed: RegExp, meant: string][] = [
   [/^(\s*)<(?!!--)/, '$1\\<'],
 ];
 
+/** Where other lines have boxes, such a line is a remark about a step. */
+const STEP_WITHOUT_BOX: [RegExp, string] = [/^(?=T\d{3}[.:]? [\p{L}[])/u, '- [ ] '];
+
 const BULLET = /^\s*(?:[-*+]|\d+[.)])\s/;
 const NO_OTHER_BLOCK = /^(?![-*+]\s|\d+[.)]\s|#|[\s>|]|```|~~~|<!--)/;
 const ENDS_IN_COLON = /.{1,200}:[*_]*/;
@@ -35,7 +38,8 @@ export interface Straightened {
 }
 
 export function straighten(typed: string[]): Straightened {
-  const lines = typed.map((line) => MENDS.reduce((text, [slip, meant]) => text.replace(slip, meant), stripAnsi(line)));
+  const mends = typed.some((line) => /\[[ xX]\]/.test(line)) ? MENDS : [...MENDS, STEP_WITHOUT_BOX];
+  const lines = typed.map((line) => mends.reduce((text, [slip, meant]) => text.replace(slip, meant), stripAnsi(line)));
   const captions = new Set(lines.flatMap((_, index) => (isCaption(lines, index) ? index : [])));
   for (const index of captions) unindentBelow(lines, index);
   return { lines: lines.map((line, index) => (captions.has(index) ? `###### ${line}` : line)), captions };
