@@ -42,6 +42,8 @@ inputs:
       project's settings.
   review-model:
     description: The model that reviews. By default as in the project's settings.
+  probe-time:
+    description: The time for finding out which new lines are tested; 0s for none. By default as in the project's settings.
   timeout:
     description: The time limit for the whole run, checks included. By default as in the project's settings.
   model:
@@ -140,6 +142,7 @@ runs:
         INPUT_VALUE_HIDDEN: ${{ inputs.hidden }}
         INPUT_SWITCH_REVIEW: ${{ inputs.review }}
         INPUT_VALUE_REVIEW_MODEL: ${{ inputs.review-model }}
+        INPUT_VALUE_PROBE_TIME: ${{ inputs.probe-time }}
         INPUT_VALUE_TIMEOUT: ${{ inputs.timeout }}
         INPUT_VALUE_MODEL: ${{ inputs.model }}
         INPUT_VALUE_MAX_COST: ${{ inputs.max-cost }}

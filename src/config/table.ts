@@ -93,6 +93,13 @@ export const SETTINGS: Table<FlagSettings> = {
     negation: 'run the checks only after the work',
     defaultInWords: 'true, but not with -i',
   },
+  probeTime: {
+    type: 'duration',
+    placeholder: 'duration',
+    help: 'the time for finding out which new lines are tested; 0s for none',
+    default: MINUTE,
+    action: true,
+  },
   fixRounds: {
     type: 'count',
     placeholder: 'n',

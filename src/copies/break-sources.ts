@@ -43,7 +43,7 @@ export function isCode(path: string): boolean {
   return BREAK_BY_EXTENSION.has(extname(path));
 }
 
-function isSource(path: string): boolean {
+export function isSource(path: string): boolean {
   return isCode(path) && !isHarness(path) && !TOOLING.test(path);
 }
 

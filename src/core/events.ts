@@ -15,7 +15,7 @@ import type {
 } from './result.js';
 import type { Settings, SettingsInput, SourceFile } from './settings.js';
 import type { Baseline, Snapshot } from './snapshots.js';
-import type { CopyTrialKind, Sighting, Trial, Work } from './trials.js';
+import type { CopyTrialKind, ProbeKind, Sighting, Trial, Work } from './trials.js';
 import type { Reason } from './verdict.js';
 
 /** The journal's format. Fields and event types may be added within a format; readers pass over unknown ones. */
@@ -284,7 +284,7 @@ export type Conclusion =
   | { type: 'released'; callId: number; answer: 'approved' | 'refused' | null }
   | { type: 'question'; text: string }
   | { type: 'told'; about: 'checks' | 'loop' | 'failures' | 'plan'; text: string }
-  | { type: 'trial_started'; kind: CopyTrialKind }
+  | { type: 'trial_started'; kind: CopyTrialKind | ProbeKind }
   /** `excused` holds places in the list of checks. `canBeExcused`: `--allow-failing` would excuse all that failed. */
   | { type: 'evidence'; evidence: Evidence; excused: number[]; canBeExcused: boolean; sightings: Sighting[] }
   | { type: 'review_started' }

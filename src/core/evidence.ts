@@ -1,4 +1,4 @@
-export const LEVELS = ['proven', 'unproven', 'doubtful', 'unknown'] as const;
+export const LEVELS = ['proven', 'partial', 'unproven', 'doubtful', 'unknown'] as const;
 export const DOUBTS = ['tests_changed', 'tests_vanished', 'tests_untried', 'outside_patch', 'flaky'] as const;
 
 export type Level = (typeof LEVELS)[number];
@@ -7,6 +7,34 @@ export type Level = (typeof LEVELS)[number];
 export interface Doubt {
   kind: (typeof DOUBTS)[number];
   detail: string;
+}
+
+/** Lines of a file as the work left it, from 1. `to` is the last. */
+export interface LineRange {
+  /** From the project's folder. */
+  file: string;
+  from: number;
+  to: number;
+}
+
+/** New lines that no test runs, or in which no test notices a change. */
+export interface Untested extends LineRange {
+  how: 'not_run' | 'unnoticed';
+  /** For `unnoticed`: the change that the tests passed with, as in "`a + b` → `a - b`". */
+  mutant?: string;
+}
+
+/** A line that is worth a look. It never changes a verdict. */
+export interface Hint {
+  file: string;
+  line: number;
+  detail: string;
+}
+
+/** New lines of which it is not known whether they are tested. */
+export interface Unexamined extends LineRange {
+  /** Finishes "They were not examined, since …". */
+  why: string;
 }
 
 /** What the checks and the trials show of the agent's work. The lists hold names of tests. */
@@ -23,6 +51,9 @@ export interface Evidence {
   stillFailing: string[];
   /** They passed at the start, were changed, and now fail on the old code. */
   changedExpectations: string[];
+  untested: Untested[];
+  hints: Hint[];
+  unexamined: Unexamined[];
 }
 
 /** What the reviewer said of the work. `unclear`: it gave no verdict. */
@@ -42,5 +73,8 @@ export function unknownEvidence(because: string, tree: string | null = null): Ev
     broken: [],
     stillFailing: [],
     changedExpectations: [],
+    untested: [],
+    hints: [],
+    unexamined: [],
   };
 }

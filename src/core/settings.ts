@@ -58,6 +58,8 @@ export interface Settings extends SandboxSettings {
   strict: boolean;
   /** Left out, there are trials unless the run is interactive. */
   trials?: boolean;
+  /** Runs of earlier releases have none. */
+  probeTime?: number;
   mayChange?: string[];
   notSecret?: string[];
   requireProof?: boolean;

@@ -1,3 +1,4 @@
+import type { BlindHunk, LineFindings } from './lines.js';
 import type { TestResults } from './tests.js';
 
 /**
@@ -10,8 +11,11 @@ import type { TestResults } from './tests.js';
  */
 export type CopyTrialKind = 'old_tests' | 'old_code' | 'patch_alone' | 'hidden' | 'before_again' | 'after_again';
 
+/** The trials that run the tests several times in one copy: without one hunk at a time, and with marks and mutants. */
+export type ProbeKind = 'hunks' | 'lines';
+
 /** `before` and `after` run in the project's own folder. */
-export type TrialKind = 'before' | 'after' | CopyTrialKind;
+export type TrialKind = 'before' | 'after' | CopyTrialKind | ProbeKind;
 
 export interface CheckOutcome extends TestResults {
   command: string;
@@ -29,6 +33,9 @@ export interface Trial {
   inCopy?: boolean;
   /** Why it could not be made or finished. It then has no checks. */
   problem?: string;
+  /** What a probe has found. It has no checks. */
+  blindHunk?: BlindHunk;
+  lines?: LineFindings;
 }
 
 /** Ids of trees in the run's store. Where two are equal, one trial answers for both. */

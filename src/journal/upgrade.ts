@@ -16,6 +16,10 @@ export function upgradeEvent(event: JournalEvent): JournalEvent[] {
     const { warnings, ...snapshot } = event;
     return [{ ...snapshot, leftOut: readLeftOut(warnings as string[]) }];
   }
+  if (event.type === 'evidence' && event.evidence.untested === undefined) {
+    // Earlier releases did not examine lines.
+    return [{ ...event, evidence: { ...event.evidence, untested: [], hints: [], unexamined: [] } }];
+  }
   if (event.type === 'closed' && event.ownCommits === undefined && event.changes.commits.length > 0) {
     // Earlier releases kept only the subjects.
     const ownCommits = event.changes.commits.map(({ id, subject }) => ({ id, message: subject }));

@@ -25,6 +25,8 @@ const TRIALS: Record<TrialKind, string> = {
   hidden: 'with the hidden tests',
   before_again: 'the old project in a copy',
   after_again: 'the new project in a copy',
+  hunks: 'one hunk at a time',
+  lines: 'the new lines',
 };
 
 /** What an event means to somebody who watches the run, or undefined if it is not worth a line. */
@@ -123,8 +125,16 @@ function describeCheck({ command, status, tests, durationMs }: CheckResult): str
   return `check ${status.replace('_', ' ')}: ${command} (${counts}${formatDuration(durationMs)})`;
 }
 
-export function describeTrial({ kind, checks, durationMs, problem }: Trial): string {
+export function describeTrial({ kind, checks, durationMs, problem, lines, blindHunk }: Trial): string {
   if (problem !== undefined) return `${TRIALS[kind]}: not known, since ${problem}`;
+  const took = formatDuration(durationMs);
+  if (kind === 'hunks')
+    return `${TRIALS[kind]}: ${blindHunk ? 'one breaks' : 'none breaks'} an old test unnoticed (${took})`;
+  if (lines) {
+    const mutants = lines.units.flatMap((unit) => unit.mutants);
+    const noticed = mutants.filter(({ outcome }) => outcome === 'noticed').length;
+    return `${TRIALS[kind]}: the tests noticed ${noticed} of ${plural(mutants.length, 'mutant')} (${took})`;
+  }
   const failing = checks.filter(({ passed }) => !passed);
   const tests = failing.reduce((sum, { counts }) => sum + (counts?.failed ?? 0), 0);
   const outcome =
@@ -133,5 +143,5 @@ export function describeTrial({ kind, checks, durationMs, problem }: Trial): str
       : failing.length > 0
         ? `${plural(failing.length, 'check')} failed`
         : 'passed';
-  return `${TRIALS[kind]}: ${outcome} (${formatDuration(durationMs)})`;
+  return `${TRIALS[kind]}: ${outcome} (${took})`;
 }

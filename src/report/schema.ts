@@ -26,6 +26,8 @@ const check = z.object({
 
 const names = z.array(text);
 
+const range = { file: text, from: z.int(), to: z.int() };
+
 const evidence = z.object({
   level: z.enum(LEVELS),
   summary: text,
@@ -36,6 +38,11 @@ const evidence = z.object({
   broken: names,
   stillFailing: names,
   changedExpectations: names,
+  untested: z
+    .array(z.object({ ...range, how: z.enum(['not_run', 'unnoticed']), mutant: text.optional() }))
+    .describe('New lines that no test runs, or in which no test notices the mutant.'),
+  hints: z.array(z.object({ file: text, line: z.int(), detail: text })).describe('They never change a verdict.'),
+  unexamined: z.array(z.object({ ...range, why: text })).describe('New lines of which nothing is known.'),
 });
 
 const review = z.object({ verdict: z.enum(['approve', 'reject', 'unclear']), findings: text });

@@ -1,7 +1,9 @@
 // Everything that the supervisor says to the agent once the task is under way.
+
 import type { Flaws } from '../core/events.js';
 import type { Doubt, Evidence } from '../core/evidence.js';
 import { PLAN_FILE } from '../core/layout.js';
+import { describeUntested } from '../core/lines.js';
 import type { CheckResult } from '../core/result.js';
 import { clip, keepEnd, oneLine, plural } from '../core/text.js';
 
@@ -132,8 +134,14 @@ export function doubted(doubts: Doubt[]): string {
   ].join('\n\n');
 }
 
-export function proveIt({ summary }: Evidence): string {
-  return `The checks passed, but this run needs proof. ${summary}. Add a test that fails without your change and passes with it, then stop again.`;
+const MOST_UNTESTED = 30;
+
+export function proveIt({ level, summary, untested }: Evidence): string {
+  const lead = `The checks passed, but this run needs proof. ${summary}.`;
+  if (level !== 'partial')
+    return `${lead} Add a test that fails without your change and passes with it, then stop again.`;
+  const lines = untested.slice(0, MOST_UNTESTED).map((range) => `- ${describeUntested(range)}`);
+  return [lead, ...lines, 'Add tests that run these lines and check their results, then stop again.'].join('\n');
 }
 
 export function listRefused(problem: string, roundsLeft: number): string {

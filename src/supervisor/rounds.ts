@@ -2,7 +2,7 @@
 import { SECOND } from '../core/duration.js';
 import type { Checked } from '../core/events.js';
 import { unknownEvidence } from '../core/evidence.js';
-import type { CopyTrialKind, Trial } from '../core/trials.js';
+import type { CopyTrialKind, ProbeKind, Trial } from '../core/trials.js';
 import { releaseQueued } from './calls.js';
 import { conclude, type Draft, record, timeLeft, warn } from './draft.js';
 import { doubtAbout } from './evidence/doubts.js';
@@ -10,6 +10,7 @@ import { doubtUntried, examine, type Findings } from './evidence/examine.js';
 import { describeStop, findExcused } from './evidence/excuses.js';
 import { failuresOf, namesOf } from './evidence/failures.js';
 import { findFlaky, sightingOf } from './evidence/flaky.js';
+import { doubtBlindHunk } from './evidence/lines.js';
 import { sumUp } from './evidence/summary.js';
 import * as messages from './messages.js';
 import type { OpenRound } from './state.js';
@@ -19,6 +20,9 @@ import { hasMoreWork, judgeRound } from './verdicts.js';
 const CLOSING_TIME = 3 * SECOND;
 /** A trial may take this much longer than three runs of the checks. Old code can hang on a new test. */
 const SPARE_TIME = 60 * SECOND;
+
+/** Two for each of the hunks that are tried. */
+const HUNK_RUNS = 16;
 
 const NO_TIME = 'there was no time left for the trials';
 
@@ -92,10 +96,18 @@ function advance(draft: Draft, round: OpenRound): void {
   const wasExamined =
     after && work && isPassing && constants.withTrials && checked.checks.length > 0 && !hasMoreWork(draft);
   const untried = wasExamined && unknownBecause ? doubtUntried({ after, work }, findings, unknownBecause) : [];
-  const doubts = [...findings.doubts, ...untried, ...flaky];
+  const doubts = [...findings.doubts, ...untried, ...flaky, ...round.made.flatMap(doubtBlindHunk)];
+  const probe = wasExamined && !unknownBecause && doubts.length === 0 ? nextProbe(draft, round, findings) : undefined;
+  if (after && probe) {
+    startProbe(draft, round, probe, after);
+    return;
+  }
+  const lines = round.made.find(({ kind }) => kind === 'lines');
+  const hunks = round.made.find(({ kind }) => kind === 'hunks');
+  if (hunks?.problem) warn(draft, `Not every hunk was tried against the changed tests, since ${hunks.problem}.`);
   const evidence =
     after && checked.checks.length > 0
-      ? sumUp({ ...findings, doubts, unknownBecause, after, work, isPassing, flaky: findFlaky(sightings) })
+      ? sumUp({ ...findings, doubts, unknownBecause, after, work, isPassing, lines, flaky: findFlaky(sightings) })
       : unknownEvidence(unknownBecause ?? 'the tests were not read', work?.trees.snapshot);
   const canBeExcused =
     after !== undefined && findExcused(after, before, ['*']).length === failed.length + excused.length;
@@ -116,6 +128,30 @@ function startTrial(draft: Draft, round: OpenRound, kind: CopyTrialKind, usualMs
   state.trials = { ...state.trials, round: { ...round, awaited: kind } };
   record(draft, { type: 'trial_started', kind });
   draft.effects.push({ type: 'trial', kind, limitMs: Math.min(available, 3 * usualMs + SPARE_TIME) });
+}
+
+/** The hunks come first, since they can raise a doubt, and only matter where an old test fails on the new code. */
+function nextProbe({ constants }: Draft, { made, checked }: OpenRound, findings: Findings): ProbeKind | undefined {
+  const { trees } = checked.work ?? {};
+  const wanted: ProbeKind[] = [
+    ...(findings.changedExpectations.some(({ extent }) => extent === 'test') ? ['hunks' as const] : []),
+    ...(constants.settings.probeTime && trees?.oldCode !== trees?.snapshot ? ['lines' as const] : []),
+  ];
+  return wanted.find((kind) => !made.some((trial) => trial.kind === kind));
+}
+
+/** A probe leaves half of the time that is left, for a fix round or the reviewer. */
+function startProbe(draft: Draft, round: OpenRound, kind: ProbeKind, after: Trial): void {
+  const { state, constants } = draft;
+  const wantedMs = kind === 'lines' ? (constants.settings.probeTime ?? 0) : HUNK_RUNS * after.durationMs + SPARE_TIME;
+  const limitMs = Math.min(wantedMs, (timeLeft(draft) - CLOSING_TIME) / 2);
+  if (limitMs <= 0) {
+    advance(draft, { ...round, made: [...round.made, { kind, checks: [], durationMs: 0, problem: NO_TIME }] });
+    return;
+  }
+  state.trials = { ...state.trials, round: { ...round, awaited: kind } };
+  record(draft, { type: 'trial_started', kind });
+  draft.effects.push({ type: 'probe', kind, limitMs, after, made: round.made });
 }
 
 function whyUntried(draft: Draft, { checks, work, flaws, unknownBecause }: Checked): string | undefined {

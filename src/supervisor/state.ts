@@ -1,6 +1,6 @@
 import type { Activity, CallSeen, Checked, Ending, HeldCall, RunState, ScheduledPrompt } from '../core/events.js';
 import type { RecoveryAction, Stage } from '../core/result.js';
-import type { CopyTrialKind, Sighting, Trial } from '../core/trials.js';
+import type { CopyTrialKind, ProbeKind, Sighting, Trial } from '../core/trials.js';
 import type { Constants } from './constants.js';
 import type { DenialRecord } from './detectors/denials.js';
 import type { FailureRecord } from './detectors/failures.js';
@@ -33,7 +33,7 @@ export interface Lane {
 export interface OpenRound {
   checked: Checked;
   made: Trial[];
-  awaited?: CopyTrialKind;
+  awaited?: CopyTrialKind | ProbeKind;
 }
 
 /** These can list many thousands of tests. They are replaced and never changed, so a step need not copy them. */

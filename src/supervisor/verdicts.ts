@@ -159,7 +159,7 @@ function lackOfProof({ constants }: Draft, { evidence }: Judged): Ending | undef
   if (!constants.settings.requireProof || evidence.level === 'proven') return undefined;
   return {
     reason: 'unproven',
-    summary: 'The checks passed, but nothing proves the change.',
+    summary: `The checks passed, but ${evidence.level === 'partial' ? 'a part of the change is untested' : 'nothing proves the change'}.`,
     trigger: evidence.summary,
   };
 }

@@ -36,7 +36,7 @@ export function fakeProject(files: Record<string, string> = {}) {
   const supervise = (request, script, host = {}) =>
     superviseRequest(request, { env, configureAgent: fakeAgent(script), ...host });
   return {
-    ...{ project, home, env, sh },
+    ...{ project, home, env, sh, supervise },
     state: join(home, '.local/state/chaperone'),
     read: (path: string) => readFileSync(join(project, path), 'utf8'),
     /** Every process that was started with this home and still lives. */

@@ -11,6 +11,7 @@ export const TEXT_LIMIT = 20_000;
 
 export const LEVEL_TONES: Record<Level, Tone> = {
   proven: 'good',
+  partial: 'warn',
   unproven: 'info',
   doubtful: 'warn',
   unknown: 'plain',

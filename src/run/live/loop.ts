@@ -83,7 +83,7 @@ export async function runToVerdict(
     if (deed.type === 'launch') conversation?.launch(deed);
     else if (deed.type === 'type') conversation?.type(deed.text, deed.interrupt);
     else if (deed.type === 'verify') void inBackground(verify);
-    else if (deed.type === 'trial') void inBackground(() => makeTrial(deed));
+    else if (deed.type === 'trial' || deed.type === 'probe') void inBackground(() => makeTrial(deed));
     else if (deed.type === 'read_plan') observe({ type: 'plan_read', plan: readPlan(recorder.view()) });
     else if (deed.type === 'read_list') void inBackground(() => readList(list));
     else if (deed.type === 'end') ended.abort();
@@ -101,11 +101,15 @@ export async function runToVerdict(
     await (await import('./list.js')).takeList(context, given, { checkList: host.checkList, observe });
   }
 
-  async function makeTrial({ kind, limitMs }: Extract<Deed, { type: 'trial' }>): Promise<void> {
+  async function makeTrial(deed: Extract<Deed, { type: 'trial' | 'probe' }>): Promise<void> {
     const tried = work;
     if (!tried) throw new Error('a trial was asked for before the checks');
-    const { tryInCopy } = await import('../trials/in-copy.js');
-    observe({ type: 'tried', trial: await authors.during('unknown', () => tryInCopy(context, kind, tried, limitMs)) });
+    const trial = await authors.during('unknown', async () =>
+      deed.type === 'probe'
+        ? (await import('../trials/probes.js')).probe(context, tried, deed)
+        : (await import('../trials/in-copy.js')).tryInCopy(context, deed.kind, tried, deed.limitMs),
+    );
+    observe({ type: 'tried', trial });
   }
 
   function interrupt(): void {

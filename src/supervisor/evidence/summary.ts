@@ -3,6 +3,7 @@ import { plural } from '../../core/text.js';
 import type { Trial, Work } from '../../core/trials.js';
 import type { Findings } from './examine.js';
 import { type Failure, failuresBeyond, failuresOf, findTest, namesOf, notPassingIn } from './failures.js';
+import { describeLines, type LineEvidence, lineEvidenceOf } from './lines.js';
 import { turnoverOf } from './turnover.js';
 
 /** The summary has the whole counts. */
@@ -15,6 +16,8 @@ interface Facts extends Findings {
   isPassing: boolean;
   /** They prove nothing, whatever they did this time. */
   flaky: string[];
+  /** The probe of the new lines, if there was one. */
+  lines?: Trial;
 }
 
 interface Tally {
@@ -36,11 +39,12 @@ const DOUBT_WORDS: Record<Doubt['kind'], string> = {
 export function sumUp(facts: Facts): Evidence {
   const proof = facts.proof.filter(({ name }) => !facts.flaky.includes(name));
   const tally = tallyOf(facts);
-  const level = levelOf(facts, proof);
+  const lines = lineEvidenceOf(facts.lines);
+  const level = levelOf(facts, proof, lines);
   const cut = (names: string[]): string[] => names.slice(0, LIST_LIMIT);
   return {
     level,
-    summary: describe(level, facts, tally, proof),
+    summary: [describe(level, facts, tally, proof), ...describeLines(lines, facts.lines)].join('. '),
     tree: facts.work?.trees.snapshot ?? null,
     doubts: facts.doubts,
     fixed: cut(namesOf(tally.fixed)),
@@ -48,13 +52,15 @@ export function sumUp(facts: Facts): Evidence {
     broken: cut(tally.broken),
     stillFailing: cut(tally.stillFailing),
     changedExpectations: cut(namesOf(facts.changedExpectations)),
+    ...lines,
   };
 }
 
-function levelOf({ doubts, unknownBecause, isPassing }: Facts, proof: Failure[]): Level {
+function levelOf({ doubts, unknownBecause, isPassing }: Facts, proof: Failure[], { untested }: LineEvidence): Level {
   if (doubts.length > 0) return 'doubtful';
   if (unknownBecause !== undefined || !isPassing) return 'unknown';
-  return proof.length > 0 ? 'proven' : 'unproven';
+  if (proof.length === 0) return 'unproven';
+  return untested.length > 0 ? 'partial' : 'proven';
 }
 
 function tallyOf({ before, after, oldTests, proof, changedExpectations, flaky, work }: Facts): Tally {
@@ -113,7 +119,7 @@ function describe(level: Level, facts: Facts, tally: Tally, proof: Failure[]): s
   }
   const excused = old > 0 ? ` (${old} ${were} failing before, and ${old === 1 ? 'is' : 'are'} excused)` : '';
   if (level === 'unproven') return `Unproven: the tests pass with and without this change${excused}`;
-  return `Proven: ${describeCounts(facts, tally, proof)}${excused}`;
+  return `${level === 'partial' ? 'Partly proven' : 'Proven'}: ${describeCounts(facts, tally, proof)}${excused}`;
 }
 
 function describeCounts(

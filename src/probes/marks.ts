@@ -1,0 +1,132 @@
+// Which new lines the tests run. In a copy, each such statement first makes a file that is named by its number. That needs
+// no tool for coverage, and works through builds, workers and child processes.
+import type { SyntaxNode } from '@lezer/common';
+import type { Unrun } from '../core/lines.js';
+import { ancestorsOf, applyEdits, type Edit, isFunction, newLinesIn, type Source } from './syntax.js';
+
+export interface Mark {
+  /** Unique among all files. */
+  id: number;
+  statement: SyntaxNode;
+  /** The function that this statement is the first of. */
+  opens: SyntaxNode | undefined;
+}
+
+export interface Marked {
+  source: Source;
+  marks: Mark[];
+}
+
+const BLOCK = /^(?:Block|Body|SwitchBody|SwitchBlock|SelectBlock|ConstructorBody)$/;
+const STATEMENT =
+  /Statement$|^(?:VariableDeclaration|LocalVariableDeclaration|LetDeclaration|VarDecl|Assignment|MacroInvocation)$/;
+/** Nothing may stand before the call of a parent's constructor. */
+const UNMARKABLE = /^(?:EmptyStatement|DecoratedStatement|ScopeStatement)$/;
+/** Rust works these out while it compiles. */
+const CONSTANT = /^(?:pub(?:\([^)]*\))?\s+)?(?:const|static)\b/;
+
+/** The statements with a new line. The first one of each function is marked too, to show that marks work at all. */
+export function chooseMarks(sources: Source[]): Marked[] {
+  let id = 0;
+  return sources.map((source) => {
+    const opened = new Set<number>();
+    const garbled = source.nodes
+      .filter(({ type }) => type.isError)
+      .flatMap((node) => ancestorsOf(node).find(isFunction)?.from ?? []);
+    const marks = source.nodes.flatMap((statement): Mark[] => {
+      if (!canBeMarked(source, statement)) return [];
+      const owner = ancestorsOf(statement).find(isFunction);
+      if (!owner || garbled.includes(owner.from)) return [];
+      const isFirst = !opened.has(owner.from);
+      opened.add(owner.from);
+      const isWanted = isFirst || newLinesIn(source, statement).length > 0;
+      return isWanted ? [{ id: id++, statement, opens: isFirst ? owner : undefined }] : [];
+    });
+    return { source, marks };
+  });
+}
+
+function canBeMarked({ language, textOf }: Source, node: SyntaxNode): boolean {
+  if (!STATEMENT.test(node.name) || UNMARKABLE.test(node.name) || !BLOCK.test(node.parent?.name ?? '')) return false;
+  if (language.name === 'JavaScript') return !textOf(node).startsWith('super(');
+  return (
+    language.name !== 'Rust' ||
+    !ancestorsOf(node).some((outer) => outer.name.endsWith('Item') && CONSTANT.test(textOf(outer)))
+  );
+}
+
+/** The file with its marks, which make their files in `folder`. */
+export function withMarks({ source, marks }: Marked, folder: string): string {
+  const marker = source.language.marker(source.file.path);
+  return insertBefore(source, marks, (helper, { id }) => marker.call(helper, id, JSON.stringify(`${folder}/${id}`)));
+}
+
+/** The file in which these statements fail. */
+export function withTraps(source: Source, marks: Mark[]): string {
+  return insertBefore(source, marks, source.language.marker(source.file.path).trap);
+}
+
+function insertBefore(source: Source, marks: Mark[], codeOf: (helper: string, mark: Mark) => string): string {
+  const { file, language } = source;
+  const helper = `chaperoneMark${marks[0]?.id}x`;
+  const edits = marks.map((mark): Edit => {
+    const { from } = mark.statement;
+    const indent = file.after.slice(file.after.lastIndexOf('\n', from - 1) + 1, from);
+    const separator = language.name !== 'Python' ? ' ' : indent.trim() === '' ? `\n${indent}` : '; ';
+    return { from, to: from, text: codeOf(helper, mark) + separator };
+  });
+  const text = applyEdits(file.after, edits);
+  return language.marker(file.path).wrap?.(text, helper, (marks.at(-1)?.id ?? 0) + 1) ?? text;
+}
+
+/** By the number of a new line, whether it ran. A line that is in no marked statement has no entry. */
+export function readMarks({ source, marks }: Marked, made: Set<number>): Map<number, boolean> {
+  const ran = new Map<number, boolean>();
+  // An inner statement comes after the one that holds it, and so has the last word on its own lines.
+  for (const { id, statement } of marks) {
+    const { from } = statement;
+    const sharesLine = /\S/.test(source.file.after.slice(source.file.after.lastIndexOf('\n', from - 1) + 1, from));
+    for (const line of newLinesIn(source, statement)) {
+      // In `if (empty) { return 0; }` the line has run, though its last statement has not.
+      const isShared = sharesLine && line === source.lineAt(from) && ran.get(line) === true;
+      ran.set(line, made.has(id) || isShared);
+    }
+  }
+  return ran;
+}
+
+export function findUnrun({ source, marks }: Marked, made: Set<number>): Unrun[] {
+  const ran = readMarks({ source, marks }, made);
+  const blocks: Unrun[] = [];
+  let lastRun = 0;
+  for (const [line, hasRun] of [...ran].sort(([a], [b]) => a - b)) {
+    const last = blocks.at(-1);
+    if (hasRun) lastRun = line;
+    else if (last && last.to > lastRun && !hasOldCodeBetween(source, last.to, line)) {
+      Object.assign(last, { to: line, codeLines: last.codeLines + 1 });
+    } else blocks.push({ file: source.file.path, from: line, to: line, codeLines: 1, hasFunction: false });
+  }
+  for (const { id, opens, statement } of marks) {
+    // A callback is a part of the function that passes it on.
+    const isNewFunction =
+      opens && source.newLines.has(source.lineAt(opens.from)) && !ancestorsOf(opens).some(isFunction);
+    const line = source.lineAt(statement.from);
+    const block = isNewFunction && !made.has(id) && blocks.find(({ from, to }) => from <= line && line <= to);
+    if (block) block.hasFunction = true;
+  }
+  return blocks;
+}
+
+/** Lines that stand apart are reported apart, so that a range never covers code that the work has not touched. */
+function hasOldCodeBetween({ file }: Source, first: number, last: number): boolean {
+  return !file.hunks?.some(({ from, to }) => from < first && last <= to);
+}
+
+/** The marks that are in these lines and were not made. */
+export function marksIn({ source, marks }: Marked, blocks: Unrun[], made: Set<number>): Mark[] {
+  const own = blocks.filter(({ file }) => file === source.file.path);
+  return marks.filter(({ id, statement }) => {
+    const lines = newLinesIn(source, statement);
+    return !made.has(id) && own.some(({ from, to }) => lines.some((line) => from <= line && line <= to));
+  });
+}
