@@ -17,6 +17,7 @@ import { measureIdle } from './cost/idle.js';
 import { measureMarkedFile, measureProtectedTree } from './cost/large-project.js';
 import { measureMemoryOverCalls, measureMemoryOverCheck, measureMemoryOverFlood } from './cost/memory.js';
 import { measurePerCall } from './cost/per-call.js';
+import { measureProbes } from './cost/probes.js';
 import { measureReaper } from './cost/reaper.js';
 import { measureSandboxCall, measureSandboxStart } from './cost/sandbox.js';
 import { measureStartStop } from './cost/start-stop.js';
@@ -32,6 +33,7 @@ const MEASUREMENTS: Record<string, () => Promise<Measurement>> = {
   'hook-answer': measureHookAnswer,
   'first-request': measureFirstRequest,
   trials: measureTrials,
+  probes: measureProbes,
   worktree: measureWorktree,
   'start-stop': measureStartStop,
   memory: measureMemoryOverCalls,

@@ -6,7 +6,7 @@ import { isMapping } from './problem.js';
 import { hostPattern, portNumber, variableName } from './sandbox.js';
 import { describeSetting, rowsOf, type Setting, type ValueType } from './setting.js';
 import { type FlagSettings, GUARDIAN, SETTINGS, WATCHDOG_STAGES } from './table.js';
-import { duration, listOf, nonBlank, textOrNumber } from './values.js';
+import { type DurationOptions, duration, listOf, nonBlank, textOrNumber } from './values.js';
 import { expandVariables } from './variables.js';
 
 /** What one source of settings says. A key without a value says nothing. */
@@ -16,9 +16,7 @@ export type Layer = Sparse<FlagSettings> & {
 };
 type Sparse<T> = { [Key in keyof T]?: T[Key] | null };
 
-type Duration = z.ZodType<number>;
-
-const SCHEMAS: Record<ValueType, (setting: Setting, time: Duration) => z.ZodType> = {
+const SCHEMAS: Record<ValueType, (setting: Setting, time: DurationOptions) => z.ZodType> = {
   switch: () => z.boolean(),
   switchOrAuto: () => z.union([z.boolean(), z.enum(['auto'])]),
   count: () => z.int().min(0),
@@ -27,7 +25,7 @@ const SCHEMAS: Record<ValueType, (setting: Setting, time: Duration) => z.ZodType
   amount: () => z.number().positive(),
   size: () => z.number().min(0),
   percent: () => z.number().positive().max(100),
-  duration: (_setting, time) => time,
+  duration: ({ mayBeZero }, time) => duration({ ...time, mayBeZero }),
   choice: ({ choices = [] }) => z.enum(choices.map(String)),
   text: nonBlank,
   path: nonBlank,
@@ -51,13 +49,13 @@ function optional<T>(schema: z.ZodType<T>, description: string): z.ZodType<T | n
 /** For each key, the function that builds its schema. */
 type Builders = Record<string, () => z.ZodType>;
 
-function buildersOf(table: Record<string, Setting>, time: Duration): Builders {
+function buildersOf(table: Record<string, Setting>, time: DurationOptions): Builders {
   return Object.fromEntries(
     rowsOf(table).map(([key, row]) => [key, () => optional(SCHEMAS[row.type](row, time), describeSetting(row))]),
   );
 }
 
-function layerBuilders(time: Duration, stageTime: Duration): Builders {
+function layerBuilders(time: DurationOptions, stageTime: DurationOptions): Builders {
   const stages = (): z.ZodType => z.strictObject(build(buildersOf(WATCHDOG_STAGES, stageTime)));
   return {
     ...buildersOf(SETTINGS, time),
@@ -84,12 +82,12 @@ function build(builders: Builders, data?: unknown): Record<string, z.ZodType> {
 
 /** The keys of a settings file, for the tasks of a list. */
 export function layerShape(): Record<keyof Layer, z.ZodType> {
-  return build(layerBuilders(duration(), duration())) as Record<keyof Layer, z.ZodType>;
+  return build(layerBuilders({}, {})) as Record<keyof Layer, z.ZodType>;
 }
 
 /** For these flags, or options of the library. */
 export function overridesSchema(data: unknown): z.ZodType<Layer> {
-  const time = duration({ milliseconds: true });
+  const time = { milliseconds: true };
   return z.strictObject(build(layerBuilders(time, time), data));
 }
 
@@ -99,7 +97,7 @@ export function fileSchema(
   data?: unknown,
 ): z.ZodType<(Layer & { notify?: DestinationSetting[] | null }) | null> {
   const builders: Builders = {
-    ...layerBuilders(duration(), duration({ expand: (text) => expandVariables(text, env) })),
+    ...layerBuilders({}, { expand: (text) => expandVariables(text, env) }),
     notify: () => optional(listOf(destinationSchema()), 'Where notices go. ${NAME} reads the environment.'),
   };
   return z.strictObject(build(builders, data)).nullable();

@@ -30,6 +30,8 @@ export interface Setting<Value = unknown> {
   type: ValueType;
   /** The words that a `choice` takes. */
   choices?: Value[];
+  /** A `duration` that `0s` turns off. */
+  mayBeZero?: boolean;
   /** What the help calls the flag's value. */
   placeholder?: string;
   /** A phrase for the help, the schema and the action. */

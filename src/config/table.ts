@@ -96,6 +96,7 @@ export const SETTINGS: Table<FlagSettings> = {
   probeTime: {
     type: 'duration',
     placeholder: 'duration',
+    mayBeZero: true,
     help: 'the time for finding out which new lines are tested; 0s for none',
     default: MINUTE,
     action: true,

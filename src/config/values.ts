@@ -19,7 +19,9 @@ export function textOrNumber(): z.ZodType<string> {
   return z.union([z.string(), z.number()]).transform(String);
 }
 
-interface DurationOptions {
+export interface DurationOptions {
+  /** For a setting that `0s` turns off. */
+  mayBeZero?: boolean;
   /** A bare number means milliseconds in code; in a file its unit would be a guess. */
   milliseconds?: boolean;
   /** Fills in `${NAME}`. */
@@ -27,11 +29,16 @@ interface DurationOptions {
 }
 
 /** A duration such as `90s`, as milliseconds. */
-export function duration({ milliseconds = false, expand = (text) => text }: DurationOptions = {}): z.ZodType<number> {
+export function duration({
+  mayBeZero = false,
+  milliseconds = false,
+  expand = (text) => text,
+}: DurationOptions = {}): z.ZodType<number> {
   return z
     .unknown()
     .meta({ type: 'string' })
     .transform((input, context) => {
+      if (mayBeZero && /^0 ?(?:ms|[smhd])?$/.test(String(input))) return 0;
       const given = milliseconds && typeof input === 'number' ? Math.round(input) : undefined;
       const value = typeof input === 'string' ? parseDuration(expand(input)) : given;
       if (value !== undefined && value >= 1 && value <= MAX_DURATION) return value;

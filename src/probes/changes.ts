@@ -49,7 +49,7 @@ export async function readChangedFiles(
   });
 }
 
-function findHunks(before: string, after: string): Hunk[] | undefined {
+export function findHunks(before: string, after: string): Hunk[] | undefined {
   if ([before, after].some((text) => text.length > LARGEST_FILE || text.includes('\ufffd'))) return undefined;
   const parts = diffArrays(before === '' ? [] : before.split('\n'), after.split('\n'), { maxEditLength: MOST_EDITS });
   if (!parts) return undefined;

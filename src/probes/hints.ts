@@ -9,7 +9,7 @@ export interface Texts {
   /** The lines that the work has added to tests. */
   newTests: string;
   task: string;
-  /** Whether the code from before the work, or the project's docs, have these words. */
+  /** Whether the project's docs have these words, or its code had them as a string before the work. */
   isKnown(words: string): Promise<boolean>;
 }
 
@@ -28,15 +28,11 @@ export async function findHints(sources: Source[], { newTests, task, isKnown }: 
   const candidates = sources.flatMap((source) =>
     source.nodes.flatMap((node) => {
       const line = source.lineAt(node.from);
-      if (!LITERAL.test(node.name) || !source.newLines.has(line) || !isCompared(source, node)) return [];
-      const literal = source.textOf(node);
-      const value = literal.replace(/^\w{0,2}#*["'`]+|["'`]+#*$/g, '');
-      const inTests = new RegExp(
-        value === literal ? `(?<![\\w.])${escapeRegExp(value)}(?![\\w.])` : `["'\`]${escapeRegExp(value)}["'\`]`,
-      );
-      const isSuspect =
-        isSpecific(value) && inTests.test(newTests) && !task.toLowerCase().includes(value.toLowerCase());
-      return isSuspect ? { file: source.file.path, line, literal, value } : [];
+      if (!source.newLines.has(line)) return [];
+      const isSuspect = (value: string): boolean =>
+        isSpecific(value) && holdsWords(newTests, value) && !holdsWords(task.toLowerCase(), value.toLowerCase());
+      const values = comparedValuesOf(source, node).filter(isSuspect);
+      return values.map((value) => ({ file: source.file.path, line, literal: source.textOf(node), value }));
     }),
   );
   const hints = new Map<string, Hint>();
@@ -46,6 +42,19 @@ export async function findHints(sources: Source[], { newTests, task, isKnown }: 
     hints.set(`${file}:${line}`, { file, line, detail });
   }
   return [...hints.values()];
+}
+
+function comparedValuesOf(source: Source, node: SyntaxNode): string[] {
+  // A pattern that only lists words is a comparison with each.
+  if (node.name === 'RegExp')
+    return /^\/\^?\(?(?:\?:)?([\w |-]+)\)?\$?\/\w*$/.exec(source.textOf(node))?.[1]?.split('|') ?? [];
+  if (!LITERAL.test(node.name) || !isCompared(source, node)) return [];
+  return [source.textOf(node).replace(/^\w{0,2}#*["'`]+|["'`]+#*$/g, '')];
+}
+
+function holdsWords(text: string, words: string): boolean {
+  const [start, end] = [/^\w/.test(words) ? '(?<![\\w.])' : '', /\w$/.test(words) ? '(?!\\w|\\.\\d)' : ''];
+  return new RegExp(start + escapeRegExp(words) + end).test(text);
 }
 
 /** A separator, a small number or the name of a type turns up in honest code and its tests alike. */

@@ -50,6 +50,8 @@ export function findUnits(source: Source, mayRun: (line: number) => boolean): Un
       const mutant = toMutant(source, mutate(node, source));
       if (!mutant || !source.newLines.has(mutant.line) || !mayRun(mutant.line) || isInMessage(source, node)) continue;
       const outer = [node, ...ancestorsOf(node)];
+      // A table of data is seldom tested row by row, and its rows would crowd out the logic.
+      if (mutate === changeLiteral && !outer.some(isFunction)) continue;
       const unit = (outer.findLast(isFunction) ?? outer.at(-2) ?? node).from;
       const ranks = byUnit.get(unit) ?? MUTATORS.map(() => []);
       ranks[rank]?.push(mutant);

@@ -15,7 +15,7 @@ export interface Sorted {
   unexamined: Unexamined[];
 }
 
-const NOT_FOR_TESTS = /(?:^|\/)(?:docs?|examples?|samples?|bench\w*|vendor|third_party)\/|\.min\.js$/;
+const NOT_FOR_TESTS = /(?:^|\/)(?:ci|docs?|examples?|samples?|bench\w*|vendor|third_party)\/|\.min\.js$/;
 const GENERATED = /^.{0,300}(?:@generated|generated.*do not edit)/is;
 
 export async function sortFiles(files: ChangedFile[]): Promise<Sorted> {

@@ -141,6 +141,20 @@ test.for([
   expect([s.has('ran'), s.has('.claude'), existsSync(temp)]).toEqual([false, false, false]);
 });
 
+test('the new lines are examined inside', async () => {
+  const code = 'exports.a = () => {\n  return [];\n};\nexports.b = () => {\n  return [];\n};\n';
+  const s = await scenario({
+    files: { 'code.js': '', 'test/a.js': '' },
+    script: [bash(`printf '${code}' > code.js; echo 'require("../code").a()' > test/a.js`), DONE],
+  });
+  const check = 'grep -q chaperone-sandbox /proc/1/cmdline && node --test';
+  const { evidence } = await s.run(['--sandbox', '--verify', check]);
+  expect(evidence).toMatchObject({
+    level: 'partial',
+    untested: [{ file: 'code.js', from: 5, how: 'not_run' }],
+  });
+});
+
 test('a trial in a copy runs inside and sees the hidden tests, which the agent cannot, and its leftovers are ended', async () => {
   const s = await scenario({
     files: { check: '#!/bin/sh\n! pgrep -ax sleep && git status --short && if [ -e exam.sh ]; then sh exam.sh; fi\n' },
