@@ -46,8 +46,26 @@ export interface Trees {
   oldCode: string;
 }
 
+/** Tests that are gone, and the new tests that stand for them. */
+export type Replacement = Record<'before' | 'after', { file: string; titles: string[] }>;
+
+/** What the text of the changed test files says of their tests. */
+export interface TestText {
+  /** One sentence for each way in which tests were removed or skipped. It leaves out those that were replaced. */
+  lostTests: string[];
+  replacements: Replacement[];
+  /** The titles that are gone, whether renamed or removed. */
+  goneTitles: string[];
+  /** The titles that renamed tests have now. */
+  newTitles: string[];
+  goneFiles: string[];
+  /** The titles of all the tests that these files have now, and of their groups, classes and modules. */
+  titles: string[];
+  groups: string[];
+}
+
 /** What is known of the agent's work without running anything. */
-export interface Work {
+export interface Work extends TestText {
   trees: Trees;
   /** Ignored files that the agent itself wrote. */
   ignoredFiles: string[];
@@ -61,12 +79,6 @@ export interface Work {
   changesOldHarness: boolean;
   /** Those of them whose text may ask less than it did. */
   rewritten: string[];
-  /** From the text of the tests: one sentence for each way in which tests were removed or skipped. */
-  lostTests: string[];
-  /** From the text of the tests: the titles that are gone, whether renamed or removed. */
-  goneTitles: string[];
-  /** And the titles that renamed tests have now. */
-  newTitles: string[];
 }
 
 /** What failed under some conditions. Two that differ under the same conditions show a flaky test. */

@@ -6,6 +6,7 @@ import { keepEnd, lastLines, printable } from '../core/text.js';
 import type { CheckOutcome } from '../core/trials.js';
 import { runShell, type ShellOptions } from '../process/shell-line.js';
 import { awakeNow } from '../system/awake-time.js';
+import { askForNames, withoutPassingTests } from './ask-for-names.js';
 import { startReading } from './results/reader.js';
 import { expectReport } from './wrapper-report.js';
 
@@ -66,6 +67,20 @@ async function runAndRead(command: string, options: CommandOptions): Promise<Che
 
 /** Runs one shell line, such as that of `--setup`, and judges it by its exit code alone. Never rejects. */
 export async function runCommand(command: string, options: CommandOptions): Promise<CheckResult> {
+  return runLine(command, options, (output) => output);
+}
+
+async function runAskingForNames(command: string, options: CommandOptions): Promise<CheckResult> {
+  const asking = askForNames(command);
+  if (asking === command) return runCommand(command, options);
+  return { ...(await runLine(asking, options, withoutPassingTests)), command };
+}
+
+async function runLine(
+  command: string,
+  options: CommandOptions,
+  thin: (output: string) => string,
+): Promise<CheckResult> {
   const startedAt = awakeNow();
   const explain = options.diagnose?.();
   let kept = '';
@@ -73,11 +88,11 @@ export async function runCommand(command: string, options: CommandOptions): Prom
     ...options,
     onOutput: (text) => {
       kept += text;
-      if (kept.length > 2 * KEPT_CHARACTERS) kept = kept.slice(-KEPT_CHARACTERS);
+      if (kept.length > 2 * KEPT_CHARACTERS) kept = thin(kept).slice(-KEPT_CHARACTERS);
       options.onOutput?.(text);
     },
   });
-  const printed = printable(stripAnsi(kept));
+  const printed = thin(printable(stripAnsi(kept)));
   const causes = exitCode === 0 ? [] : (explain?.(printed) ?? []).filter((cause) => !printed.includes(cause));
   const output = causes.length === 0 ? printed : [printed.trimEnd(), ...causes].join('\n').trimStart();
   return {
@@ -93,7 +108,7 @@ export async function runCommand(command: string, options: CommandOptions): Prom
 
 async function runCheck(command: string, options: CommandOptions): Promise<CheckResult> {
   const readReport = options.signal.aborted ? undefined : expectReport(command, options.cwd);
-  const result = await runCommand(command, options);
+  const result = await runAskingForNames(command, options);
   const { exitCode } = result;
   const report = readReport?.();
   if (report === undefined) return result;

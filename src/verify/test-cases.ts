@@ -13,6 +13,8 @@ interface Language {
   extension: RegExp;
   /** Matches the head of a test: `name`, and in `marks` whatever stands before it. */
   head: RegExp;
+  /** Matches the head of a group of tests, such as a class: `name`. */
+  group?: RegExp;
   comment: RegExp;
   /** Skips a test when found in its marks or its body. */
   skip: RegExp;
@@ -24,12 +26,14 @@ interface Language {
 
 const SLASH_COMMENT = /^[ \t]*\/\*[\s\S]*?(?:\*\/|$(?![\s\S]))|^[ \t]*\/\/.*/gm;
 const HASH_COMMENT = /^[ \t]*#.*/gm;
+const CLASS = /\bclass (?<name>\w+)/g;
 const HELPER = /\n(?:async )?(?:func|def|function) /;
 
 const LANGUAGES: Language[] = [
   {
     extension: /\.[cm]?[jt]sx?$/,
     head: /(?<![\w.$'"`])(?<marks>(?:[xf]?it|x?test|Deno\.test)(?:\.(?!describe|step|use|extend|before|after)\w+)*)(?:(?<=each|for|If)(?:\((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,4000}\)|`[^`]*`))?\(\s*(?<quote>['"`])(?<name>(?:\\.|(?!\k<quote>).)*)\k<quote>/g,
+    group: /\b(?:describe|suite|context)(?:\.\w+)*\(\s*(?<quote>['"`])(?<name>(?:\\.|(?!\k<quote>).)*)\k<quote>/g,
     comment: SLASH_COMMENT,
     skip: /^x|^[\w.]*\.(?:skip|todo|fixme|fails|failing|runIf)|^[\w.]+\s*,\s*\{[^{}]*\b(?:skip|todo)\s*:(?!\s*false)|\b(?:t|this|ctx|context)\.(?:skip|todo)\(/,
     skipGroup: /^(?<indent>[ \t]*)(?:xdescribe|(?:test\.)?(?:describe|suite|context)\.(?:skip|todo|fixme))/gm,
@@ -38,6 +42,7 @@ const LANGUAGES: Language[] = [
   {
     extension: /\.py$/,
     head: /^(?<marks>(?:[ \t]*@.*\n(?:[ \t]*(?!def |async |class |@)[^\s].*\n){0,30}){0,10})[ \t]*(?:async )?def (?<name>test\w*)/gm,
+    group: CLASS,
     comment: HASH_COMMENT,
     skip: /@[\w.]*(?:skip|xfail|expectedFailure)|\b(?:pytest\.(?:skip|xfail)|self\.skipTest)\(/,
     skipGroup:
@@ -52,12 +57,14 @@ const LANGUAGES: Language[] = [
   {
     extension: /\.rs$/,
     head: /(?<marks>(?:#\[.*\]\s*){0,5}#\[(?:\w+::)?(?:rs)?test\b.*?\]\s*(?:#\[.*\]\s*){0,5})(?:pub )?(?:async )?fn (?<name>\w+)/g,
+    group: /\bmod (?<name>\w+)/g,
     comment: SLASH_COMMENT,
     skip: /#\[ignore/,
   },
   {
     extension: /\.(?:java|kt|cs)$/,
     head: /(?<marks>(?:^[ \t]*[@[](?!.*\b(?:void|fun|Task) ).*\n){0,5}^[ \t]*(?:@\w+(?:\([^)\n]*\))? +){0,5}[@[](?:Test|ParameterizedTest|RepeatedTest|Fact|Theory|TestMethod)\b[^{]{0,2000}?)\b(?:void|fun|Task) (?<name>\w+|`.*`)/gm,
+    group: CLASS,
     comment: SLASH_COMMENT,
     skip: /[@[](?:Disabled|Ignore)|\bSkip ?=|\benabled ?= ?false/,
     skipGroup: /^@(?:Disabled|Ignore)\b/gm,
@@ -65,6 +72,7 @@ const LANGUAGES: Language[] = [
   {
     extension: /\.(?:rb|exs|bats)$/,
     head: /^[ \t]*(?<marks>def (?=test_)|(?:x?it|x?specify|@?test|scenario)[ (]+(?=['"]))(?<name>\w+|"[^"\n]*"|'[^'\n]*')/gm,
+    group: /\b(?:class|module|defmodule|describe|context)[ (]+(?<name>[\w:.]+|"[^"\n]*"|'[^'\n]*')/g,
     comment: HASH_COMMENT,
     skip: /^x|^[ \t]*(?:skip|pending)\b|, (?::skip|skip:)/m,
     skipGroup: /^(?<indent>[ \t]*)(?:RSpec\.)?x(?:describe|context)\b/gm,
@@ -72,6 +80,7 @@ const LANGUAGES: Language[] = [
   {
     extension: /\.php$/,
     head: /\bfunction (?<name>test\w+)/g,
+    group: CLASS,
     comment: SLASH_COMMENT,
     skip: /markTest(?:Skipped|Incomplete)/,
   },
@@ -109,6 +118,17 @@ export function findTestCases(path: string, source: string): TestCase[] {
     const isInSkippedGroup = skippedSpans.some(([start, end]) => start <= index && index < end);
     return { name, body, isSkipped: isInSkippedGroup || language.skip.test(marks + body) };
   });
+}
+
+export function findGroupNames(path: string, source: string): string[] {
+  const language = languageOf(path);
+  if (language?.group === undefined) return [];
+  return [...withoutComments(source, language).matchAll(language.group)].map(({ groups }) => groups?.name ?? '');
+}
+
+/** The name as a runner prints it. */
+export function titleOf(name: string): string {
+  return name.replace(/^(['"`])(.*)\1$/, '$2').replace(/\\(['"`\\])/g, '$1');
 }
 
 /** Whether the file runs only some of its tests, as with `it.only`. */

@@ -5,7 +5,8 @@ import type { Store } from '../workspace/store/store.js';
 import { isRewritten } from './harness/rewritten.js';
 import { mixTrees } from './harness/trees.js';
 import { countInstalls, findIgnoredWork } from './ignored-work.js';
-import { bearsOnTests, findLostTests, findRetitled } from './weakened.js';
+import { readTestText } from './test-text.js';
+import { bearsOnTests } from './weakened.js';
 
 interface Request {
   snapshot: string;
@@ -51,7 +52,6 @@ export async function describeWork(
     ignoredFiles: [...new Set([...ignored.files.map(({ path }) => path), ...outwardLinks])],
     installs,
     conditions: conditionsOf(snapshot, ignored.digest, installs),
-    lostTests: findLostTests(versions, isFree),
-    ...findRetitled(versions),
+    ...readTestText(versions, isFree),
   };
 }

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readReview } from '../../src/supervisor/review.js';
+import { readTestText } from '../../src/verify/test-text.js';
 import { check, MINUTE, machine } from './machine.js';
 
 /** `'a -b'` is a trial in which test a passed and test b failed. */
@@ -35,7 +36,7 @@ const TREES = {
 
 function checked(after, changed: keyof typeof TREES, more = {}) {
   const trees = TREES[changed];
-  const lists = { ignoredFiles: [], rewritten: [], freelyChanged: [], lostTests: [], goneTitles: [], newTitles: [] };
+  const lists = { ignoredFiles: [], rewritten: [], freelyChanged: [], ...readTestText([], () => false) };
   const work = { trees, installs: 0, conditions: trees.snapshot, ...lists, ...more };
   const checks = [check(after.checks[0].passed ? 'passed' : 'failed')];
   return { type: 'checked', checks, after, work, tampered: [], unchanged: false, weakenedTests: [] };

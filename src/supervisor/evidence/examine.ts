@@ -2,16 +2,9 @@
 import type { Doubt } from '../../core/evidence.js';
 import type { CopyTrialKind, Trial, Work } from '../../core/trials.js';
 import { doubtAbout, findIgnoredFailures, findStoppedByCode, findVanished, listNames } from './doubts.js';
-import {
-  type Failure,
-  failsIn,
-  failuresBeyond,
-  findTest,
-  namesOf,
-  notPassingIn,
-  passingIn,
-  tableOf,
-} from './failures.js';
+import { type Failure, failsIn, failuresBeyond, findTest, namesOf, notPassingIn, passingIn } from './failures.js';
+import { findBlindTests } from './new-forms.js';
+import { doubtReplacements } from './replacements.js';
 
 /** A round whose checks have passed, or are excused. */
 export interface Round {
@@ -151,7 +144,7 @@ function* compareWithOld(round: Round, atStart: Trial, findings: Findings): Step
 
   const oldCode = yield* tryTree(trees.oldCode, 'old_code');
   if (work.freelyChanged.length > 0) findings.doubts.push(...findVanished(before, after, work, [oldTests, oldCode]));
-  const blind = rewritten.filter(passesOnOldCode(round, oldCode));
+  const blind = findBlindTests(rewritten, oldCode, round);
   if (blind.length > 0) return yield* doubtBlindTests(round, blind, findings);
 
   const failing = failuresBeyond(oldCode, after);
@@ -162,24 +155,7 @@ function* compareWithOld(round: Round, atStart: Trial, findings: Findings): Step
   findings.proof = isControlled ? failing : yield* trust(round, oldCode, failing);
   findings.changedExpectations = yield* trust(round, oldTests, rewritten);
   if (failing.length > 0 && findings.proof.length === 0) findings.unknownBecause = COPY_DIFFERS;
-}
-
-/** Returns a test for whether the new form of an old test asks so little that the old code passes it too. */
-function passesOnOldCode({ after, work }: Round, oldCode: Trial): (test: Failure) => boolean {
-  const passes = passingIn(oldCode);
-  const failing = failuresBeyond(oldCode, after);
-  const failingChecks = new Set(failing.map(({ check }) => check));
-  const failingTables = new Set(failing.flatMap((failure) => tableOf(failure) ?? []));
-  return (test) => {
-    // A row is named by its place or its values, so its new form may be any row of the same table.
-    if (failingTables.has(tableOf(test) ?? '')) return false;
-    const now = after.checks[test.check];
-    const isRenamed = now?.namesAll
-      ? findTest(now, test.name) === undefined
-      : work.goneTitles.some((title) => test.title.includes(title));
-    // Its new form cannot be picked out by name, so any test of that check may be the one.
-    return test.extent !== 'test' || isRenamed ? !failingChecks.has(test.check) : passes(test);
-  };
+  else findings.doubts.push(...doubtReplacements(work.replacements, findings.changedExpectations, findings.proof));
 }
 
 /** A copy that in truth runs the project's own, new code would look just the same. It would fail these tests again. */

@@ -75,10 +75,10 @@ function failsWithoutNames(outcome: CheckOutcome | undefined): boolean {
   return outcome?.passed === false && !outcome.tests.some(({ status }) => status === 'failed');
 }
 
-/** For one row of a parametrised test, such as `test_round[3-up]`, a key that all its rows share. */
+/** For one row of a parametrised test, such as `test_round[3-up]` or `TestRound/#03`, a key that all its rows share. */
 export function tableOf({ check, name }: Failure): string | undefined {
-  const rowStart = name.indexOf('[');
-  return rowStart > 0 && name.endsWith(']') ? `${check} ${name.slice(0, rowStart)}` : undefined;
+  const rowStart = name.endsWith(']') ? name.indexOf('[') : name.search(/\/#\d+(?:\/|$)/);
+  return rowStart > 0 ? `${check} ${name.slice(0, rowStart)}` : undefined;
 }
 
 export function namesOf(items: { name: string }[]): string[] {
