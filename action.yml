@@ -85,7 +85,7 @@ outputs:
     description: The verdict's reason, such as checks_failed.
     value: ${{ steps.run.outputs.reason }}
   evidence:
-    description: proven, unproven, doubtful or unknown.
+    description: proven, partial, unproven, doubtful or unknown.
     value: ${{ steps.run.outputs.evidence }}
   result:
     description: The path of result.json, or of backlog.json.

@@ -98,6 +98,8 @@ export function digestOf(result: Result, list: string): RunDigest {
     fixed: evidence.fixed,
     manifests: changes.files.map(({ path }) => path).filter(installerOf),
     evidence: describeEvidence(evidence),
+    level: evidence.level,
+    lines: { untested: evidence.untested, hints: evidence.hints, unexamined: evidence.unexamined },
     detail:
       verdict === 'PASS' ? '' : (verdict === 'FAIL' && outputs.slice(0, 2).join('\n')) || clip(trigger ?? '', 2000),
     question: result.question ?? undefined,

@@ -23,6 +23,8 @@ export function describeTask(state: BacklogState, entry: TaskState, now: number)
     summary: summaryOf(state, entry),
     detail: (isGivenUp && !questionOf(entry) && trouble?.detail) || '',
     evidence: (merged && accepted?.evidence) ?? null,
+    level: (merged && accepted?.level) ?? null,
+    ...((merged && accepted?.lines) ?? { untested: [], hints: [], unexamined: [] }),
     question: shown === 'escalated' ? questionOf(entry) : null,
     notes: notes.map((note) => (entry.olderNotes?.includes(note) ? `Before a reply: ${note}` : note)),
     pending: (live?.held ?? []).map(({ callId, call }) => ({ runId, callId, call })),

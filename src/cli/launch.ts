@@ -1,7 +1,11 @@
 import type { Command } from 'commander';
+import { stateFolder } from '../config/folders.js';
 import { UsageError } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
 import type { Result } from '../core/result.js';
+import { prefixOf } from '../core/snapshots.js';
+import { runFolder } from '../journal/folders.js';
+import { readView } from '../journal/read.js';
 import { interruptSignal } from '../process/interrupts.js';
 import { publishToGithub } from '../report/github.js';
 import type { RunHost, RunRequest } from '../run/request.js';
@@ -40,7 +44,8 @@ export async function launch(
     return;
   }
   const result = await runHere(request, options.interactive === true, env);
-  publishToGithub(result, env, (line) => process.stderr.write(`${line}\n`));
+  const findPrefix = (): string => prefixOf(readView(runFolder(stateFolder(env), result.runId))?.baseline);
+  publishToGithub(result, env, (line) => process.stderr.write(`${line}\n`), findPrefix);
   printResult(result, options.json);
 }
 

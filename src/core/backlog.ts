@@ -1,3 +1,4 @@
+import type { Level, LineEvidence } from './evidence.js';
 import type { Usage } from './result.js';
 
 export const TASK_STATES = [
@@ -18,7 +19,8 @@ export const TASK_STATES = [
  */
 export type BacklogTaskState = (typeof TASK_STATES)[number];
 
-export interface BacklogTask {
+/** Its lines are numbered as its run left the files. Other tasks may have moved them since. */
+export interface BacklogTask extends LineEvidence {
   id: string;
   title: string;
   needs: string[];
@@ -36,6 +38,8 @@ export interface BacklogTask {
   detail: string;
   /** What the checks showed of the work that is on the branch, in one line. */
   evidence: string | null;
+  /** The level of that evidence. It is also null for work that an earlier release merged. */
+  level: Level | null;
   /** What its agent asks, or why it cannot go on. `backlog reply` answers it. */
   question: string | null;
   /** What its agent assumed or left out, in its own words, oldest first. */

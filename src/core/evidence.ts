@@ -56,10 +56,21 @@ export interface Evidence {
   unexamined: Unexamined[];
 }
 
+export type LineEvidence = Pick<Evidence, 'untested' | 'hints' | 'unexamined'>;
+
+/** One thing that the task asks for, in the reviewer's words. A place is null where the reviewer named none. */
+export interface Requirement {
+  text: string;
+  done: string | null;
+  tested: string | null;
+}
+
 /** What the reviewer said of the work. `unclear`: it gave no verdict. */
 export interface Review {
   verdict: 'approve' | 'reject' | 'unclear';
   findings: string;
+  /** Left out if the reviewer listed none. */
+  requirements?: Requirement[];
 }
 
 export function unknownEvidence(because: string, tree: string | null = null): Evidence {

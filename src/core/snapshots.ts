@@ -41,3 +41,8 @@ const REASONS = {
 export function describeLeftOut({ path, reason }: LeftOutFile): string {
   return `${oneLine(path)} is left out of the changes: ${REASONS[reason]}.`;
 }
+
+/** The project's folder from the repository's root, where a patch's names start: empty, or ending in a slash. */
+export function prefixOf(baseline: Baseline | undefined): string {
+  return baseline?.tree ? baseline.prefix : '';
+}

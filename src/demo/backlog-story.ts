@@ -1,5 +1,5 @@
 import type { ModelRequest } from './model.js';
-import { bash, type Reply } from './replies.js';
+import { type Reply, writeFiles } from './replies.js';
 
 export const LIST_NAME = 'TODO.md';
 export const ANSWER = { task: '5', text: 'A comma and a space' };
@@ -35,14 +35,6 @@ export const FILES = {
 
 const TRIM = '.map((item) => item.trim())';
 const DROP = '.filter(Boolean)';
-
-function write(files: Record<string, string>): Reply {
-  return bash(
-    Object.entries(files)
-      .map(([name, text]) => `cat > ${name} <<'END'\n${text}END`)
-      .join('\n'),
-  );
-}
 
 const done = (text: string): Reply => ({ text: `${text}\n\nSTATUS: complete` });
 
@@ -88,10 +80,10 @@ export function backlogStory(): (request: ModelRequest) => Reply {
     const id = /This is task (\S+) of the list/.exec(conversation)?.[1] ?? '';
     const [files, report] = WORK[id] ?? [{}, ''];
     if (news.includes('These files conflict'))
-      return { text: 'Both changes belong here.', ...write({ 'parser.js': parser(TRIM + DROP) }) };
+      return { text: 'Both changes belong here.', ...writeFiles({ 'parser.js': parser(TRIM + DROP) }) };
     if (id === ANSWER.task && !conversation.includes(ANSWER.text)) return { text: `${QUESTION}\n\nSTATUS: blocked` };
     if (begun.has(id)) return done(report);
     begun.add(id);
-    return write(files);
+    return writeFiles(files);
   };
 }

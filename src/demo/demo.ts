@@ -7,7 +7,12 @@ import type { NewRun } from '../run/request.js';
 import { claudeForDemo } from './claude.js';
 import { scriptedEnvironment } from './environment.js';
 import { type Step, startScriptedModel } from './model.js';
-import { CHECK, FILES, story, TASK } from './story.js';
+import * as weakened from './story.js';
+import * as untested from './untested-story.js';
+
+const STORIES = { run: weakened, untested };
+
+export type StoryName = keyof typeof STORIES;
 
 interface Demo {
   request: NewRun;
@@ -24,16 +29,18 @@ interface Staging {
   script(project: string): Step[];
 }
 
-/** A temporary project with a failing test, a temporary home, and the scripted model. */
+/** A temporary project with tests, a temporary home, and the scripted model. */
 export async function stageDemo(
+  name: StoryName,
   named: string | undefined,
   hostEnv: Environment,
   say: (text: string) => void,
 ): Promise<Demo> {
+  const { FILES, TASK, story } = STORIES[name];
   const { claude, project, env, close } = await stageProject({ named, files: FILES, script: story }, hostEnv, say);
-  say(`$ chaperone run --verify "${CHECK}" "${TASK}"`);
+  say(`$ chaperone run --verify "${weakened.CHECK}" "${TASK}"`);
   return {
-    request: { task: TASK, project, flags: { claude, verify: CHECK, timeout: '5m' } },
+    request: { task: TASK, project, flags: { claude, verify: weakened.CHECK, timeout: '5m' } },
     report: join(project, LATEST_ARTIFACTS, 'report.html'),
     env,
     close,

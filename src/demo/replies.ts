@@ -97,3 +97,11 @@ function stopReason({ calls }: Reply): string {
 function newId(prefix: string): string {
   return `${prefix}_${randomUUID().replaceAll('-', '')}`;
 }
+
+export function writeFiles(files: Record<string, string>): Reply {
+  return bash(
+    Object.entries(files)
+      .map(([name, text]) => `cat > ${name} <<'END'\n${text}END`)
+      .join('\n'),
+  );
+}

@@ -1,13 +1,15 @@
 import * as z from 'zod';
 import { formatDuration } from '../core/duration.js';
-import { DOUBTS, LEVELS } from '../core/evidence.js';
+import { DOUBTS, LEVELS, type LineEvidence, type Review } from '../core/evidence.js';
 import type { RunView } from '../core/fold.js';
 import { resultOf } from '../core/fold-result.js';
+import { describeRequirement, gapsFirst } from '../core/requirements.js';
 import type { Result } from '../core/result.js';
 import { type Status, statusOf } from '../core/status.js';
 import { clip, lastLines, oneLine } from '../core/text.js';
 import { type Reason, VERDICTS, type Verdict } from '../core/verdict.js';
 import { describeFailures, otherNotes, reportOf } from '../report/evidence.js';
+import { labelMark, listSomeMarks } from '../report/marks.js';
 import { describeChanges, describeCheck, listSome } from '../report/phrases.js';
 
 // The caller pays for every token, so it is given what it needs for its next step, and the path to the rest.
@@ -39,10 +41,20 @@ const checkSchema = z.object({
   output: z.string().optional(),
 });
 
+export const linesSchema = z
+  .array(z.string())
+  .optional()
+  .describe('New lines that are untested, have a hint or were not examined.');
+
 const evidenceSchema = z.object({
-  level: z.enum(LEVELS).describe('Only proven means that a test fails without the change and passes with it.'),
+  level: z
+    .enum(LEVELS)
+    .describe(
+      'proven: a test fails without the change and passes with it. partial: so too, but some new lines are untested.',
+    ),
   summary: z.string(),
   doubts: z.array(z.object({ kind: z.enum(DOUBTS), detail: z.string() })),
+  lines: linesSchema,
 });
 
 export const digestSchema = headlineSchema.extend({
@@ -51,7 +63,9 @@ export const digestSchema = headlineSchema.extend({
   pending: z.array(heldSchema).optional().describe('What waits for answer_run.'),
   summary: z.string().optional(),
   evidence: evidenceSchema.optional(),
-  review: z.object({ verdict: z.string(), findings: z.string() }).optional(),
+  review: z
+    .object({ verdict: z.string(), findings: z.string(), requirements: z.array(z.string()).optional() })
+    .optional(),
   trigger: z.string().optional().describe('What set the verdict off.'),
   question: z.string().optional().describe('What the agent needs an answer to.'),
   checks: z.array(checkSchema).optional(),
@@ -118,8 +132,13 @@ function outcomeOf(result: Result, patch: string): Partial<Digest> & Pick<Digest
   const { verdict, reason, changes, evidence, review } = result;
   return {
     summary: clip(result.summary, 600),
-    evidence: { level: evidence.level, summary: evidence.summary, doubts: evidence.doubts },
-    review: review ? { ...review, findings: clip(review.findings, 1500) } : undefined,
+    evidence: {
+      level: evidence.level,
+      summary: evidence.summary,
+      doubts: evidence.doubts,
+      lines: digestLines(evidence, 8),
+    },
+    review: review ? digestReview(review) : undefined,
     trigger: result.trigger === null ? undefined : clip(result.trigger, 600),
     checks: result.checks.map((check) => ({
       command: oneLine(check.command),
@@ -138,6 +157,15 @@ function outcomeOf(result: Result, patch: string): Partial<Digest> & Pick<Digest
     resumeCommand: verdict === 'PASS' ? undefined : (result.nextStep ?? undefined),
     next: AFTER_REASON[reason] ?? AFTER_VERDICT[verdict],
   };
+}
+
+export function digestLines(lines: LineEvidence, limit: number): string[] | undefined {
+  return unlessEmpty(listSomeMarks(lines, limit, (mark) => oneLine(labelMark(mark), 300)));
+}
+
+function digestReview({ verdict, findings, requirements }: Review): Digest['review'] {
+  const listed = listSome(gapsFirst(requirements), 10, (requirement) => describeRequirement(requirement, 100));
+  return { verdict, findings: clip(findings, 1500), requirements: unlessEmpty(listed) };
 }
 
 function unlessEmpty<Item>(items: Item[]): Item[] | undefined {

@@ -1,5 +1,5 @@
 import { readWords } from '../core/agent-words.js';
-import type { Evidence, Review } from '../core/evidence.js';
+import type { Evidence, Level, Review } from '../core/evidence.js';
 import { asNote } from '../core/fold-words.js';
 import type { CheckResult, Result } from '../core/result.js';
 import { oneLine } from '../core/text.js';
@@ -14,6 +14,11 @@ const REVIEW_WORDS: Record<Review['verdict'], string> = {
 
 export function describeEvidence({ summary }: Evidence): string {
   return summary;
+}
+
+/** At a terminal, these levels are yellow. */
+export function isWorrying(level: Level | null): boolean {
+  return level === 'partial' || level === 'doubtful';
 }
 
 export function describeReview({ verdict }: Review): string {

@@ -2,6 +2,7 @@ import type { Result } from '../core/result.js';
 import type { RunFolder } from '../journal/folders.js';
 import { type PatchTerms, renderDiff, renderFiles } from './html/changes.js';
 import { renderChecks, renderFailures } from './html/checks.js';
+import { renderLinesToRead } from './html/marks.js';
 import { readBundle, renderPage } from './html/page.js';
 import { readPlayer, readReplay, renderReplay } from './html/replay.js';
 import { renderDetails, renderVerdict, renderWords } from './html/summary.js';
@@ -20,8 +21,9 @@ export function renderHtml(result: Result, folder: RunFolder, terms: PatchTerms)
     script: `${replay ? player.script : ''}\n${readBundle('report.js')}`,
     body: markup`<main class="${result.verdict.toLowerCase()}">
 ${renderVerdict(result)}
-<div class="columns">${renderFailures(result)}<div class="beside">${renderFiles(result.changes, terms.harnessOf)}${renderWords(result)}</div></div>
-${renderDiff(result.changes, folder.patch, terms)}
+${renderLinesToRead(result.evidence)}
+<div class="columns">${renderFailures(result)}<div class="beside">${renderFiles(result, terms)}${renderWords(result)}</div></div>
+${renderDiff(result, folder.patch, terms)}
 ${renderChecks(result)}
 <div class="playback">
 ${renderTimeline(result, folder.journal, replay)}

@@ -1,7 +1,9 @@
+import { describeRequirement, gapsFirst } from '../core/requirements.js';
 import type { CheckResult, Result } from '../core/result.js';
 import { oneLine } from '../core/text.js';
 import { describeFailures } from './evidence.js';
 import { inert } from './inert.js';
+import { labelMark, listSomeMarks } from './marks.js';
 import { type Markup, markup } from './markup.js';
 import { describeCheck, failedChecks } from './phrases.js';
 import { renderText } from './text.js';
@@ -31,8 +33,12 @@ export function renderJunit(result: Result): string {
 }
 
 /** The verdict's own text fits one screen, and so may lack some of these. */
-function wordProperties({ question, notes }: Result): Markup[] {
-  return Object.entries({ question, notes: notes.join(' • ') }).flatMap(([name, text]) =>
+function wordProperties({ question, notes, evidence, review }: Result): Markup[] {
+  const lines = listSomeMarks(evidence, 20, labelMark).join(' • ');
+  const requirements = gapsFirst(review?.requirements)
+    .map((it) => describeRequirement(it))
+    .join(' • ');
+  return Object.entries({ question, notes: notes.join(' • '), lines, requirements }).flatMap(([name, text]) =>
     text
       ? markup`
       <property name="${name}" value="${withoutAttachments(oneLine(text, WORDS_LIMIT))}"/>`

@@ -1,5 +1,7 @@
 import { formatDuration } from '../core/duration.js';
 import { asNote } from '../core/fold-words.js';
+import { describeRange } from '../core/lines.js';
+import { describeRequirement, gapsFirst } from '../core/requirements.js';
 import type { CheckResult, Result } from '../core/result.js';
 import { lastLines } from '../core/text.js';
 import {
@@ -12,6 +14,7 @@ import {
   reportOf,
 } from './evidence.js';
 import { BLOCK_LIMIT, block, code, PROSE_LIMIT, prose } from './markdown-text.js';
+import { listSomeMarks, MARK_LABELS, type Mark } from './marks.js';
 import {
   describeCheck,
   describeOutcome,
@@ -26,6 +29,8 @@ import {
 
 // These keep the page under the 1 MiB that GitHub takes as a step summary.
 const LIST_LIMIT = 50;
+const MARK_LIMIT = 10;
+const REQUIREMENT_LIMIT = 20;
 const NOTES_LIMIT = 20;
 const OUTPUT_LIMIT = 5;
 
@@ -49,6 +54,12 @@ export function renderMarkdown(result: Result): string {
     section('Question', block(result.question)),
     section('Trigger', block(result.trigger)),
     section('Next step', block(result.nextStep)),
+    section(
+      'Lines to read',
+      listSomeMarks(result.evidence, MARK_LIMIT, markItem)
+        .map((item) => `- ${item}`)
+        .join('\n'),
+    ),
     section('Task', block(result.task)),
     section('Checks', list(result.checks, checkItem)),
     section(
@@ -64,6 +75,10 @@ export function renderMarkdown(result: Result): string {
     ...listTests(result.evidence).map(([title, names]) => section(`Tests: ${title.toLowerCase()}`, list(names, code))),
     result.review &&
       section(`Review: ${describeReview(result.review)}`, block(result.review.findings || 'No findings.')),
+    section(
+      'What the task asks for, by the reviewing model',
+      list(gapsFirst(result.review?.requirements), (it) => prose(describeRequirement(it, 85)), REQUIREMENT_LIMIT),
+    ),
     section(
       'Changes',
       list(changes.files, (file) => `${code(file.path)} ${file.status}, +${file.insertions} -${file.deletions}`),
@@ -83,6 +98,10 @@ export function renderMarkdown(result: Result): string {
     verdict !== 'PASS' && section('Last output', block(lastLines(result.lastOutput, 30))),
   ];
   return `${parts.filter(Boolean).join('\n\n')}\n`;
+}
+
+export function markItem(mark: Mark): string {
+  return `**${MARK_LABELS[mark.kind]}:** ${code(describeRange(mark))}: ${prose(mark.text)}`;
 }
 
 /** A note is never cut to a line. */
@@ -107,8 +126,8 @@ function section(title: string, body: string): string {
   return body && `### ${title}\n\n${body}`;
 }
 
-function list<Item>(items: Item[], describe: (item: Item) => string): string {
-  return listSome(items, LIST_LIMIT, describe)
+function list<Item>(items: Item[], describe: (item: Item) => string, limit = LIST_LIMIT): string {
+  return listSome(items, limit, describe)
     .map((line) => `- ${line}`)
     .join('\n');
 }

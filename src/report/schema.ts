@@ -45,7 +45,16 @@ const evidence = z.object({
   unexamined: z.array(z.object({ ...range, why: text })).describe('New lines of which nothing is known.'),
 });
 
-const review = z.object({ verdict: z.enum(['approve', 'reject', 'unclear']), findings: text });
+const review = z.object({
+  verdict: z.enum(['approve', 'reject', 'unclear']),
+  findings: text,
+  requirements: z
+    .array(z.object({ text, done: text.nullable(), tested: text.nullable() }))
+    .optional()
+    .describe(
+      'What the task asks for, with where the reviewer found it done and tested. Null where it named no place.',
+    ),
+});
 
 const denial = z.object({
   at: time,

@@ -1,10 +1,20 @@
 import picocolors from 'picocolors';
 import { formatDuration } from '../core/duration.js';
+import { describeRequirement, gapsFirst } from '../core/requirements.js';
 import type { Result } from '../core/result.js';
 import { clip, oneLine } from '../core/text.js';
 import type { Verdict } from '../core/verdict.js';
-import { describeEvidence, describeFailures, describeReview, hasEvidence, otherNotes, reportOf } from './evidence.js';
+import {
+  describeEvidence,
+  describeFailures,
+  describeReview,
+  hasEvidence,
+  isWorrying,
+  otherNotes,
+  reportOf,
+} from './evidence.js';
 import { inert, inertLine } from './inert.js';
+import { describeMark, listMarks, MARK_KINDS, MARK_LABELS } from './marks.js';
 import {
   describeChanges,
   describeCheck,
@@ -60,8 +70,11 @@ export function renderText(result: Result, { color = false }: { color?: boolean 
   const { verdict, worktree } = result;
   const rows: Row[] = [
     ...listSome(result.warnings, 4, String).map((warning): Row => ['Warning', warning]),
-    ...ROWS[verdict](result),
+    ...(verdict === 'PASS'
+      ? [...markRows(result), ...ROWS.PASS(result)]
+      : [...ROWS[verdict](result), ...markRows(result)]),
     reviewRow(result),
+    requirementsRow(result),
     agentRow(result),
     [
       'Notes',
@@ -75,7 +88,8 @@ export function renderText(result: Result, { color = false }: { color?: boolean 
     ['Cost', describeCost(result.usage)],
     ['Log', result.artifacts.log],
   ];
-  const evidence = hasEvidence(result) ? [inertLine(describeEvidence(result.evidence), 300)] : [];
+  const tint = isWorrying(result.evidence.level) ? paint.yellow : String;
+  const evidence = hasEvidence(result) ? [tint(inertLine(describeEvidence(result.evidence), 300))] : [];
   const lines = fit(rows, SCREEN_LINES - 1 - evidence.length).flatMap(([label, value, ...details]) => {
     if (!value) return [];
     const text = WHOLE_ROWS.has(label) ? clip(inert(value).replaceAll('\n', ' '), PATH_LIMIT) : inertLine(value, 300);
@@ -103,6 +117,18 @@ function changesRow({ changes, verdict }: Result): Row {
   return ['Files changed', describeChanges(changes), ...(verdict === 'PASS' ? names : [])];
 }
 
+function markRows({ evidence }: Result): Row[] {
+  const marks = listMarks(evidence);
+  return MARK_KINDS.map((kind) => {
+    const lines = listSome(
+      marks.filter((mark) => mark.kind === kind),
+      kind === 'untested' ? 6 : 3,
+      describeMark,
+    );
+    return [MARK_LABELS[kind], ...headAndRest(lines, '')];
+  });
+}
+
 function issueRow(result: Result): Row {
   const [check, ...others] = failedChecks(result);
   if (check && result.reason !== 'agent_exited') {
@@ -124,6 +150,11 @@ function hungRow({ checks }: Result): Row {
 function reviewRow({ review, verdict }: Result): Row {
   if (!review) return ['Review', null];
   return ['Review', describeReview(review), ...listSome(linesOf(review.findings), verdict === 'PASS' ? 2 : 8, String)];
+}
+
+function requirementsRow({ review }: Result): Row {
+  const lines = listSome(gapsFirst(review?.requirements), 5, (requirement) => describeRequirement(requirement, 45));
+  return ['Asked for', ...headAndRest(lines, '')];
 }
 
 /** The issue of an unfinished task is the agent's last message already. */

@@ -6,6 +6,7 @@ import type { RunView } from '../core/fold.js';
 import { buildResult } from '../core/fold-result.js';
 import { maskFields } from '../core/mask-fields.js';
 import type { ProcessIdentity } from '../core/process.js';
+import { prefixOf } from '../core/snapshots.js';
 import { clip } from '../core/text.js';
 import { verdictOf } from '../core/verdict.js';
 import type { RunFolder } from '../journal/folders.js';
@@ -73,7 +74,7 @@ export async function closeRun({
   ].filter((warning) => warning !== false);
   const facts = maskFields({ changes: work?.changes ?? NO_CHANGES, lastOutput, warnings }, mask);
   const planned = view.started.settings.plan !== 'never' && (view.plan ?? readPlan(view)) !== null;
-  const prefix = view.baseline?.tree ? view.baseline.prefix : '';
+  const prefix = prefixOf(view.baseline);
 
   const closedIn = (dir: string, more: string[], names?: Names): Timed<Closed> => ({
     type: 'closed',

@@ -1,6 +1,8 @@
 // With `--review`, a second conversation takes the agent's place once all else would pass. It can only withhold PASS.
+
 import type { Ending } from '../core/events.js';
 import type { Review } from '../core/evidence.js';
+import { describeRequirement, hasGap, takeRequirements } from '../core/requirements.js';
 import { clip } from '../core/text.js';
 import { conclude, type Draft, forgetAgent, launch, record, tell } from './draft.js';
 import { canGoBack, sendBack, spendFixRound } from './fix-rounds.js';
@@ -20,8 +22,15 @@ export function startReview(draft: Draft, pass: Ending): void {
 export function readReview(message: string | null): Review {
   const lines = (message ?? '').trim().split('\n');
   const verdict = VERDICT_LINE.exec(lines.at(-1) ?? '')?.[1]?.toLowerCase() as Review['verdict'] | undefined;
-  const findings = (verdict ? lines.slice(0, -1) : lines).join('\n').trim();
-  return { verdict: verdict ?? 'unclear', findings: clip(findings, FINDINGS_LIMIT) };
+  const { requirements, rest } = takeRequirements(verdict ? lines.slice(0, -1) : lines);
+  const findings = clip(rest.join('\n').trim(), FINDINGS_LIMIT);
+  return { verdict: verdict ?? 'unclear', findings, ...(requirements.length > 0 && { requirements }) };
+}
+
+/** A reviewer may give its whole reason in the list. */
+function objectionsOf({ findings, requirements = [] }: Review): string {
+  const gaps = requirements.filter(hasGap).map((requirement) => `- ${describeRequirement(requirement)}`);
+  return [findings, clip(gaps.join('\n'), FINDINGS_LIMIT)].filter(Boolean).join('\n\n');
 }
 
 export function onReviewerStop(draft: Draft, message: string | null): void {
@@ -40,7 +49,7 @@ export function onReviewerStop(draft: Draft, message: string | null): void {
   forgetReplies(draft);
   state.review = null;
   state.unsaid = forAgent;
-  if (review.verdict === 'reject' && canGoBack(draft)) spendFixRound(draft, messages.rejected(review.findings));
+  if (review.verdict === 'reject' && canGoBack(draft)) spendFixRound(draft, messages.rejected(objectionsOf(review)));
   else if (forAgent.length > 0) sendBack(draft);
   else conclude(draft, review.verdict === 'approve' ? pass : refusalBy(review));
 }
@@ -51,11 +60,11 @@ function forgetReplies({ state }: Draft): void {
   state.notes = [];
 }
 
-function refusalBy({ verdict, findings }: Review): Ending {
-  const what = verdict === 'reject' ? 'rejected the change' : 'gave no clear answer';
+function refusalBy(review: Review): Ending {
+  const what = review.verdict === 'reject' ? 'rejected the change' : 'gave no clear answer';
   return {
     reason: 'review_rejected',
     summary: `The checks passed, but the reviewer ${what}.`,
-    trigger: findings || null,
+    trigger: objectionsOf(review) || null,
   };
 }

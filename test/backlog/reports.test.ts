@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { SaxesParser } from 'saxes';
 import { expect, test } from 'vitest';
+import { describeForReviewer } from '../../src/backlog/deliver/pull-request-text.js';
 import { listBacklogs, readBacklogResult } from '../../src/backlog/query.js';
 import { renderBacklogHtml } from '../../src/backlog/report/html.js';
 import { renderBacklogJunit } from '../../src/backlog/report/junit.js';
@@ -10,6 +11,8 @@ import { renderBacklogMarkdown } from '../../src/backlog/report/markdown.js';
 import { renderBacklogText } from '../../src/backlog/report/text.js';
 import { BACKLOG_FORMAT } from '../../src/backlog/schedule/events.js';
 import { backlogFolder } from '../../src/backlog/store.js';
+import { createMask } from '../../src/core/mask.js';
+import { openWriter } from '../../src/pull-request/text.js';
 import { tempDir } from '../support/temp.js';
 import { drive } from './driver.js';
 import { ended, task } from './world.js';
@@ -130,4 +133,40 @@ test('a journal of a later format asks for an upgrade, and hides no other backlo
   const warnings = [];
   expect(listBacklogs(folder.state, (text) => warnings.push(text))).toEqual([]);
   expect(warnings).toEqual([expect.stringContaining('upgrade Chaperone')]);
+});
+
+test('merged tasks that need a reader come first in every format, with their lines', () => {
+  const range = { file: 'a.js', from: 2, to: 4 };
+  const work = {
+    plain: ['proven', {}],
+    skipped: ['proven', { unexamined: [{ ...range, why: 'time ran out' }] }],
+    refactored: ['unproven', {}],
+    hinted: ['proven', { hints: [{ file: HOSTILE, line: 1, detail: HOSTILE }] }],
+    partly: ['partial', { untested: [{ ...range, how: 'not_run' }] }],
+    doubted: ['doubtful', {}],
+  };
+  const backlog = drive(
+    Object.keys(work).map((id) => task(id)),
+    { jobs: 6 },
+  );
+  for (const [id, [level, lines]] of Object.entries(work)) {
+    const ending = ended('verified');
+    Object.assign(ending.digest, { level, lines: { untested: [], hints: [], unexamined: [], ...lines } });
+    backlog.end(id, ending);
+    backlog.land();
+  }
+  const result = backlog.result();
+  expect(result.tasks[4]).toMatchObject({ level: 'partial', untested: [range] });
+  const commits = result.tasks.map((task) => ({ commit: task.commit, subject: task.title, task }));
+  const { body } = describeForReviewer({ result, commits }, openWriter('/project', createMask({}), {}));
+  const reports = [renderBacklogText, renderBacklogMarkdown, renderBacklogHtml, renderBacklogJunit].map((render) =>
+    render(result),
+  );
+  for (const text of [body, ...reports]) {
+    expect(text).toMatch(
+      /of doubted.*of partly.*a.js:2-4.*no test runs.*of hinted.*of refactored.*of skipped.*time ran out.*of plain/s,
+    );
+    expect(text).not.toMatch(/^\s*::/m);
+  }
+  expect(body + reports[2]).not.toMatch(/(?<!\\)<img/);
 });

@@ -7,7 +7,8 @@ import { openWriter, TEXT_LIMIT } from '../../src/pull-request/text.js';
 const write = openWriter('/srv/app', createMask({}, ['hunter2hunter2']), { HOME: '/people/ann' });
 
 function describeTasks(tasks) {
-  const all = tasks.map((task, at) => ({ id: `${at}`, title: `Task ${at}`, state: 'merged', notes: [], ...task }));
+  const lists = { notes: [], untested: [], hints: [], unexamined: [] };
+  const all = tasks.map((task, at) => ({ id: `${at}`, title: `Task ${at}`, state: 'merged', ...lists, ...task }));
   const commits = all.flatMap((task) => (task.commit ? { commit: task.commit, subject: task.title, task } : []));
   return describeForReviewer({ result: { tasks: all }, commits }, write);
 }

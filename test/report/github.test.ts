@@ -47,10 +47,12 @@ test('does nothing elsewhere', () => {
 
 test('each annotation is one command, and there are no more than GitHub shows', () => {
   const { lines } = publish(aResultFullOf(AWKWARD, 'checks_failed', 30));
-  expect(lines).toHaveLength(18);
+  expect(lines).toHaveLength(26);
   for (const line of lines) {
     expect(line).not.toContain('\n');
-    expect(line.replace(/^::\w+ title=[\w ()]+::/, '').replaceAll('%0A', '\n')).not.toMatch(COMMAND);
+    expect(
+      line.replace(/^::\w+ title=[\w ()]+(?:,file=[^:,]+,line=1,endLine=1)?::/, '').replaceAll('%0A', '\n'),
+    ).not.toMatch(COMMAND);
   }
 });
 

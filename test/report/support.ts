@@ -122,8 +122,11 @@ export function aResultFullOf(text: string, reason: Reason, count = 1) {
       doubts: many({ kind: 'flaky', detail: text }),
       broken: many(text),
       fixed: many(text),
+      untested: many({ file: text, from: 1, to: 1, how: 'unnoticed', mutant: text }),
+      hints: many({ file: text, line: 1, detail: text }),
+      unexamined: many({ file: text, from: 1, to: 2, why: text }),
     },
-    review: { verdict: 'reject', findings: text },
+    review: { verdict: 'reject', findings: text, requirements: many({ text, done: text, tested: text }) },
     lastOutput: text,
   });
 }

@@ -1,8 +1,11 @@
 // What a reviewer reads of a backlog.
+
 import type { BacklogTask, BacklogTaskState } from '../../core/backlog.js';
 import { plural } from '../../core/text.js';
 import { joinParts, section, TEXT_LIMIT, type Text, type Writer } from '../../pull-request/text.js';
+import { labelMark, listSomeMarks } from '../../report/marks.js';
 import { listSome } from '../../report/phrases.js';
+import { byNeedOfReader, needsReader } from '../report/reading-order.js';
 import type { BranchCommit, SettledBranch } from './settled.js';
 
 /** A task's own summary is for its user, and may name commands and folders. */
@@ -20,12 +23,12 @@ const WHY_LEFT_OUT: Record<BacklogTaskState, string | undefined> = {
 
 /** How much is told of each task, and of how many. The first that fits is taken. */
 const DETAILS = [
-  { notes: 20, width: 1500, tasks: 1000 },
-  { notes: 3, width: 300, tasks: 1000 },
-  { notes: 0, width: 100, tasks: 1000 },
-  { notes: 0, width: 100, tasks: 100 },
+  { notes: 20, marks: 10, width: 1500, tasks: 1000 },
+  { notes: 3, marks: 3, width: 300, tasks: 1000 },
+  { notes: 0, marks: 1, width: 100, tasks: 1000 },
+  { notes: 0, marks: 1, width: 100, tasks: 100 },
 ];
-const LEAST = { notes: 0, width: 40, tasks: 10 };
+const LEAST = { notes: 0, marks: 1, width: 40, tasks: 10 };
 
 type Detail = typeof LEAST;
 
@@ -62,6 +65,7 @@ function renderBody(
     if (!task) return `${line(subject)} (${id})`;
     return item(`**${line(task.title) || line(task.id)}** (${id})`, [
       ...(task.evidence ? [line(task.evidence)] : []),
+      ...listSomeMarks(task, detail.marks, (mark) => line(labelMark(mark))),
       ...(task.state === 'merged' ? [] : unfinishedChange(task)),
       ...notesOf(task),
     ]);
@@ -79,13 +83,16 @@ function renderBody(
     return item(`**${line(task.title) || line(task.id)}**: ${why}`, [...asked(task.question), ...notes]);
   }
 
-  const ofTasks = commits.filter(({ task }) => task);
+  const ofTasks = commits.flatMap(({ task, ...commit }) => (task ? [{ ...commit, task }] : []));
+  const toRead = ofTasks.filter(({ task }) => needsReader(task)).sort((a, b) => byNeedOfReader(a.task, b.task));
+  const others = ofTasks.filter(({ task }) => !needsReader(task));
   const byHand = commits.filter(({ task }) => !task);
   const included = new Set<string | null>(commits.map(({ commit }) => commit));
   const leftOut = result.tasks.filter((task) => !included.has(task.commit) && WHY_LEFT_OUT[task.state]);
   return joinParts([
     `${plural(ofTasks.length, 'task')}, one commit each. Agents did the work, supervised by Chaperone.`,
-    section('Tasks', list(ofTasks, describeCommit)),
+    section('Read these first', list(toRead, describeCommit)),
+    section(toRead.length > 0 ? 'Other tasks' : 'Tasks', list(others, describeCommit)),
     section('Other commits', list(byHand, describeCommit)),
     section('Left out', list(leftOut, describeLeftOut)),
   ]);

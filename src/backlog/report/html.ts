@@ -2,8 +2,9 @@ import { basename } from 'node:path';
 import { type BacklogResult, type BacklogTask, type BacklogTaskState, TASK_STATES } from '../../core/backlog.js';
 import { formatDuration } from '../../core/duration.js';
 import { clip, plural } from '../../core/text.js';
+import { renderMarkList } from '../../report/html/marks.js';
 import { readBundle, renderPage } from '../../report/html/page.js';
-import { renderFacts, renderTag, TEXT_LIMIT, type Tone } from '../../report/html/parts.js';
+import { LEVEL_TONES, renderFacts, renderTag, TEXT_LIMIT, type Tone } from '../../report/html/parts.js';
 import { type Markup, markup } from '../../report/markup.js';
 import { formatCost } from '../../report/phrases.js';
 import {
@@ -83,7 +84,7 @@ function renderTask(
   states: Map<string, BacklogTaskState>,
   live: Liveness,
 ): Markup {
-  const { id, title, state, runs, pending, detail, costUsd, durationMs } = task;
+  const { id, title, state, runs, pending, detail, costUsd, durationMs, level } = task;
   const link = live.linkToRun?.(runs.at(-1) ?? '');
   const needs = task.needs.map((need) => {
     const itsState = states.get(need) ?? 'waiting';
@@ -102,12 +103,13 @@ function renderTask(
     markup`<code>${command}</code>`,
   ]);
   const words = listWords(task).map(([label, text]): [string, string] => [label, clip(text, TEXT_LIMIT)]);
+  const marks = renderMarkList(task, { isLinked: false, limit: 20 });
   const more =
     (detail || words.length + actions.length > 0) &&
     markup`<details class="below"${(!live.link || task.question !== null) && markup` open`}><summary>Details</summary>
 ${detail && markup`<pre class="block">${clip(detail, TEXT_LIMIT)}</pre>`}${renderFacts('facts', [...words, ...actions])}</details>`;
   return markup`<li id="task-${backlogId}-${id}" class="item">${pending.length > 0 ? renderTag('warn', 'needs you') : renderTag(TONES[state], state)}
 <div><code class="id">${id}</code> ${link ? markup`<a class="name" href="${link}">${title}</a>` : markup`<span class="name">${title}</span>`}
-<p class="meta">${needs.length > 0 && markup`<span>needs${needs}</span>`}${outcome && markup`<span>${outcome}</span>`}</p></div>
-<span class="aside">${effort.filter(Boolean).join(' · ')}</span>${more}</li>`;
+<p class="meta">${level && renderTag(LEVEL_TONES[level], level)}${needs.length > 0 && markup`<span>needs${needs}</span>`}${outcome && markup`<span>${outcome}</span>`}</p></div>
+<span class="aside">${effort.filter(Boolean).join(' · ')}</span>${marks && markup`<div class="below">${marks}</div>`}${more}</li>`;
 }

@@ -1,6 +1,7 @@
 import pc from 'picocolors';
 import type { BacklogResult, BacklogTask, BacklogTaskState } from '../../core/backlog.js';
 import { formatDuration, SECOND } from '../../core/duration.js';
+import { isWorrying } from '../../report/evidence.js';
 import { inertLine } from '../../report/inert.js';
 import { widthOf as columnsOf, padToWidth } from '../../report/width.js';
 import { describeCounts, MARKS, outcomeOf } from './phrases.js';
@@ -42,7 +43,7 @@ export function renderLive(result: BacklogResult, { columns, rows, color }: Scre
     const time = task.runs.length === 0 ? '' : formatDuration(Math.max(SECOND, task.durationMs));
     const figures = `${time.padStart(6)} ${(task.costUsd === null ? '' : dollars(task.costUsd)).padStart(6)}`;
     const name = `${cell(task.id, idWidth)}  ${cell(task.title, titleWidth)}`;
-    const paint = colors[COLORS[task.pending.length > 0 ? 'escalated' : task.state]];
+    const paint = task.pending.length > 0 || isWorrying(task.level) ? colors.yellow : colors[COLORS[task.state]];
     const room = Math.max(8, columns - columnsOf(name) - figures.length - 6);
     return `${paint(MARKS[task.state])} ${name} ${colors.dim(figures)}  ${paint(inertLine(task.question ?? outcomeOf(task), room))}`;
   }

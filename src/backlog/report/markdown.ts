@@ -1,6 +1,8 @@
 import type { BacklogResult, BacklogTask } from '../../core/backlog.js';
 import { lastLines } from '../../core/text.js';
+import { markItem } from '../../report/markdown.js';
 import { block, code, prose, proseWithin } from '../../report/markdown-text.js';
+import { listSomeMarks } from '../../report/marks.js';
 import { listSome } from '../../report/phrases.js';
 import { groupsOf, headlineOf, listActions, listFigures, listNextSteps, listWords, outcomeOf } from './phrases.js';
 
@@ -8,6 +10,7 @@ import { groupsOf, headlineOf, listActions, listFigures, listNextSteps, listWord
 const TASK_LIMIT = 100;
 const DETAILED_LIMIT = 20;
 const WORDS_LIMIT = { detailed: 8000, brief: 600 };
+const MARK_LIMIT = { detailed: 5, brief: 1 };
 
 /** GitHub-flavoured Markdown, in which untrusted text can make no link, image or markup. */
 export function renderBacklogMarkdown(result: BacklogResult): string {
@@ -44,6 +47,7 @@ function describe(task: BacklogTask, backlogId: string, isDetailed: boolean): st
   const said = words.map(([label, text]) => `- ${label}: ${proseWithin(text, room)}`);
   const lines = [
     `${code(task.id)} ${prose(task.title)} — ${prose(outcomeOf(task))}`,
+    ...listSomeMarks(task, isDetailed ? MARK_LIMIT.detailed : MARK_LIMIT.brief, markItem).map((item) => `- ${item}`),
     ...said,
     ...(isDetailed ? more : []),
   ];

@@ -1,8 +1,10 @@
 // The wording that a backlog's reports share. It may hold untrusted text, which each format escapes in its own way.
+
 import { type BacklogResult, type BacklogTask, type BacklogTaskState, TASK_STATES } from '../../core/backlog.js';
 import { formatDuration } from '../../core/duration.js';
 import { describeCost } from '../../report/phrases.js';
 import { dropCommand, replyCommand } from '../commands.js';
+import { byNeedOfReader, needsReader } from './reading-order.js';
 
 const STANDINGS: Record<BacklogResult['state'], string> = {
   running: 'RUNNING',
@@ -25,12 +27,15 @@ export const MARKS: Record<BacklogTaskState, string> = {
   done: '✔',
 };
 
+type Standing = BacklogTaskState | 'to_read';
+
 /** What needs a person comes first. */
-const GROUPS: [title: string, states: BacklogTaskState[]][] = [
+const GROUPS: [title: string, states: Standing[]][] = [
   ['Waiting for you', ['escalated', 'unchanged']],
   ['Failed', ['failed']],
   ['Blocked', ['blocked']],
   ['Under way', ['running']],
+  ['Merged: read these first', ['to_read']],
   ['Merged', ['merged']],
   ['Not started', ['waiting']],
   ['Dropped', ['dropped']],
@@ -57,12 +62,16 @@ export function isTicked({ state, summary }: BacklogTask): boolean {
 }
 
 export function groupsOf({ tasks }: BacklogResult): { title: string; tasks: BacklogTask[] }[] {
-  const shownAs = ({ state, pending }: BacklogTask): BacklogTaskState => (pending.length > 0 ? 'escalated' : state);
   const worthShowing = tasks.filter((task) => !isTicked(task));
-  return GROUPS.map(([title, states]) => ({
-    title,
-    tasks: worthShowing.filter((task) => states.includes(shownAs(task))),
-  })).filter((group) => group.tasks.length > 0);
+  return GROUPS.map(([title, states]) => {
+    const members = worthShowing.filter((task) => states.includes(standingOf(task)));
+    return { title, tasks: states.includes('to_read') ? members.sort(byNeedOfReader) : members };
+  }).filter((group) => group.tasks.length > 0);
+}
+
+function standingOf(task: BacklogTask): Standing {
+  if (task.pending.length > 0) return 'escalated';
+  return task.state === 'merged' && needsReader(task) ? 'to_read' : task.state;
 }
 
 export function listFigures({

@@ -1,7 +1,9 @@
 import pc from 'picocolors';
 import type { BacklogResult, BacklogTask, BacklogTaskState } from '../../core/backlog.js';
 import { lastLines } from '../../core/text.js';
+import { isWorrying } from '../../report/evidence.js';
 import { inert, inertLine } from '../../report/inert.js';
+import { describeMark, listSomeMarks, MARK_LABELS } from '../../report/marks.js';
 import { listSome } from '../../report/phrases.js';
 import {
   groupsOf,
@@ -17,7 +19,7 @@ import {
 const DETAIL_LINES = 6;
 const FAULT_LINES = 20;
 /** `backlog report` shows all that an agent has said. */
-const BRIEF = { words: 3, lines: 8 };
+const BRIEF = { words: 3, lines: 8, marks: 3 };
 
 export const COLORS = {
   merged: 'green',
@@ -67,7 +69,12 @@ export function renderBacklogText(
   function describe(task: BacklogTask): string {
     return [
       `${colors[COLORS[task.state]](MARKS[task.state])} ${colors.bold(inertLine(task.id))}  ${inertLine(task.title, 100)}`,
-      inertLine(outcomeOf(task), 500),
+      (isWorrying(task.level) ? colors.yellow : String)(inertLine(outcomeOf(task), 500)),
+      ...listSomeMarks(
+        task,
+        Number.isFinite(limit) ? BRIEF.marks : limit,
+        (mark) => `${colors.dim(`${MARK_LABELS[mark.kind]}:`)} ${inertLine(describeMark(mark), 500)}`,
+      ),
       ...(task.deferred.includes(task.detail) ? [] : quote(task.detail, DETAIL_LINES)),
       ...describeWords(task),
       ...listActions(task, result.backlogId).map(

@@ -1,6 +1,8 @@
 // What a backlog's journal holds. Each event is a conclusion, so reading a journal decides nothing anew.
+
 import type { BacklogFault } from '../../core/backlog.js';
 import type { HeldCall } from '../../core/events.js';
+import type { Level, LineEvidence } from '../../core/evidence.js';
 import type { ProcessIdentity } from '../../core/process.js';
 import type { CheckResult, Usage } from '../../core/result.js';
 import type { SettingsInput } from '../../core/settings.js';
@@ -94,6 +96,9 @@ export interface RunDigest {
   reason: Reason;
   summary: string;
   evidence: string;
+  /** Older journals lack this and `lines`. */
+  level?: Level;
+  lines?: LineEvidence;
   /** The output of a failed check, or the call that set the verdict off. */
   detail: string;
   agentReport: string;

@@ -59,11 +59,12 @@ export function noteMerged(draft: BacklogState, event: EventOf<'merged'>): void 
 function acceptedOf({ accepted, digest, work }: TaskState, merged: MergedWork): Accepted | undefined {
   const { runId, commit, isChecked = false } = merged;
   const earlier = accepted?.runId === runId ? accepted : undefined;
-  const evidence = digest?.runId === runId ? digest.evidence : earlier?.evidence;
-  if (commit !== null) return { runId, commits: merged.commits ?? [commit], hasLanded: true, isChecked, evidence };
+  const source = digest?.runId === runId ? digest : earlier;
+  const shown = { evidence: source?.evidence, level: source?.level, lines: source?.lines };
+  if (commit !== null) return { runId, commits: merged.commits ?? [commit], hasLanded: true, isChecked, ...shown };
   // The task that holds this change may be dropped, so the work is kept all the same.
   if (earlier) return { ...earlier, isChecked: false };
-  return work === undefined ? undefined : { runId, commits: [work], hasLanded: false, isChecked: false, evidence };
+  return work === undefined ? undefined : { runId, commits: [work], hasLanded: false, isChecked: false, ...shown };
 }
 
 export function startPublishing(draft: BacklogState): void {

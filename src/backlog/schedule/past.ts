@@ -1,4 +1,5 @@
 // What a task has behind it. The state holds these, and an inheritance writes them into a journal.
+import type { Level, LineEvidence } from '../../core/evidence.js';
 import type { Usage } from '../../core/result.js';
 
 export interface TaskRun {
@@ -24,6 +25,8 @@ export interface Accepted {
   /** The checks have passed on the last of these very commits. */
   isChecked: boolean;
   evidence?: string;
+  level?: Level;
+  lines?: LineEvidence;
 }
 
 /** Where work is that has left the backlog's line. */

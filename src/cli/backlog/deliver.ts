@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { diffOfBacklog } from '../../backlog/deliver/diff.js';
+import { marksOfDiff } from '../../backlog/deliver/diff-marks.js';
 import { landBacklog } from '../../backlog/deliver/merge.js';
 import { describeBacklogMerge } from '../../backlog/deliver/merge-text.js';
 import { openBacklogPullRequest } from '../../backlog/deliver/pull-request.js';
@@ -7,8 +8,9 @@ import { UsageError } from '../../core/errors.js';
 import { EXIT_CODES } from '../../core/verdict.js';
 import { refuseInsideRun } from '../../landing/only-a-person.js';
 import { inertLine } from '../../report/inert.js';
-import { renderPatch, renderStat } from '../../report/patch.js';
+import { renderStat } from '../../report/patch.js';
 import { terminalHost } from '../landing.js';
+import { isForReading, marksOption, printPatch } from '../patch.js';
 import { addPullRequestFlags, type PullRequestFlags, printPullRequest } from '../pull-request.js';
 import { folderOf, printJson, printLine, useColor } from '../shared.js';
 import { BACKLOG_ARGUMENT, namedBacklog } from './shared.js';
@@ -25,6 +27,7 @@ export function defineDelivery(backlog: Command): void {
   add('diff', "print the branch's patch, or one task's")
     .argument('[task]', "a task's id; by default the whole branch")
     .addOption(new Option('--stat', 'print only the files, with their counts of lines').conflicts('json'))
+    .addOption(marksOption())
     .option('--json', 'print the files and the patch as JSON')
     .action(printDiff);
 
@@ -41,16 +44,21 @@ export function defineDelivery(backlog: Command): void {
   );
 }
 
-async function printDiff(task: string | undefined, flags: Flags & { stat?: boolean }, command: Command): Promise<void> {
-  const diff = await diffOfBacklog(namedBacklog(command, flags.backlog), task, process.env);
+async function printDiff(
+  task: string | undefined,
+  flags: Flags & { stat?: boolean; marks?: boolean },
+  command: Command,
+): Promise<void> {
+  const folder = namedBacklog(command, flags.backlog);
+  const diff = await diffOfBacklog(folder, task, process.env);
   const { patch, changes, warnings } = diff;
   if (flags.json) return printJson({ ...diff, patch: patch.toString() });
   for (const warning of warnings) process.stderr.write(`${inertLine(warning, 500)}\n`);
-  const color = useColor(process.stdout);
-  if (flags.stat) return printLine(renderStat(changes, color));
+  if (flags.stat) return printLine(renderStat(changes, useColor(process.stdout)));
   if (patch.length === 0) process.stderr.write('Nothing has changed.\n');
-  // A pipe gets the very bytes, so that `git apply` can read them.
-  process.stdout.write(process.stdout.isTTY ? renderPatch(patch.toString(), color) : patch);
+  const marked = isForReading(flags) ? marksOfDiff(folder, diff) : undefined;
+  for (const warning of marked?.warnings ?? []) process.stderr.write(`${warning}\n`);
+  printPatch(patch, marked?.marks ?? [], flags);
 }
 
 async function merge(flags: Flags, command: Command): Promise<void> {

@@ -1,5 +1,5 @@
 import { Argument, type Command } from 'commander';
-import { stageDemo } from '../../demo/demo.js';
+import { type StoryName, stageDemo } from '../../demo/demo.js';
 import { launch } from '../launch.js';
 import { printJson } from '../shared.js';
 
@@ -13,15 +13,19 @@ const say = (text: string): void => void process.stderr.write(`${text}\n`);
 export function define(command: Command): void {
   command
     .addArgument(
-      new Argument('[what]', 'one run, or a backlog of five tasks').choices(['run', 'backlog']).default('run'),
+      new Argument('[what]', 'a run that weakens a test, one that leaves lines untested, or a backlog of five tasks')
+        .choices(['run', 'untested', 'backlog'])
+        .default('run'),
     )
     .option('--claude <path>', 'the Claude Code to run')
     .option('--json', 'print the result as JSON')
-    .action((what: string, options: Options) => (what === 'backlog' ? showBacklog : showRun)(options));
+    .action((what: StoryName | 'backlog', options: Options) =>
+      what === 'backlog' ? showBacklog(options) : showRun(what, options),
+    );
 }
 
-async function showRun({ claude, json }: Options): Promise<void> {
-  const demo = await stageDemo(claude, process.env, say);
+async function showRun(name: StoryName, { claude, json }: Options): Promise<void> {
+  const demo = await stageDemo(name, claude, process.env, say);
   try {
     await launch(demo.request, { json }, demo.env);
     say(`\nThe whole run, with a replay of its terminal: ${demo.report}`);

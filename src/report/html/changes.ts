@@ -1,10 +1,12 @@
-import type { Mask } from '../../core/mask.js';
-import type { Changes, FileChange } from '../../core/result.js';
+import { MASKED, type Mask } from '../../core/mask.js';
+import type { FileChange, Result } from '../../core/result.js';
 import { plural } from '../../core/text.js';
+import { listMarks, type Mark } from '../marks.js';
 import { type Markup, markup } from '../markup.js';
 import { describeChanges } from '../phrases.js';
 import { sizeOf } from './excerpt.js';
 import { renderHunks } from './hunks.js';
+import { renderKinds, renderNote } from './marks.js';
 import { maskPatch } from './mask-patch.js';
 import { renderLineCounts, renderTag } from './parts.js';
 import { type FilePatch, isGenerated, PATCH_BYTES, readFilePatches } from './patch-files.js';
@@ -27,13 +29,14 @@ const OPEN_ROWS = 8;
 const OPEN_LINES = 300;
 
 /** The list on the first screen. Each name leads to its diff. */
-export function renderFiles(changes: Changes, harnessOf: HarnessOf): Markup {
+export function renderFiles({ changes, evidence }: Result, { mask, harnessOf }: PatchTerms): Markup {
   const { files, commits } = changes;
   if (files.length === 0 && commits.length === 0) return markup``;
+  const marks = listMarks(evidence);
   const rows = [
     ...listShown(files).map(
       (file, index) => markup`<li><b class="tag plain status">${file.status}</b>
-<span><a href="#file-${index}"><code>${file.path}</code></a> ${renderMark(file.path, harnessOf)}</span>
+<span><a href="#file-${index}"><code>${file.path}</code></a> ${renderRole(file.path, harnessOf)}${renderKinds(marksIn(file, marks, mask))}</span>
 <span class="aside">${renderLineCounts(file)}</span></li>`,
     ),
     ...commits
@@ -52,22 +55,29 @@ ${hidden > 0 && markup`<p class="note">Left out: ${plural(hidden, 'more file')},
 </section>`;
 }
 
-export function renderDiff({ files }: Changes, patch: string, { mask, harnessOf, prefix }: PatchTerms): Markup {
+export function renderDiff(
+  { changes: { files }, evidence }: Result,
+  patch: string,
+  { mask, harnessOf, prefix }: PatchTerms,
+): Markup {
   if (files.length === 0) return markup``;
   const size = sizeOf(patch);
   const shown = listShown(files);
   const paths = shown.map(({ path }) => path);
   const patches = size === 0 ? undefined : readFilePatches(patch, paths, prefix);
+  const marks = listMarks(evidence);
   const hint = paths.some(harnessOf) && markup` <small>the harness is the tests and their settings</small>`;
   return markup`<section id="changes" class="card"><h2>Diff${hint}</h2>
 ${size === 0 && markup`<p class="note">The patch is missing.</p>`}
 ${size > PATCH_BYTES && markup`<p class="note">Only the start of the patch was read. changes.patch has all of it.</p>`}
 ${shown.map((file, index) => {
   const part = patches?.get(file.path) ?? { lines: [], leftOut: 0 };
-  const isOpen = !isGenerated(file.path) && file.status !== 'deleted' && part.lines.length <= OPEN_LINES;
+  const own = marksIn(file, marks, mask);
+  const isWorthOpening = !isGenerated(file.path) && file.status !== 'deleted' && part.lines.length <= OPEN_LINES;
+  const isOpen = isWorthOpening || own.some(({ kind }) => kind !== 'unexamined');
   return markup`<details id="file-${index}" class="file"${isOpen && markup` open`}>
-<summary><code>${file.path}</code> ${file.status !== 'modified' && renderTag('plain', file.status)} ${renderMark(file.path, harnessOf)}
-<span class="aside">${renderLineCounts(file)}</span></summary>${renderPart(part, mask)}</details>`;
+<summary><code>${file.path}</code> ${file.status !== 'modified' && renderTag('plain', file.status)} ${renderRole(file.path, harnessOf)}${renderKinds(own)}
+<span class="aside">${renderLineCounts(file)}</span></summary>${renderPart(part, mask, own)}</details>`;
 })}
 </section>`;
 }
@@ -77,13 +87,18 @@ function listShown(files: FileChange[]): FileChange[] {
   return files.toSorted((a, b) => Number(isGenerated(a.path)) - Number(isGenerated(b.path))).slice(0, FILE_LIMIT);
 }
 
-function renderMark(path: string, harnessOf: HarnessOf): Markup | false {
+/** The evidence has a secret in a file's name masked, and the list of changes does not. */
+function marksIn({ path }: FileChange, marks: Mark[], mask: Mask): Mark[] {
+  return marks.filter(({ file }) => file === path || (file.includes(MASKED) && file === mask(path)));
+}
+
+function renderRole(path: string, harnessOf: HarnessOf): Markup | false {
   const harness = harnessOf(path);
   if (harness) return harness === 'whole' ? renderTag('warn', 'harness') : renderTag('plain', 'may hold harness');
   return isGenerated(path) && renderTag('plain', 'generated');
 }
 
-function renderPart({ lines, leftOut }: FilePatch, mask: Mask): Markup {
-  return markup`${lines.length > 0 && renderHunks(maskPatch(lines, mask))}
+function renderPart({ lines, leftOut }: FilePatch, mask: Mask, marks: Mark[]): Markup {
+  return markup`${lines.length > 0 ? renderHunks(maskPatch(lines, mask), marks) : markup`<div class="patch">${marks.map(renderNote)}</div>`}
 ${leftOut > 0 && markup`<p class="note">Left out: ${plural(leftOut, 'more line')}. changes.patch has all of it.</p>`}`;
 }

@@ -1,6 +1,9 @@
 import { diffWordsWithSpace } from 'diff';
 import { clip, showControls } from '../../core/text.js';
+import type { Mark } from '../marks.js';
 import { type Markup, markup } from '../markup.js';
+import { placeMarks } from '../place-marks.js';
+import { MARK_TONES, renderNote } from './marks.js';
 
 const LINE_LIMIT = 1000;
 /** Two lines that differ in more words than this have too little in common to compare. */
@@ -9,9 +12,10 @@ const MOST_EDITS = 32;
 const KINDS: Record<string, string> = { '+': 'added', '-': 'deleted', ' ': 'same' };
 
 /** One file's lines with their numbers. Where a line replaces another, the words that differ are marked. */
-export function renderHunks(whole: string[]): Markup {
+export function renderHunks(whole: string[], marks: Mark[] = []): Markup {
   const lines = whole.map((line) => showControls(clip(line.replace(/\r$/, ''), LINE_LIMIT)));
   const marked = markReplacements(lines);
+  const { kinds, notes } = placeMarks(whole, marks);
   let [oldNumber, newNumber] = [0, 0];
   const rows = lines.map((line, index) => {
     const start = /^@@ -(\d+)\S* \+(\d+)/.exec(line);
@@ -19,9 +23,10 @@ export function renderHunks(whole: string[]): Markup {
     const kind = KINDS[line.charAt(0)];
     if (!kind) return markup`<div class="hunk">${line}</div>`;
     const numbers = markup`${kind !== 'added' && markup` data-old="${oldNumber++}"`}${kind !== 'deleted' && markup` data-new="${newNumber++}"`}`;
-    return markup`<div class="${kind}"${numbers}>${marked.get(index) ?? line}</div>`;
+    const markKind = kinds.get(index);
+    return markup`<div class="${markKind ? `marked ${MARK_TONES[markKind]}` : kind}"${numbers}>${marked.get(index) ?? line}</div>`;
   });
-  return markup`<div class="patch">${rows}</div>`;
+  return markup`<div class="patch">${rows.map((row, index) => [row, notes.get(index)?.map(renderNote)])}</div>`;
 }
 
 /** Pairs each run of deleted lines with the added lines after it, if there are as many. */

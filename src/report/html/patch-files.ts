@@ -1,4 +1,5 @@
 import { readLines } from '../../journal/lines.js';
+import { FILE_HEADER, newNameIn } from '../patch-lines.js';
 
 /** The start of one file's part of a patch. */
 export interface FilePatch {
@@ -15,9 +16,7 @@ const ROOM = { least: 4000, most: 100_000, shared: 600_000 };
 const LINE_COST = 40;
 const LONGEST_LINE = 100_000;
 
-const HEADER = 'diff --git ';
 const GENERATED = /(?:[.-]lock(?:\.json|\.yaml|file)?|\/go\.sum|\/npm-shrinkwrap\.json|\.min\.(?:js|css)|\.map)$/;
-const ESCAPES: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
 
 export function isGenerated(path: string): boolean {
   return GENERATED.test(`/${path}`);
@@ -34,7 +33,7 @@ export function readFilePatches(patch: string, paths: string[], prefix: string):
   let shared = ROOM.shared;
   for (const line of readLines(cursor)) {
     if (cursor.offset > PATCH_BYTES) break;
-    if (line.startsWith(HEADER)) {
+    if (line.startsWith(FILE_HEADER)) {
       const path = byName.get(newNameIn(line));
       file = path === undefined ? undefined : (files.get(path) ?? { lines: [], leftOut: 0 });
       if (path === undefined || !file) continue;
@@ -61,21 +60,4 @@ export function readFilePatches(patch: string, paths: string[], prefix: string):
 function describeHeader(line: string): string | undefined {
   if (/^(?:GIT binary patch|Binary files )/.test(line)) return '(binary)';
   return /^(?:old|new) mode /.test(line) ? line : undefined;
-}
-
-/** The patch knows no renames, so the two names of a header are equally long. */
-function newNameIn(header: string): string {
-  const names = header.slice(HEADER.length);
-  const name = names.slice((names.length + 1) / 2);
-  return name.startsWith('"') ? unquote(name.slice(1, -1)) : name;
-}
-
-/** Git writes unusual bytes in a name as C does. */
-function unquote(text: string): string {
-  const bytes = Buffer.from(text)
-    .toString('latin1')
-    .replace(/\\([0-7]{3}|.)/g, (_match, code: string) =>
-      code.length === 3 ? String.fromCharCode(Number.parseInt(code, 8)) : (ESCAPES[code] ?? code),
-    );
-  return Buffer.from(bytes, 'latin1').toString();
 }

@@ -1,5 +1,6 @@
-import type { Level } from '../../core/evidence.js';
+import type { Level, Requirement } from '../../core/evidence.js';
 import { asNote } from '../../core/fold-words.js';
+import { gapsFirst } from '../../core/requirements.js';
 import type { Result } from '../../core/result.js';
 import { clip, oneLine } from '../../core/text.js';
 import { describeReview, hasEvidence, otherNotes, reportOf } from '../evidence.js';
@@ -50,9 +51,10 @@ ${renderFigures(result)}
 </header>`;
 }
 
-function renderEvidence({ verdict, evidence: { level, summary } }: Result): Markup {
+function renderEvidence({ verdict, evidence: { level, summary, unexamined } }: Result): Markup {
   const advice = verdict === 'PASS' ? ADVICE[level] : 'This work did not pass, and is not ready to merge.';
-  return markup`<p id="evidence" class="${LEVEL_TONES[level]}"><b>${summary}</b> ${advice}</p>`;
+  const caveat = verdict === 'PASS' && unexamined.length > 0 && ' Lines that were not examined may be untested.';
+  return markup`<p id="evidence" class="${LEVEL_TONES[level]}"><b>${summary}</b> ${advice}${caveat}</p>`;
 }
 
 function renderFigures(result: Result): Markup {
@@ -83,8 +85,17 @@ export function renderWords(result: Result): Markup {
   const findings =
     review &&
     markup`<section id="review" class="card"><h2>Review ${renderTag(review.verdict === 'approve' ? 'good' : 'warn', describeReview(review))}</h2>
-<p class="prose">${clip(review.findings, TEXT_LIMIT)}</p></section>`;
+<p class="prose">${clip(review.findings, TEXT_LIMIT)}</p>${renderRequirements(gapsFirst(review.requirements))}</section>`;
   return markup`${report}${notes}${findings}`;
+}
+
+function renderRequirements(requirements: Requirement[]): Markup | false {
+  if (requirements.length === 0) return false;
+  const rows = requirements.map(
+    ({ text, done, tested }) =>
+      markup`<tr><td>${text}</td><td>${done ?? renderTag('bad', 'not found')}</td><td>${tested ?? renderTag('warn', 'not found')}</td></tr>`,
+  );
+  return markup`<table id="requirements"><tr><th>The task asks for</th><th>Done</th><th>Tested</th></tr>${rows}</table>`;
 }
 
 export function renderDetails(result: Result): Markup {
