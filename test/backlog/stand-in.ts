@@ -1,14 +1,17 @@
 // A backlog on real git, with an executor that commits a file for each task in place of an agent.
+
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Executor, Job } from '../../src/backlog/executor.js';
 import { defaultSettings } from '../../src/config/defaults.js';
+import { unknownEvidence } from '../../src/core/evidence.js';
 import { bareEnvironment, repository } from '../support/cli.js';
 import { repositoryWith, sh } from '../support/repository.js';
 import { tempDir } from '../support/temp.js';
 
 const SAMPLE = JSON.parse(readFileSync(join(repository, 'test/fixtures/formats/1/result.json'), 'utf8'));
-export const PASSED = { ...SAMPLE, verdict: 'PASS', reason: 'verified', checks: [], evidence: { summary: 'Proven' } };
+const evidence = { ...unknownEvidence(''), level: 'proven', summary: 'Proven' };
+export const PASSED = { ...SAMPLE, verdict: 'PASS', reason: 'verified', checks: [], evidence };
 /** Each of the two files passes alone. */
 export const CHECK = 'test ! -e left -o ! -e right';
 

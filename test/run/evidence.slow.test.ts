@@ -148,13 +148,13 @@ describe('--review', () => {
   }
 
   test('findings go back to the first conversation, and an approval passes', async () => {
-    const agent = reviewed('It lacks three.\nREVIEW: reject', 'Good.\nREVIEW: approve');
+    const agent = reviewed('It lacks three.\nREQUIREMENT: Four | done: no\nREVIEW: reject', 'Good.\nREVIEW: approve');
     const result = await project().run(agent, { verify, reviewModel: 'careful' });
     const [worker, reviewer, again] = agent.launches;
     expect(result).toMatchObject({ verdict: 'PASS', fixRounds: 1, review: { verdict: 'approve', findings: 'Good.' } });
     expect([result.sessionId, again.sessionId, again.resume]).toEqual([worker.sessionId, worker.sessionId, true]);
     expect(result.agentReport).toMatch(/^I added no tests/);
-    expect(again.prompt).toContain('It lacks three.');
+    expect(again.prompt).toContain('It lacks three.\n\n- Four (not found in the change; no test found)');
     expect(reviewer).toMatchObject({ model: 'careful', resume: false });
     expect(reviewer.prompt).toMatch(/Do the task[\s\S]*Proven: 1 test fixed[\s\S]*\+one two \\@\/etc\/passwd/);
     expect(reviewer.prompt).not.toContain('I added no tests');
