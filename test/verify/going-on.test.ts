@@ -21,6 +21,9 @@ test.each<[string, Record<string, string>?]>([
   ['coverage run -m pytest'],
   ['CI=true go test ./...'],
   ['cargo test --workspace --no-fail-fast'],
+  ['cargo nextest run --no-fail-fast'],
+  ['npx ava'],
+  ['npx playwright test'],
   ['./mvnw -B test'],
   ['node node_modules/jest/bin/jest.js'],
   ['sh ci.sh', { 'ci.sh': 'echo "Running tests for app"\npytest\n' }],
@@ -67,6 +70,8 @@ test.each<[string, string, Record<string, string>?]>([
   ['node test/index.js', 'index.js'],
   ['npm test', 'unit.js', script('node --test', { pretest: 'node unit.js' })],
   ['cargo test', 'cargo test'],
+  ['cargo nextest run', 'cargo nextest run'],
+  ['playwright test -x', 'playwright test -x'],
   ['mvn -q test', 'mvn -q test', { 'pom.xml': '<modules><module>a</module></modules>' }],
 ])('%s may stop at %s', (check, step, files = {}) => {
   expect(findStop(check, tempDir(files))).toBe(step);

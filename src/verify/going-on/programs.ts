@@ -18,7 +18,7 @@ const MEASURERS = /^(?:(?:c8|nyc|coverage run|xvfb-run)(?: -\S+)* )?/;
 const RUNNERS = [
   /^(?:vitest|jest|_?mocha|ava|tap|tape|jasmine|bats|pytest|py\.test|unittest|rspec|phpunit|ctest|gradlew?)(?:\.[cm]?js)?(?: |$)/,
   /^(?:go|bun|deno|dotnet|mix|rails|artisan|playwright|react-scripts|manage\.py)(?: -\S+)* test(?: |$)/,
-  /^cargo(?: \S+)* test(?: \S+)* --no-fail-fast(?: |$)/,
+  /^cargo(?: \S+)* (?:test|nextest (?:run|r))(?: \S+)* --no-fail-fast(?: |$)/,
   /^rake test$/,
   /^(?:node|tsx)(?: \S+)* --test(?: |$)/,
   /^-m (?:pytest|unittest)(?: |$)/,

@@ -10,10 +10,10 @@ export const SCRIPT_SIGNS = [STARTED, FAILED, TURBO];
 
 const STOPS_AT_A_FAILURE = [
   /\s--?(?:bail|fail-?fast|exitfirst|max-?fail(?:ures)?|stop-on-\w+)\b(?![= ](?:0|false)\b)/,
-  /\b(?:mocha\b.* -b|unittest\b.* -[a-z]*f[a-z]*)(?: |$)/,
+  /\b(?:mocha\b.* -b|playwright\b.* -x|unittest\b.* -[a-z]*f[a-z]*)(?: |$)/,
   /\bgradlew?\b(?!.* --continue)/,
 ];
-const TEST_WORD = /\b(?:(?:py|vi|unit|c)?tests?|r?specs?|jest|mocha|tape?|ava|bats|phpunit|mvnw?|gradlew?|tox)\b/;
+const TEST_WORD = /\b(?:(?:py|vi|unit|c|nex)?tests?|r?specs?|jest|mocha|tape?|ava|bats|phpunit|mvnw?|gradlew?|tox)\b/;
 const RUNS_NO_TESTS = /^\s*(?:cd|rm|cp|mkdir|export|tsc|eslint|prettier|biome|ruff|mypy|cmake)\b/;
 const runsTests = (step: string): boolean => TEST_WORD.test(step) && !RUNS_NO_TESTS.test(step);
 

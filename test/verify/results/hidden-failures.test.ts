@@ -5,9 +5,21 @@ import { SAMPLES } from './samples.js';
 const COMPLETE = recorded('node/tap-fail');
 
 test.each([
-  ...['cargo', 'ctest', 'exunit', 'jest', 'mocha', 'phpunit', 'pytest', 'rspec', 'vitest'].map(
-    (runner) => `${runner}/stopped`,
-  ),
+  ...[
+    'ava',
+    'cargo',
+    'ctest',
+    'exunit',
+    'jest',
+    'mocha',
+    'nextest',
+    'phpunit',
+    'playwright',
+    'pytest',
+    'rspec',
+    'vitest',
+  ].map((runner) => `${runner}/stopped`),
+  'ava/hook',
   'go/crash',
   'jest/coverage',
   'rspec/load',

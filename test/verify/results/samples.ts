@@ -45,7 +45,59 @@ const nodeTests = (assertion: string, error: string) => [
   `✗ parent: ${error}parent broke`,
 ];
 
+const nextestTests = [
+  ...inFile('calc > tests::', [
+    '✓ adds',
+    '✗ crashes',
+    '✗ keeps_the_sign: lost the sign',
+    '✗ rounds: assertion `left == right` failed',
+  ]),
+  '✓ calc::fine > is_fine',
+];
+
+const playwrightTests = [
+  '✓ tests/fine.spec.js > is fine @fast',
+  ...inFile('tests/math.spec.js > ', [
+    '✓ adds',
+    `✗ rounds: Error: ${TO_BE} ${IS}`,
+    '- later',
+    '✓ known bug',
+    '✗ sizes > keeps the sign: Error: lost the sign',
+    '✓ sizes > settles',
+  ]),
+];
+
 export const SAMPLES: Sample[] = [
+  {
+    full: ['ava/fail'],
+    mended: ['ava/pass'],
+    counts: [4, 3, 2],
+    tests: [
+      ...inFile('math > ', [
+        '✓ adds',
+        '✗ rounds: Difference (- actual, + expected):',
+        '- later',
+        '- someday',
+        '✓ known bug',
+        '✗ keeps the sign: Error: lost the sign',
+        '✓ keeps the sign of zero',
+        '✗ has words: my own words',
+      ]),
+      '✓ fine > is fine',
+      '✗ test/load.test.js [file]',
+    ],
+    mayHideFailures: true,
+  },
+  { full: ['nextest/fail'], mended: ['nextest/pass'], counts: [2, 3, 1], tests: nextestTests },
+  { full: ['nextest/retry'], counts: [2, 3, 1], tests: [...nextestTests, '- calc > tests::later'] },
+  {
+    full: ['playwright/fail'],
+    brief: ['playwright/dot', 'playwright/line'],
+    mended: ['playwright/pass'],
+    counts: [4, 2, 1],
+    tests: playwrightTests,
+  },
+  { full: ['playwright/retry'], counts: [4, 2, 1], tests: inFile('one > ', playwrightTests) },
   {
     full: ['node/tap-fail', 'node/new-tap-fail'],
     mended: ['node/tap-pass'],

@@ -12,7 +12,7 @@ const lineOf = (title: string): number => Number(LINE_NUMBER.exec(title)?.[1] ??
 
 export const cargo: Runner = {
   wakesOn: new RegExp(`^(?:running \\d+ tests?$|error: (?:(?:doc)?test failed|\\d+ targets? failed))|${TOTALS.source}`),
-  trouble: /^(?:error: (?:could not compile|test run failed)| +process didn't exit successfully)/,
+  trouble: /^(?:error: could not compile| +process didn't exit successfully)/,
   start(notes) {
     let target: string | undefined;
     let running: string | undefined;

@@ -1,3 +1,4 @@
+import { ava } from './ava.js';
 import { bun } from './bun.js';
 import { cargo } from './cargo.js';
 import { ctest } from './ctest.js';
@@ -9,8 +10,10 @@ import { jest } from './jest.js';
 import { gradle, maven } from './jvm.js';
 import { minitest } from './minitest.js';
 import { mocha } from './mocha.js';
+import { nextest } from './nextest.js';
 import { nodeSpec } from './node-spec.js';
 import { phpunit } from './phpunit.js';
+import { playwright } from './playwright.js';
 import { pytest } from './pytest.js';
 import { rspec } from './rspec.js';
 import type { Runner } from './runner.js';
@@ -19,6 +22,7 @@ import { unittest } from './unittest.js';
 import { vitest } from './vitest.js';
 
 export const RUNNERS: Runner[] = [
+  ava,
   bun,
   cargo,
   ctest,
@@ -31,8 +35,10 @@ export const RUNNERS: Runner[] = [
   maven,
   minitest,
   mocha,
+  nextest,
   nodeSpec,
   phpunit,
+  playwright,
   pytest,
   rspec,
   tap,
