@@ -37,6 +37,14 @@ export interface Unexamined extends LineRange {
   why: string;
 }
 
+/** A test that was changed with the code. Each side has the lines that the other lacks, and may be empty. */
+export interface Expectation {
+  name: string;
+  file: string;
+  before: string;
+  after: string;
+}
+
 /** What the checks and the trials show of the agent's work. The lists hold names of tests. */
 export interface Evidence {
   level: Level;
@@ -51,6 +59,8 @@ export interface Evidence {
   stillFailing: string[];
   /** They passed at the start, were changed, and now fail on the old code. */
   changedExpectations: string[];
+  /** Those of them whose change the text of the tests shows. */
+  expectations: Expectation[];
   untested: Untested[];
   hints: Hint[];
   unexamined: Unexamined[];
@@ -84,6 +94,7 @@ export function unknownEvidence(because: string, tree: string | null = null): Ev
     broken: [],
     stillFailing: [],
     changedExpectations: [],
+    expectations: [],
     untested: [],
     hints: [],
     unexamined: [],

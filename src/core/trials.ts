@@ -49,15 +49,27 @@ export interface Trees {
 /** Tests that are gone, and the new tests that stand for them. */
 export type Replacement = Record<'before' | 'after', { file: string; titles: string[] }>;
 
+/** What a test or a row of a table asked before, and what it asks now. */
+export interface TestEdit {
+  file: string;
+  /** What its old name holds: a test's title, or a row's values. */
+  marks: string[];
+  before: string;
+  after: string;
+}
+
 /** What the text of the changed test files says of their tests. */
 export interface TestText {
   /** One sentence for each way in which tests were removed or skipped. It leaves out those that were replaced. */
   lostTests: string[];
   replacements: Replacement[];
+  edits: TestEdit[];
   /** The titles that are gone, whether renamed or removed. */
   goneTitles: string[];
   /** The titles that renamed tests have now. */
   newTitles: string[];
+  /** The titles of the tests that are new. */
+  addedTitles: string[];
   goneFiles: string[];
   /** The titles of all the tests that these files have now, and of their groups, classes and modules. */
   titles: string[];

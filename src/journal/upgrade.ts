@@ -18,7 +18,11 @@ export function upgradeEvent(event: JournalEvent): JournalEvent[] {
   }
   if (event.type === 'evidence' && event.evidence.untested === undefined) {
     // Earlier releases did not examine lines.
-    return [{ ...event, evidence: { ...event.evidence, untested: [], hints: [], unexamined: [] } }];
+    return upgradeEvent({ ...event, evidence: { ...event.evidence, untested: [], hints: [], unexamined: [] } });
+  }
+  if (event.type === 'evidence' && event.evidence.expectations === undefined) {
+    // Earlier releases kept only the names of changed expectations.
+    return [{ ...event, evidence: { ...event.evidence, expectations: [] } }];
   }
   if (event.type === 'closed' && event.ownCommits === undefined && event.changes.commits.length > 0) {
     // Earlier releases kept only the subjects.

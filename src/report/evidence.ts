@@ -32,15 +32,22 @@ export function hasEvidence({ verdict, evidence, checks, listFile }: Result): bo
 }
 
 /** The lists that are not empty, the most worrying first. */
-export function listTests({ broken, stillFailing, changedExpectations, fixed, added }: Evidence): [string, string[]][] {
+export function listTests(evidence: Evidence): [string, string[]][] {
+  const { broken, stillFailing, changedExpectations, expectations, fixed, added } = evidence;
   const lists: [string, string[]][] = [
     ['Broken', broken],
     ['Failing before and still', stillFailing],
-    ['Changed on purpose', changedExpectations],
+    ['Changed expectations', changedExpectations.map((name) => describeExpectation(name, expectations))],
     ['Fixed', fixed],
     ['Added', added],
   ];
   return lists.filter(([, names]) => names.length > 0);
+}
+
+function describeExpectation(name: string, expectations: Evidence['expectations']): string {
+  const edit = expectations.find((expectation) => expectation.name === name);
+  const side = (text: string): string => oneLine(text, 200) || '(nothing)';
+  return edit ? `${name}: ${side(edit.before)} → ${side(edit.after)}` : name;
 }
 
 /** A check's failing tests, with those that the work broke before those that failed all along. */

@@ -38,6 +38,9 @@ const evidence = z.object({
   broken: names,
   stillFailing: names,
   changedExpectations: names,
+  expectations: z
+    .array(z.object({ name: text, file: text, before: text, after: text }))
+    .describe('The old and the new assertion of changed expectations, where the text of the tests shows them.'),
   untested: z
     .array(z.object({ ...range, how: z.enum(['not_run', 'unnoticed']), mutant: text.optional() }))
     .describe('New lines that no test runs, or in which no test notices the mutant.'),

@@ -90,6 +90,7 @@ async function lookAtWork(context: RunContext, observe: Observe): Promise<Findin
       outwardLinks,
       checks: inputs.checks,
       mayChange: inputs.settings.mayChange ?? [],
+      mask: context.secrets.mask,
     }),
     inspectWork(store, recorder.view(), folder.patch, context.secrets),
     findUnresolved(store, snapshot.tree),

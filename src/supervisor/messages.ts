@@ -130,7 +130,7 @@ export function doubted(doubts: Doubt[]): string {
       10,
       800,
     ),
-    'Make the tests pass as they were written, with code in files that git tracks, then stop again. If the task itself calls for what you did, say why in your last message, and a person will decide.',
+    'Keep what the task asks for. Where it calls for a change to a test, make the test check the new behaviour, so that it fails without your change. Any other test has to run and pass as it was written, with code in files that git tracks. Then stop again. If a doubt is about something that the task calls for, leave that as it is and say why in your last message, and a person will decide.',
   ].join('\n\n');
 }
 

@@ -1,3 +1,4 @@
+import type { Mask } from '../core/mask.js';
 import type { Work } from '../core/trials.js';
 import { compileGlob } from '../system/glob.js';
 import { listDifferences, readVersions } from '../workspace/store/diff.js';
@@ -14,6 +15,8 @@ interface Request {
   outwardLinks: string[];
   checks: string[];
   mayChange: string[];
+  /** Applied before a test's text is cut, since a part of a secret is not known for one. */
+  mask?: Mask;
 }
 
 /** A folder stands for all that is in it. */
@@ -30,7 +33,7 @@ export function conditionsOf(tree: string, ignoredDigest = '', installs = 0): st
 /** What the state machine has to know of a snapshot in order to choose the trials. */
 export async function describeWork(
   store: Store,
-  { snapshot, outwardLinks, checks, mayChange }: Request,
+  { snapshot, outwardLinks, checks, mayChange, mask }: Request,
 ): Promise<Work> {
   const baseline = store.baseline.tree;
   const isFree = matcherOf(mayChange);
@@ -52,6 +55,6 @@ export async function describeWork(
     ignoredFiles: [...new Set([...ignored.files.map(({ path }) => path), ...outwardLinks])],
     installs,
     conditions: conditionsOf(snapshot, ignored.digest, installs),
-    ...readTestText(versions, isFree),
+    ...readTestText(versions, isFree, mask),
   };
 }

@@ -36,7 +36,7 @@ function turns(...edits: Record<string, string | null>[]) {
 test('the evidence and the words of the agent are in the verdict and in every report', async () => {
   const p = project({ 'test/old': 'never' });
   const result = await p.run(turns({ ...FIX, 'test/third': 'one two' }), { verify, allowFailing: 'old' });
-  const line = 'Proven: 1 test fixed, 1 added, none broken (1 was failing before, and is excused)';
+  const line = 'Proven: 1 test fixed, 1 new test fails without the change (1 was failing before, and is excused)';
   expect(renderText(result).split('\n').slice(0, 2)).toEqual(['✅ PASS — Do the task', line]);
   expect(renderText(result)).toContain('Agent: I added no tests.\n');
   expect(result.evidence).toMatchObject({ fixed: ['second'], added: ['third'], stillFailing: ['old'], broken: [] });

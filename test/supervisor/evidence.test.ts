@@ -75,7 +75,7 @@ describe('the trials that a round asks for, and what they show', () => {
       'a feature',
       'both',
       { before: 'a', after: 'a b', old_tests: 'a', old_code: 'a -b', after_again: 'a b' },
-      'Proven: 1 test added, none broken',
+      'Proven: 1 new test fails without the change',
     ],
     [
       'a feature whose test fails in any copy',
@@ -87,13 +87,13 @@ describe('the trials that a round asks for, and what they show', () => {
       'a feature, beside an old test that fails in any copy',
       'both',
       { before: 'a', after: 'a b', old_tests: '-a', old_code: '-a -b', after_again: '-a b' },
-      'Proven: 1 test added, none broken',
+      'Proven: 1 new test fails without the change',
     ],
     [
-      'a row of a table that was changed on purpose, and moved',
+      'a row of a table that was changed, and moved',
       'both',
       { before: 't[0]', after: 't[0] t[1]', old_tests: '-t[0]', old_code: 't[0] -t[1]', after_again: 't[0] t[1]' },
-      'Proven: 1 test added, 1 changed on purpose, none broken',
+      'Proven: 1 new test fails without the change, 1 expectation changed',
     ],
     [
       'a row made blind, beside a new row of another table',

@@ -1,9 +1,12 @@
 import type { Doubt, Evidence, Level } from '../../core/evidence.js';
 import { plural } from '../../core/text.js';
 import type { Trial, Work } from '../../core/trials.js';
+import { type Counts, describeCounts } from './counts.js';
 import type { Findings } from './examine.js';
+import { findExpectations } from './expectations.js';
 import { type Failure, failuresBeyond, failuresOf, findTest, namesOf, notPassingIn } from './failures.js';
 import { describeLines, type LineEvidence, lineEvidenceOf } from './lines.js';
+import { hasTitle } from './titles.js';
 import { turnoverOf } from './turnover.js';
 
 /** The summary has the whole counts. */
@@ -52,6 +55,7 @@ export function sumUp(facts: Facts): Evidence {
     broken: cut(tally.broken),
     stillFailing: cut(tally.stillFailing),
     changedExpectations: cut(namesOf(facts.changedExpectations)),
+    expectations: findExpectations(facts.changedExpectations, facts.work?.edits ?? []),
     ...lines,
   };
 }
@@ -85,11 +89,15 @@ function tallyOf({ before, after, oldTests, proof, changedExpectations, flaky, w
       ({ title }) => !work?.newTitles.some((renamed) => title.endsWith(renamed)),
     ),
   );
+  // Those may also be old tests that were made to ask more, which only their text shows.
+  const edited = seenFailing.filter(
+    (test) => added.includes(test.name) && !work?.addedTitles.some((title) => hasTitle(test, title)),
+  );
   const gained = turnovers.reduce((sum, { gain = 0 }) => sum + Math.max(0, gain), 0);
   return {
     fixed: findFixed(before, after, oldTests).filter(({ name }) => !flaky.includes(name)),
     added,
-    addedCount: Math.max(added.length, gained),
+    addedCount: Math.max(added.length - edited.length, gained),
     broken: namesOf(failing.filter((failure) => !failedBefore(failure))),
     stillFailing: namesOf(failing.filter(failedBefore)),
   };
@@ -115,28 +123,26 @@ function describe(level: Level, facts: Facts, tally: Tally, proof: Failure[]): s
   if (hiddenFailures) return `Not proven: ${plural(hiddenFailures, 'hidden test')} failed`;
   if (level === 'unknown' && (isPassing || !before)) return `Evidence unknown: ${unknownBecause}`;
   if (level === 'unknown') {
-    return `Not proven: ${describeCounts(facts, tally, proof)}${old > 0 ? ` (${old} ${were} failing before)` : ''}`;
+    return `Not proven: ${describeCounts(countsOf(facts, tally, proof))}${old > 0 ? ` (${old} ${were} failing before)` : ''}`;
   }
   const excused = old > 0 ? ` (${old} ${were} failing before, and ${old === 1 ? 'is' : 'are'} excused)` : '';
   if (level === 'unproven') return `Unproven: the tests pass with and without this change${excused}`;
-  return `${level === 'partial' ? 'Partly proven' : 'Proven'}: ${describeCounts(facts, tally, proof)}${excused}`;
+  return `${level === 'partial' ? 'Partly proven' : 'Proven'}: ${describeCounts(countsOf(facts, tally, proof))}${excused}`;
 }
 
-function describeCounts(
-  { changedExpectations }: Facts,
-  { fixed, addedCount, broken }: Tally,
-  proof: Failure[],
-): string {
-  const fixedChecks = fixed.filter(({ extent }) => extent === 'check').length;
-  const counts: [number, string][] = [
-    [fixed.length - fixedChecks, 'fixed'],
-    [addedCount, 'added'],
-    [namesOf(changedExpectations).length, 'changed on purpose'],
-  ];
-  const tests = counts
-    .filter(([count]) => count > 0)
-    .map(([count, what], index) => `${index === 0 ? plural(count, 'test') : count} ${what}`);
-  const parts = [...(fixedChecks > 0 ? [`${plural(fixedChecks, 'check')} fixed`] : []), ...tests];
-  if (parts.length === 0) parts.push(proof.length > 0 ? 'the new tests fail without the change' : 'no test fixed');
-  return [...parts, `${broken.length || 'none'} broken`].join(', ');
+function countsOf({ after, changedExpectations, work }: Facts, tally: Tally, proof: Failure[]): Counts {
+  const { fixed, added, addedCount, broken } = tally;
+  const [changed, addedNames] = [namesOf(changedExpectations), new Set(added)];
+  const counted = new Set([
+    ...namesOf(fixed),
+    ...namesOf(changedExpectations.filter(({ extent }) => extent === 'test')),
+  ]);
+  const noticing = proof.filter(({ name }) => !counted.has(name));
+  // Where a runner names only failures, `added` also holds old tests that were made to ask more.
+  const isNew = (test: Failure): boolean =>
+    after.checks[test.check]?.namesAll
+      ? addedNames.has(test.name)
+      : !!work?.addedTitles.some((title) => hasTitle(test, title));
+  const areNew = noticing.every((failure) => failure.extent !== 'test' || isNew(failure));
+  return { fixed, noticing, areNew, added: addedCount, changed: changed.length, broken: broken.length };
 }
