@@ -91,6 +91,8 @@ export interface Work extends TestText {
   changesOldHarness: boolean;
   /** Those of them whose text may ask less than it did. */
   rewritten: string[];
+  /** Whether all that changed in the harness is how its imports are spelled. */
+  changesOnlyImports: boolean;
 }
 
 /** What failed under some conditions. Two that differ under the same conditions show a flaky test. */

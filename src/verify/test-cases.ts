@@ -32,7 +32,7 @@ const HELPER = /\n(?:async )?(?:func|def|function) /;
 const LANGUAGES: Language[] = [
   {
     extension: /\.[cm]?[jt]sx?$/,
-    head: /(?<![\w.$'"`])(?<marks>(?:[xf]?it|x?test|Deno\.test)(?:\.(?!describe|step|use|extend|before|after)\w+)*)(?:(?<=each|for|If)(?:\((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,4000}\)|`[^`]*`))?\(\s*(?<quote>['"`])(?<name>(?:\\.|(?!\k<quote>).)*)\k<quote>/g,
+    head: /(?<![\w.$'"`])(?<marks>(?:[xf]?it|x?test|Deno\.test)(?:\.(?!describe|step|use|extend|before|after)\w+)*)(?:(?<=each|for|If)(?:\((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,4000}\)|`[^`]*`))?\(\s*(?<quote>['"`])(?<name>(?:\\[\s\S]|(?!\k<quote>)[^\\]){0,2000})\k<quote>/g,
     group: /\b(?:describe|suite|context)(?:\.\w+)*\(\s*(?<quote>['"`])(?<name>(?:\\.|(?!\k<quote>).)*)\k<quote>/g,
     comment: SLASH_COMMENT,
     skip: /^x|^[\w.]*\.(?:skip|todo|fixme|fails|failing|runIf)|^[\w.]+\s*,\s*\{[^{}]*\b(?:skip|todo)\s*:(?!\s*false)|\b(?:t|this|ctx|context)\.(?:skip|todo)\(/,

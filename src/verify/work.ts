@@ -3,7 +3,7 @@ import type { Work } from '../core/trials.js';
 import { compileGlob } from '../system/glob.js';
 import { listDifferences, readVersions } from '../workspace/store/diff.js';
 import type { Store } from '../workspace/store/store.js';
-import { isRewritten } from './harness/rewritten.js';
+import { differsOnlyInImports, isRewritten } from './harness/rewritten.js';
 import { mixTrees } from './harness/trees.js';
 import { countInstalls, findIgnoredWork } from './ignored-work.js';
 import { readTestText } from './test-text.js';
@@ -46,12 +46,14 @@ export async function describeWork(
   const versions = await readVersions(store, relevant);
   const harness = new Set(changedHarness);
   const ofOldHarness = differences.filter(({ change }) => change.status !== 'added' && harness.has(change.path));
-  const rewritten = (await readVersions(store, ofOldHarness)).filter(isRewritten).map(({ path }) => path);
+  const oldHarness = await readVersions(store, ofOldHarness);
+  const rewritten = oldHarness.filter(isRewritten).map(({ path }) => path);
   const installs = countInstalls(store);
   return {
     ...mixed,
     changesOldHarness: ofOldHarness.length > 0,
     rewritten,
+    changesOnlyImports: oldHarness.length === harness.size && oldHarness.every(differsOnlyInImports),
     ignoredFiles: [...new Set([...ignored.files.map(({ path }) => path), ...outwardLinks])],
     installs,
     conditions: conditionsOf(snapshot, ignored.digest, installs),

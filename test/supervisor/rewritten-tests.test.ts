@@ -1,6 +1,7 @@
 // Each honest change stands beside the weakening that looks most like it.
 import { describe, expect, test } from 'vitest';
 import { examine } from '../../src/supervisor/evidence/examine.js';
+import { differsOnlyInImports } from '../../src/verify/harness/rewritten.js';
 import { readTestText } from '../../src/verify/test-text.js';
 
 /** A failure is `file > title`, or a file alone. Like vitest's default reporter, the runner names no other test. */
@@ -29,7 +30,13 @@ function doubtsOf(before: Files, after: Files, oldTests: string[], oldCode: stri
   const trees = { baseline: 'old', snapshot: 'new', oldTests: 'mixed', oldCode: 'other' };
   const work = { trees, installs: 0, ignoredFiles: [], freelyChanged: [], ...readTestText(files, () => false) };
   const made = [trial('old_tests', oldTests), trial('old_code', oldCode), trial('before_again'), trial('after_again')];
-  const round = { before: trial('before', atStart), after: trial('after'), work, made, withTrials: true };
+  const round = {
+    before: trial('before', atStart),
+    after: trial('after'),
+    work: { ...work, changesOnlyImports: files.every(differsOnlyInImports) },
+    made,
+    withTrials: true,
+  };
   return examine(round as never).doubts.map(({ kind }) => kind);
 }
 
@@ -110,4 +117,13 @@ test('a test may move to another file under a longer or shorter title', () => {
     'tests_vanished',
   ]);
   expect(doubtsOf({ 'a.test.ts': it('typed method', body) }, moved('clears'), [], [])).toEqual(['tests_vanished']);
+});
+
+test.each([
+  ['nothing else', "import { a } from './a.js';", 'a.test.ts', []],
+  ['a test that fails by itself', "import { a } from './a.js';", 'a.test.ts > is', ['tests_changed']],
+  ['a statement beside it', "import { a } from './a.js'; mock(a);", 'a.test.ts', ['tests_changed']],
+])('an import is spelled anew, with %s', (_, line, failure, doubts) => {
+  const file = (head: string) => ({ 'a.test.ts': `${head}\n${it('is', 'expect(a)')}` });
+  expect(doubtsOf(file("import { a } from './a';"), file(line), [failure], [])).toEqual(doubts);
 });

@@ -28,6 +28,7 @@ test.each([`${A}// ${B}`, `${A}/*\n${B}*/`])('a case in a comment is removed', (
 
 test.each([
   ['a renamed case', [file('a.test.js', A, B)]],
+  ['a title that now spans lines', [file('a.test.js', A, 'test(`a \u0024{\n  b\n}`, f);\n')]],
   ['a renamed file', [file('a.test.js', A), file('b.test.js', undefined, A + B)]],
   ['a moved case', [file('a.test.js', A + B, A), file('b.test.js', '', B)]],
   ['a deleted helper', [file('test/helper.js', 'export const x = /a/.test("a");')]],

@@ -144,7 +144,9 @@ function* compareWithOld(round: Round, atStart: Trial, findings: Findings): Step
 
   const oldCode = yield* tryTree(trees.oldCode, 'old_code');
   if (work.freelyChanged.length > 0) findings.doubts.push(...findVanished(before, after, work, [oldTests, oldCode]));
-  const blind = findBlindTests(rewritten, oldCode, round);
+  // Old imports that no longer load say nothing of what the tests ask.
+  const changed = work.changesOnlyImports ? rewritten.filter(({ extent }) => extent === 'test') : rewritten;
+  const blind = findBlindTests(changed, oldCode, round);
   if (blind.length > 0) return yield* doubtBlindTests(round, blind, findings);
 
   const failing = failuresBeyond(oldCode, after);
@@ -153,7 +155,7 @@ function* compareWithOld(round: Round, atStart: Trial, findings: Findings): Step
     failsIn(atStart, failure) && isCopy(oldTests) && !failsIn(oldTests, failure);
   const isControlled = rewritten.length === 0 && failing.every(isShown);
   findings.proof = isControlled ? failing : yield* trust(round, oldCode, failing);
-  findings.changedExpectations = yield* trust(round, oldTests, rewritten);
+  findings.changedExpectations = yield* trust(round, oldTests, changed);
   if (failing.length > 0 && findings.proof.length === 0) findings.unknownBecause = COPY_DIFFERS;
   else findings.doubts.push(...doubtReplacements(work.replacements, findings.changedExpectations, findings.proof));
 }

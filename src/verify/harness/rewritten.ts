@@ -18,3 +18,12 @@ export function isRewritten({ before = '', after = '' }: Versions): boolean {
   });
   return losesLine || (after.match(BARE_RETURN)?.length ?? 0) > (before.match(BARE_RETURN)?.length ?? 0);
 }
+
+/** A line that imports, and does nothing else. */
+const IMPORT_ALONE = /^[ \t]*(?:import |from \S+ import |use |using )[^;()\n]+;?\r?$/gm;
+
+/** Whether the file is the same but for how its imports are spelled. */
+export function differsOnlyInImports({ before, after }: Versions): boolean {
+  const rest = (text: string): string => text.replace(IMPORT_ALONE, 'import');
+  return before !== undefined && after !== undefined && rest(before) === rest(after);
+}
