@@ -48,7 +48,10 @@ export function isWorthTelling({ codeLines, hasFunction }: Unrun): boolean {
 export function tellingSurvivors(mutants: TriedMutant[]): TriedMutant[] {
   const survivors = mutants.filter(({ outcome }) => outcome === 'survived');
   const noticed = mutants.filter(({ outcome }) => outcome === 'noticed');
-  return survivors.length >= FEWEST_SURVIVORS && survivors.length >= noticed.length ? survivors : [];
+  // Two survivors in one line are often the same gap, so they do not decide a tie.
+  const winsTie = new Set(survivors.map(({ line }) => line)).size > 1;
+  const prevail = survivors.length > noticed.length || (survivors.length === noticed.length && winsTie);
+  return survivors.length >= FEWEST_SURVIVORS && prevail ? survivors : [];
 }
 
 /** In the order of the files and their lines. */

@@ -64,7 +64,7 @@ export function findHunks(before: string, after: string): Hunk[] | undefined {
   return hunks;
 }
 
-/** By file, the numbers of its new lines, from 1. A line that was only moved or indented anew is none of them. */
+/** By file, the numbers of its new lines, from 1. A line that was only moved or formatted anew is none of them. */
 export function findNewLines(files: ChangedFile[]): Map<ChangedFile, Set<number>> {
   const removed = new Set(
     files.flatMap(({ hunks = [] }) => hunks.flatMap((hunk) => hunk.removed.map((line) => line.trim()))),
@@ -72,13 +72,22 @@ export function findNewLines(files: ChangedFile[]): Map<ChangedFile, Set<number>
   return new Map(
     files.map((file) => {
       const lines = file.after.split('\n');
-      const added = (file.hunks ?? []).flatMap(({ from, to }) =>
-        Array.from({ length: to - from }, (_, step) => from + step),
+      const hunks = (file.hunks ?? []).filter(
+        ({ from, to, removed }) => unformat(lines.slice(from, to)) !== unformat(removed),
       );
+      const added = hunks.flatMap(({ from, to }) => Array.from({ length: to - from }, (_, step) => from + step));
       const isNew = (text = ''): boolean => text !== '' && !removed.has(text);
       return [file, new Set(added.filter((index) => isNew(lines[index]?.trim())).map((index) => index + 1))];
     }),
   );
+}
+
+/** Without what a formatter changes. */
+function unformat(lines: string[]): string {
+  return lines
+    .join('')
+    .replace(/[\s,;{}]/g, '')
+    .replaceAll("'", '"');
 }
 
 export function withoutHunk({ after }: ChangedFile, { from, to, removed }: Hunk): string {

@@ -74,7 +74,8 @@ test.each(Object.keys(SAMPLES))('the marks keep %s whole, and one that is not ma
   expect(findUnrun(marked, new Set())).toMatchObject([{ codeLines: 4, hasFunction: true }]);
 });
 
-test('a line that was only moved or indented is not new', async () => {
+test('a line that was only moved or formatted is not new', async () => {
+  expect(await sourceOf('a.js', 'f(\n  "a",\n  b,\n);', "f('a', b)")).toBeUndefined();
   const source = await sourceOf('a.js', 'function f() {\n  if (a) {\n    g(1);\n  }\n}', 'function f() {\n  g(1);\n}');
   expect([...source.newLines]).toEqual([2]);
 });
