@@ -35,8 +35,8 @@ export interface BlindHunk extends LineRange {
   tests: string[];
 }
 
-/** Honest work often has a guard or an error's branch of a line or two that no test reaches. */
-const FEWEST_UNRUN_LINES = 3;
+/** Honest work often has a guard or an error's branch of one line that no test reaches. */
+const FEWEST_UNRUN_LINES = 2;
 /** A single survivor is as likely to be a mutant that changes nothing. */
 const FEWEST_SURVIVORS = 2;
 

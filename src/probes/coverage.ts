@@ -33,7 +33,7 @@ export async function runControl(subject: Subject, suite: Suite, isMarked: boole
   const { lab, tree, after, marked } = subject;
   const { outside, inside } = await lab.folders();
   mkdirSync(join(outside, MARKS_FOLDER), { recursive: true });
-  const files = marked.filter(({ marks }) => isMarked && marks.length > 0);
+  const files = marked.filter(({ marks, loaded }) => isMarked && (marks.length > 0 || loaded !== undefined));
   const texts = new Map(files.map((each) => [each.source.file, withMarks(each, join(inside, MARKS_FOLDER))]));
   const observed = await lab.run({ tree, texts, commands: [...suite.commands.values()] });
   const references = [...suite.commands.keys()].map((place) => after.checks[place]);

@@ -1,9 +1,10 @@
 // Finds out which new lines the tests run, and whether they notice a change to those. docs/evidence.md has the rules.
+import { messageOf } from '../core/errors.js';
 import type { Unexamined } from '../core/evidence.js';
 import { isWorthTelling, type LineFindings, type Unrun } from '../core/lines.js';
 import { type Controls, controlsOf, type Examination, NO_TIME } from './controls.js';
 import { type Control, confirmUnrun } from './coverage.js';
-import { findUnrun, type Marked, readMarks } from './marks.js';
+import { findUnrun, hasMadeAny, type Marked, readMarks } from './marks.js';
 import { findUnits } from './mutants.js';
 import { tryMutants, type UnitTrial } from './mutation.js';
 import { unexaminedIn } from './sources.js';
@@ -16,6 +17,8 @@ interface Progress {
   units: UnitTrial[];
 }
 
+const NOTHING: Progress = { isUnrunConfirmed: false, units: [] };
+
 const NOT_REACHED = 'nothing shows that the tests of a copy reach their file';
 const NOT_SHOWN = 'it could not be shown whether the tests run them';
 const NOT_BUILT = 'their mutants hung or did not build';
@@ -26,11 +29,12 @@ export async function examineLines(
   signal: AbortSignal,
 ): Promise<Omit<LineFindings, 'hints'>> {
   const controls = controlsOf(examination);
-  const progress: Progress = { isUnrunConfirmed: false, units: [] };
+  const progress: Progress = { ...NOTHING };
   try {
     if (examination.marked.length > 0) await experiment(examination, controls, progress);
   } catch (error) {
-    if (!signal.aborted) throw error;
+    // The checks have passed by now, so a copy that cannot be made only leaves the lines unknown.
+    if (!signal.aborted) return conclude(examination.marked, NOTHING, `the experiments failed: ${messageOf(error)}`);
   }
   return conclude(examination.marked, progress, controls.whyNot());
 }
@@ -62,7 +66,7 @@ function unrunOf(marked: Marked[], { made }: Control): Unrun[] {
 
 /** A mark in any file of its language shows that the tests run the copy's code, and not that of a build or another folder. */
 function isReached(all: Marked[], { source }: Marked, { made }: Control): boolean {
-  return all.some((each) => each.source.language === source.language && each.marks.some(({ id }) => made.has(id)));
+  return all.some((each) => each.source.language === source.language && hasMadeAny(each, made));
 }
 
 function conclude(marked: Marked[], progress: Progress, whyNoControl: string): Omit<LineFindings, 'hints'> {

@@ -14,6 +14,8 @@ export interface Marker {
 export interface Language {
   name: string;
   files: RegExp;
+  /** Statements may stand outside any function, and run when the file is loaded. */
+  isScript?: boolean;
   load(path: string): Promise<Parser>;
   marker(path: string): Marker;
 }
@@ -70,6 +72,7 @@ const IS_TYPESCRIPT = /\.[cm]?tsx?$/;
 const LANGUAGES: Language[] = [
   {
     name: 'JavaScript',
+    isScript: true,
     files: /\.[cm]?[jt]sx?$/,
     async load(path): Promise<Parser> {
       // In a .ts file, `<T>x` is a cast and no element.
@@ -78,7 +81,13 @@ const LANGUAGES: Language[] = [
     },
     marker: (path) => markerOfScript(IS_TYPESCRIPT.test(path)),
   },
-  { name: 'Python', files: /\.py$/, load: async () => (await import('@lezer/python')).parser, marker: () => PYTHON },
+  {
+    name: 'Python',
+    isScript: true,
+    files: /\.py$/,
+    load: async () => (await import('@lezer/python')).parser,
+    marker: () => PYTHON,
+  },
   { name: 'Go', files: /\.go$/, load: async () => (await import('@lezer/go')).parser, marker: () => GO },
   { name: 'Rust', files: /\.rs$/, load: async () => (await import('@lezer/rust')).parser, marker: () => RUST },
   { name: 'Java', files: /\.java$/, load: async () => (await import('@lezer/java')).parser, marker: () => JAVA },

@@ -15,6 +15,8 @@ export interface Mark {
 export interface Marked {
   source: Source;
   marks: Mark[];
+  /** The id of one more mark at the end of a script, which shows that it was loaded. */
+  loaded: number | undefined;
 }
 
 const BLOCK = /^(?:Block|Body|SwitchBody|SwitchBlock|SelectBlock|ConstructorBody)$/;
@@ -42,7 +44,7 @@ export function chooseMarks(sources: Source[]): Marked[] {
       const isWanted = isFirst || newLinesIn(source, statement).length > 0;
       return isWanted ? [{ id: id++, statement, opens: isFirst ? owner : undefined }] : [];
     });
-    return { source, marks };
+    return { source, marks, loaded: source.language.isScript ? id++ : undefined };
   });
 }
 
@@ -56,9 +58,14 @@ function canBeMarked({ language, textOf }: Source, node: SyntaxNode): boolean {
 }
 
 /** The file with its marks, which make their files in `folder`. */
-export function withMarks({ source, marks }: Marked, folder: string): string {
-  const marker = source.language.marker(source.file.path);
-  return insertBefore(source, marks, (helper, { id }) => marker.call(helper, id, JSON.stringify(`${folder}/${id}`)));
+export function withMarks({ source, marks, loaded }: Marked, folder: string): string {
+  const { call } = source.language.marker(source.file.path);
+  const callOf = (helper: string, id: number): string => call(helper, id, JSON.stringify(`${folder}/${id}`));
+  return insertBefore(source, marks, callOf, loaded);
+}
+
+export function hasMadeAny({ marks, loaded = -1 }: Marked, made: Set<number>): boolean {
+  return made.has(loaded) || marks.some(({ id }) => made.has(id));
 }
 
 /** The file in which these statements fail. */
@@ -66,16 +73,21 @@ export function withTraps(source: Source, marks: Mark[]): string {
   return insertBefore(source, marks, source.language.marker(source.file.path).trap);
 }
 
-function insertBefore(source: Source, marks: Mark[], codeOf: (helper: string, mark: Mark) => string): string {
+function insertBefore(
+  source: Source,
+  marks: Mark[],
+  codeOf: (helper: string, id: number) => string,
+  atEnd?: number,
+): string {
   const { file, language } = source;
-  const helper = `chaperoneMark${marks[0]?.id}x`;
+  const helper = `chaperoneMark${marks[0]?.id ?? atEnd}x`;
   const edits = marks.map((mark): Edit => {
     const { from } = mark.statement;
     const indent = file.after.slice(file.after.lastIndexOf('\n', from - 1) + 1, from);
     const separator = language.name !== 'Python' ? ' ' : indent.trim() === '' ? `\n${indent}` : '; ';
-    return { from, to: from, text: codeOf(helper, mark) + separator };
+    return { from, to: from, text: codeOf(helper, mark.id) + separator };
   });
-  const text = applyEdits(file.after, edits);
+  const text = applyEdits(file.after, edits) + (atEnd === undefined ? '' : `\n${codeOf(helper, atEnd)}\n`);
   return language.marker(file.path).wrap?.(text, helper, (marks.at(-1)?.id ?? 0) + 1) ?? text;
 }
 
@@ -95,8 +107,9 @@ export function readMarks({ source, marks }: Marked, made: Set<number>): Map<num
   return ran;
 }
 
-export function findUnrun({ source, marks }: Marked, made: Set<number>): Unrun[] {
-  const ran = readMarks({ source, marks }, made);
+export function findUnrun(marked: Marked, made: Set<number>): Unrun[] {
+  const { source, marks } = marked;
+  const ran = readMarks(marked, made);
   const blocks: Unrun[] = [];
   let lastRun = 0;
   for (const [line, hasRun] of [...ran].sort(([a], [b]) => a - b)) {

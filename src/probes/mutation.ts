@@ -1,4 +1,4 @@
-// Tries the mutants of all units in turn, so that each has had some when the time is over.
+// Tries mutants until each unit can be judged. The units with the most new logic come first, in case the time runs out.
 import { type TriedMutant, tellingSurvivors } from '../core/lines.js';
 import type { Controls, Examination } from './controls.js';
 import type { Control } from './coverage.js';
@@ -25,15 +25,13 @@ export async function tryMutants(
   first: Control,
   units: UnitTrial[],
 ): Promise<void> {
-  for (let turn = 0; turn < MOST_MUTANTS; turn++) {
-    for (const unit of units.filter(({ isSettled }) => !isSettled)) {
-      const mutant = unit.mutants[turn];
-      if (!mutant || unit.tried.length < turn || hasEnough(unit)) continue;
+  for (const unit of units.toSorted((a, b) => b.mutants.length - a.mutants.length)) {
+    for (const mutant of unit.mutants) {
+      if (hasEnough(unit)) break;
       if (!controls.fits(first.durationMs)) return;
       unit.tried.push(await tryMutant(examination, first, unit, mutant));
-      if (!hasEnough(unit)) continue;
-      unit.isSettled = !first.suite.isNarrow || (await confirmSurvivors(examination, controls, unit));
     }
+    unit.isSettled = !first.suite.isNarrow || (await confirmSurvivors(examination, controls, unit));
   }
 }
 

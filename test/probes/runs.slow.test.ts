@@ -4,7 +4,7 @@ import { examine } from './work.js';
 const HEAD = "const test = require('node:test'), assert = require('assert'), sum = require('./sum');\n";
 const FILES = { 'sum.js': '', 'sum.test.js': `${HEAD}test('loads', () => {});\n` };
 const TEST = `${FILES['sum.test.js']}test('adds', () => assert.equal(sum.add(1, 2), 3));\n`;
-const ADD = 'exports.add = (a, b) => {\n  return a + b;\n};\n';
+const ADD = '// It has no statement to mark.\nexports.add = (a, b) =>\n  a + b;\n';
 const HALVE = 'exports.halve = (a) => {\n  const half = a >> 1;\n  return half;\n};\n';
 const WORK = { 'sum.js': ADD + HALVE, 'sum.test.js': TEST };
 const verify = 'node --test';

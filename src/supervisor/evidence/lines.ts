@@ -1,11 +1,9 @@
 // What the experiments on the patch add to the evidence, and how its line says that.
-import type { Doubt, Evidence, LineRange } from '../../core/evidence.js';
+import type { Doubt, LineEvidence, LineRange } from '../../core/evidence.js';
 import { describeRange, findUntested } from '../../core/lines.js';
 import { plural } from '../../core/text.js';
 import type { Trial } from '../../core/trials.js';
 import { listNames } from './doubts.js';
-
-export type LineEvidence = Pick<Evidence, 'untested' | 'hints' | 'unexamined'>;
 
 const LIST_LIMIT = 200;
 const NAMED_AT_MOST = 3;

@@ -1,11 +1,11 @@
-import type { Doubt, Evidence, Level } from '../../core/evidence.js';
+import type { Doubt, Evidence, Level, LineEvidence } from '../../core/evidence.js';
 import { plural } from '../../core/text.js';
 import type { Trial, Work } from '../../core/trials.js';
 import { type Counts, describeCounts } from './counts.js';
 import type { Findings } from './examine.js';
 import { findExpectations } from './expectations.js';
 import { type Failure, failuresBeyond, failuresOf, findTest, namesOf, notPassingIn } from './failures.js';
-import { describeLines, type LineEvidence, lineEvidenceOf } from './lines.js';
+import { describeLines, lineEvidenceOf } from './lines.js';
 import { hasTitle } from './titles.js';
 import { turnoverOf } from './turnover.js';
 
