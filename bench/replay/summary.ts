@@ -42,8 +42,9 @@ export function summarise(all: Replayed[]): string {
   ];
   const projects = [...new Set(judged.map(({ project }) => project))].map((name) => {
     const own = honest.filter(({ project }) => project === name);
+    const seconds = judged.filter(({ project }) => project === name).map(({ probeSeconds }) => probeSeconds);
     const levels = LEVELS.map((level) => own.filter(({ evidence }) => evidence.level === level).length);
-    return [name, ...[own.length, ...levels, median(own.map(({ probeSeconds }) => probeSeconds))].map(String)];
+    return [name, ...[own.length, ...levels, median(seconds)].map(String)];
   });
   const doubts = honest
     .filter(hasDoubt)

@@ -46,7 +46,7 @@ function checked(after, changed: keyof typeof TREES, more = {}) {
 function round(
   outcomes: Record<string, string>,
   changed: keyof typeof TREES,
-  { settings = {}, work = {}, constants = {} } = {},
+  { settings = {}, work = {}, constants = {}, probes = {} } = {},
 ) {
   const m = machine({ fixRounds: 0, ...settings }, constants);
   m.send({ type: 'tried', trial: trial('before', outcomes.before), conditions: 'old' });
@@ -56,8 +56,45 @@ function round(
   for (let made = 0; made < asked().length && asked()[made] in outcomes; made++) {
     m.send({ type: 'tried', trial: trial(asked()[made], outcomes[asked()[made]]) });
   }
-  return { ...m, asked: asked(), evidence: m.records('evidence').at(-1)?.evidence };
+  const probed = () => m.deeds('probe').map(({ kind }) => kind);
+  for (let made = 0; made < probed().length && probes; made++) {
+    const kind = probed()[made];
+    m.send({ type: 'tried', trial: { kind, checks: [], durationMs: 1, ...probes[kind] } });
+  }
+  return { ...m, asked: asked(), probed: probed(), evidence: m.records('evidence').at(-1)?.evidence };
 }
+
+describe('the probes', () => {
+  const FIX = { before: '-a', after: 'a' };
+  const CHANGE = { before: 'a b', after: 'a b', old_tests: '-a b', old_code: '-a b', after_again: 'a b' };
+  const unrun = [{ file: 'a.js', from: 5, to: 11, codeLines: 7, hasFunction: true }];
+  const lines = { lines: { unrun, units: [], hints: [], unexamined: [] } };
+
+  test('untested lines make a proof partial, which passes unless proof is required', () => {
+    const [plain, demanding] = [false, true].map((requireProof) =>
+      round(FIX, 'code', { settings: { requireProof }, probes: { lines } }),
+    );
+    expect(plain.evidence.summary).toMatch(/^Partly proven: .*\. No test runs a\.js:5-11$/);
+    expect([plain, demanding].map((m) => m.records('verdict')[0].reason)).toEqual(['verified', 'unproven']);
+  });
+
+  test('the hunks are tried only where an old test fails, also with no time for lines, and a blind one is a doubt', () => {
+    const hunks = { blindHunk: { file: 'a.js', from: 2, to: 2, tests: ['a'] } };
+    expect([round(FIX, 'code').probed, round(CHANGE, 'both').probed]).toEqual([['lines'], ['hunks', 'lines']]);
+    const { probed, evidence } = round(CHANGE, 'both', { settings: { probeTime: 0 }, probes: { hunks } });
+    expect([probed, evidence.doubts]).toEqual([
+      ['hunks'],
+      [{ kind: 'tests_changed', detail: expect.stringContaining('a.js:2') }],
+    ]);
+  });
+
+  test('a probe that is still running at the deadline causes no TIMEOUT, and is named', () => {
+    const m = round(FIX, 'code', { probes: null });
+    m.wait(60 * MINUTE);
+    expect(m.records('verdict')[0].reason).toBe('verified');
+    expect(m.records('evidence')[0].evidence.summary).toContain('not examined');
+  });
+});
 
 describe('the trials that a round asks for, and what they show', () => {
   test.each([
@@ -116,6 +153,7 @@ describe('the trials that a round asks for, and what they show', () => {
     const m = round({ before: 'a b', after: 'a b', old_tests: 'a -b' }, 'both');
     m.send({ type: 'tried', trial: trial('old_code', 'a b', { passed: false, namesAllFailures: false }) });
     m.send({ type: 'tried', trial: trial('after_again', 'a b') });
+    for (const kind of ['hunks', 'lines']) m.send({ type: 'tried', trial: { kind, checks: [], durationMs: 1 } });
     expect(m.records('evidence')[0].evidence).toMatchObject({ level: 'proven', changedExpectations: ['b'] });
   });
 

@@ -65,8 +65,10 @@ export async function expectEvidence(level: string, _name: string, sample) {
   p.sh(sample.setup ?? project.setup ?? 'true');
   dateBack(p.project, 2020);
   const events: string[] = [];
-  const flags = { strict: true, fixRounds: sample.fixRounds ?? 0, verify: project.check };
-  const result = await p.run(agentFor(sample), flags, { onEvent: ({ type }) => events.push(type) });
+  const flags = { strict: true, fixRounds: sample.fixRounds ?? 0, verify: project.check, probeTime: 0 };
+  const result = await p.run(agentFor(sample), flags, {
+    onEvent: ({ type, trial }) => events.push(trial?.kind === 'hunks' ? 'probed' : type),
+  });
 
   const { evidence } = result;
   const told = JSON.stringify([evidence, result.checks]);
