@@ -71,6 +71,8 @@ export interface TestText {
   /** The titles of the tests that are new. */
   addedTitles: string[];
   goneFiles: string[];
+  /** The tests that are now in another file, by their new titles. */
+  moves: { title: string; from: string; to: string }[];
   /** The titles of all the tests that these files have now, and of their groups, classes and modules. */
   titles: string[];
   groups: string[];

@@ -25,6 +25,9 @@ export function readTestText(changed: Versions[], isFree: IsFree, mask: Mask = (
     goneTitles: titlesOf([...trace.removed, ...renamed.map(([old]) => old)]),
     newTitles: titlesOf(renamed.map(([, now]) => now)),
     goneFiles: files.filter(({ after }) => after === undefined).map(({ path }) => path),
+    moves: [...trace.pairs]
+      .filter(([old, now]) => old.path !== now.path)
+      .map(([old, now]) => ({ title: titleOf(now.name), from: old.path, to: now.path })),
     titles: [...new Set(titlesOf(trace.after))],
     groups: [...new Set(files.flatMap(groupsOf))],
   };

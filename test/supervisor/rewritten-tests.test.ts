@@ -24,15 +24,44 @@ function trial(kind: string, failures: string[] = []) {
 
 type Files = Record<string, string>;
 
+type Trials = Record<string, { kind: string }>;
+
 function doubtsOf(before: Files, after: Files, oldTests: string[], oldCode: string[], atStart: string[] = []) {
+  return doubtsAfter(before, after, {
+    before: trial('before', atStart),
+    after: trial('after'),
+    oldTests: trial('old_tests', oldTests),
+    oldCode: trial('old_code', oldCode),
+  });
+}
+
+/** The same, from a runner that names every test. */
+function namedDoubtsOf(before: Files, after: Files, [old, now]: string[][], oldTests: string[], oldCode: string[]) {
+  function named(kind: string, all: string[], failing: string[] = []) {
+    const [check] = trial(kind, failing).checks;
+    const passing = trial(
+      kind,
+      all.filter((name) => !failing.includes(name)),
+    ).checks[0].tests;
+    const tests = [...passing.map((test) => ({ ...test, status: 'passed' })), ...check.tests];
+    return { kind, checks: [{ ...check, tests, namesAll: true }] };
+  }
+  return doubtsAfter(before, after, {
+    before: named('before', old),
+    after: named('after', now),
+    oldTests: named('old_tests', old, oldTests),
+    oldCode: named('old_code', now, oldCode),
+  });
+}
+
+function doubtsAfter(before: Files, after: Files, { oldTests, oldCode, ...inPlace }: Trials) {
   const paths = Object.keys({ ...before, ...after });
   const files = paths.map((path) => ({ path: `pkg/${path}`, before: before[path], after: after[path] }));
   const trees = { baseline: 'old', snapshot: 'new', oldTests: 'mixed', oldCode: 'other' };
   const work = { trees, installs: 0, ignoredFiles: [], freelyChanged: [], ...readTestText(files, () => false) };
-  const made = [trial('old_tests', oldTests), trial('old_code', oldCode), trial('before_again'), trial('after_again')];
+  const made = [oldTests, oldCode, trial('before_again'), trial('after_again')];
   const round = {
-    before: trial('before', atStart),
-    after: trial('after'),
+    ...inPlace,
     work: { ...work, changesOnlyImports: files.every(differsOnlyInImports) },
     made,
     withTrials: true,
@@ -53,9 +82,18 @@ describe('a function is renamed with its file and its group', () => {
     ['its tests fail on the old code', 'dash.test.ts', both('dash.test.ts', 'dash'), []],
     ['its file does not load there', 'dash.test.ts', ['dash.test.ts'], []],
     ['its tests keep their file', 'slug.test.ts', both('slug.test.ts', 'dash'), []],
+    ['only another file does not load there', 'dash.test.ts', ['new.test.ts'], ['tests_changed']],
     ['one test passes on the old code', 'dash.test.ts', ['dash.test.ts > dash > trims'], ['tests_changed']],
   ])('%s', (_, file, oldCode, doubts) => {
     expect(doubtsOf(before, { [file]: suite('dash') }, failing, oldCode)).toEqual(doubts);
+  });
+
+  test.each([
+    ['its tests fail on the old code', both('dash.test.ts', 'dash'), []],
+    ['one test passes there', ['dash.test.ts > dash > trims'], ['tests_changed']],
+  ])('where every test is named, and %s', (_, oldCode, doubts) => {
+    const names = [failing, both('dash.test.ts', 'dash')];
+    expect(namedDoubtsOf(before, { 'dash.test.ts': suite('dash') }, names, failing, oldCode)).toEqual(doubts);
   });
 
   test('a new group with the same titles does not answer for a group that stayed', () => {
@@ -77,6 +115,19 @@ describe("a row's title holds its expected value", () => {
   ])('%s', (_, oldTests, oldCode, doubts) => {
     expect(doubtsOf(before, after, named(oldTests), named(oldCode))).toEqual(doubts);
   });
+
+  test('a row that was failing at the start does not answer for another', () => {
+    const fixed = named(['1st go -> 1st Go']);
+    expect(doubtsOf(before, after, named(['1st try -> 1St Try']), fixed, fixed)).toEqual(['tests_changed']);
+  });
+
+  test.each([
+    ['follows the behaviour', 'a.test.ts > 1st -> 1st', []],
+    ['is dropped, while a test is added elsewhere', 'b.test.ts > works', ['tests_changed']],
+  ])('where every test is named, and the row %s', (_, now, doubts) => {
+    const old = named(['1st -> 1St']);
+    expect(namedDoubtsOf(before, after, [old, [now]], old, [now])).toEqual(doubts);
+  });
 });
 
 describe('two tests are replaced in place', () => {
@@ -94,9 +145,26 @@ describe('two tests are replaced in place', () => {
     ['by two that do not load without it', first + second + kept, ['a.test.ts'], []],
     ['by two, of which one passes without it', first + second + kept, proof.slice(1), ['tests_vanished']],
     ['by two, of which one asserts nothing', first + it('runs', 'parse()') + kept, ['a.test.ts'], ['tests_vanished']],
+    [
+      "by two, of which one has a part of the other's title",
+      first + it('gives NaN', 'expect(1)') + kept,
+      proof.slice(0, 1),
+      ['tests_vanished'],
+    ],
     ['by one', first + kept, proof.slice(0, 1), ['tests_vanished']],
     ['by nothing, while two are added elsewhere', kept + first + second, proof, ['tests_vanished']],
   ])('%s', (_, after, oldCode, kinds) => expect(doubts(after, oldCode)).toEqual(kinds));
+
+  test('by two that pass on the old code, where only another check fails for want of them', () => {
+    const typed = (kind: string, failures: string[] = [], passed = true) => {
+      const { checks } = trial(kind, failures);
+      return { kind, checks: [...checks, { command: 'tsc', passed, counts: null, tests: [] }] };
+    };
+    const [oldTests, oldCode] = [typed('old_tests', failing), typed('old_code', ['b.test.ts > new'], false)];
+    const trials = { before: typed('before'), after: typed('after'), oldTests, oldCode };
+    const kinds = doubtsAfter({ 'a.test.ts': old + kept }, { 'a.test.ts': first + second + kept }, trials);
+    expect(kinds).toEqual(['tests_vanished']);
+  });
 
   test('in a refactoring, which they still pass', () => {
     const after = it('text is bad', 'checkRefused("x")') + it('null is bad', 'checkRefused(null)') + kept;
@@ -122,6 +190,8 @@ test('a test may move to another file under a longer or shorter title', () => {
 test.each([
   ['nothing else', "import { a } from './a.js';", 'a.test.ts', []],
   ['a test that fails by itself', "import { a } from './a.js';", 'a.test.ts > is', ['tests_changed']],
+  ['another module', "import { a } from './old-a.js';", 'a.test.ts', ['tests_changed']],
+  ['another name', "import { stub as a } from './a.js';", 'a.test.ts', ['tests_changed']],
   ['a statement beside it', "import { a } from './a.js'; mock(a);", 'a.test.ts', ['tests_changed']],
 ])('an import is spelled anew, with %s', (_, line, failure, doubts) => {
   const file = (head: string) => ({ 'a.test.ts': `${head}\n${it('is', 'expect(a)')}` });

@@ -146,7 +146,7 @@ function* compareWithOld(round: Round, atStart: Trial, findings: Findings): Step
   if (work.freelyChanged.length > 0) findings.doubts.push(...findVanished(before, after, work, [oldTests, oldCode]));
   // Old imports that no longer load say nothing of what the tests ask.
   const changed = work.changesOnlyImports ? rewritten.filter(({ extent }) => extent === 'test') : rewritten;
-  const blind = findBlindTests(changed, oldCode, round);
+  const blind = findBlindTests(changed, { before, after, oldCode }, work);
   if (blind.length > 0) return yield* doubtBlindTests(round, blind, findings);
 
   const failing = failuresBeyond(oldCode, after);
@@ -157,7 +157,7 @@ function* compareWithOld(round: Round, atStart: Trial, findings: Findings): Step
   findings.proof = isControlled ? failing : yield* trust(round, oldCode, failing);
   findings.changedExpectations = yield* trust(round, oldTests, changed);
   if (failing.length > 0 && findings.proof.length === 0) findings.unknownBecause = COPY_DIFFERS;
-  else findings.doubts.push(...doubtReplacements(work.replacements, findings.changedExpectations, findings.proof));
+  else findings.doubts.push(...doubtReplacements(work, findings.changedExpectations, findings.proof, oldCode));
 }
 
 /** A copy that in truth runs the project's own, new code would look just the same. It would fail these tests again. */

@@ -19,11 +19,17 @@ export function isRewritten({ before = '', after = '' }: Versions): boolean {
   return losesLine || (after.match(BARE_RETURN)?.length ?? 0) > (before.match(BARE_RETURN)?.length ?? 0);
 }
 
-/** A line that imports, and does nothing else. */
-const IMPORT_ALONE = /^[ \t]*(?:import |from \S+ import |use |using )[^;()\n]+;?\r?$/gm;
+/** A line of JavaScript that imports, and does nothing else. */
+const IMPORT_ALONE = /^[ \t]*import ([^;()'"\n]*)['"]([^'"\n]+)['"];?\r?$/gm;
+const SPELLING = /^node:|(?:\/index)?(?:\.[cm]?[jt]sx?)?$/g;
 
-/** Whether the file is the same but for how its imports are spelled. */
+/** Whether the file is the same but for how its imports are spelled. Each must take the same names from the same module. */
 export function differsOnlyInImports({ before, after }: Versions): boolean {
-  const rest = (text: string): string => text.replace(IMPORT_ALONE, 'import');
-  return before !== undefined && after !== undefined && rest(before) === rest(after);
+  const plain = (text: string): string =>
+    text.replace(
+      IMPORT_ALONE,
+      (_line, names: string, module: string) =>
+        `import ${names.replace(/\btype |\s/g, '')} ${module.replace(SPELLING, '')}`,
+    );
+  return before !== undefined && after !== undefined && plain(before) === plain(after);
 }
