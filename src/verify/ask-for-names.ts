@@ -9,14 +9,15 @@ interface Request {
   unless: RegExp;
 }
 
-const BEFORE_RUNNER = String.raw`^\s*(?:\w+=\S* +)*(?:(?:uv|poetry|pipenv|pdm) run +|(?:npx|pnpm exec) +)?(?:[^\s=]*/)?`;
+/** A path has to lead into an installation, since a project's own `scripts/pytest` may take other arguments. */
+const BEFORE_RUNNER = String.raw`^\s*(?:\w+=\S* +)*(?:(?:uv|poetry|pipenv|pdm) run +|(?:npx|pnpm exec) +)?(?:[^\s=]*\w/\.?bin/)?`;
 const commandOf = (runner: string): RegExp => new RegExp(String.raw`${BEFORE_RUNNER}(?:${runner})(?=\s|$)`);
 
 /** Vitest is missing, since `--reporter` would replace the reporters in the project's settings. */
 const REQUESTS: Request[] = [
   // Go accepts -C only as the first option.
   { start: commandOf('go +test'), option: '-v', unless: /\s--?(?:v|test\.v|json|C)\b/ },
-  // Unlike -v, this is not undone by -q and leaves the messages of failures alone. Before version 8, pytest ignores it.
+  // Unlike -v, this is not undone by -q and leaves the messages of failures alone. Before version 8.1, pytest ignores it.
   {
     start: commandOf(String.raw`(?:python[\d.]* +-m +)?py\.?test`),
     option: '-o verbosity_test_cases=1',

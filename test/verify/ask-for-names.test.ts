@@ -23,6 +23,8 @@ test.each([
   'pytest -vv',
   'jest --json',
   'make test',
+  './scripts/pytest unit',
+  './bin/jest unit',
 ])('%s is left as it is', (check) => expect(askForNames(check)).toBe(check));
 
 test.each([
