@@ -21,6 +21,11 @@ export function splitPatch(patch: string): PatchPart[] {
   return parts;
 }
 
+/** `^` would also match after a carriage return, with which a line of code could hide those after it. */
+export function withoutBinaries(patch: string): string {
+  return patch.replace(/(?<=\n)GIT binary patch\n(?:(?!diff --git ).*\n)*/g, 'Binary file\n');
+}
+
 /** The added lines of one file: `row` is the index in `lines`, and `number` the line in the new file. */
 export function listAddedLines(lines: string[]): { row: number; number: number }[] {
   let next: number | undefined;

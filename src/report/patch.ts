@@ -4,7 +4,7 @@ import { printable } from '../core/text.js';
 import { inertLine } from './inert.js';
 import { alignColumns } from './list.js';
 import { labelMark, type Mark, type MarkKind } from './marks.js';
-import { type PatchPart, splitPatch } from './patch-lines.js';
+import { type PatchPart, splitPatch, withoutBinaries } from './patch-lines.js';
 import { describeChanges } from './phrases.js';
 import { placeMarks } from './place-marks.js';
 
@@ -40,7 +40,7 @@ export function renderPatch(patch: string, color: boolean, marks: Mark[] = []): 
     });
   }
 
-  const parts = splitPatch(patch.replace(/^GIT binary patch\n(?:(?!diff --git ).*\n)*/gm, 'Binary file\n'));
+  const parts = splitPatch(withoutBinaries(patch));
   // A name with a secret in it may be masked in the evidence and not in the patch.
   const strays = marks.filter(({ file }) => !parts.some(({ path }) => path === file));
   return [...parts.flatMap(renderPart), ...strays.map(explain)].map((line) => `${line}\n`).join('');

@@ -83,3 +83,8 @@ test("an annotation names its file from the repository's root, and the name sets
     /^::notice title=Chaperone untested,file=a%2Cline=1%3A%3A %25\/sum.js,line=5,endLine=5::In the/,
   );
 });
+
+test('a line of code cannot pass for the start of a binary patch', () => {
+  const patch = 'diff --git a/a.js b/a.js\n@@ -0,0 +1,2 @@\n+// \rGIT binary patch\n+hidden();\n';
+  expect(renderPatch(patch, false)).toContain('+hidden();');
+});
