@@ -19,6 +19,8 @@ export type TrialKind = 'before' | 'after' | CopyTrialKind | ProbeKind;
 
 export interface CheckOutcome extends TestResults {
   command: string;
+  /** A compiler refused some of its tests. */
+  isUnbuilt?: true;
   passed: boolean;
   /** Where tests failed: the step of the command which is not known to run the remaining tests after that. */
   mayStopAt?: string;

@@ -8,6 +8,7 @@ import { runShell, type ShellOptions } from '../process/shell-line.js';
 import { awakeNow } from '../system/awake-time.js';
 import { askForNames, withoutPassingTests } from './ask-for-names.js';
 import { startReading } from './results/reader.js';
+import { showsUnbuiltTests } from './results/unbuilt.js';
 import { expectReport } from './wrapper-report.js';
 
 /** Far more than the tail is kept, so that a secret which the cut runs through is still masked whole. */
@@ -61,7 +62,15 @@ async function runAndRead(command: string, options: CommandOptions): Promise<Che
     passed || failures.length === 0 ? undefined : (await import('./going-on/find-stop.js')).findStop(command, cwd);
   return {
     result: { ...bare, tests: counts, ...(!passed && failures.length > 0 && { failures }) },
-    outcome: { ...read, command, passed, counts, tests: named, ...(stop !== undefined && { mayStopAt: mask(stop) }) },
+    outcome: {
+      ...read,
+      command,
+      passed,
+      counts,
+      tests: named,
+      ...(!passed && showsUnbuiltTests(bare.outputTail) && { isUnbuilt: true }),
+      ...(stop !== undefined && { mayStopAt: mask(stop) }),
+    },
   };
 }
 

@@ -4,6 +4,7 @@ import { upgradeEvent } from '../../src/journal/upgrade.js';
 import { listTests } from '../../src/report/evidence.js';
 import { describeCounts } from '../../src/supervisor/evidence/counts.js';
 import { findExpectations } from '../../src/supervisor/evidence/expectations.js';
+import { showsUnbuiltTests } from '../../src/verify/results/unbuilt.js';
 import { readTestText } from '../../src/verify/test-text.js';
 
 const failure = (title: string, extent = 'test') => ({ check: 0, name: title, title, extent }) as never;
@@ -58,12 +59,23 @@ test('the reports show both assertions, and an older journal has none', () => {
 test.each([
   [['test'], { added: 1 }, '1 new test fails without the change'],
   [['test', 'test'], { added: 3 }, '2 of 3 new tests fail without the change'],
-  [['test'], { areNew: false }, '1 new or changed test fails without the change'],
-  [['file'], { added: 3 }, '3 tests added, 1 test suite cannot run without the change'],
-  [['test', 'file'], { added: 1 }, '1 new test fails without the change, 1 test suite cannot run without it'],
-  [['check'], { added: 1 }, '1 test added, 1 check fails, naming no test, without the change'],
-  [[], { changed: 2 }, '2 expectations changed, none broken'],
+  [['test', 'test'], { areNew: false, added: 1 }, '2 tests fail without the change'],
+  [['test'], { areNew: false, fixed: [failure('b')] }, '1 test fixed, 1 more test fails without the change'],
+  [['file'], { added: 3 }, '1 test suite cannot run without the change'],
+  [['test', 'file'], { added: 1 }, '1 new test fails without the change'],
+  [['check'], { added: 1, changed: [failure('a', 'check')] }, '1 check fails without the change, old tests changed'],
+  [['check'], { areUnbuilt: true }, 'the tests do not compile without the change'],
+  [[], { changed: [failure('a'), failure('b')] }, '2 expectations changed, none broken'],
 ])('where the old code fails %j with %j, the line says "%s"', (extents, more, line) => {
   const noticing = extents.map((extent) => failure('a', extent));
-  expect(describeCounts({ fixed: [], noticing, areNew: true, added: 0, changed: 0, broken: 0, ...more })).toBe(line);
+  const none = { fixed: [], areNew: true, areUnbuilt: false, added: 0, changed: [], broken: 0 };
+  expect(describeCounts({ ...none, noticing, ...more })).toBe(line);
 });
+
+test.each([
+  ['error: could not compile `a` (lib test) due to 1 previous error', true],
+  ['error: could not compile `a` (test "api") due to 1 previous error', true],
+  ['FAIL\texample.com/a [build failed]\nFAIL', true],
+  ['error: could not compile `a` (lib) due to 1 previous error', false],
+  ['FAIL\texample.com/a\t0.1s', false],
+])('%j shows tests that do not compile: %s', (output, shows) => expect(showsUnbuiltTests(output)).toBe(shows));

@@ -1,6 +1,6 @@
 // The counts in the line of evidence. A test that could not run on the old code is never said to have failed there.
 import { plural } from '../../core/text.js';
-import type { Failure } from './failures.js';
+import { type Failure, namesOf } from './failures.js';
 
 export interface Counts {
   fixed: Failure[];
@@ -8,38 +8,44 @@ export interface Counts {
   noticing: Failure[];
   /** Whether each test among those is known to be new. */
   areNew: boolean;
+  /** Whether a compiler refused each file and check among those. */
+  areUnbuilt: boolean;
   added: number;
-  changed: number;
+  changed: Failure[];
   broken: number;
 }
 
 export function describeCounts(counts: Counts): string {
-  const { fixed, noticing, areNew, added, changed, broken } = counts;
+  const { fixed, noticing, added, changed, broken } = counts;
   const fixedChecks = count(fixed, 'check');
   const fixedTests = fixed.length - fixedChecks;
-  const namesAdded = areNew && count(noticing, 'test') > 0;
   const parts = [
     fixedChecks > 0 && `${plural(fixedChecks, 'check')} fixed`,
     fixedTests > 0 && `${plural(fixedTests, 'test')} fixed`,
-    added > 0 && !namesAdded && `${fixedTests > 0 ? added : plural(added, 'test')} added`,
-    ...describeNoticing(counts),
-    changed > 0 && `${plural(changed, 'expectation')} changed`,
+    noticing.length > 0
+      ? `${describeNoticing(counts)} without the change`
+      : added > 0 && `${fixedTests > 0 ? added : plural(added, 'test')} added`,
+    changed.length > 0 && describeChanged(changed),
   ].filter((part) => part !== false);
   if (parts.length === 0) parts.push('no test fixed');
   return [...parts, ...(noticing.length > 0 && broken === 0 ? [] : [`${broken || 'none'} broken`])].join(', ');
 }
 
-function describeNoticing({ noticing, areNew, added }: Counts): string[] {
+/** Only the strongest proof is named: tests that fail, or else tests that cannot run, or else a whole check. */
+function describeNoticing({ fixed, noticing, areNew, areUnbuilt, added }: Counts): string {
   const [tests, files, checks] = [count(noticing, 'test'), count(noticing, 'file'), count(noticing, 'check')];
   const fail = (some: number): string => (some === 1 ? 'fails' : 'fail');
-  const newTests = added > tests ? `${tests} of ${added} new tests` : plural(tests, 'new test');
-  return [
-    tests > 0 && `${areNew ? newTests : plural(tests, 'new or changed test')} ${fail(tests)}`,
-    files > 0 && `${plural(files, 'test suite')} cannot run`,
-    checks > 0 && `${plural(checks, 'check')} ${fail(checks)}, naming no test,`,
-  ]
-    .filter((part) => part !== false)
-    .map((part, index) => `${part} without ${index === 0 ? 'the change' : 'it'}`);
+  if (tests > 0 && !areNew) return `${plural(tests, fixed.length > 0 ? 'more test' : 'test')} ${fail(tests)}`;
+  if (tests > 0)
+    return `${added > tests ? `${tests} of ${added} new tests` : plural(tests, 'new test')} ${fail(tests)}`;
+  if (areUnbuilt) return 'the tests do not compile';
+  return files > 0 ? `${plural(files, 'test suite')} cannot run` : `${plural(checks, 'check')} ${fail(checks)}`;
+}
+
+/** Where the old tests did not even load, it is not known how many of them changed. */
+function describeChanged(changed: Failure[]): string {
+  const tests = namesOf(changed.filter(({ extent }) => extent === 'test')).length;
+  return tests > 0 ? `${plural(tests, 'expectation')} changed` : 'old tests changed';
 }
 
 function count(failures: Failure[], extent: Failure['extent']): number {

@@ -26,6 +26,8 @@ export interface Findings {
   /** The trials that stand for the old code with the old harness, and the new code with the old harness. */
   before?: Trial;
   oldTests?: Trial;
+  /** And for the old code with the new harness. */
+  oldCode?: Trial;
   /** How many hidden tests failed. Undefined where they were not run, or their run cannot be trusted. */
   hiddenFailures?: number;
   /** Why the examination could not be finished. */
@@ -143,6 +145,7 @@ function* compareWithOld(round: Round, atStart: Trial, findings: Findings): Step
   if (findings.doubts.length > 0 && rewritten.length === 0) return;
 
   const oldCode = yield* tryTree(trees.oldCode, 'old_code');
+  findings.oldCode = oldCode;
   if (work.freelyChanged.length > 0) findings.doubts.push(...findVanished(before, after, work, [oldTests, oldCode]));
   // Old imports that no longer load say nothing of what the tests ask.
   const changed = work.changesOnlyImports ? rewritten.filter(({ extent }) => extent === 'test') : rewritten;

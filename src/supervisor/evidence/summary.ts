@@ -130,9 +130,9 @@ function describe(level: Level, facts: Facts, tally: Tally, proof: Failure[]): s
   return `${level === 'partial' ? 'Partly proven' : 'Proven'}: ${describeCounts(countsOf(facts, tally, proof))}${excused}`;
 }
 
-function countsOf({ after, changedExpectations, work }: Facts, tally: Tally, proof: Failure[]): Counts {
+function countsOf({ after, oldCode, changedExpectations, work }: Facts, tally: Tally, proof: Failure[]): Counts {
   const { fixed, added, addedCount, broken } = tally;
-  const [changed, addedNames] = [namesOf(changedExpectations), new Set(added)];
+  const addedNames = new Set(added);
   const counted = new Set([
     ...namesOf(fixed),
     ...namesOf(changedExpectations.filter(({ extent }) => extent === 'test')),
@@ -144,5 +144,14 @@ function countsOf({ after, changedExpectations, work }: Facts, tally: Tally, pro
       ? addedNames.has(test.name)
       : !!work?.addedTitles.some((title) => hasTitle(test, title));
   const areNew = noticing.every((failure) => failure.extent !== 'test' || isNew(failure));
-  return { fixed, noticing, areNew, added: addedCount, changed: changed.length, broken: broken.length };
+  const areUnbuilt = noticing.every(({ check }) => oldCode?.checks[check]?.isUnbuilt);
+  return {
+    fixed,
+    noticing,
+    areNew,
+    areUnbuilt,
+    added: addedCount,
+    changed: changedExpectations,
+    broken: broken.length,
+  };
 }
