@@ -17,6 +17,12 @@ export type Step =
   /** For each package, the steps of its script. A failure in one does not stop the others. */
   | { kind: 'packages'; line: string; each: Step[][] };
 
+/** A build, a linter or the like. */
+export interface Preparation {
+  kind: 'preparation';
+  line: string;
+}
+
 /** Scripts may call each other in a circle. */
 const DEEPEST = 8;
 const MANAGERS = ['npm', 'pnpm', 'yarn', 'bun'];
@@ -25,7 +31,13 @@ const SAME_PACKAGE = ['-s', '--silent', '-q', '--quiet', '--if-present', '--logl
 const SHELL = /^(?:ba|da|z)?sh$/;
 const LOOP = /(?:^|[;&|({]|\b(?:do|then|else))\s*(?:for|while|until)\s/m;
 
-export function stepsOf(text: string, folder: string, depth = 0): Step[] {
+const isStep = (step: Step | Preparation): step is Step => step.kind !== 'preparation';
+
+export function stepsOf(text: string, folder: string): Step[] {
+  return allStepsOf(text, folder).filter(isStep);
+}
+
+export function allStepsOf(text: string, folder: string, depth = 0): (Step | Preparation)[] {
   const { commands, unparsed } = analyseCommand(text, folder);
   if (unparsed !== undefined || depth > DEEPEST) return [{ kind: 'unknown', line: text }];
   let cwd = folder;
@@ -54,17 +66,17 @@ function startsOneCommand(command: Command, all: Command[], cwd: string): boolea
   );
 }
 
-function expand(command: Command, cwd: string, depth: number): Step[] {
+function expand(command: Command, cwd: string, depth: number): (Step | Preparation)[] {
   const { name, argv, path, via, words } = command;
   const line = [name, ...argv.slice(1)].map(showWord).join(' ');
-  if (onlyPrepares(line)) return [];
+  if (onlyPrepares(line)) return [{ kind: 'preparation', line }];
   if (goesThroughPackages(line)) return [{ kind: 'packages', line, each: stepsOfMembers(command, cwd, depth) }];
   const script = packageScriptOf(command, cwd);
   if (script) return stepsOfScript(script.from, script.name, cwd, depth);
   if (isRunner(line, viewProject(cwd))) return [{ kind: 'runner', line }];
   const isShell = via ? SHELL.test(via.name) : path !== undefined && /^#!.*sh\b/.test(readText(path));
   const text = name === 'make' ? makeRecipe(command, cwd) : isShell && path ? scriptText(path, words) : undefined;
-  if (text) return stepsOf(text, cwd, depth);
+  if (text) return allStepsOf(text, cwd, depth);
   // A file of tests that is run by itself is its own runner. One that is only called `test` may start others.
   const isTestFile = command.interpreted && hasTestName(name) && !/^(?:tests?\.|run)|\ball\b/.test(name);
   return [{ kind: isTestFile ? 'runner' : 'unknown', line }];
@@ -107,16 +119,16 @@ function choosesPackages(command: Command): boolean {
   return own.some((word) => word.startsWith('-') && !SAME_PACKAGE.includes(word.replace(/=.*/, '')));
 }
 
-function stepsOfScript({ scripts }: Package, name: string, cwd: string, depth: number): Step[] {
+function stepsOfScript({ scripts }: Package, name: string, cwd: string, depth: number): (Step | Preparation)[] {
   return [`pre${name}`, name, `post${name}`]
     .flatMap((each) => scripts.get(each) ?? [])
-    .flatMap((text) => stepsOf(text, cwd, depth));
+    .flatMap((text) => allStepsOf(text, cwd, depth));
 }
 
 function stepsOfMembers({ argv }: Command, cwd: string, depth: number): Step[][] {
   const root = packageAt(cwd);
   const names = argv.slice(1).map((word) => word.replace(/^--targets?=/, ''));
   return (root ? readMembers(viewProject(cwd), root) : []).map((member) =>
-    names.flatMap((name) => stepsOfScript(member, name, join(cwd, member.folder), depth)),
+    names.flatMap((name) => stepsOfScript(member, name, join(cwd, member.folder), depth)).filter(isStep),
   );
 }
