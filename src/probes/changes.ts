@@ -1,9 +1,12 @@
 // The files that a run's work has changed, line by line.
+import { posix } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { diffArrays } from 'diff';
 import { isCode } from '../copies/break-sources.js';
 import type { Trees } from '../core/trials.js';
+import { readablePath } from '../workspace/paths.js';
 import { readBlobs } from '../workspace/store/diff.js';
-import { type Shadow, toProjectPath } from '../workspace/store/shadow.js';
+import type { Shadow } from '../workspace/store/shadow.js';
 import { type Entry, listTreeChanges, objectOf, type TreeChange } from '../workspace/trees.js';
 
 /** The lines from `from` up to `to`, counted from 0, stand where `removed` stood. */
@@ -14,7 +17,7 @@ export interface Hunk {
 }
 
 export interface ChangedFile {
-  /** From the project's folder. */
+  /** From the project's folder. It starts with `../` elsewhere in the repository. */
   path: string;
   change: TreeChange;
   before: string;
@@ -25,17 +28,17 @@ export interface ChangedFile {
 
 const LARGEST_FILE = 512 * 1024;
 const MOST_EDITS = 5000;
+const OTHER_CODE = /\.(?:vue|svelte|astro|sh|bash|ps1|sql|h|hpp|pyx|kts|groovy|clj|ml|pl|r|jl|sol)$/i;
 
-/** The files of code, in any language, that differ between two trees. `isWanted` may add others. */
+/** The files of code, in any language, that the work has changed. */
 export async function readChangedFiles(
   shadow: Shadow,
-  [from, to]: [Trees['baseline'], Trees['snapshot']],
-  isWanted: (path: string) => boolean = isCode,
+  { baseline, snapshot }: Trees,
+  signal: AbortSignal,
 ): Promise<ChangedFile[]> {
   const isFile = (entry: Entry): boolean => entry === undefined || entry.startsWith('100');
-  const changes = (await listTreeChanges(shadow, from, to)).filter(
-    ({ path, before, after }) =>
-      path.startsWith(shadow.prefix) && isWanted(toProjectPath(shadow, path)) && isFile(before) && isFile(after),
+  const changes = (await listTreeChanges(shadow, baseline, snapshot)).filter(
+    ({ path, before, after }) => (isCode(path) || OTHER_CODE.test(path)) && isFile(before) && isFile(after),
   );
   const entries = changes.flatMap(({ before, after }) => [before, after]);
   const blobs = await readBlobs(
@@ -43,10 +46,19 @@ export async function readChangedFiles(
     entries.flatMap((entry) => (entry ? objectOf(entry) : [])),
   );
   const texts = entries.map((entry) => (entry ? (blobs.shift()?.toString() ?? '') : ''));
-  return changes.map((change, at) => {
+  const files: ChangedFile[] = [];
+  for (const [at, change] of changes.entries()) {
+    // Comparing many files takes seconds, and this loop also keeps the run's deadline.
+    await setImmediate(undefined, { signal });
     const [before = '', after = ''] = texts.slice(2 * at, 2 * at + 2);
-    return { path: toProjectPath(shadow, change.path), change, before, after, hunks: findHunks(before, after) };
-  });
+    const path = posix.relative(`/${shadow.prefix}`, `/${readablePath(change.path)}`);
+    files.push({ path, change, before, after, hunks: findHunks(before, after) });
+  }
+  return files;
+}
+
+export function isOutsideProject({ path }: ChangedFile): boolean {
+  return path.startsWith('../');
 }
 
 export function findHunks(before: string, after: string): Hunk[] | undefined {

@@ -18,7 +18,7 @@ export interface Controls {
   whyNot(): string;
 }
 
-export const NO_TIME = 'they did not fit into --probe-time';
+const NO_TIME = 'they did not fit into --probe-time';
 const COPY_DIFFERS = 'the tests do not pass in a copy of the project';
 /** A quicker suite gains nothing from being narrowed. */
 const SLOW_SUITE_MS = 3000;

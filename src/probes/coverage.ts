@@ -1,6 +1,4 @@
 // Runs the tests on the marked files. A run counts only if the tests pass as they did on the work itself.
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Unrun } from '../core/lines.js';
 import type { Trial } from '../core/trials.js';
 import { entriesOf } from '../system/look-at.js';
@@ -26,19 +24,16 @@ export interface Subject {
   marked: Marked[];
 }
 
-const MARKS_FOLDER = '.reached-lines';
-
 /** Undefined where the tests do not pass. Without `isMarked` the code stays as it is, for tests that cannot write files. */
 export async function runControl(subject: Subject, suite: Suite, isMarked: boolean): Promise<Control | undefined> {
   const { lab, tree, after, marked } = subject;
-  const { outside, inside } = await lab.folders();
-  mkdirSync(join(outside, MARKS_FOLDER), { recursive: true });
+  const { outside, inside } = await lab.scratch();
   const files = marked.filter(({ marks, loaded }) => isMarked && (marks.length > 0 || loaded !== undefined));
-  const texts = new Map(files.map((each) => [each.source.file, withMarks(each, join(inside, MARKS_FOLDER))]));
+  const texts = new Map(files.map((each) => [each.source.file, withMarks(each, inside)]));
   const observed = await lab.run({ tree, texts, commands: [...suite.commands.values()] });
   const references = [...suite.commands.keys()].map((place) => after.checks[place]);
   if (!passesAsWell(observed, references, suite.isNarrow)) return undefined;
-  const made = new Set(entriesOf(join(outside, MARKS_FOLDER)).map(({ name }) => Number(name)));
+  const made = new Set(entriesOf(outside).map(({ name }) => Number(name)));
   return { ...observed, suite, made, isComplete: isMarked && !suite.isNarrow };
 }
 

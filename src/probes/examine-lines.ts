@@ -2,7 +2,8 @@
 import { messageOf } from '../core/errors.js';
 import type { Unexamined } from '../core/evidence.js';
 import { isWorthTelling, type LineFindings, type Unrun } from '../core/lines.js';
-import { type Controls, controlsOf, type Examination, NO_TIME } from './controls.js';
+import { findBlindSpots } from './blind-spots.js';
+import { type Controls, controlsOf, type Examination } from './controls.js';
 import { type Control, confirmUnrun } from './coverage.js';
 import { findUnrun, hasMadeAny, type Marked, readMarks } from './marks.js';
 import { findUnits } from './mutants.js';
@@ -17,47 +18,57 @@ interface Progress {
   units: UnitTrial[];
 }
 
-const NOTHING: Progress = { isUnrunConfirmed: false, units: [] };
+type Found = Omit<LineFindings, 'hints'>;
 
 const NOT_REACHED = 'nothing shows that the tests of a copy reach their file';
 const NOT_SHOWN = 'it could not be shown whether the tests run them';
 const NOT_BUILT = 'their mutants hung or did not build';
 
 /** When `signal` aborts, it gives what it knows by then, and names the rest as not examined. */
-export async function examineLines(
-  examination: Examination,
-  signal: AbortSignal,
-): Promise<Omit<LineFindings, 'hints'>> {
+export async function examineLines(examination: Examination, signal: AbortSignal): Promise<Found> {
+  const { marked } = examination;
   const controls = controlsOf(examination);
-  const progress: Progress = { ...NOTHING };
+  const progress: Progress = { isUnrunConfirmed: false, units: [] };
   try {
-    if (examination.marked.length > 0) await experiment(examination, controls, progress);
+    if (marked.length > 0) await experiment(examination, controls, progress);
   } catch (error) {
     // The checks have passed by now, so a copy that cannot be made only leaves the lines unknown.
-    if (!signal.aborted) return conclude(examination.marked, NOTHING, `the experiments failed: ${messageOf(error)}`);
+    if (!signal.aborted) return nothingKnown(marked, `the experiments failed: ${messageOf(error)}`);
   }
-  return conclude(examination.marked, progress, controls.whyNot());
+  const byFile = marked.map((each) => conclude(marked, each, progress, controls.whyNot()));
+  return {
+    unrun: byFile.flatMap(({ unrun }) => unrun),
+    units: byFile.flatMap(({ units }) => units),
+    unexamined: byFile.flatMap(({ unexamined }) => unexamined),
+  };
 }
 
 async function experiment(examination: Examination, controls: Controls, progress: Progress): Promise<void> {
   const { marked } = examination;
+  // The units are planned with each control, so that an abort never leaves them unnamed.
+  const adopt = (control: Control | undefined): void => {
+    if (control) Object.assign(progress, { control, units: planUnits(marked, control) });
+  };
   const narrow = await controls.narrow();
-  progress.control = narrow;
-  if (!narrow || unrunOf(marked, narrow).some(isWorthTelling)) progress.control = (await controls.whole()) ?? narrow;
+  adopt(narrow);
+  if (!narrow || unrunOf(marked, narrow).some(isWorthTelling)) adopt(await controls.whole());
   const { control } = progress;
   if (!control) return;
-  progress.units = marked.flatMap((each) => {
-    const ran = readMarks(each, control.made);
-    const isKnown = control.isComplete && isReached(marked, each, control);
-    const units = findUnits(each.source, (line) => !isKnown || ran.get(line) !== false);
-    return units.map((unit) => ({ ...unit, tried: [], isSettled: false }));
-  });
   const telling = unrunOf(marked, control).filter(isWorthTelling);
   if (control.isComplete && telling.length > 0 && controls.fits(control.durationMs)) {
     progress.isUnrunConfirmed = await confirmUnrun(examination, control, telling);
   }
   const isQuicker = narrow !== undefined && narrow.durationMs <= control.durationMs;
   await tryMutants(examination, controls, isQuicker ? narrow : control, progress.units);
+}
+
+function planUnits(marked: Marked[], control: Control): UnitTrial[] {
+  return marked.flatMap((each) => {
+    const ran = readMarks(each, control.made);
+    const isKnown = control.isComplete && isReached(marked, each, control);
+    const units = findUnits(each.source, (line) => !isKnown || ran.get(line) !== false);
+    return units.map((unit) => ({ ...unit, tried: [], isSettled: false }));
+  });
 }
 
 function unrunOf(marked: Marked[], { made }: Control): Unrun[] {
@@ -69,35 +80,37 @@ function isReached(all: Marked[], { source }: Marked, { made }: Control): boolea
   return all.some((each) => each.source.language === source.language && hasMadeAny(each, made));
 }
 
-function conclude(marked: Marked[], progress: Progress, whyNoControl: string): Omit<LineFindings, 'hints'> {
-  const found: Omit<LineFindings, 'hints'> = { unrun: [], units: [], unexamined: [] };
+/** What is known of one file. `whyStopped` says why the experiments went no further. */
+function conclude(all: Marked[], marked: Marked, progress: Progress, whyStopped: string): Found {
   const { control, isUnrunConfirmed } = progress;
-  for (const each of marked) {
-    const { file, newLines } = each.source;
-    const units = progress.units.filter(({ source }) => source === each.source);
-    const isNoticed = units.some(({ tried }) => tried.some(({ outcome }) => outcome === 'noticed'));
-    const hasExperiments = each.marks.length > 0 || units.length > 0;
-    if (!control || (hasExperiments && !isNoticed && !isReached(marked, each, control))) {
-      found.unexamined.push(unexaminedIn(file, newLines, control ? NOT_REACHED : whyNoControl));
-      continue;
-    }
-    const unrun = findUnrun(each, control.made);
-    const doubtful = isUnrunConfirmed ? [] : unrun.filter(isWorthTelling);
-    const why = control.suite.isNarrow ? whyNoControl : NOT_SHOWN;
-    found.unrun.push(...(control.isComplete ? unrun.filter((block) => !doubtful.includes(block)) : []));
-    found.units.push(
-      ...units.filter(({ isSettled }) => isSettled).map(({ tried }) => ({ file: file.path, mutants: tried })),
-    );
-    found.unexamined.push(
-      ...doubtful.map(({ from, to }) => ({ file: file.path, from, to, why })),
-      ...units.flatMap(unexaminedOf),
-    );
-  }
-  return found;
+  if (!control) return nothingKnown([marked], whyStopped);
+  const file = marked.source.file.path;
+  const units = progress.units.filter(({ source }) => source === marked.source);
+  const isNoticed = units.some(({ tried }) => tried.some(({ outcome }) => outcome === 'noticed'));
+  const hasExperiments = marked.marks.length > 0 || units.length > 0;
+  if (hasExperiments && !isNoticed && !isReached(all, marked, control)) return nothingKnown([marked], NOT_REACHED);
+
+  const unrun = findUnrun(marked, control.made);
+  const unconfirmed = isUnrunConfirmed ? [] : unrun.filter(isWorthTelling);
+  const why = control.suite.isNarrow ? whyStopped : NOT_SHOWN;
+  return {
+    unrun: control.isComplete ? unrun.filter((block) => !unconfirmed.includes(block)) : [],
+    units: units.filter(({ isSettled }) => isSettled).map(({ tried }) => ({ file, mutants: tried })),
+    unexamined: [
+      ...unconfirmed.map(({ from, to }) => ({ file, from, to, why })),
+      ...units.flatMap((unit) => unexaminedOf(unit, whyStopped)),
+      ...findBlindSpots(marked, units),
+    ],
+  };
 }
 
-function unexaminedOf({ source, mutants, tried, isSettled }: UnitTrial): Unexamined[] {
+function nothingKnown(marked: Marked[], why: string): Found {
+  const unexamined = marked.map(({ source }) => unexaminedIn(source.file, source.newLines, why));
+  return { unrun: [], units: [], unexamined };
+}
+
+function unexaminedOf({ source, mutants, tried, isSettled }: UnitTrial, whyStopped: string): Unexamined[] {
   const lines = mutants.map(({ line }) => line);
-  if (!isSettled) return [unexaminedIn(source.file, lines, NO_TIME)];
+  if (!isSettled) return [unexaminedIn(source.file, lines, whyStopped)];
   return tried.every(({ outcome }) => outcome === 'void') ? [unexaminedIn(source.file, lines, NOT_BUILT)] : [];
 }

@@ -2,8 +2,7 @@
 import type { SyntaxNode } from '@lezer/common';
 import type { Hint } from '../core/evidence.js';
 import { escapeRegExp } from '../core/pattern.js';
-import { oneLine } from '../core/text.js';
-import { childrenOf, type Source } from './syntax.js';
+import { childrenOf, quoteCode, type Source } from './syntax.js';
 
 export interface Texts {
   /** The lines that the work has added to tests. */
@@ -22,6 +21,10 @@ const CASE = /^(?:CaseLabel|Case|SwitchLabel|LiteralPattern)$/;
 const COMPARING_CALL =
   /(?:\bequals\w*|\beq\w*|[eE]qual(?:Fold)?|includes|[cC]ontains|[sS]tarts_?[wW]ith|[eE]nds_?[wW]ith|Has(?:Prefix|Suffix))$/;
 const LOOKUP_KEY = /^(?:Property|DictionaryExpression|Key)$/;
+/** A regular expression that only lists words, as /^(one|two)$/ does. */
+const WORD_LIST = /^\/\^?\(?(?:\?:)?(?<words>[\w |-]+)\)?\$?\/\w*$/;
+/** With a prefix such as Python's `rb`, and the hashes of Rust's raw strings. */
+const QUOTES = /^\w{0,2}#*["'`]+|["'`]+#*$/g;
 const MOST_CANDIDATES = 50;
 
 export async function findHints(sources: Source[], { newTests, task, isKnown }: Texts): Promise<Hint[]> {
@@ -32,26 +35,25 @@ export async function findHints(sources: Source[], { newTests, task, isKnown }: 
       const isSuspect = (value: string): boolean =>
         isSpecific(value) && holdsWords(newTests, value) && !holdsWords(task.toLowerCase(), value.toLowerCase());
       const values = comparedValuesOf(source, node).filter(isSuspect);
-      return values.map((value) => ({ file: source.file.path, line, literal: source.textOf(node), value }));
+      return values.map((value) => ({ file: source.file.path, line, literal: quoteCode(source, node), value }));
     }),
   );
   const hints = new Map<string, Hint>();
   for (const { file, line, literal, value } of candidates.slice(0, MOST_CANDIDATES)) {
     if (hints.has(`${file}:${line}`) || (await isKnown(value))) continue;
-    const detail = `The code compares with ${oneLine(literal, 80)}, which the new tests hold too. It may be there for them alone.`;
+    const detail = `The code compares with ${literal}, which the new tests hold too. It may be there for them alone.`;
     hints.set(`${file}:${line}`, { file, line, detail });
   }
   return [...hints.values()];
 }
 
 function comparedValuesOf(source: Source, node: SyntaxNode): string[] {
-  // A pattern that only lists words is a comparison with each.
-  if (node.name === 'RegExp')
-    return /^\/\^?\(?(?:\?:)?([\w |-]+)\)?\$?\/\w*$/.exec(source.textOf(node))?.[1]?.split('|') ?? [];
+  if (node.name === 'RegExp') return WORD_LIST.exec(source.textOf(node))?.groups?.words?.split('|') ?? [];
   if (!LITERAL.test(node.name) || !isCompared(source, node)) return [];
-  return [source.textOf(node).replace(/^\w{0,2}#*["'`]+|["'`]+#*$/g, '')];
+  return [source.textOf(node).replace(QUOTES, '')];
 }
 
+/** Not as a part of a longer word or number. */
 function holdsWords(text: string, words: string): boolean {
   const [start, end] = [/^\w/.test(words) ? '(?<![\\w.])' : '', /\w$/.test(words) ? '(?!\\w|\\.\\d)' : ''];
   return new RegExp(start + escapeRegExp(words) + end).test(text);
@@ -71,13 +73,13 @@ function isCompared(source: Source, literal: SyntaxNode): boolean {
   if (CASE.test(parent.name)) return true;
   if (LOOKUP_KEY.test(parent.name)) return parent.name === 'Key' || node.nextSibling?.name === ':';
   if (/^BinaryExp/.test(parent.name)) return childrenOf(parent).some((child) => EQUALITY.test(source.textOf(child)));
-  // The value may be the argument, as in `name.equals("a")`, or the receiver, as in `"a".equals(name)`.
-  const call = /^Arg/.test(parent.name) || /^(?:Member|Field)Expression$/.test(parent.name) ? parent.parent : parent;
-  const list = call && childrenOf(call).find(({ name }) => /^Arg/.test(name));
-  return (
-    call !== null &&
-    list !== null &&
-    list !== undefined &&
-    COMPARING_CALL.test(source.file.after.slice(call.from, list.from))
-  );
+  return isInComparingCall(source, parent);
+}
+
+/** The value may be the argument, as in `name.equals("a")`, or the receiver, as in `"a".equals(name)`. */
+function isInComparingCall({ file }: Source, parent: SyntaxNode): boolean {
+  const call = /^Arg|^(?:Member|Field)Expression$/.test(parent.name) ? parent.parent : parent;
+  const list = call && childrenOf(call).find(({ name }) => name.startsWith('Arg'));
+  if (!call || !list) return false;
+  return COMPARING_CALL.test(file.after.slice(call.from, list.from));
 }

@@ -4,7 +4,7 @@ import type { BlindHunk } from '../core/lines.js';
 import type { Trees, Trial } from '../core/trials.js';
 import { failuresBeyond, namesOf, passingIn } from '../supervisor/evidence/failures.js';
 import { isHarness } from '../verify/harness/files.js';
-import { type ChangedFile, type Hunk, withoutHunk } from './changes.js';
+import { type ChangedFile, type Hunk, isOutsideProject, withoutHunk } from './changes.js';
 import type { Lab } from './lab.js';
 import { passesAsWell } from './outcomes.js';
 
@@ -20,32 +20,38 @@ export interface HunkQuestion {
 }
 
 const MOST_HUNKS = 8;
+const BLANK_OR_COMMENT = /^\s*(?:$|\/\/|#|\/?\*)/;
 
 /** The first hunk that the new tests do not notice, and without which an old test passes again. */
 export async function findBlindHunk(question: HunkQuestion): Promise<BlindHunk | undefined> {
   const { lab, files, trees, checks, after, oldTests, limitMs } = question;
   const broken = failuresBeyond(oldTests, after);
-  const hunks = files.flatMap((file) =>
-    isHarness(file.path) || !file.change.before ? [] : (file.hunks ?? []).map((hunk) => ({ file, hunk })),
-  );
+  const hunks = files
+    .filter((file) => file.change.before && !isHarness(file.path) && !isOutsideProject(file))
+    .flatMap((file) => hunksOfCode(file).map((hunk) => ({ file, hunk })));
   // A regression changes what was there, so the hunks that only add come last.
-  const likeliestFirst = hunks
-    .filter(changesCode)
-    .sort((a, b) => Number(a.hunk.removed.length === 0) - Number(b.hunk.removed.length === 0));
+  const likeliestFirst = hunks.sort(
+    (a, b) => Number(a.hunk.removed.length === 0) - Number(b.hunk.removed.length === 0),
+  );
   for (const { file, hunk } of likeliestFirst.slice(0, MOST_HUNKS)) {
     const experiment = { texts: new Map([[file, withoutHunk(file, hunk)]]), commands: checks, limitMs };
     if (!passesAsWell(await lab.run({ ...experiment, tree: trees.snapshot }), after.checks)) continue;
     const { outcomes, hung } = await lab.run({ ...experiment, tree: trees.oldTests });
     const recovered = hung ? [] : broken.filter(passingIn({ ...oldTests, checks: outcomes }));
-    const tests = namesOf(recovered.filter(({ extent }) => extent === 'test'));
-    if (tests.length > 0) return { ...rangeOf(file, hunk), tests };
+    if (!recovered.some(({ extent }) => extent === 'test')) continue;
+    // A flaky test, or one that fails only in another copy, recovers without the hunk's help.
+    const control = await lab.run({ ...experiment, texts: new Map(), tree: trees.oldTests });
+    const passesAnyway = passingIn({ ...oldTests, checks: control.outcomes });
+    const tests = namesOf(recovered.filter((test) => test.extent === 'test' && !passesAnyway(test)));
+    if (tests.length > 0 && !control.hung) return { ...rangeOf(file, hunk), tests };
   }
   return undefined;
 }
 
-function changesCode({ file, hunk }: { file: ChangedFile; hunk: Hunk }): boolean {
-  const lines = [...hunk.removed, ...file.after.split('\n').slice(hunk.from, hunk.to)];
-  return lines.some((line) => !/^\s*(?:$|\/\/|#|\/?\*)/.test(line));
+function hunksOfCode({ after, hunks = [] }: ChangedFile): Hunk[] {
+  const lines = after.split('\n');
+  const isCode = (line: string): boolean => !BLANK_OR_COMMENT.test(line);
+  return hunks.filter(({ from, to, removed }) => removed.some(isCode) || lines.slice(from, to).some(isCode));
 }
 
 function rangeOf({ path }: ChangedFile, { from, to }: Hunk): LineRange {

@@ -1,4 +1,6 @@
 // One copy of the project, in which the tests run on one edited tree after another. The work itself is never touched.
+import { mkdtempSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { type Checker, createChecker } from '../checker/checker.js';
 import type { Copy } from '../copies/copy.js';
 import { switchTree } from '../copies/trial.js';
@@ -30,17 +32,36 @@ export interface Observed {
 export interface Lab {
   /** Rejects once the checker's signal has aborted. */
   run(experiment: Experiment): Promise<Observed>;
-  /** The project's folder in the copy, as Chaperone sees it and as the tests do. */
-  folders(): Promise<{ outside: string; inside: string }>;
+  /** A folder in the copy, for what the tests leave to be read afterwards. */
+  scratch(): Promise<Scratch>;
+}
+
+/** One folder, as Chaperone sees it and as the tests do. */
+interface Scratch {
+  outside: string;
+  inside: string;
+}
+
+/** Tests that take longer than this are taken to hang. */
+export function hangLimitOf(usualMs: number): number {
+  return 3 * usualMs + 2000;
 }
 
 /** The copy is made in `folder` at the first experiment. The workspace holds `snapshot`. */
 export function openLab(checker: Checker, store: Store, folder: string, snapshot: string): Lab {
   const { site, terms } = checker;
   const repository = { ...store, signal: site.signal };
-  let made: Promise<Copy> | undefined;
+  let made: Promise<{ copy: Copy; scratch: Scratch }> | undefined;
   let current = snapshot;
-  const copyOf = (): Promise<Copy> => (made ??= checker.makeCopy(folder, store.prefix));
+  const open = (): ReturnType<typeof make> => (made ??= make());
+
+  async function make(): Promise<{ copy: Copy; scratch: Scratch }> {
+    const copy = await checker.makeCopy(folder, store.prefix);
+    // It is made before a test can leave a link there. Its name is new, so no runner has a cached result for marked code.
+    const outside = mkdtempSync(join(copy.workspace, '.reached-lines-'));
+    // A sandbox shows the copy at the project's own path.
+    return { copy, scratch: { outside, inside: site.sandbox ? join(site.workspace, basename(outside)) : outside } };
+  }
 
   async function switchTo({ tree, texts }: Experiment): Promise<Copy> {
     const edits = [];
@@ -48,7 +69,8 @@ export function openLab(checker: Checker, store: Store, folder: string, snapshot
       const entry = change.after ?? change.before ?? '';
       edits.push({ ...change, before: undefined, after: await writeEntry(repository, entry, text) });
     }
-    const [copy, next] = [await copyOf(), await editTree(repository, tree, edits)];
+    const { copy } = await open();
+    const next = await editTree(repository, tree, edits);
     // Git writes the files, since it follows no link that a test has left in the copy.
     await switchTree(repository, copy, current, next);
     current = next;
@@ -66,10 +88,6 @@ export function openLab(checker: Checker, store: Store, folder: string, snapshot
         return { outcomes: runs.map(({ outcome }) => outcome), durationMs: awakeNow() - start, hung: signal.aborted };
       });
     },
-    async folders() {
-      const { workspace } = await copyOf();
-      // A sandbox shows the copy at the project's own path.
-      return { outside: workspace, inside: site.sandbox ? site.workspace : workspace };
-    },
+    scratch: async () => (await open()).scratch,
   };
 }

@@ -17,6 +17,8 @@ export interface Language {
   /** Statements may stand outside any function, and run when the file is loaded. */
   isScript?: boolean;
   load(path: string): Promise<Parser>;
+  /** Replaces what the parser stumbles over with text of the same length, so that all offsets hold. */
+  respell?(text: string): string;
   marker(path: string): Marker;
 }
 
@@ -41,11 +43,14 @@ const PYTHON: Marker = {
   trap: () => `__import__('os')._exit(70)`,
 };
 
+/** Everything up to the package's name. A comment above it may have a line that starts with "package" too. */
+const GO_HEAD = /^(?:\s|\/\/[^\n]*\n|\/\*(?:[^*]|\*(?!\/))*\*\/)*package\s+\w+/;
+
 const GO: Marker = {
   call: (helper, id, path) => `${helper}(${id}, ${path});`,
   trap: (helper) => `${helper}(0, "");`,
   wrap: (text, helper, count) =>
-    `${text.replace(/^package\s+\w+/m, `$&; import (${helper}Os "os"; ${helper}Atomic "sync/atomic")`)}
+    `${text.replace(GO_HEAD, `$&; import (${helper}Os "os"; ${helper}Atomic "sync/atomic")`)}
 var ${helper}Seen [${count}]uint32
 func ${helper}(id int, path string) { if path == "" { ${helper}Os.Exit(70) }; if ${helper}Atomic.SwapUint32(&${helper}Seen[id], 1) == 0 { _ = ${helper}Os.Mkdir(path, 0700) } }
 `,
@@ -69,6 +74,8 @@ const JAVA: Marker = {
 
 const IS_TYPESCRIPT = /\.[cm]?tsx?$/;
 
+const toVariable = (keyword: string): string => keyword.toUpperCase();
+
 const LANGUAGES: Language[] = [
   {
     name: 'JavaScript',
@@ -86,9 +93,18 @@ const LANGUAGES: Language[] = [
     isScript: true,
     files: /\.py$/,
     load: async () => (await import('@lezer/python')).parser,
+    // The grammar knows neither a byte order mark nor a `yield` without a value.
+    respell: (text) => text.replace(/^\ufeff/, '\n').replace(/\byield(?=[ \t]*(?:[#)]|$))/gm, toVariable),
     marker: () => PYTHON,
   },
-  { name: 'Go', files: /\.go$/, load: async () => (await import('@lezer/go')).parser, marker: () => GO },
+  {
+    name: 'Go',
+    files: /\.go$/,
+    load: async () => (await import('@lezer/go')).parser,
+    // The grammar does not end a statement at a line break after these words.
+    respell: (text) => text.replace(/\b(?:true|false|nil)(?=[ \t]*(?:\/\/|$))/gm, toVariable),
+    marker: () => GO,
+  },
   { name: 'Rust', files: /\.rs$/, load: async () => (await import('@lezer/rust')).parser, marker: () => RUST },
   { name: 'Java', files: /\.java$/, load: async () => (await import('@lezer/java')).parser, marker: () => JAVA },
 ];

@@ -2,7 +2,16 @@
 // no tool for coverage, and works through builds, workers and child processes.
 import type { SyntaxNode } from '@lezer/common';
 import type { Unrun } from '../core/lines.js';
-import { ancestorsOf, applyEdits, type Edit, isFunction, newLinesIn, type Source } from './syntax.js';
+import {
+  ancestorsOf,
+  applyEdits,
+  type Edit,
+  garbledFunctionsOf,
+  isFunction,
+  newLinesIn,
+  type Source,
+  textBefore,
+} from './syntax.js';
 
 export interface Mark {
   /** Unique among all files. */
@@ -22,9 +31,8 @@ export interface Marked {
 const BLOCK = /^(?:Block|Body|SwitchBody|SwitchBlock|SelectBlock|ConstructorBody)$/;
 const STATEMENT =
   /Statement$|^(?:VariableDeclaration|LocalVariableDeclaration|LetDeclaration|VarDecl|Assignment|MacroInvocation)$/;
-/** Nothing may stand before the call of a parent's constructor. */
+/** They do nothing by themselves, or only hold a definition. */
 const UNMARKABLE = /^(?:EmptyStatement|DecoratedStatement|ScopeStatement)$/;
-/** Rust works these out while it compiles. */
 const CONSTANT = /^(?:pub(?:\([^)]*\))?\s+)?(?:const|static)\b/;
 
 /** The statements with a new line. The first one of each function is marked too, to show that marks work at all. */
@@ -32,13 +40,11 @@ export function chooseMarks(sources: Source[]): Marked[] {
   let id = 0;
   return sources.map((source) => {
     const opened = new Set<number>();
-    const garbled = source.nodes
-      .filter(({ type }) => type.isError)
-      .flatMap((node) => ancestorsOf(node).find(isFunction)?.from ?? []);
+    const garbled = garbledFunctionsOf(source);
     const marks = source.nodes.flatMap((statement): Mark[] => {
       if (!canBeMarked(source, statement)) return [];
       const owner = ancestorsOf(statement).find(isFunction);
-      if (!owner || garbled.includes(owner.from)) return [];
+      if (!owner || garbled.has(owner.from)) return [];
       const isFirst = !opened.has(owner.from);
       opened.add(owner.from);
       const isWanted = isFirst || newLinesIn(source, statement).length > 0;
@@ -50,11 +56,14 @@ export function chooseMarks(sources: Source[]): Marked[] {
 
 function canBeMarked({ language, textOf }: Source, node: SyntaxNode): boolean {
   if (!STATEMENT.test(node.name) || UNMARKABLE.test(node.name) || !BLOCK.test(node.parent?.name ?? '')) return false;
+  // A derived class must start its constructor with that call.
   if (language.name === 'JavaScript') return !textOf(node).startsWith('super(');
-  return (
-    language.name !== 'Rust' ||
-    !ancestorsOf(node).some((outer) => outer.name.endsWith('Item') && CONSTANT.test(textOf(outer)))
-  );
+  // A `goto` would jump past the mark.
+  if (language.name === 'Go') return node.name !== 'LabeledStatement';
+  // Rust works out constants while it compiles.
+  const isConstant = (outer: SyntaxNode): boolean =>
+    /Item$|^ConstBlock$/.test(outer.name) && CONSTANT.test(textOf(outer));
+  return language.name !== 'Rust' || !ancestorsOf(node).some(isConstant);
 }
 
 /** The file with its marks, which make their files in `folder`. */
@@ -83,12 +92,16 @@ function insertBefore(
   const helper = `chaperoneMark${marks[0]?.id ?? atEnd}x`;
   const edits = marks.map((mark): Edit => {
     const { from } = mark.statement;
-    const indent = file.after.slice(file.after.lastIndexOf('\n', from - 1) + 1, from);
-    const separator = language.name !== 'Python' ? ' ' : indent.trim() === '' ? `\n${indent}` : '; ';
-    return { from, to: from, text: codeOf(helper, mark.id) + separator };
+    return { from, to: from, text: codeOf(helper, mark.id) + separatorBefore(source, mark.statement) };
   });
   const text = applyEdits(file.after, edits) + (atEnd === undefined ? '' : `\n${codeOf(helper, atEnd)}\n`);
   return language.marker(file.path).wrap?.(text, helper, (marks.at(-1)?.id ?? 0) + 1) ?? text;
+}
+
+function separatorBefore(source: Source, statement: SyntaxNode): string {
+  if (source.language.name !== 'Python') return ' ';
+  const indent = textBefore(source, statement);
+  return indent.trim() === '' ? `\n${indent}` : '; ';
 }
 
 /** By the number of a new line, whether it ran. A line that is in no marked statement has no entry. */
@@ -96,11 +109,10 @@ export function readMarks({ source, marks }: Marked, made: Set<number>): Map<num
   const ran = new Map<number, boolean>();
   // An inner statement comes after the one that holds it, and so has the last word on its own lines.
   for (const { id, statement } of marks) {
-    const { from } = statement;
-    const sharesLine = /\S/.test(source.file.after.slice(source.file.after.lastIndexOf('\n', from - 1) + 1, from));
+    const sharesLine = textBefore(source, statement).trim() !== '';
     for (const line of newLinesIn(source, statement)) {
       // In `if (empty) { return 0; }` the line has run, though its last statement has not.
-      const isShared = sharesLine && line === source.lineAt(from) && ran.get(line) === true;
+      const isShared = sharesLine && line === source.lineAt(statement.from) && ran.get(line) === true;
       ran.set(line, made.has(id) || isShared);
     }
   }
@@ -109,25 +121,32 @@ export function readMarks({ source, marks }: Marked, made: Set<number>): Map<num
 
 export function findUnrun(marked: Marked, made: Set<number>): Unrun[] {
   const { source, marks } = marked;
-  const ran = readMarks(marked, made);
-  const blocks: Unrun[] = [];
-  let lastRun = 0;
+  const unrunFunctions = marks
+    .filter((mark) => !made.has(mark.id) && opensNewFunction(source, mark))
+    .map(({ statement }) => source.lineAt(statement.from));
+  return groupUnrunLines(source, readMarks(marked, made)).map((lines) => ({
+    file: source.file.path,
+    from: lines[0] ?? 0,
+    to: lines.at(-1) ?? 0,
+    codeLines: lines.length,
+    hasFunction: unrunFunctions.some((line) => lines.includes(line)),
+  }));
+}
+
+function groupUnrunLines(source: Source, ran: Map<number, boolean>): number[][] {
+  const groups: number[][] = [];
+  let previous: number | undefined;
   for (const [line, hasRun] of [...ran].sort(([a], [b]) => a - b)) {
-    const last = blocks.at(-1);
-    if (hasRun) lastRun = line;
-    else if (last && last.to > lastRun && !hasOldCodeBetween(source, last.to, line)) {
-      Object.assign(last, { to: line, codeLines: last.codeLines + 1 });
-    } else blocks.push({ file: source.file.path, from: line, to: line, codeLines: 1, hasFunction: false });
+    if (!hasRun && (previous === undefined || hasOldCodeBetween(source, previous, line))) groups.push([]);
+    if (!hasRun) groups.at(-1)?.push(line);
+    previous = hasRun ? undefined : line;
   }
-  for (const { id, opens, statement } of marks) {
-    // A callback is a part of the function that passes it on.
-    const isNewFunction =
-      opens && source.newLines.has(source.lineAt(opens.from)) && !ancestorsOf(opens).some(isFunction);
-    const line = source.lineAt(statement.from);
-    const block = isNewFunction && !made.has(id) && blocks.find(({ from, to }) => from <= line && line <= to);
-    if (block) block.hasFunction = true;
-  }
-  return blocks;
+  return groups;
+}
+
+/** A callback does not count, since it is a part of the function that passes it on. */
+function opensNewFunction({ newLines, lineAt }: Source, { opens }: Mark): boolean {
+  return opens !== undefined && newLines.has(lineAt(opens.from)) && !ancestorsOf(opens).some(isFunction);
 }
 
 /** Lines that stand apart are reported apart, so that a range never covers code that the work has not touched. */

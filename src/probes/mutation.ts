@@ -2,6 +2,7 @@
 import { type TriedMutant, tellingSurvivors } from '../core/lines.js';
 import type { Controls, Examination } from './controls.js';
 import type { Control } from './coverage.js';
+import { hangLimitOf } from './lab.js';
 import type { Mutant, Unit } from './mutants.js';
 import { judgeMutant } from './outcomes.js';
 import { applyEdits } from './syntax.js';
@@ -16,7 +17,6 @@ export interface UnitTrial extends Unit {
 const MOST_MUTANTS = 5;
 /** So many that are noticed, with no survivor, show that the tests check a unit. */
 const CONVINCING = 2;
-const HANG = { times: 3, plusMs: 2000 };
 
 /** It fills in `units` as it goes, so they hold what is known if it is aborted. */
 export async function tryMutants(
@@ -65,7 +65,7 @@ async function tryMutant(
     tree,
     texts: new Map([[source.file, applyEdits(source.file.after, [mutant])]]),
     commands: [...control.suite.commands.values()],
-    limitMs: HANG.times * control.durationMs + HANG.plusMs,
+    limitMs: hangLimitOf(control.durationMs),
   });
   return { line: mutant.line, change: mutant.change, outcome: judgeMutant(observed, control.outcomes) };
 }

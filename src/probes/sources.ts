@@ -1,9 +1,10 @@
 // Sorts the changed files into the tests, the code that can be examined, and the code that cannot.
-
+import { setImmediate } from 'node:timers/promises';
 import { isSource } from '../copies/break-sources.js';
 import type { Unexamined } from '../core/evidence.js';
+import type { Mask } from '../core/mask.js';
 import { isHarness } from '../verify/harness/files.js';
-import { type ChangedFile, findNewLines } from './changes.js';
+import { type ChangedFile, findNewLines, isOutsideProject } from './changes.js';
 import { languageOf } from './languages.js';
 import { parseSource, type Source } from './syntax.js';
 
@@ -17,30 +18,44 @@ export interface Sorted {
 
 const NOT_FOR_TESTS = /(?:^|\/)(?:ci|docs?|examples?|samples?|bench\w*|vendor|third_party)\/|\.min\.js$/;
 const GENERATED = /^.{0,300}(?:@generated|generated.*do not edit)/is;
+const UNKNOWN_LANGUAGE = 'Chaperone does not know their language';
 
-export async function sortFiles(files: ChangedFile[]): Promise<Sorted> {
+export async function sortFiles(
+  files: ChangedFile[],
+  mask: Mask = (text) => text,
+  signal?: AbortSignal,
+): Promise<Sorted> {
   const sorted: Sorted = { sources: [], tests: [], newTests: '', unexamined: [] };
   for (const [file, added] of findNewLines(files.filter(({ path }) => isHarness(path)))) {
-    sorted.tests.push(file);
+    if (!isOutsideProject(file)) sorted.tests.push(file);
     sorted.newTests += linesOf(file, added);
   }
   for (const [file, added] of findNewLines(files.filter(({ path }) => !isHarness(path)))) {
     if (!file.change.after || file.path.endsWith('.d.ts') || (file.hunks && added.size === 0)) continue;
     const language = languageOf(file.path);
-    const why = whyNotExamined(file) ?? (language ? undefined : 'Chaperone does not know their language');
-    if (why !== undefined || !language) {
-      sorted.unexamined.push(unexaminedIn(file, added, why ?? ''));
+    const why = language && whyNotExamined(file);
+    if (!language || why !== undefined) {
+      sorted.unexamined.push(unexaminedIn(file, added, why ?? UNKNOWN_LANGUAGE));
       continue;
     }
-    const source = await parseSource(file, language, added);
+    // Parsing many files takes seconds, and this loop also keeps the run's deadline.
+    await setImmediate(undefined, { signal });
+    const source = await parseSource(file, language, added, mask);
     if (source.newLines.size > 0) sorted.sources.push(source);
-    if (language.name === 'Rust')
-      sorted.newTests += linesOf(file, new Set([...added].filter((line) => !source.newLines.has(line))));
+    if (language.name === 'Rust') sorted.newTests += inlineTestsOf(source, added);
   }
   return sorted;
 }
 
-function whyNotExamined({ path, hunks, after }: ChangedFile): string | undefined {
+/** Rust's tests are the added lines that hold neither the file's own code nor a comment. */
+function inlineTestsOf({ file, newLines }: Source, added: Set<number>): string {
+  const others = new Set([...added].filter((line) => !newLines.has(line)));
+  return linesOf(file, others).replace(/^[ \t]*\/\/.*/gm, '');
+}
+
+function whyNotExamined(file: ChangedFile): string | undefined {
+  const { path, hunks, after } = file;
+  if (isOutsideProject(file)) return "they are outside the project's folder";
   if (!hunks) return 'the file is too large, or is not UTF-8';
   if (!isSource(path) || NOT_FOR_TESTS.test(path)) return 'they are in a script, a setting or an example';
   return GENERATED.test(after) ? 'they are generated' : undefined;

@@ -1,5 +1,7 @@
 // A changed source file as a tree. The five grammars name like things alike, so one set of names serves them all.
 import type { SyntaxNode } from '@lezer/common';
+import { MASKED, type Mask } from '../core/mask.js';
+import { oneLine } from '../core/text.js';
 import type { ChangedFile } from './changes.js';
 import type { Language } from './languages.js';
 
@@ -10,6 +12,8 @@ export interface Source {
   nodes: SyntaxNode[];
   /** The new lines that hold code, by their number from 1. */
   newLines: Set<number>;
+  /** The lines that hold a secret, or a part of one. */
+  secretLines: Set<number>;
   lineAt(offset: number): number;
   textOf(node: SyntaxNode): string;
 }
@@ -20,15 +24,22 @@ const RUST_TESTS = /^#\[(?:cfg\((?:all\()?test\b|(?:\w+::)?test\b|bench\b)/;
 /** They hold no code that runs. */
 const INERT =
   /Comment$|^(?:ImportDecl(?:aration)?|ImportStatement|UseDeclaration|Package\w+|TypeAliasDeclaration|InterfaceDeclaration|TypeAnnotation|AmbientDeclaration|Attribute|Annotation|Decorator)$/;
+const QUOTE_LENGTH = 80;
 
-export async function parseSource(file: ChangedFile, language: Language, added: Set<number>): Promise<Source> {
+export async function parseSource(
+  file: ChangedFile,
+  language: Language,
+  added: Set<number>,
+  mask: Mask,
+): Promise<Source> {
   const text = file.after;
   const starts = [0, ...[...text.matchAll(/\n/g)].map(({ index }) => index + 1)];
   const textOf = ({ from, to }: SyntaxNode): string => text.slice(from, to);
   const lineAt = (offset: number): number => countUpTo(starts, offset);
   const nodes: SyntaxNode[] = [];
   const newLines = new Set<number>();
-  (await language.load(file.path)).parse(text).iterate({
+  const parser = await language.load(file.path);
+  parser.parse(language.respell?.(text) ?? text).iterate({
     enter({ node }): boolean {
       const isJavaInterface = language.name === 'Java' && node.name === 'InterfaceDeclaration';
       if ((INERT.test(node.name) && !isJavaInterface) || isDocstring(node)) return false;
@@ -39,7 +50,17 @@ export async function parseSource(file: ChangedFile, language: Language, added: 
       return true;
     },
   });
-  return { file, language, nodes, newLines, lineAt, textOf };
+  return { file, language, nodes, newLines, secretLines: findSecretLines(text, mask), lineAt, textOf };
+}
+
+function findSecretLines(text: string, mask: Mask): Set<number> {
+  const intact = new Set(mask(text).split('\n'));
+  return new Set(text.split('\n').flatMap((line, index) => (intact.has(line) ? [] : index + 1)));
+}
+
+/** The node's code, or what replaces it, for a report. Once a secret is clipped or out of its line, no mask would find it. */
+export function quoteCode(source: Source, node: SyntaxNode, code = source.textOf(node)): string {
+  return linesOf(source, node).some((line) => source.secretLines.has(line)) ? MASKED : oneLine(code, QUOTE_LENGTH);
 }
 
 /** How many of the sorted numbers are not above `value`. */
@@ -55,12 +76,18 @@ function countUpTo(sorted: number[], value: number): number {
 
 /** Also a directive such as "use strict". */
 function isDocstring({ name, firstChild }: SyntaxNode): boolean {
-  return name === 'ExpressionStatement' && firstChild?.name === 'String';
+  return name === 'ExpressionStatement' && /^(?:Continued)?String$/.test(firstChild?.name ?? '');
 }
 
 export function isFunction({ name, parent, lastChild }: SyntaxNode): boolean {
   // A method of a JavaScript object is a property with a body.
   return FUNCTION.test(name) || (name === 'Property' && parent !== null && lastChild?.name === 'Block');
+}
+
+/** By their offsets, the functions in which the parser has met something that it does not know. */
+export function garbledFunctionsOf({ nodes }: Source): Map<number, SyntaxNode> {
+  const garbled = nodes.filter(({ type }) => type.isError).flatMap((node) => ancestorsOf(node).find(isFunction) ?? []);
+  return new Map(garbled.map((node) => [node.from, node]));
 }
 
 /** From its parent outwards. */
@@ -78,10 +105,19 @@ export function childrenOf(node: SyntaxNode): SyntaxNode[] {
   return children;
 }
 
-/** The numbers of the new lines that the node covers. */
-export function newLinesIn({ newLines, lineAt }: Source, { from, to }: SyntaxNode): number[] {
+function linesOf({ lineAt }: Source, { from, to }: SyntaxNode): number[] {
   const [first, last] = [lineAt(from), lineAt(Math.max(from, to - 1))];
-  return Array.from({ length: last - first + 1 }, (_, step) => first + step).filter((line) => newLines.has(line));
+  return Array.from({ length: last - first + 1 }, (_, step) => first + step);
+}
+
+/** The numbers of the new lines that the node covers. */
+export function newLinesIn(source: Source, node: SyntaxNode): number[] {
+  return linesOf(source, node).filter((line) => source.newLines.has(line));
+}
+
+/** What stands before the node in its line. */
+export function textBefore({ file }: Source, { from }: SyntaxNode): string {
+  return file.after.slice(file.after.lastIndexOf('\n', from - 1) + 1, from);
 }
 
 export interface Edit {
@@ -92,6 +128,7 @@ export interface Edit {
 
 /** The edits must not overlap. */
 export function applyEdits(text: string, edits: Edit[]): string {
-  const lastFirst = edits.toSorted((a, b) => b.from - a.from);
-  return lastFirst.reduce((edited, edit) => edited.slice(0, edit.from) + edit.text + edited.slice(edit.to), text);
+  const inOrder = edits.toSorted((a, b) => a.from - b.from);
+  const pieces = inOrder.map((edit, index) => text.slice(inOrder[index - 1]?.to ?? 0, edit.from) + edit.text);
+  return pieces.join('') + text.slice(inOrder.at(-1)?.to ?? 0);
 }

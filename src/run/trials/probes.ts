@@ -8,7 +8,7 @@ import { examineLines } from '../../probes/examine-lines.js';
 import { findHints } from '../../probes/hints.js';
 import { findBlindHunk } from '../../probes/hunks.js';
 import { isKnownText } from '../../probes/known-text.js';
-import { type Lab, openLab } from '../../probes/lab.js';
+import { hangLimitOf, type Lab, openLab } from '../../probes/lab.js';
 import { chooseMarks } from '../../probes/marks.js';
 import { sortFiles } from '../../probes/sources.js';
 import { proposeSuites } from '../../probes/suites.js';
@@ -60,24 +60,24 @@ export function probe(context: RunContext, work: Work, request: ProbeRequest): P
 }
 
 async function probeLines({ context, store, work, lab, after, signal }: Probe, deadline: number): Promise<Found> {
-  const { baseline, snapshot } = work.trees;
-  const { sources, tests, newTests, unexamined } = await sortFiles(await readChangedFiles(store, [baseline, snapshot]));
+  const files = await readChangedFiles(store, work.trees, signal);
+  const { sources, tests, newTests, unexamined } = await sortFiles(files, context.secrets.mask, signal);
   const task = context.recorder.view().started.task ?? '';
   const hints = await findHints(sources, { newTests, task, isKnown: (words) => isKnownText(store, work.trees, words) });
   const suites = proposeSuites(context.inputs.checks, context.workspace, tests);
   const found = await examineLines(
-    { lab, tree: snapshot, after, marked: chooseMarks(sources), suites, deadline },
+    { lab, tree: work.trees.snapshot, after, marked: chooseMarks(sources), suites, deadline },
     signal,
   );
   return { lines: { ...found, hints, unexamined: [...unexamined, ...found.unexamined] } };
 }
 
-async function probeHunks({ context, store, work, lab, after, made }: Probe): Promise<Found> {
+async function probeHunks({ context, store, work, lab, after, made, signal }: Probe): Promise<Found> {
   const { trees } = work;
   const oldTests = made.find(({ kind }) => kind === 'old_tests');
   if (!oldTests) throw new Error('the old tests have not been tried');
-  const files = await readChangedFiles(store, [trees.baseline, trees.snapshot]);
-  const limitMs = 3 * Math.max(after.durationMs, oldTests.durationMs) + 2000;
+  const files = await readChangedFiles(store, trees, signal);
+  const limitMs = hangLimitOf(Math.max(after.durationMs, oldTests.durationMs));
   return {
     blindHunk: await findBlindHunk({ lab, files, trees, checks: context.inputs.checks, after, oldTests, limitMs }),
   };
