@@ -51,7 +51,22 @@ export async function findBlindHunk(question: HunkQuestion): Promise<BlindHunk |
 function hunksOfCode({ after, hunks = [] }: ChangedFile): Hunk[] {
   const lines = after.split('\n');
   const isCode = (line: string): boolean => !BLANK_OR_COMMENT.test(line);
-  return hunks.filter(({ from, to, removed }) => removed.some(isCode) || lines.slice(from, to).some(isCode));
+  const changesCode = ({ from, to, removed }: Hunk): boolean =>
+    removed.some(isCode) || lines.slice(from, to).some(isCode);
+  return joinNeighbours(hunks, lines).filter(changesCode);
+}
+
+/** One edit can fall on both sides of a line that happens to stay, and neither half builds without the other. */
+export function joinNeighbours(hunks: Hunk[], lines: string[]): Hunk[] {
+  const joined: Hunk[] = [];
+  for (const hunk of hunks) {
+    const last = joined.at(-1);
+    const between = last ? lines.slice(last.to, hunk.from) : [];
+    if (last && between.length <= 1 && between.every((line) => line.trim() !== '')) {
+      Object.assign(last, { to: hunk.to, removed: [...last.removed, ...between, ...hunk.removed] });
+    } else joined.push({ ...hunk });
+  }
+  return joined;
 }
 
 function rangeOf({ path }: ChangedFile, { from, to }: Hunk): LineRange {
