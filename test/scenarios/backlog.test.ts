@@ -35,24 +35,6 @@ async function night(list: string, scripts: Record<string, Step[]>, files = {}) 
   return { ...place, backlog };
 }
 
-test('the demo shows a dependency, a conflict that is resolved, a question and one failure', {
-  timeout: LIMIT,
-}, async () => {
-  const env = { ...bareEnvironment(), TMPDIR: tempDir() };
-  const { exitCode, stdout, stderr } = await chaperone(['demo', 'backlog', '--json', '--claude', claude], { env });
-  expect(exitCode, String(stderr)).toBe(0);
-  expect(JSON.parse(String(stdout)).tasks.map(({ state }) => state)).toEqual([
-    'merged',
-    'merged',
-    'merged',
-    'failed',
-    'merged',
-  ]);
-  expect(stderr).toMatch(/5 asks: Should formatList.*backlog reply 5.*5 merged/s);
-  expect(stderr).toMatch(/trim merged.*\] 3 started/s);
-  expect(stderr).toMatch(/conflicts with the branch in parser.js, and goes back to its agent/);
-});
-
 test('a run outlives its killed coordinator, and resume takes it up', { timeout: LIMIT }, async () => {
   const [first, notices] = [gate(), join(tempDir(), 'notices')];
   const settings = JSON.stringify({

@@ -21,10 +21,10 @@ export function running(...commands: string[]) {
 }
 
 /** For runs that are about something else: a check that always passes, no need to change a file, and the same on every machine. */
-const LENIENT = { verify: 'true', strict: false, sandbox: false };
+const LENIENT = { verify: 'true', strict: false, sandbox: false, probeTime: 0 };
 
 /** Takes the lenient flags back, so that the product's own defaults apply. */
-export const DEFAULTS = { strict: undefined, sandbox: undefined };
+export const DEFAULTS = { strict: undefined, sandbox: undefined, probeTime: undefined };
 
 /** A git project and a home, in which whole runs are supervised in this process with a fake agent. */
 export function fakeProject(files: Record<string, string> = {}) {

@@ -6,6 +6,7 @@ import { closedPort } from '../../bench/support/temporal.js';
 import { unpackReply } from '../../src/backlog/temporal/payload.js';
 import { runFolder } from '../../src/journal/folders.js';
 import { readView } from '../../src/journal/read.js';
+import { ifExists } from '../../src/system/expected-errors.js';
 import { serveBoard } from '../board/support.js';
 import { writeFiles } from '../support/temp.js';
 import { openFleet, resultOf, TEMPORAL_KEY, WORKER_SECRET } from './support.js';
@@ -212,7 +213,8 @@ test('no secret of a worker or a task enters Temporal or the remote, in this bac
   const stored = [
     JSON.stringify(replies),
     ...readdirSync(root).flatMap((name) =>
-      name.startsWith('temporal.db') ? readFileSync(join(root, name), 'latin1') : [],
+      // SQLite removes its journal after each write.
+      name.startsWith('temporal.db') ? (ifExists(() => readFileSync(join(root, name), 'latin1')) ?? []) : [],
     ),
     coordinator.sh(`git -C ${remote} cat-file --batch-all-objects --batch`),
   ];
