@@ -1,5 +1,6 @@
 // A changed source file as a tree. The five grammars name like things alike, so one set of names serves them all.
 import type { SyntaxNode } from '@lezer/common';
+import { lineFinder } from '../core/line-finder.js';
 import { MASKED, type Mask } from '../core/mask.js';
 import { oneLine } from '../core/text.js';
 import type { ChangedFile } from './changes.js';
@@ -33,9 +34,8 @@ export async function parseSource(
   mask: Mask,
 ): Promise<Source> {
   const text = file.after;
-  const starts = [0, ...[...text.matchAll(/\n/g)].map(({ index }) => index + 1)];
   const textOf = ({ from, to }: SyntaxNode): string => text.slice(from, to);
-  const lineAt = (offset: number): number => countUpTo(starts, offset);
+  const lineAt = lineFinder(text);
   const nodes: SyntaxNode[] = [];
   const newLines = new Set<number>();
   const parser = await language.load(file.path);
@@ -61,17 +61,6 @@ function findSecretLines(text: string, mask: Mask): Set<number> {
 /** The node's code, or what replaces it, for a report. Once a secret is clipped or out of its line, no mask would find it. */
 export function quoteCode(source: Source, node: SyntaxNode, code = source.textOf(node)): string {
   return linesOf(source, node).some((line) => source.secretLines.has(line)) ? MASKED : oneLine(code, QUOTE_LENGTH);
-}
-
-/** How many of the sorted numbers are not above `value`. */
-function countUpTo(sorted: number[], value: number): number {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((sorted[middle] ?? 0) <= value) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 /** Also a directive such as "use strict". */

@@ -9,6 +9,7 @@ import {
 } from 'jsonc-parser';
 import * as z from 'zod';
 import { formatPath, type KeyPath } from '../../config/problem.js';
+import { lineFinder } from '../../core/line-finder.js';
 import { oneLine } from '../../core/text.js';
 import { fault, type Place } from './item.js';
 
@@ -30,13 +31,13 @@ export function openJson(path: string, text: string): JsonFile {
   const value = parseJson(path, text);
   refuseDoubledKeys(path, text);
   let tree: Node | undefined;
-  let lineStarts: number[] | undefined;
+  let lineAt: ((offset: number) => number) | undefined;
   return {
     value,
     placeOf(keyPath) {
       tree ??= parseTree(text);
-      lineStarts ??= findLineStarts(text);
-      return { file: path, line: lineAt(lineStarts, offsetOf(tree, keyPath)) };
+      lineAt ??= lineFinder(text);
+      return { file: path, line: lineAt(offsetOf(tree, keyPath)) };
     },
   };
 }
@@ -53,7 +54,7 @@ export function parseJson(path: string, text: string, firstLine = 1): unknown {
     const cause = printParseErrorCode(first.error)
       .replace(/\B(?=[A-Z])/g, ' ')
       .toLowerCase();
-    const line = firstLine + lineAt(findLineStarts(text), first.offset) - 1;
+    const line = firstLine + lineFinder(text)(first.offset) - 1;
     throw fault({ file: path, line }, `not valid JSON: ${cause}`);
   }
 }
@@ -78,22 +79,6 @@ function refuseDoubledKeys(file: string, text: string): void {
 function offsetOf(root: Node | undefined, keyPath: KeyPath): number {
   if (!root) return 0;
   return findNodeAtLocation(root, keyPath)?.offset ?? offsetOf(root, keyPath.slice(0, -1));
-}
-
-function findLineStarts(text: string): number[] {
-  const starts = [0];
-  for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) starts.push(at + 1);
-  return starts;
-}
-
-function lineAt(lineStarts: number[], offset: number): number {
-  let [low, high] = [0, lineStarts.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((lineStarts[middle] ?? 0) <= offset) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 /** The value at `keyPath`, as the schema reads it. */
