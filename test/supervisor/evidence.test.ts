@@ -67,14 +67,14 @@ function round(
 describe('the probes', () => {
   const FIX = { before: '-a', after: 'a' };
   const CHANGE = { before: 'a b', after: 'a b', old_tests: '-a b', old_code: '-a b', after_again: 'a b' };
-  const unrun = [{ file: 'a.js', from: 5, to: 11, codeLines: 7, hasFunction: true }];
+  const unrun = [5, 9].map((from) => ({ file: 'a.js', from, to: from + 3, codeLines: 4, hasFunction: true }));
   const lines = { lines: { unrun, units: [], hints: [], unexamined: [] } };
 
   test('untested lines make a proof partial, which passes unless proof is required', () => {
     const [plain, demanding] = [false, true].map((requireProof) =>
       round(FIX, 'code', { settings: { requireProof }, probes: { lines } }),
     );
-    expect(plain.evidence.summary).toMatch(/^Partly proven: .*\. No test runs a\.js:5-11$/);
+    expect(plain.evidence.summary).toMatch(/^Partly proven: .*\. No test runs a\.js:5-12$/);
     expect([plain, demanding].map((m) => m.records('verdict')[0].reason)).toEqual(['verified', 'unproven']);
   });
 

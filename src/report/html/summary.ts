@@ -14,7 +14,7 @@ const TITLE_LIMIT = 140;
 /** What the evidence of a PASS means for somebody who wants to merge it. */
 const ADVICE: Record<Level, string> = {
   proven: 'The checks show that this change makes a difference: they fail without it, and pass with it.',
-  partial: 'A test fails without the change and passes with it, but a part of the change is untested.',
+  partial: 'The checks fail without this change and pass with it, but a part of it is untested. Read those lines.',
   unproven: 'The checks pass, but they do not show that the task is done. Read the change before you merge it.',
   doubtful: 'The checks pass, but there is reason to distrust them. Settle each doubt before you merge.',
   unknown: 'Nothing shows whether the task is done. Read the change before you merge it.',

@@ -47,7 +47,13 @@ export function describeLines({ untested, hints, unexamined }: LineEvidence, tri
 }
 
 function nameRanges(ranges: LineRange[]): string {
-  const names = [...new Set(ranges.map(describeRange))];
+  const joined: LineRange[] = [];
+  for (const { file, from, to } of ranges) {
+    const last = joined.at(-1);
+    if (last?.file === file && from <= last.to + 1 && from >= last.from) last.to = Math.max(last.to, to);
+    else joined.push({ file, from, to });
+  }
+  const names = joined.map(describeRange);
   const rest = names.length > NAMED_AT_MOST ? ` and ${names.length - NAMED_AT_MOST} more` : '';
   return names.slice(0, NAMED_AT_MOST).join(', ') + rest;
 }
