@@ -10,10 +10,11 @@ const MOST_ADDED_SECONDS = 15;
 const FILES = {
   'price.js': 'exports.total = (price, count) => {\n  return price + count;\n};\n',
   'price.test.js': `const test = require('node:test'), assert = require('assert'), { total } = require('./price');
+require('fs').appendFileSync(process.env.BENCH_ROOT + '/checks', 'ran\\n');
 test('takes its time', () => new Promise((resolve) => setTimeout(resolve, 2000)));
 `,
 };
-const CHECK = 'echo ran >> "$BENCH_ROOT/checks"; node --test';
+const CHECK = 'node --test';
 const FIX = "sed -i 's/price + count/count > 9 ? price * count - 1 : price * count/' price.js";
 const testOf = (assertion: string): string => `echo "test('total', () => assert.${assertion});" >> price.test.js`;
 
@@ -31,7 +32,7 @@ interface Timed {
 function timeRun(work: string, flags: string[]): Promise<Timed> {
   return withStage({ files: FILES, script: [bash(work), DONE] }, async (stage) => {
     const start = performance.now();
-    const { result } = await startCommand(stage, [...runArguments({ check: CHECK }), ...flags]).outcome;
+    const { result } = await startCommand(stage, runArguments({ check: CHECK }).toSpliced(1, 0, ...flags)).outcome;
     if (result?.verdict !== 'PASS' || result.evidence.unexamined.length > 0)
       throw new Error('the fix was not examined');
     return { seconds: (performance.now() - start) / 1000, runs: stage.notes('checks').length };
@@ -46,6 +47,7 @@ export async function measureProbes(): Promise<Measurement> {
       const [without, examined] = [await timeRun(work, ['--probe-time', '0s']), await timeRun(work, [])];
       added.push({ seconds: examined.seconds - without.seconds, runs: examined.runs - without.runs });
     }
+    if (added.some(({ runs }) => runs === 0)) throw new Error('no experiment ran');
     const seconds = median(added.map((each) => each.seconds));
     rows.push({
       what: `examining ${what}`,
