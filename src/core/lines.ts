@@ -67,6 +67,17 @@ export function findUntested({ unrun, units }: LineFindings): Untested[] {
   return [...notRun, ...unnoticed].sort((a, b) => (a.file === b.file ? a.from - b.from : a.file < b.file ? -1 : 1));
 }
 
+/** A range that starts within the one before it, or right after it, becomes a part of that. */
+export function joinRanges(ranges: LineRange[]): LineRange[] {
+  const joined: LineRange[] = [];
+  for (const { file, from, to } of ranges) {
+    const last = joined.at(-1);
+    if (last?.file === file && from <= last.to + 1 && from >= last.from) last.to = Math.max(last.to, to);
+    else joined.push({ file, from, to });
+  }
+  return joined;
+}
+
 /** As in `text.js:5-11`. */
 export function describeRange({ file, from, to }: LineRange): string {
   return `${file}:${from}${to > from ? `-${to}` : ''}`;

@@ -2,12 +2,12 @@
 import type { TriedMutant } from '../core/lines.js';
 import type { TestOutcome } from '../core/tests.js';
 import type { CheckOutcome } from '../core/trials.js';
+import { findTest } from '../supervisor/evidence/failures.js';
 import type { Observed } from './lab.js';
 
 /** The tests and files that fail in the first and not in the second. */
 function newFailures({ tests }: CheckOutcome, reference: CheckOutcome | undefined): TestOutcome[] {
-  const known = new Set(reference?.tests.filter(({ status }) => status === 'failed').map(({ name }) => name));
-  return tests.filter(({ status, name }) => status === 'failed' && !known.has(name));
+  return tests.filter(({ status, name }) => status === 'failed' && findTest(reference, name)?.status !== 'failed');
 }
 
 /** The tests go by their own results, since a threshold of coverage or a linter may fail the check over an edit. */

@@ -5,6 +5,7 @@ import { unknownEvidence } from '../core/evidence.js';
 import type { CopyTrialKind, ProbeKind, Trial } from '../core/trials.js';
 import { releaseQueued } from './calls.js';
 import { conclude, type Draft, record, timeLeft, warn } from './draft.js';
+import type { Effect } from './effects.js';
 import { doubtAbout } from './evidence/doubts.js';
 import { doubtUntried, examine, type Findings } from './evidence/examine.js';
 import { describeStop, findExcused } from './evidence/excuses.js';
@@ -119,15 +120,25 @@ function advance(draft: Draft, round: OpenRound): void {
 }
 
 function startTrial(draft: Draft, round: OpenRound, kind: CopyTrialKind, usualMs: number): void {
-  const { state } = draft;
   const available = timeLeft(draft) - CLOSING_TIME;
-  if (available < usualMs) {
+  const limitMs = Math.min(available, 3 * usualMs + SPARE_TIME);
+  startIfItFits(draft, round, { type: 'trial', kind, limitMs }, available >= usualMs);
+}
+
+function startIfItFits(
+  draft: Draft,
+  round: OpenRound,
+  effect: Extract<Effect, { type: 'trial' | 'probe' }>,
+  fits: boolean,
+): void {
+  const { kind } = effect;
+  if (!fits) {
     advance(draft, { ...round, made: [...round.made, { kind, checks: [], durationMs: 0, problem: NO_TIME }] });
     return;
   }
-  state.trials = { ...state.trials, round: { ...round, awaited: kind } };
+  draft.state.trials = { ...draft.state.trials, round: { ...round, awaited: kind } };
   record(draft, { type: 'trial_started', kind });
-  draft.effects.push({ type: 'trial', kind, limitMs: Math.min(available, 3 * usualMs + SPARE_TIME) });
+  draft.effects.push(effect);
 }
 
 /** The hunks come first, since they can raise a doubt, and only matter where an old test fails on the new code. */
@@ -142,16 +153,10 @@ function nextProbe({ constants }: Draft, { made, checked }: OpenRound, findings:
 
 /** A probe leaves half of the time that is left, for a fix round or the reviewer. */
 function startProbe(draft: Draft, round: OpenRound, kind: ProbeKind, after: Trial): void {
-  const { state, constants } = draft;
+  const { constants } = draft;
   const wantedMs = kind === 'lines' ? (constants.settings.probeTime ?? 0) : HUNK_RUNS * after.durationMs + SPARE_TIME;
   const limitMs = Math.min(wantedMs, (timeLeft(draft) - CLOSING_TIME) / 2);
-  if (limitMs <= 0) {
-    advance(draft, { ...round, made: [...round.made, { kind, checks: [], durationMs: 0, problem: NO_TIME }] });
-    return;
-  }
-  state.trials = { ...state.trials, round: { ...round, awaited: kind } };
-  record(draft, { type: 'trial_started', kind });
-  draft.effects.push({ type: 'probe', kind, limitMs, after, made: round.made });
+  startIfItFits(draft, round, { type: 'probe', kind, limitMs, after, made: round.made }, limitMs > 0);
 }
 
 function whyUntried(draft: Draft, { checks, work, flaws, unknownBecause }: Checked): string | undefined {

@@ -1,4 +1,5 @@
 // What a person reads before a backlog starts.
+import { joinRanges } from '../../core/lines.js';
 import { inert, inertLine } from '../../report/inert.js';
 import { listSome } from '../../report/phrases.js';
 import { padToWidth, widthOf } from '../../report/width.js';
@@ -100,16 +101,12 @@ function describeNotes({ notes }: Preview): string[] {
 
 /** As in "lines 1-4, 9". */
 function describeLines(places: Place[]): string {
-  const joined: Place[] = [];
-  for (const { line, lastLine = line, file } of places.toSorted((one, other) => one.line - other.line)) {
-    const last = joined.at(-1);
-    if (last && line <= (last.lastLine ?? 0) + 1) last.lastLine = Math.max(last.lastLine ?? 0, lastLine);
-    else joined.push({ file, line, lastLine });
-  }
-  const ranges = listSome(joined, MOST_RANGES, rangeOf).join(', ');
+  const inOrder = places.toSorted((one, other) => one.line - other.line);
+  const joined = joinRanges(inOrder.map(({ file, line, lastLine = line }) => ({ file, from: line, to: lastLine })));
+  const ranges = listSome(joined, MOST_RANGES, ({ from, to }) => rangeOf({ line: from, lastLine: to })).join(', ');
   return `${/^\d+$/.test(ranges) ? 'line' : 'lines'} ${ranges}`;
 }
 
-function rangeOf({ line, lastLine = line }: Place): string {
+function rangeOf({ line, lastLine = line }: Omit<Place, 'file'>): string {
   return lastLine > line ? `${line}-${lastLine}` : String(line);
 }

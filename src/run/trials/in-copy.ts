@@ -1,16 +1,12 @@
-import { failedTrial, outputOf, resultsOf, trialOf, writeHiddenLog } from '../../checker/checker.js';
+import { outputOf, resultsOf, trialOf, writeHiddenLog } from '../../checker/checker.js';
 import type { Copy } from '../../copies/copy.js';
 import { takeBack } from '../../copies/overlay.js';
 import { switchTree } from '../../copies/trial.js';
-import { formatDuration } from '../../core/duration.js';
-import { messageOf } from '../../core/errors.js';
 import type { CopyTrialKind, Trees, Trial, Work } from '../../core/trials.js';
-import { bestEffortAsync } from '../../system/best-effort.js';
-import { removeFolder } from '../../system/remove.js';
-import { withTimeLimit } from '../../system/time-limit.js';
 import { listWritten } from '../../verify/written.js';
 import { checkerOf } from '../live/checker.js';
 import type { RunContext } from '../live/context.js';
+import { attemptTrial } from './attempt.js';
 
 type Source = Pick<Work, 'trees' | 'ignoredFiles'>;
 
@@ -23,26 +19,19 @@ const TREES: Record<CopyTrialKind, keyof Trees> = {
   hidden: 'snapshot',
 };
 
-/** Makes a new copy of the project, runs the checks in it and removes it. A trial that cannot be made says why. */
+/** Makes a new copy of the project, and runs the checks in it. */
 export function tryInCopy(context: RunContext, kind: CopyTrialKind, work: Source, limitMs: number): Promise<Trial> {
   const { folder, log } = context;
-  return withTimeLimit({ limitMs, signal: context.signal }, async (signal) => {
-    try {
-      const copy = await makeCopy({ ...context, signal }, kind, work);
-      const checker = checkerOf(context, signal);
-      const runs = await (kind === 'hidden' ? checker.checkWithHiddenTests(copy) : checker.check(copy));
-      signal.throwIfAborted();
-      if (kind === 'hidden') writeHiddenLog(folder.hiddenLog, runs);
-      else if (runs.some(({ outcome }) => !outcome.passed)) log.write(outputOf(resultsOf(runs)));
-      return trialOf(kind, runs);
-    } catch (error) {
-      const cause = signal.aborted
-        ? `was stopped after ${formatDuration(limitMs)}`
-        : `could not be made: ${messageOf(error)}`;
-      return failedTrial(kind, `the trial "${kind.replace('_', ' ')}" ${cause}`);
-    } finally {
-      await bestEffortAsync(removeFolder(folder.trials));
-    }
+  const name = `the trial "${kind.replace('_', ' ')}"`;
+  const words = { stopped: `${name} was stopped`, failed: `${name} could not be made` };
+  return attemptTrial(context, { kind, limitMs, words }, async (signal) => {
+    const copy = await makeCopy({ ...context, signal }, kind, work);
+    const checker = checkerOf(context, signal);
+    const runs = await (kind === 'hidden' ? checker.checkWithHiddenTests(copy) : checker.check(copy));
+    signal.throwIfAborted();
+    if (kind === 'hidden') writeHiddenLog(folder.hiddenLog, runs);
+    else if (runs.some(({ outcome }) => !outcome.passed)) log.write(outputOf(resultsOf(runs)));
+    return trialOf(kind, runs);
   });
 }
 

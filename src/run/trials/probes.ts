@@ -1,7 +1,4 @@
 // The two trials that experiment on the patch itself: on its hunks, and on its new lines.
-import { failedTrial } from '../../checker/checker.js';
-import { formatDuration } from '../../core/duration.js';
-import { messageOf } from '../../core/errors.js';
 import type { ProbeKind, Trial, Work } from '../../core/trials.js';
 import { readChangedFiles } from '../../probes/changes.js';
 import { examineLines } from '../../probes/examine-lines.js';
@@ -13,12 +10,10 @@ import { chooseMarks } from '../../probes/marks.js';
 import { sortFiles } from '../../probes/sources.js';
 import { proposeSuites } from '../../probes/suites.js';
 import { awakeNow } from '../../system/awake-time.js';
-import { bestEffortAsync } from '../../system/best-effort.js';
-import { removeFolder } from '../../system/remove.js';
-import { withTimeLimit } from '../../system/time-limit.js';
 import type { Store } from '../../workspace/store/store.js';
 import { checkerOf } from '../live/checker.js';
 import type { RunContext } from '../live/context.js';
+import { attemptTrial } from './attempt.js';
 
 export interface ProbeRequest {
   kind: ProbeKind;
@@ -38,24 +33,18 @@ interface Probe extends ProbeRequest {
 
 type Found = Pick<Trial, 'lines' | 'blindHunk'>;
 
-/** A mutant lives only in a copy, which is removed afterwards, and by the run's closing if this process is killed. */
+/** A mutant lives only in the trial's copy. */
 export function probe(context: RunContext, work: Work, request: ProbeRequest): Promise<Trial> {
   const { kind, limitMs } = request;
   const { store, folder } = context;
   const start = awakeNow();
-  return withTimeLimit({ limitMs, signal: context.signal }, async (signal) => {
-    try {
-      if (!store) throw new Error('the project could not be read at the start');
-      const lab = openLab(checkerOf(context, signal), store, folder.trials, work.trees.snapshot);
-      const asked = { ...request, context, store, work, lab, signal };
-      const found = await (kind === 'lines' ? probeLines(asked, start + limitMs) : probeHunks(asked));
-      return { kind, checks: [], durationMs: Math.round(awakeNow() - start), ...found };
-    } catch (error) {
-      const cause = signal.aborted ? `were stopped after ${formatDuration(limitMs)}` : `failed: ${messageOf(error)}`;
-      return failedTrial(kind, `the experiments ${cause}`);
-    } finally {
-      await bestEffortAsync(removeFolder(folder.trials));
-    }
+  const words = { stopped: 'the experiments were stopped', failed: 'the experiments failed' };
+  return attemptTrial(context, { kind, limitMs, words }, async (signal) => {
+    if (!store) throw new Error('the project could not be read at the start');
+    const lab = openLab(checkerOf(context, signal), store, folder.trials, work.trees.snapshot);
+    const asked = { ...request, context, store, work, lab, signal };
+    const found = await (kind === 'lines' ? probeLines(asked, start + limitMs) : probeHunks(asked));
+    return { kind, checks: [], durationMs: Math.round(awakeNow() - start), ...found };
   });
 }
 

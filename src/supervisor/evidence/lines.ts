@@ -1,6 +1,6 @@
 // What the experiments on the patch add to the evidence, and how its line says that.
 import type { Doubt, LineEvidence, LineRange } from '../../core/evidence.js';
-import { describeRange, findUntested } from '../../core/lines.js';
+import { describeRange, findUntested, joinRanges } from '../../core/lines.js';
 import { plural } from '../../core/text.js';
 import type { Trial } from '../../core/trials.js';
 import { listNames } from './doubts.js';
@@ -26,8 +26,8 @@ export function lineEvidenceOf(trial: Trial | undefined): LineEvidence {
 
 /** The sentences that follow the counts of tests. */
 export function describeLines({ untested, hints, unexamined }: LineEvidence, trial: Trial | undefined): string[] {
-  const sentence = (lead: string, ranges: LineRange[], end = ''): string[] =>
-    ranges.length > 0 ? [`${lead} ${nameRanges(ranges)}${end}`] : [];
+  const sentence = (lead: string, ranges: LineRange[]): string[] =>
+    ranges.length > 0 ? [`${lead} ${nameRanges(ranges)}`] : [];
   const hinted = hints.map(({ file, line }) => ({ file, from: line, to: line }));
   return [
     ...sentence(
@@ -47,13 +47,7 @@ export function describeLines({ untested, hints, unexamined }: LineEvidence, tri
 }
 
 function nameRanges(ranges: LineRange[]): string {
-  const joined: LineRange[] = [];
-  for (const { file, from, to } of ranges) {
-    const last = joined.at(-1);
-    if (last?.file === file && from <= last.to + 1 && from >= last.from) last.to = Math.max(last.to, to);
-    else joined.push({ file, from, to });
-  }
-  const names = joined.map(describeRange);
+  const names = joinRanges(ranges).map(describeRange);
   const rest = names.length > NAMED_AT_MOST ? ` and ${names.length - NAMED_AT_MOST} more` : '';
   return names.slice(0, NAMED_AT_MOST).join(', ') + rest;
 }
