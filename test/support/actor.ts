@@ -4,6 +4,9 @@ import { execa } from 'execa';
 import { createLink } from '../../src/claude/link.js';
 import { NO_USAGE } from '../../src/core/fold.js';
 
+/** Above the highest id that Linux gives. Zero would not do: it is the session of most processes in some containers. */
+const NO_PROCESS = { pid: 2 ** 22 + 1, startTime: 'none' };
+
 /** What a script can make the fake agent do. Each call resolves with the supervisor's answer. */
 function actorFor(host, briefing, launch) {
   const link = createLink(host.supervisor, host.signal, host.workspace, {});
@@ -57,8 +60,13 @@ export function fakeAgent(script: (actor: Actor) => Promise<unknown>, hooked: st
       void (async () => {
         const briefing = await host.brief(launch);
         const { sessionId, resume: resumed } = briefing;
-        const process = { pid: 0, startTime: 'none' };
-        host.supervisor.observe({ type: 'agent_started', process, sessionId, model: launch.model, resumed });
+        host.supervisor.observe({
+          type: 'agent_started',
+          process: NO_PROCESS,
+          sessionId,
+          model: launch.model,
+          resumed,
+        });
         const actor = actorFor(host, briefing, launch);
         await actor.prompt();
         await script(actor);
