@@ -40,16 +40,26 @@ inputs:
   review:
     description: Have a second conversation read the change before PASS. Give true or false. By default as in the
       project's settings.
+  review-agent:
+    description: Turn the review on, and have this agent do it. By default as in the project's settings.
   review-model:
     description: The model that reviews. By default as in the project's settings.
   probe-time:
     description: The time for finding out which new lines are tested; 0s for none. By default as in the project's settings.
   timeout:
     description: The time limit for the whole run, checks included. By default as in the project's settings.
+  agent:
+    description: The agent that does the work. By default as in the project's settings.
+  fallback-agent:
+    description: The agent that takes over when the first one's account is spent or its provider stays down. By
+      default as in the project's settings.
   model:
     description: The model that the agent uses. By default as in the project's settings.
   max-cost:
     description: End the run at this cost, in US dollars. By default as in the project's settings.
+  max-tokens:
+    description: End the run at this many tokens, not counting those read from the cache. By default as in the
+      project's settings.
   sandbox:
     description: Require the sandbox for commands, checks and setup; it needs Linux and bubblewrap. Give true or
       false. By default as in the project's settings.
@@ -141,11 +151,15 @@ runs:
         INPUT_LINES_ALLOW_FAILING: ${{ inputs.allow-failing }}
         INPUT_VALUE_HIDDEN: ${{ inputs.hidden }}
         INPUT_SWITCH_REVIEW: ${{ inputs.review }}
+        INPUT_VALUE_REVIEW_AGENT: ${{ inputs.review-agent }}
         INPUT_VALUE_REVIEW_MODEL: ${{ inputs.review-model }}
         INPUT_VALUE_PROBE_TIME: ${{ inputs.probe-time }}
         INPUT_VALUE_TIMEOUT: ${{ inputs.timeout }}
+        INPUT_VALUE_AGENT: ${{ inputs.agent }}
+        INPUT_VALUE_FALLBACK_AGENT: ${{ inputs.fallback-agent }}
         INPUT_VALUE_MODEL: ${{ inputs.model }}
         INPUT_VALUE_MAX_COST: ${{ inputs.max-cost }}
+        INPUT_VALUE_MAX_TOKENS: ${{ inputs.max-tokens }}
         INPUT_SWITCH_SANDBOX: ${{ inputs.sandbox }}
         INPUT_LINES_ALLOW_HOST: ${{ inputs.allow-host }}
         INPUT_LINES_ALLOW_PORT: ${{ inputs.allow-port }}

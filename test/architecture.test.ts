@@ -54,9 +54,7 @@ test('no files import each other in a circle, even for a type or inside one fold
 });
 
 test('a run knows Claude Code only through the contract', () => {
-  expect(imports.filter(({ path, target }) => layerOf(path) === 'run' && target === 'claude')).toEqual([
-    { path: 'run/1-read-inputs.ts', file: 'claude/agent.ts', target: 'claude' },
-  ]);
+  expect(imports.filter(({ path, target }) => layerOf(path) === 'run' && target === 'claude')).toEqual([]);
 });
 
 test('every source file that the docs name exists', () => {

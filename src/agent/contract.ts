@@ -1,9 +1,9 @@
-// The one interface between a run and the agent that it supervises. `claude/agent.ts` implements it.
+// The one interface between a run and the agent that it supervises. Each adapter's `agent.ts` implements it.
 
 import type { AgentTraits, Launch, Supervisor } from '../core/agent.js';
+import type { AgentName } from '../core/agent-names.js';
 import type { Ending, Observation } from '../core/events.js';
 import type { Environment } from '../core/layout.js';
-import type { Mask } from '../core/mask.js';
 import type { ProcessIdentity } from '../core/process.js';
 import type { Usage } from '../core/result.js';
 import type { AgentFootprint, Confinement } from '../core/sandbox.js';
@@ -11,9 +11,19 @@ import type { Settings } from '../core/settings.js';
 import type { BoundedRegex } from '../system/regex.js';
 import type { RunConsole, Size } from '../terminal/console.js';
 import type { Log } from '../terminal/log.js';
+import type { Recording } from '../terminal/recording.js';
 
-/** Reads the agent's own configuration. It starts and writes nothing, and throws a `UsageError` for bad settings. */
-export type ConfigureAgent = (settings: Settings, project: string, env: Environment) => Agent;
+/** What a run asks of an agent. */
+export interface Commission {
+  name: AgentName;
+  settings: Settings;
+  project: string;
+  env: Environment;
+  interactive: boolean;
+}
+
+/** Reads the agent's own configuration. It writes nothing, and rejects with a `UsageError` for what cannot work. */
+export type ConfigureAgent = (commission: Commission) => Promise<Agent>;
 
 /** The agent as it is set up for one run. */
 export interface Agent {
@@ -78,7 +88,7 @@ export interface AgentHost {
   env: Environment;
   /** `own` is private and is removed after the run. `state` is shared by all runs. */
   folders: { own: string; state: string };
-  display: { console: RunConsole; log: Log; recordingFile: string; mask: Mask };
+  display: { console: RunConsole; log: Log; recording: Recording };
   processes: {
     /** Set where the environment is not enough of a mark. The shell of each of the agent's commands runs it first. */
     markingLine?: string;

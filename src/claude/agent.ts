@@ -28,7 +28,7 @@ const UNKNOWN_VERSION = `Claude Code did not tell its version. Before ${OLDEST_S
 const SANDBOX_NEEDS_HOOKS =
   'the sandbox needs the hooks that --screen-only turns off. Leave that out, or add --no-sandbox.';
 
-export const configureClaudeCode: ConfigureAgent = (settings, project, env) => {
+export const configureClaudeCode: ConfigureAgent = async ({ settings, project, env }) => {
   checkClaudeArguments(settings.claudeArg);
   const userSettings = readUserSettings({ folder: project, env, args: settings.claudeArg });
   const account = chooseAccount(settings.auth, userSettings);

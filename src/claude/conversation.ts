@@ -8,7 +8,6 @@ import type { ProcessIdentity } from '../core/process.js';
 import type { Usage } from '../core/result.js';
 import type { Settings } from '../core/settings.js';
 import { isSuspended } from '../process/processes.js';
-import { openRecording } from '../terminal/recording.js';
 import { type Account, accountEnvironment } from './account.js';
 import type { Executable } from './executable.js';
 import { readLastOutput, showsCredits } from './screen/output.js';
@@ -35,8 +34,7 @@ interface Running {
 /** Claude Code through all its restarts in one run. Each of its processes is a session. */
 export function createConversation({ executable, settings, account }: Installation, host: AgentHost): Conversation {
   const { supervisor, signal, processes } = host;
-  const { console, log, recordingFile, mask } = host.display;
-  const recording = openRecording(recordingFile, { ...console.size(), mask });
+  const { console, log, recording } = host.display;
   const transcript = createTranscript(host.startedAt);
   const isCostOverdue = watchForCost();
   let running: Running | undefined;
@@ -149,7 +147,6 @@ export function createConversation({ executable, settings, account }: Installati
     async stop(): Promise<void> {
       replace(() => {});
       await changes;
-      recording.close();
     },
   };
 }

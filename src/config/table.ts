@@ -1,5 +1,6 @@
 // Every setting, once. The schema, the defaults, the flags, their help, the MCP arguments and the action's inputs are
 // all made from these rows. After a change, `npm run schemas` writes schemas/ and action.yml anew.
+import { AGENT_NAMES, DEFAULT_AGENT } from '../core/agent-names.js';
 import { MINUTE, SECOND } from '../core/duration.js';
 import type { GuardianSettings, Settings, WatchdogSettings } from '../core/settings.js';
 import type { Table } from './setting.js';
@@ -80,6 +81,13 @@ export const SETTINGS: Table<FlagSettings> = {
     fallback: false,
     action: true,
   },
+  reviewAgent: {
+    type: 'choice',
+    choices: [...AGENT_NAMES],
+    help: 'turn the review on, and have this agent do it',
+    defaultInWords: 'the agent that did the work',
+    action: true,
+  },
   reviewModel: {
     type: 'text',
     placeholder: 'name',
@@ -145,6 +153,19 @@ export const SETTINGS: Table<FlagSettings> = {
     help: 'whether the agent plans first',
     default: 'auto',
   },
+  agent: {
+    type: 'choice',
+    choices: [...AGENT_NAMES],
+    help: 'the agent that does the work',
+    fallback: DEFAULT_AGENT,
+    action: true,
+  },
+  fallbackAgent: {
+    type: 'choice',
+    choices: [...AGENT_NAMES],
+    help: "the agent that takes over when the first one's account is spent or its provider stays down",
+    action: true,
+  },
   model: {
     type: 'text',
     placeholder: 'name',
@@ -163,6 +184,13 @@ export const SETTINGS: Table<FlagSettings> = {
     placeholder: 'usd',
     help: 'end the run at this cost, in US dollars',
     inBacklog: { help: 'end each run at this cost, in US dollars' },
+    action: true,
+  },
+  maxTokens: {
+    type: 'countFrom1',
+    placeholder: 'n',
+    help: 'end the run at this many tokens, not counting those read from the cache',
+    inBacklog: { help: 'end each run at this many tokens, not counting those read from the cache' },
     action: true,
   },
   auth: {
@@ -229,6 +257,7 @@ export const SETTINGS: Table<FlagSettings> = {
   },
   claude: { type: 'program', placeholder: 'path', help: 'the Claude Code program', defaultInWords: 'claude on PATH' },
   claudeArg: { type: 'arguments', placeholder: 'arg', help: 'one more argument for Claude Code', default: [] },
+  codex: { type: 'program', placeholder: 'path', help: 'the Codex program', defaultInWords: 'codex on PATH' },
   screenOnly: {
     type: 'switch',
     help: 'use no HTTP hooks, and judge only the calls that prompt on the screen',

@@ -1,3 +1,4 @@
+import type { AgentRoles } from './agent-names.js';
 import type { Stage } from './result.js';
 
 /** Thresholds of the detectors. Times are in milliseconds. */
@@ -49,7 +50,7 @@ export interface SandboxSettings {
  * What governs one run, with every default filled in. Times are in milliseconds. It is stored in the journal.
  * Each field has a row in `config/table.ts`.
  */
-export interface Settings extends SandboxSettings {
+export interface Settings extends SandboxSettings, AgentRoles {
   /** A preset's name or a path. */
   policy?: string;
   /** Left out, the check is the wrapper's test or the project's test command. Empty, the user chose to have none. */
@@ -65,7 +66,7 @@ export interface Settings extends SandboxSettings {
   requireProof?: boolean;
   allowFailing?: string[];
   hidden?: string;
-  /** Left out, there is a review if `reviewModel` is given. */
+  /** Left out, there is a review if `reviewModel` or `reviewAgent` is given. */
   review?: boolean;
   reviewModel?: string;
   fixRounds: number;
@@ -80,6 +81,7 @@ export interface Settings extends SandboxSettings {
   model?: string;
   fallbackModel: string[];
   maxCost?: number;
+  maxTokens?: number;
   auth?: 'key' | 'subscription';
   worktree: boolean;
   /** The git ref at which the worktree starts. It implies `worktree`. */
@@ -89,6 +91,7 @@ export interface Settings extends SandboxSettings {
   hooks?: boolean;
   claude?: string;
   claudeArg: string[];
+  codex?: string;
   screenOnly: boolean;
   artifacts?: string;
   guardian: GuardianSettings;

@@ -58,6 +58,6 @@ export interface RunHost {
   quiet?: boolean;
   /** Why the text is no list for a backlog, if it is none. A run of `backlog plan` needs it. */
   checkList?(text: string): string | undefined;
-  /** By default Claude Code. Unit tests put a fake agent here. */
+  /** By default the adapter that the settings name. Unit tests put a fake agent here. */
   configureAgent?: ConfigureAgent;
 }

@@ -11,10 +11,14 @@ const npmPackage = (version: string) => ({
 });
 
 /** What a run finds when it looks for Claude Code among these files. */
-function locate(files: Record<string, string>, screenOnly = false) {
+async function locate(files: Record<string, string>, screenOnly = false) {
   const [claude, workspace] = [join(tempDir(files), 'bin/claude'), tempDir()];
   const env = { HOME: tempDir(), ANTHROPIC_API_KEY: 'made-up' };
-  const agent = configureClaudeCode({ ...defaultSettings(), claude, screenOnly }, workspace, env);
+  const agent = await configureClaudeCode({
+    settings: { ...defaultSettings(), claude, screenOnly },
+    project: workspace,
+    env,
+  });
   return agent.locate({ workspace, env, signal: new AbortController().signal });
 }
 

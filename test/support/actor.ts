@@ -79,7 +79,7 @@ export function fakeAgent(script: (actor: Actor) => Promise<unknown>, hooked: st
     lastOutput: () => '',
     stop: async () => {},
   });
-  return () => ({
+  return async () => ({
     payer: 'nobody',
     traits: { announcesCalls: true, blockableStops: 8 },
     hooked,

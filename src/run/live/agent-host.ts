@@ -1,21 +1,24 @@
 import type { AgentHost } from '../../agent/contract.js';
 import type { Supervisor } from '../../core/agent.js';
 import { killMarkedProcesses, marked, markingLine } from '../../runs/processes.js';
-import type { RunConsole } from '../../terminal/console.js';
 import { briefAgent } from '../4-brief-agent.js';
 import { createGate } from '../5-judge-calls.js';
 import type { RunContext } from './context.js';
 
 /** The run's side of the contract with the agent. */
-export function hostAgent(context: RunContext, machine: Omit<Supervisor, 'judge'>, console: RunConsole): AgentHost {
-  const { folder, tracker, constants, workspace, log, secrets, signal } = context;
+export function hostAgent(
+  context: RunContext,
+  machine: Omit<Supervisor, 'judge'>,
+  display: AgentHost['display'],
+): AgentHost {
+  const { folder, tracker, constants, workspace, signal } = context;
   return {
     supervisor: { ...machine, judge: createGate(context) },
     brief: (launch) => briefAgent(context, launch),
     workspace,
     env: marked(context.env, 'AGENT', folder),
     folders: { own: folder.agent, state: folder.state },
-    display: { console, log, mask: secrets.mask, recordingFile: folder.recording },
+    display,
     processes: {
       markingLine: markingLine('AGENT', folder),
       add: tracker.add,

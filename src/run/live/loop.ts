@@ -11,6 +11,7 @@ import { readPlan } from '../../runs/plan.js';
 import { killMarkedProcesses } from '../../runs/processes.js';
 import { bestEffortAsync } from '../../system/best-effort.js';
 import { createConsole } from '../../terminal/console.js';
+import { openRecording, type Recording } from '../../terminal/recording.js';
 import { prepare } from '../3-prepare.js';
 import type { RunHost } from '../request.js';
 import { hostAgent } from './agent-host.js';
@@ -47,6 +48,7 @@ export async function runToVerdict(
   const control = await startControlServer(folder, { console, steer });
   const jobs = new Set<Promise<void>>();
   let conversation: Conversation | undefined;
+  let recording: Recording | undefined;
   let work: Work | undefined;
   let list = findFencedList('');
 
@@ -127,7 +129,9 @@ export async function runToVerdict(
       observe,
       agentStarted,
       onAgentFound(agent): void {
-        conversation = agent.connect(hostAgent(context, authors.hear({ ...machine, observe }), console));
+        recording = openRecording(folder.recording, { ...console.size(), mask: context.secrets.mask });
+        const display = { console, recording, log: context.log };
+        conversation = agent.connect(hostAgent(context, authors.hear({ ...machine, observe }), display));
       },
     }),
   );
@@ -143,6 +147,7 @@ export async function runToVerdict(
   stopClock();
   host.signal?.removeEventListener('abort', interrupt);
   await Promise.all([conversation?.stop(), ...jobs]);
+  recording?.close();
   const survivors = await killMarkedProcesses('RUN', folder, tracker.scan());
   const hidden = explainByHidden(context);
   await context.sandbox?.close();

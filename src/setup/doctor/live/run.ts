@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { AgentHost, ConfigureAgent } from '../../../agent/contract.js';
-import { configureClaudeCode } from '../../../claude/agent.js';
+import { configureAdapter } from '../../../agents/configure.js';
 import type { JournalEvent } from '../../../core/events.js';
 import type { Environment } from '../../../core/layout.js';
 import { maskValue } from '../../../core/mask.js';
@@ -59,8 +59,8 @@ function withoutTelling(word: string): ConfigureAgent {
     ...host,
     brief: async (launch) => maskValue(await host.brief(launch), (text) => text.replaceAll(word, 'in the refusal')),
   });
-  return (...args) => {
-    const agent = configureClaudeCode(...args);
+  return async (commission) => {
+    const agent = await configureAdapter(commission);
     return {
       ...agent,
       async locate(place) {

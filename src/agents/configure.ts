@@ -1,0 +1,11 @@
+import type { ConfigureAgent } from '../agent/contract.js';
+import { configureClaudeCode } from '../claude/agent.js';
+import type { AgentName } from '../core/agent-names.js';
+
+/** Only the default agent's adapter is loaded at the start. */
+const ADAPTERS: Partial<Record<AgentName, ConfigureAgent>> = {
+  claude: configureClaudeCode,
+};
+
+export const configureAdapter: ConfigureAgent = (commission) =>
+  (ADAPTERS[commission.name] ?? configureClaudeCode)(commission);
