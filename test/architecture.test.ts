@@ -34,8 +34,8 @@ test('imports point down the list', () => {
   expect(upward).toEqual([]);
 });
 
-test('the state machine and the core import nothing that could touch the world', () => {
-  const pure = ['supervisor', 'core'];
+test('the state machine, the profiles and the core import nothing that could touch the world', () => {
+  const pure = ['supervisor', 'profiles', 'core'];
   expect(imports.filter(({ path, target }) => pure.includes(layerOf(path)) && !pure.includes(target))).toEqual([]);
 });
 
