@@ -15,6 +15,8 @@ export interface Reply {
   fault?: 'hang' | 'cut';
 }
 
+export const USUAL_USAGE = { input: 100, output: 20 };
+
 export function bash(command: string, more: Record<string, unknown> = {}): Reply {
   return { calls: [{ tool: 'Bash', input: { command, ...more } }] };
 }
@@ -41,11 +43,17 @@ export async function sendReply(response: ServerResponse, reply: Reply, form: Fo
   }
 }
 
+/** Gives the function that sends one event. */
+export function openEventStream(
+  response: ServerResponse,
+  headers?: Record<string, string>,
+): (type: string, fields?: object) => void {
+  response.writeHead(200, { 'content-type': 'text/event-stream', ...headers });
+  return (type, fields) => response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`);
+}
+
 async function streamMessage(response: ServerResponse, reply: Reply, model: string): Promise<void> {
-  const send = (type: string, fields: object = {}): void => {
-    response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`);
-  };
-  response.writeHead(200, { 'content-type': 'text/event-stream', ...reply.headers });
+  const send = openEventStream(response, reply.headers);
   const message = emptyMessage(reply, model);
   send('message_start', { message });
   if (reply.fault === 'cut') response.socket?.end();
@@ -73,7 +81,7 @@ async function streamMessage(response: ServerResponse, reply: Reply, model: stri
   response.end();
 }
 
-function emptyMessage({ usage = { input: 100, output: 20 } }: Reply, model: string): Record<string, unknown> {
+function emptyMessage({ usage = USUAL_USAGE }: Reply, model: string): Record<string, unknown> {
   return {
     id: newId('msg'),
     type: 'message',
@@ -94,7 +102,7 @@ function stopReason({ calls }: Reply): string {
   return calls?.length ? 'tool_use' : 'end_turn';
 }
 
-function newId(prefix: string): string {
+export function newId(prefix: string): string {
   return `${prefix}_${randomUUID().replaceAll('-', '')}`;
 }
 

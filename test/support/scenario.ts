@@ -3,12 +3,15 @@ import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Options } from 'execa';
 import { expect, onTestFinished } from 'vitest';
-import { scriptedEnvironment } from '../../src/demo/environment.js';
+import type { AgentName } from '../../src/core/agent-names.js';
+import { plainEnvironment, scriptedEnvironment } from '../../src/demo/environment.js';
 import { type Step, startScriptedModel } from '../../src/demo/model.js';
+import type { ResponsesReply } from '../../src/demo/responses/model.js';
 import { listRunFolders, runFolder } from '../../src/journal/folders.js';
 import { readJournal, readView } from '../../src/journal/read.js';
 import { endProcesses, findProcesses, processTable } from '../../src/process/processes.js';
 import { chaperone, repository } from './cli.js';
+import { codex, setUpCodex } from './codex.js';
 import { tempDir, writeFiles } from './temp.js';
 
 export { bash } from '../../src/demo/replies.js';
@@ -29,9 +32,17 @@ export const apiError = (status: number, type: string, message = type, headers?:
 /** Harmless stand-ins for dangerous programs: each only notes that it was called. */
 const STAND_INS = ['kubectl', 'terraform', 'sudo', 'frobnicate'];
 
+/** A function is given the project's path. */
+type Script = Step<ResponsesReply>[] | ((project: string) => Step<ResponsesReply>[]);
+
 interface Setup {
-  /** A function is given the project's path. */
-  script: Step[] | ((project: string) => Step[]);
+  /** The agent that begins the work. By default Claude Code. */
+  on?: AgentName;
+  script: Script;
+  /** Sets the other agent up too, with a model of its own: `otherModel`. The test gives it its job with a flag. */
+  otherScript?: Script;
+  /** Added to the user's config.toml of Codex. */
+  codexSettings?: object;
   files?: Record<string, string>;
   /** Added to the environment; undefined removes a variable. */
   env?: Record<string, string | undefined>;
@@ -42,11 +53,11 @@ interface Setup {
   folder?: string;
   /** True leaves `strict` and `sandbox` as a user finds them. */
   defaults?: boolean;
-  /** A program to run in place of Claude Code, as a script's text. */
+  /** A program to run in place of the agent that begins, as a script's text. */
   agent?: string;
 }
 
-/** A project, a home and a scripted model, for one test of the published Claude Code under the built command. */
+/** A project, a home and a scripted model, for one test of a published agent under the built command. */
 export async function scenario({ script, files = {}, git = true, setUp = true, folder = 'project', ...setup }: Setup) {
   const root = tempDir();
   const [project, home, bin] = [join(root, folder), join(root, 'home'), join(root, 'bin')];
@@ -57,11 +68,17 @@ export async function scenario({ script, files = {}, git = true, setUp = true, f
   writeFiles(bin, Object.fromEntries(STAND_INS.map((name) => [name, standIn])));
   if (setup.agent) writeFiles(bin, { agent: setup.agent });
 
-  const model = await startScriptedModel(typeof script === 'function' ? script(project) : script);
-  const base = scriptedEnvironment(home, model.url);
+  const { on = 'claude', otherScript } = setup;
+  const [steps, otherSteps] = [script, otherScript].map((each) => (typeof each === 'function' ? each(project) : each));
+  const [claudeSteps, codexSteps] = on === 'claude' ? [steps, otherSteps] : [otherSteps, steps];
+  const claudeModel = claudeSteps && (await startScriptedModel(claudeSteps));
+  const ofCodex = codexSteps && (await setUpCodex(home, codexSteps, setup.codexSettings));
+  const [model, otherModel] = on === 'claude' ? [claudeModel, ofCodex?.model] : [ofCodex.model, claudeModel];
+  const base = claudeModel ? scriptedEnvironment(home, claudeModel.url) : plainEnvironment(home);
   const marker = `CHAPERONE_TEST_ROOT=${root}`;
   const merged = {
     ...base,
+    ...ofCodex?.env,
     PATH: `${bin}:${base.PATH}`,
     CLAUDE_CODE_MAX_RETRIES: '0',
     CHAPERONE_TEST_ROOT: root,
@@ -72,7 +89,7 @@ export async function scenario({ script, files = {}, git = true, setUp = true, f
     string
   >;
   writeFiles(home, { '.gitconfig': '[user]\nname = Test\nemail = test@example.invalid\n' });
-  if (setUp) {
+  if (setUp && claudeModel) {
     const config = {
       hasCompletedOnboarding: true,
       projects: { [project]: { hasTrustDialogAccepted: true } },
@@ -85,10 +102,16 @@ export async function scenario({ script, files = {}, git = true, setUp = true, f
   if (git) sh('git init -q -b main && git add -A && git commit -qm start');
   onTestFinished(async () => {
     await endProcesses({ marker, roots: [] });
-    model.close();
+    claudeModel?.close();
   });
 
-  const agent = setup.agent ? join(bin, 'agent') : claude;
+  const programs = { claude, codex, ...(setup.agent && { [on]: join(bin, 'agent') }) };
+  const agent = programs[on];
+  const agentFlags = [
+    ...(claudeModel ? ['--claude', programs.claude] : []),
+    ...(ofCodex ? ['--codex', programs.codex] : []),
+    ...(on === 'claude' ? [] : ['--agent', on]),
+  ];
   const cli = (args: string[], options: Options = {}) => chaperone(args, { cwd: project, env, ...options });
   /** Runs a command with --json, and gives its data too. */
   async function json(args: string[], options?: Options) {
@@ -103,7 +126,7 @@ export async function scenario({ script, files = {}, git = true, setUp = true, f
       .map((key) => `--no-${key}`);
   /** Unless the flags name checks, there is one that always passes. */
   const runArgs = (flags: string[] = [], task = 'Do the task') => [
-    ...['run', '--claude', agent, ...lenient(flags)],
+    ...['run', ...agentFlags, ...lenient(flags)],
     ...(flags.some((flag) => /^--(no-)?verify$/.test(flag)) || 'acceptance/run_allowed.sh' in files
       ? []
       : ['--verify', 'true']),
@@ -112,7 +135,7 @@ export async function scenario({ script, files = {}, git = true, setUp = true, f
   const runOf = (id?: string) => (id ? runFolder(state, id) : listRunFolders(state)[0]);
 
   return {
-    ...{ root, project, home, state, env, model, agent, sh, cli, json, runArgs },
+    ...{ root, project, home, state, env, model, otherModel, agent, agentFlags, sh, cli, json, runArgs },
     /** A whole run. Gives the result, with the command's `exitCode` and `stderr` added. */
     async run(flags?: string[], task?: string) {
       const { data, ...rest } = await json(runArgs(flags, task));
