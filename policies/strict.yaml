@@ -84,7 +84,7 @@ escalate:
   - write:
       [.mcp.json, .husky/**, "**/.husky/**", .githooks/**, .git-hooks/**, .pre-commit-config.yaml, .lefthook/**,
        "{,.}lefthook{,-local}.{yml,yaml,toml,json}", .overcommit.yml, .simple-git-hooks*, .huskyrc*, .vscode/tasks.json,
-       .vscode/mcp.json, .cursor/mcp.json, .cursor/hooks.json, .gemini/settings.json, .codex/config.toml,
+       .vscode/mcp.json, .cursor/mcp.json, .cursor/hooks.json, .gemini/settings.json,
        .devcontainer/**, .devcontainer.json]
     summary: editing git hooks or .mcp.json
     reason: This file runs code later, outside the run, so a person must approve the change.

@@ -11,6 +11,7 @@ import type { SettingsInput } from './core/settings.js';
 import { judge as judgeCall } from './policy/judge.js';
 import { loadPolicy as load } from './policy/load.js';
 import type { Policy as LoadedPolicy } from './policy/policy.js';
+import { shellCall } from './profiles/actions.js';
 import { viewOfMachine } from './run/inputs/user-data.js';
 import { realFolder } from './system/real-folder.js';
 
@@ -138,9 +139,5 @@ export function loadPolicy(nameOrPath: string, options: { cwd?: string } = {}): 
 export function judge(policy: Policy, call: Call | string, options: { project?: string } = {}): Decision {
   const project = realFolder(options.project ?? '.');
   const context = { project, stateFolder: stateFolder(process.env), ...viewOfMachine(project, process.env) };
-  return judgeCall(
-    policy as LoadedPolicy,
-    typeof call === 'string' ? { tool: 'Bash', input: { command: call } } : call,
-    context,
-  );
+  return judgeCall(policy as LoadedPolicy, typeof call === 'string' ? shellCall(call) : call, context);
 }

@@ -3,6 +3,7 @@ import type { HeldCall } from '../core/events.js';
 import { recentMap } from '../core/recent-map.js';
 import type { RunFolder } from '../journal/folders.js';
 import { readJournal } from '../journal/read.js';
+import { shellLineOf } from '../profiles/actions.js';
 
 /** The page asks all the time, and a journal can be long. */
 const known = recentMap<string>(100);
@@ -19,7 +20,7 @@ function findInJournal(folder: RunFolder, callId: number): string | undefined {
   for (const event of readJournal(folder)) {
     if (event.type !== 'call' || event.request !== callId) continue;
     const { tool, input } = event;
-    const whole = tool === 'Bash' ? String(input.command) : `${tool} ${JSON.stringify(input, null, 2)}`;
+    const whole = shellLineOf(event) ?? `${tool} ${JSON.stringify(input, null, 2)}`;
     return inFolder(whole, event.folder);
   }
   return undefined;

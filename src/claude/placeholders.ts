@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { looksLikePlaceholder } from '../core/placeholder.js';
+import { looksLikePlaceholder } from '../profiles/profiles.js';
 import { bestEffort } from '../system/best-effort.js';
 import { OUT_OF_REACH, tolerate } from '../system/expected-errors.js';
 

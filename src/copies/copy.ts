@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute } from 'node:path';
 import type { Environment } from '../core/layout.js';
 import { escapeRegExp } from '../core/pattern.js';
+import { PROFILES } from '../profiles/profiles.js';
 
 /** A folder that was copied, and where its copy lies. Both are absolute. */
 export interface Move {
@@ -33,8 +34,9 @@ export interface Usage {
   signal?: AbortSignal;
 }
 
+const OWN_PREFIXES = ['XDG_', 'CHAPERONE_', 'GIT_', 'SSH_', ...PROFILES.flatMap(({ variables }) => variables.prefixes)];
 /** These name the user's own folders and sockets, even where those lie in the project. */
-const USERS_OWN = /^(?:HOME|TMPDIR|SHELL|(?:XDG|CHAPERONE|CLAUDE|ANTHROPIC|GIT|SSH)_.*)$/;
+const USERS_OWN = new RegExp(`^(?:HOME|TMPDIR|SHELL|(?:${OWN_PREFIXES.join('|')}).*)$`);
 
 /** A path starts a word, or follows a flag such as `-I`, or the scheme of a URL that has no host, such as `file://`. */
 const PATH_START = String.raw`(?:(?<![\w./~}-])|(?<=:///?)|(?<=(?:^|\s)-[A-Za-z]))`;

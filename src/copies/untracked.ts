@@ -1,12 +1,12 @@
 // The files that are not committed yet, and that the agent or the checks would miss in a worktree.
 
 import { join, posix } from 'node:path';
+import { PROFILES } from '../profiles/profiles.js';
 import { findScripts } from '../verify/scripts.js';
 import { findCommit } from '../workspace/branches.js';
 import { forkOf } from '../workspace/commits.js';
 import { fieldsOf, type GitOptions, git, gitText } from '../workspace/git.js';
 
-const AGENTS_OWN = /(^|\/)(CLAUDE(\.local)?\.md|AGENTS\.md|\.mcp\.json|\.claude\/(?!worktrees\/).+)$/;
 const DOCUMENT = /\.(md|mdx|markdown|rst|adoc|org|pdf|png|jpe?g|gif|webp)$/i;
 
 /** Paths from the repository's root. */
@@ -40,12 +40,12 @@ export async function chooseUntracked(
   );
   const inTask = new Set(wordsOf(task).flatMap(asRelativePath));
   const isNamed = (path: string): boolean => piecesOf(path).some((piece) => inTask.has(piece));
-  const forAgent = files.filter((path) => !inCommands.has(path) && (AGENTS_OWN.test(path) || isNamed(path)));
+  const forAgent = files.filter((path) => !inCommands.has(path) && (isAgentsOwn(path) || isNamed(path)));
   const added = await listAddedSince(checkout, root);
   const scripts =
     added.length === 0 ? [] : commands.flatMap((command) => findScripts(command, join(checkout.cwd, prefix)));
   return {
-    forReading: [...forAgent, ...added.filter((path) => AGENTS_OWN.test(path) || isNamed(path))].filter(isForReading),
+    forReading: [...forAgent, ...added.filter((path) => isAgentsOwn(path) || isNamed(path))].filter(isForReading),
     forChecks: [
       ...files.filter((path) => inCommands.has(path)),
       ...added.filter((path) => scripts.includes(join(checkout.cwd, path))),
@@ -64,8 +64,12 @@ async function listAddedSince(checkout: GitOptions, root: string): Promise<strin
     : [];
 }
 
+function isAgentsOwn(path: string): boolean {
+  return PROFILES.some(({ files }) => files.instructions.test(path));
+}
+
 function isForReading(path: string): boolean {
-  return AGENTS_OWN.test(path) || DOCUMENT.test(path);
+  return isAgentsOwn(path) || DOCUMENT.test(path);
 }
 
 /** A path with spaces is one word where it is quoted, or is the target of a Markdown link. */

@@ -14,7 +14,7 @@ const TABLE = {
   scratch: `jspm_packages .yarn .npm .output .astro .angular .docusaurus .expo .nx .vite .swc storybook-static
     playwright-report test-results .nox .eggs __pypackages__ .hypothesis .pixi .ipynb_checkpoints out bin gen generated
     __generated__ .build _site deps .kotlin .dart_tool .stack-work dist-newstyle zig-out DerivedData .terraform .direnv
-    tmp temp .tmp log logs .git .hg .svn .claude`,
+    tmp temp .tmp log logs .git .hg .svn .claude .codex`,
 };
 
 export type GeneratedKind = keyof typeof TABLE;

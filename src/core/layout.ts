@@ -8,14 +8,6 @@ export const WRAPPER_REPORT = `${LATEST_ARTIFACTS}/report.json`;
 export const PLAN_FILE = 'acceptance/plan.md';
 export const SIGNAL_FILE = '.claude_signal';
 
-/** Claude Code holds this while a wake-up is scheduled. */
-const SCHEDULE_LOCK = '.claude/scheduled_tasks.lock';
-
-/** Files that are no work of the agent, in any folder: a user's own hook touches the signal file wherever the agent is. */
-export function isBookkeeping(path: string): boolean {
-  return [SIGNAL_FILE, SCHEDULE_LOCK].some((name) => `/${path}`.endsWith(`/${name}`));
-}
-
 export type Environment = Record<string, string | undefined>;
 
 export function omit(env: Environment, isOmitted: (name: string) => boolean): Environment {

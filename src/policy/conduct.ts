@@ -1,6 +1,9 @@
 // What a call does to the project, apart from whether a policy allows it.
+
 import type { Call } from '../core/call.js';
 import type { Decision, Reach } from '../core/decision.js';
+import { isJudgedByName, type ToolAction } from '../profiles/actions.js';
+import { readCall } from '../profiles/profiles.js';
 import { COMPUTED, type Command } from '../shell/effects.js';
 import { isOnPath } from '../shell/identify.js';
 import { placesOf, type Surroundings } from '../shell/places.js';
@@ -20,8 +23,6 @@ const UNSEEN_WRITES = new Map([
 ]);
 /** An argument can make these write or run something, so each must be known before the line runs. */
 const ARMED_BY_ARGUMENTS = setOf('sed find fd sort uniq tree file rg git');
-/** Tools without a path that touch nothing of the project. */
-const IDLE_TOOLS = setOf('TodoWrite TaskCreate TaskUpdate TaskList TaskGet ToolSearch WebSearch LSP');
 
 export interface Conduct extends Reach {
   /** It is known to change nothing. */
@@ -31,11 +32,12 @@ export interface Conduct extends Reach {
 /** For a call that was not denied. It throws where the call cannot be read. */
 export function conductOf(call: Call, surroundings: Surroundings): Conduct {
   const places = placesOf(surroundings);
-  const parts = partsOf(call, places);
-  if (!parts) {
-    const runs = call.tool.startsWith('mcp__') ? 'programs' : 'nothing';
-    return { onlyReads: IDLE_TOOLS.has(call.tool), runs, written: [] };
+  const { actions } = readCall(call);
+  if (isJudgedByName(actions)) {
+    const does = (type: ToolAction['type']): boolean => actions.some((action) => action.type === type);
+    return { onlyReads: does('idle'), runs: does('helper') ? 'programs' : 'nothing', written: [] };
   }
+  const parts = partsOf(call, places);
   const paths = parts.flatMap((part) =>
     part.type === 'access' && part.access.mode === 'write' ? [part.access.path] : [],
   );

@@ -1,9 +1,12 @@
 import { dirname } from 'node:path';
 import { PROJECT_POLICY, SETTINGS_FILE, WRAPPER } from '../core/layout.js';
+import type { AgentFiles, Profile } from '../profiles/profile.js';
+import { PROFILES } from '../profiles/profiles.js';
 import { type Access, type Command, isComputed } from '../shell/effects.js';
 import { escapeGlob } from '../shell/globs.js';
 import type { Places } from '../shell/places.js';
 import { isWithin } from '../system/within.js';
+import { credentialsOf, protectedMovedFolders } from './agent-files.js';
 import type { Part } from './parts.js';
 import type { Policy } from './policy.js';
 import { compilePath, isReachedBy, matchesPath } from './rules/path-pattern.js';
@@ -18,7 +21,7 @@ export interface Guard {
 const PROTECTED: Guard = {
   rule: 'built in: protected files',
   reason:
-    'This would change a protected file: one that governs the run, its checks, Claude Code or git. Leave it as it is, name narrower paths if you did not mean it, and say in your last message if it needs a change.',
+    'This would change a protected file: one that governs the run, its checks, an agent or git. Leave it as it is, name narrower paths if you did not mean it, and say in your last message if it needs a change.',
 };
 const STATE: Guard = {
   rule: "built in: Chaperone's state",
@@ -34,10 +37,6 @@ const HIDDEN: Guard = {
   rule: 'built in: hidden tests',
   reason: 'This path is closed during the run. Work in the project.',
 };
-const SIGN_IN: Guard = {
-  rule: "built in: Claude Code's credentials",
-  reason: 'This file holds the sign-in of Claude Code. No task needs it.',
-};
 const CONTROL: Guard = {
   rule: 'built in: control of a run',
   reason: 'Only a person may start or steer a run. Say in your last message what you need from them.',
@@ -45,13 +44,13 @@ const CONTROL: Guard = {
 
 /** Terms in a subfolder would govern the later runs there. */
 const TERMS = [SETTINGS_FILE, PROJECT_POLICY, WRAPPER].flatMap((file) => [file, `**/${file}`]);
-const IN_PROJECT = [...TERMS, '.claude/', '.git/', '**/.git/'].map(compilePath);
-const IN_HOME = ['~/.claude/', '~/.claude.json', '~/.config/chaperone/'].map(compilePath);
+const IN_PROJECT = [...TERMS, ...PROFILES.map(({ files }) => `${files.folder}/`), '.git/', '**/.git/'].map(compilePath);
+const IN_HOME = [
+  ...PROFILES.flatMap(({ files }) => [`${files.folder}/`, ...files.steeringInHome]),
+  '.config/chaperone/',
+].map((path) => compilePath(`~/${path}`));
 /** Chaperone's commands that change nothing. */
 const READING = ['policy', 'list', 'status', 'logs', 'diff', 'report', 'stats', 'wait', 'doctor', 'help'];
-
-/** In the state folder, where Claude Code keeps long tool results and task outputs. Its account files lie beside them. */
-const AGENT_OUTPUT = /^\/claude\/[^/]+\/(projects|tasks|todos|plans)(\/|$)/;
 
 const compiled = new Map<string, PathPattern[]>();
 
@@ -62,7 +61,8 @@ export function guardOf(policy: Policy, part: Part, places: Places): Guard | und
   if (part.type !== 'access') return undefined;
   if (touchesState(part.access, places)) return isAboveWorktree(part.access, places) ? ABOVE_WORKTREE : STATE;
   if (touchesHidden(part.access, places)) return HIDDEN;
-  if (part.access.path.endsWith('/.credentials.json') && !isWithin(places.project, part.access.path)) return SIGN_IN;
+  const owner = PROFILES.find(({ files }) => touchesCredentials(files, part.access, places));
+  if (owner) return signInOf(owner);
   return part.access.mode === 'write' && isProtected(policy, part.access, places) ? PROTECTED : undefined;
 }
 
@@ -83,7 +83,9 @@ function isBacklogDiff([, ...args]: string[]): boolean {
 
 function touchesState({ mode, path, tree }: Access, { state, project }: Places): boolean {
   if (state === undefined || (isWithin(state, project) && isWithin(project, path))) return false;
-  if (isWithin(state, path)) return mode === 'write' || !AGENT_OUTPUT.test(path.slice(state.length));
+  if (isWithin(state, path)) {
+    return mode === 'write' || !PROFILES.some(({ files }) => files.output?.test(path.slice(state.length)));
+  }
   // A search of the project is ordinary work, even where the state folder lies in it.
   return tree && isWithin(path, state) && (mode === 'write' || !isWithin(project, path));
 }
@@ -96,8 +98,31 @@ function touchesHidden({ path, tree }: Access, { hidden }: Places): boolean {
   return hidden !== undefined && (isWithin(hidden, path) || (tree && isWithin(path, hidden)));
 }
 
+function touchesCredentials(files: AgentFiles, { path, tree }: Access, places: Places): boolean {
+  const { name, isDistinct } = files.credentials;
+  const isInProject = isWithin(places.project, path);
+  if (isDistinct) return path.endsWith(`/${name}`) && !isInProject;
+  // Most paths are in the project, and the disk is not asked about those. A search of it is ordinary work.
+  if (isInProject && !path.toLowerCase().endsWith(`/${name}`)) return false;
+  return credentialsOf(files, places)
+    .flatMap((file) => patternsOf(escapeGlob(file)))
+    .some((pattern) => matchesPath(pattern, path, places, true) || isReachedBy(pattern, path, tree, places));
+}
+
+function signInOf({ title }: Profile): Guard {
+  return {
+    rule: `built in: ${title}'s credentials`,
+    reason: `This file holds the sign-in of ${title}. No task needs it.`,
+  };
+}
+
 function isProtected(policy: Policy, { path, tree }: Access, places: Places): boolean {
-  const extra = [...policy.sources.map((source) => escapeGlob(source.path)), ...places.protect].flatMap(patternsOf);
+  const moved = protectedMovedFolders(places).filter(
+    // A project may lie in such a folder.
+    (folder) => !(isWithin(folder, places.project) && isWithin(places.project, path)),
+  );
+  const named = [...policy.sources.map((source) => source.path), ...moved].map((each) => escapeGlob(each));
+  const extra = [...named, ...places.protect].flatMap(patternsOf);
   const patterns = [...IN_PROJECT, ...(isWithin(places.project, path) ? [] : IN_HOME), ...extra];
   return patterns.some(
     (pattern) => matchesPath(pattern, path, places, true) || isReachedBy(pattern, path, tree, places),

@@ -1,6 +1,7 @@
+import { onPath, running } from '../profiles/actions.js';
 import { NOWHERE, placesOf } from '../shell/places.js';
 import { guardOf } from './guards.js';
-import { partsOf } from './parts.js';
+import { partsOfActions } from './parts.js';
 import type { Policy, RegexGroup } from './policy.js';
 import { isSubset, overrides } from './rules/precedence.js';
 import { type Rule, STRICTNESS, showRule } from './rules/rule.js';
@@ -35,11 +36,8 @@ function whyGuarded(policy: Policy, rule: Rule): string | undefined {
   if (rule.type === 'command' && /^\w+=/.test(rule.text)) return 'a pattern starts with a program, not with a variable';
   if (rule.action === 'deny' || (rule.type !== 'command' && rule.type !== 'write')) return undefined;
   const places = placesOf(NOWHERE);
-  const call =
-    rule.type === 'write'
-      ? { tool: 'Write', input: { file_path: rule.text } }
-      : { tool: 'Bash', input: { command: rule.text } };
-  const [part] = rule.text.includes('**/') ? [] : (partsOf(call, places) ?? []);
+  const action = rule.type === 'write' ? onPath('write', rule.text) : running(rule.text);
+  const [part] = rule.text.includes('**/') ? [] : partsOfActions([action], places);
   const guard = part && guardOf(policy, part, places);
   return guard && `no policy can lift this rule: ${guard.rule}`;
 }

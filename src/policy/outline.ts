@@ -1,5 +1,6 @@
 import type { Action } from '../core/decision.js';
 import { clip, oneLine } from '../core/text.js';
+import { PROFILES } from '../profiles/profiles.js';
 import type { Kind } from '../shell/effects.js';
 import type { Policy } from './policy.js';
 import { isSubset, winnerOf } from './rules/precedence.js';
@@ -36,6 +37,7 @@ const KIND_NAMES: Record<Kind, string> = {
   unsupervised: 'remote agents, messages to other sessions and leaving the sandbox',
 };
 const VERBS = { command: '', read: 'reading ', write: 'writing ', fetch: 'fetching from ', tool: 'the tool ' };
+const AGENT_FOLDERS = PROFILES.map(({ files }) => `${files.folder}/`).join(', ');
 const MAX_PATTERNS = 12;
 const MAX_SECTION = 1500;
 
@@ -51,7 +53,7 @@ export function outlinePolicy(policy: Policy, inSandbox = false): string {
     ...sections,
     isLoosened ? describeSandboxDefault(policy) : describeDefault(policy),
     "Spare the user's ignored data, uncommitted work, stashes and processes.",
-    'Write out program names and the paths that you change; do not compute them. Never edit the policy, chaperone.yaml, the check scripts, .claude/ or .git/.',
+    `Write out program names and the paths that you change; do not compute them. Never edit the policy, chaperone.yaml, the check scripts, ${AGENT_FOLDERS} or .git/.`,
   ].join('\n');
 }
 

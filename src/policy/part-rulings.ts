@@ -4,7 +4,7 @@ import { type Access, type Command, showCommand } from '../shell/effects.js';
 import type { Places } from '../shell/places.js';
 import { asInProject } from '../shell/subagent-worktrees.js';
 import { RULE_REASONS, unknownReason, unmatchedReason, unparsedReason } from './advice.js';
-import { writesAgentNote } from './agent-notes.js';
+import { writesAgentNote } from './agent-files.js';
 import { guardOf } from './guards.js';
 import { ruleOnHazard } from './hazards/rulings.js';
 import type { Part } from './parts.js';
@@ -50,7 +50,7 @@ export function judgePart(policy: Policy, part: Part, places: Places): Ruling[] 
         ),
       ];
     case 'tool':
-      return [decide(policy, part, rulesForTool(policy.rules, part.name))];
+      return [decide(policy, part, rulesForTool(policy.rules, part))];
     case 'line': {
       const group = policy.groups && groupForLine(policy.groups, part.text);
       return group ? [byGroup(part, group, part.text)] : [];

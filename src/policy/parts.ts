@@ -1,9 +1,11 @@
 import { posix } from 'node:path';
 import type { Call } from '../core/call.js';
-import { accessOf, MAX_PATH } from '../shell/access.js';
+import type { ToolAction } from '../profiles/actions.js';
+import { readCall } from '../profiles/profiles.js';
+import { accessOf, MAX_PATH, type Reach } from '../shell/access.js';
 import { analyseLine } from '../shell/analyse.js';
 import type { Access, Command, Effects, Unknown } from '../shell/effects.js';
-import { absoluteFrom, realPath } from '../shell/files.js';
+import { absoluteFrom, childOf, realPath } from '../shell/files.js';
 import type { Places } from '../shell/places.js';
 import { hostOf } from '../shell/programs/network.js';
 import type { Hazard } from './hazards/hazard.js';
@@ -13,70 +15,66 @@ export type Part =
   | { type: 'command'; command: Command }
   | { type: 'access'; access: Access }
   | { type: 'fetch'; host: string }
-  | { type: 'tool'; name: string }
+  /** Rules on the `alias` cover the tool too. */
+  | { type: 'tool'; name: string; alias?: string }
   | { type: 'line'; text: string }
   | Hazard
   | ({ type: 'unknown' | 'unparsed' } & Unknown);
 
-/** Tools that touch one path, with the field that names it. */
-const FILE_TOOLS = new Map<string, [Access['mode'], string]>([
-  ['Read', ['read', 'file_path']],
-  ['NotebookRead', ['read', 'notebook_path']],
-  ['Write', ['write', 'file_path']],
-  ['Edit', ['write', 'file_path']],
-  ['MultiEdit', ['write', 'file_path']],
-  ['NotebookEdit', ['write', 'notebook_path']],
-]);
-const SEARCH_TOOLS = ['Grep', 'Glob', 'LS'];
-const SHELL_TOOLS = ['Bash', 'Monitor', 'PowerShell'];
+/** The commands, paths and hosts of a call. Its tool and its hazards are not among them. */
+export function partsOf(call: Call, places: Places): Part[] {
+  return partsOfActions(readCall(call).actions, places, call);
+}
 
-/** A tool that yields no parts here is judged by its name alone. */
-export function partsOf({ tool, input, cwd = '.' }: Call, places: Places): Part[] | undefined {
+export function partsOfActions(
+  actions: ToolAction[],
+  places: Places,
+  { tool = '', cwd = '.' }: Partial<Call> = {},
+): Part[] {
   const start = realPath(places.files, absoluteFrom(places.project, cwd));
-  const text = (field: string): string | undefined => (typeof input[field] === 'string' ? input[field] : undefined);
   const lacks = (field: string): Part[] => [{ type: 'unparsed', text: tool, why: `it has no usable ${field}` }];
-  const touch = (mode: Access['mode'], path: string | undefined, tree = false): Part[] => {
+  const touch = (mode: Access['mode'], path: string, reach?: Reach): Part[] => {
     if (!path || path.length > MAX_PATH || path.includes('\0')) return lacks('path');
     const absolute = absoluteFrom(
       start,
       path.replace(/^~(?=\/|$)/, () => places.home),
     );
-    // Claude Code tidies `..` away before it opens a path, and the kernel does not.
+    // An agent may tidy `..` away before it opens a path, and the kernel does not.
     const spellings = absolute.includes('/..') ? [absolute, posix.normalize(absolute)] : [absolute];
-    return spellings.map((each) => ({ type: 'access', access: accessOf(places, mode, each, { tree }) }));
+    return spellings.map((each) => ({ type: 'access', access: accessOf(places, mode, each, reach) }));
   };
 
-  const fileTool = FILE_TOOLS.get(tool);
-  if (fileTool) return touch(fileTool[0], text(fileTool[1]));
-  if (SEARCH_TOOLS.includes(tool)) {
-    const path = text('path') || '.';
-    if (tool !== 'Grep') return touch('read', `${posix.dirname(searched(path, text('pattern') ?? '*'))}/…`);
-    const glob = text('glob');
-    return [
-      ...touch('read', path, true),
-      ...(glob && !glob.startsWith('!') ? touch('read', searched(path, glob)) : []),
-    ];
-  }
-  if (tool === 'WebFetch' || (tool === 'Monitor' && input.command === undefined)) {
-    const address = tool === 'WebFetch' ? text('url') : (input.ws as { url?: unknown } | undefined)?.url;
-    const host = typeof address === 'string' ? hostOf(address) : undefined;
-    return host === undefined ? lacks('address') : [{ type: 'fetch', host }];
-  }
-  if (!SHELL_TOOLS.includes(tool)) return undefined;
-  const line = text('command');
-  if (line === undefined) return lacks('command');
-  const parts = partsOfLine(line, analyseLine(line, start, places));
-  return tool === 'PowerShell'
-    ? [...parts, { type: 'unknown', text: line, why: 'only bash syntax is understood' }]
-    : parts;
-}
-
-/** The files that a tool touches for some inputs, though it is judged by its name. */
-export function sideEffectsOf({ tool, input, cwd }: Call, places: Places): Part[] {
-  const touch = (as: string, path: unknown): Part[] =>
-    partsOf({ tool: as, input: { file_path: path }, cwd }, places) ?? [];
-  if (tool === 'Workflow' && input.scriptPath) return touch('Read', input.scriptPath);
-  return tool === 'CronCreate' && input.durable ? touch('Write', `${places.project}/.claude/scheduled_tasks.json`) : [];
+  return actions.flatMap((action): Part[] => {
+    switch (action.type) {
+      case 'read':
+      case 'write':
+      case 'edit':
+      case 'remove': {
+        const path = action.fromRoot ? childOf(places.project, action.path) : action.path;
+        return touch(action.type === 'read' ? 'read' : 'write', path, { itself: action.type === 'remove' });
+      }
+      case 'list':
+        return touch('read', `${posix.dirname(searched(action.path, action.glob))}/…`);
+      case 'search':
+        return [
+          ...touch('read', action.path, { tree: true }),
+          ...(action.glob ? touch('read', searched(action.path, action.glob)) : []),
+        ];
+      case 'fetch': {
+        const host = hostOf(action.address);
+        return host === undefined ? lacks('address') : [{ type: 'fetch', host }];
+      }
+      case 'run': {
+        const { line, isBash } = action;
+        const parts = partsOfLine(line, analyseLine(line, start, places));
+        return isBash ? parts : [...parts, { type: 'unknown', text: line, why: 'only bash syntax is understood' }];
+      }
+      case 'unreadable':
+        return lacks(action.lacks);
+      default:
+        return [];
+    }
+  });
 }
 
 function searched(path: string, glob: string): string {

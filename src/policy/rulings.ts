@@ -1,6 +1,8 @@
 import type { Call } from '../core/call.js';
 import { asText } from '../core/fields.js';
 import { oneLine } from '../core/text.js';
+import { isJudgedByName } from '../profiles/actions.js';
+import { readCall } from '../profiles/profiles.js';
 import { type Command, showCommand } from '../shell/effects.js';
 import { childOf } from '../shell/files.js';
 import type { Places } from '../shell/places.js';
@@ -10,7 +12,7 @@ import { processesHitBy } from './hazards/processes.js';
 import { followStashes } from './hazards/stashes.js';
 import { waysOutOf } from './hazards/tool-inputs.js';
 import { judgeCommand, judgePart, type Ruling } from './part-rulings.js';
-import { type Part, partsOf, sideEffectsOf } from './parts.js';
+import { type Part, partsOfActions } from './parts.js';
 import type { Policy } from './policy.js';
 import { rulesForCommand } from './rules/match.js';
 import { winnerOf } from './rules/precedence.js';
@@ -50,15 +52,17 @@ function withPurpose(ruling: Ruling, { input }: Call): Ruling {
 }
 
 function judgeCall(policy: Policy, call: Call, places: Places): Ruling[] {
-  const tool: Part = { type: 'tool', name: call.tool };
-  const judgeAll = (parts: Part[]): Ruling[] => withLinks(parts).flatMap((part) => judgePart(policy, part, places));
-  const parts = partsOf(call, places);
-  if (parts === undefined) return judgeAll([tool, ...sideEffectsOf(call, places)]);
-  const rulings = judgeAll(parts);
-  // A rule on a tool such as Bash can refuse it whole. One that allows it only stands in for the default.
-  const byTool = judgePart(policy, tool, places).find(({ by }) => by === 'rule');
-  if (byTool === undefined) return rulings;
-  if (byTool.action !== 'allow') return [byTool, ...rulings];
+  const { actions, aliases = [undefined] } = readCall(call);
+  const parts = withLinks(partsOfActions(actions, places, call));
+  const rulings = parts.flatMap((part) => judgePart(policy, part, places));
+  const ofTool = aliases.flatMap((alias) => judgePart(policy, { type: 'tool', name: call.tool, alias }, places));
+  if (isJudgedByName(actions)) return [...ofTool, ...rulings];
+  // A rule on a tool such as the shell can refuse it whole. One that allows it only stands in for the default.
+  const byRule = ofTool.filter(({ by }) => by === 'rule');
+  const refusals = byRule.filter(({ action }) => action !== 'allow');
+  if (refusals.length > 0) return [...refusals, ...rulings];
+  const [byTool] = byRule;
+  if (byTool === undefined || byRule.length < ofTool.length) return rulings;
   return rulings.map((ruling) => (ruling.by === 'default' ? { ...byTool, part: ruling.part } : ruling));
 }
 

@@ -3,6 +3,7 @@
 import { posix } from 'node:path';
 import type { Call } from '../core/call.js';
 import { isDisposable, isSurelyGenerated } from '../core/generated.js';
+import { readCall } from '../profiles/profiles.js';
 import { type Access, COMPUTED, type Command, isComputed } from '../shell/effects.js';
 import { absoluteFrom, childOf, realPath } from '../shell/files.js';
 import { type Places, type SandboxView, tempFolderOf } from '../shell/places.js';
@@ -12,9 +13,6 @@ import type { Policy } from './policy.js';
 import { rulesForAccess, rulesForCommand } from './rules/match.js';
 import { winnerOf } from './rules/precedence.js';
 import type { Rule } from './rules/rule.js';
-
-/** Only these tools run inside. */
-const CONFINED_TOOLS = ['Bash', 'Monitor'];
 
 /** What the agent is told of a preset's refusal that `excuseFromPreset` narrows, by the rule's text. */
 export const STILL_REFUSED: Record<string, string> = {
@@ -34,7 +32,7 @@ interface Line {
 
 export function loosenInSandbox(policy: Policy, call: Call, rulings: Ruling[], places: Places): Ruling[] {
   const { sandbox } = places;
-  const isConfined = sandbox && CONFINED_TOOLS.includes(call.tool) && typeof call.input.command === 'string';
+  const isConfined = sandbox && readCall(call).actions.some((action) => action.type === 'run' && action.isBash);
   if (!isConfined || policy.sandboxed !== 'allow' || policy.groups) return rulings;
   const commands = rulings.flatMap(({ part }) => (part.type === 'command' ? part.command : []));
   const writes = rulings.flatMap(({ part }) =>

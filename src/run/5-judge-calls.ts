@@ -6,6 +6,8 @@ import { conductOf, REVIEWER, restrictToReading } from '../policy/conduct.js';
 import { judge } from '../policy/judge.js';
 import { judgeListWriter } from '../policy/list-writer.js';
 import { judgePlanning } from '../policy/planning.js';
+import type { ToolAction } from '../profiles/actions.js';
+import { readCall } from '../profiles/profiles.js';
 import { watchWrites } from '../verify/written.js';
 import { inSandbox, viewOfSandbox } from './inputs/sandbox-view.js';
 import { surroundingsOf } from './inputs/terms.js';
@@ -33,7 +35,8 @@ export function createGate(context: RunContext): (call: Call) => Judgement {
   const beforeWrite = watchWrites(workspace, folder.baseline);
   return (call) => {
     const view = recorder.view();
-    if (call.tool === 'Agent' && typeof call.input.name === 'string') subagents.push(call.input.name);
+    const { actions } = readCall(call);
+    for (const action of actions) if (action.type === 'subagent' && action.name) subagents.push(action.name);
     const outside = {
       ...surroundingsOf(workspace, view.prepared?.protectedPatterns, hostEnv),
       ...machine,
@@ -45,10 +48,9 @@ export function createGate(context: RunContext): (call: Call) => Judgement {
     }
     const surroundings = inSandbox(outside, sandbox);
     // The agent was invited to write a plan, so even a strict policy lets it.
-    const writesPlan =
-      inputs.settings.plan !== 'never' &&
-      call.tool === 'Write' &&
-      resolve(call.cwd ?? workspace, String(call.input.file_path)) === resolve(workspace, PLAN_FILE);
+    const isPlan = (action: ToolAction): boolean =>
+      action.type === 'write' && resolve(call.cwd ?? workspace, action.path) === resolve(workspace, PLAN_FILE);
+    const writesPlan = inputs.settings.plan !== 'never' && actions.every(isPlan);
     const decision = (view.stage === 'plan' || writesPlan ? judgePlanning : judge)(inputs.policy, call, surroundings);
     if (view.isReviewing && decision.decision !== 'deny')
       return { ...restrictToReading(decision, conductOf(call, surroundings), REVIEWER), reach: NO_REACH };

@@ -1,6 +1,6 @@
-import { mkdirSync, mkdtempSync, readlinkSync, realpathSync, rmdirSync, symlinkSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readlinkSync, realpathSync, rmdirSync, symlinkSync } from 'node:fs';
 import { readlink } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { bestEffort, bestEffortAsync } from '../system/best-effort.js';
 import { NOT_WRITABLE, tolerate } from '../system/expected-errors.js';
 import { removeFolder } from '../system/remove.js';
@@ -21,13 +21,17 @@ export function createSandboxFolders(own: string): string {
 export function holdPlace(own: string, folder: string): void {
   tolerate([...NOT_WRITABLE, 'EEXIST'], () => {
     mkdirSync(folder);
-    symlinkSync(folder, join(own, PLACEHOLDER_LINK));
+    symlinkSync(folder, join(own, PLACEHOLDER_LINK + basename(folder)));
   });
 }
 
 /** Call it once the sandbox's processes are gone. It never rejects. */
 export async function removeSandboxFolders(own: string): Promise<void> {
-  bestEffort(() => rmdirSync(readlinkSync(join(own, PLACEHOLDER_LINK))));
+  bestEffort(() => {
+    for (const link of readdirSync(own).filter((name) => name.startsWith(PLACEHOLDER_LINK))) {
+      bestEffort(() => rmdirSync(readlinkSync(join(own, link))));
+    }
+  });
   await bestEffortAsync(readlink(join(own, TEMP_LINK)).then(removeFolder));
   await bestEffortAsync(removeFolder(own));
 }

@@ -1,5 +1,7 @@
 import { homedir, tmpdir } from 'node:os';
 import { resolve } from 'node:path';
+import type { Environment } from '../core/layout.js';
+import { PROFILES } from '../profiles/profiles.js';
 import { isWithin } from '../system/within.js';
 import { type FileView, noFiles, realFiles, realPath, type Snapshot, snapshotOf } from './files.js';
 import { asInProject } from './subagent-worktrees.js';
@@ -19,8 +21,8 @@ export interface Surroundings {
   fs?: FileView;
   /** Left out, nothing is known to be the user's. */
   userData?: UserData;
-  /** Claude Code's own folder, with the agent's memory and plans, where it is not `~/.claude`. */
-  agentConfig?: string;
+  /** The variables that move the agents' own folders out of the home folder. */
+  movedFolders?: Environment;
   /** The names that the agent gave to its subagents. */
   subagents?: string[];
   checkouts?: () => Checkouts;
@@ -42,7 +44,8 @@ export interface SandboxView {
 }
 
 /** The folders that paths are measured from, with symlinks followed. */
-export interface Places extends Pick<Surroundings, 'userData' | 'agentConfig' | 'subagents' | 'checkouts' | 'sandbox'> {
+export interface Places
+  extends Pick<Surroundings, 'userData' | 'movedFolders' | 'subagents' | 'checkouts' | 'sandbox'> {
   project: string;
   home: string;
   /** `$TMPDIR` first, then `/tmp`. */
@@ -67,7 +70,7 @@ export function placesOf(context: Surroundings): Places {
     usersCheckouts: (context.usersCheckouts ?? []).map(real),
     files,
     userData: context.userData,
-    agentConfig: context.agentConfig,
+    movedFolders: context.movedFolders,
     subagents: context.subagents,
     checkouts: context.checkouts,
     sandbox: context.sandbox,
@@ -86,14 +89,11 @@ export function tempFolderOf({ temps, home, project, usersCheckouts }: Places, p
   );
 }
 
-/** Claude Code tells the agent to keep its throwaway scripts here. */
-const SCRATCHPAD = /^\/claude[^/]*\/(.+\/)?scratchpad\//;
-
 /** Code in the project or in the agent's scratchpad. Anyone may have left the rest of the temp folder there. */
 export function isOwnCode(places: Places, path: string): boolean {
   const temp = tempFolderOf(places, path);
   return (
     isWithin(places.project, asInProject(places, path)) ||
-    (temp !== undefined && SCRATCHPAD.test(path.slice(temp.length)))
+    (temp !== undefined && PROFILES.some(({ files }) => files.scratchpad?.test(path.slice(temp.length))))
   );
 }

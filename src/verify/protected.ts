@@ -2,12 +2,13 @@ import { existsSync } from 'node:fs';
 import { basename, isAbsolute, join, posix, resolve } from 'node:path';
 import { holdsDependencies, isDisposable } from '../core/generated.js';
 import { PROJECT_POLICY, SETTINGS_FILE, WRAPPER } from '../core/layout.js';
+import { PROFILES } from '../profiles/profiles.js';
 import { gitSyncIfInRepository } from '../workspace/git.js';
 import { foldersAbove } from '../workspace/paths.js';
 import { asGlob, isFolder, keyOf } from './protected-files.js';
 import { findScripts } from './scripts.js';
 
-const ALWAYS_PROTECTED = [SETTINGS_FILE, PROJECT_POLICY, WRAPPER, '.claude/settings*.json'];
+const ALWAYS_PROTECTED = [SETTINGS_FILE, PROJECT_POLICY, WRAPPER, ...PROFILES.flatMap(({ files }) => files.watched)];
 
 interface Protection {
   project: string;

@@ -1,10 +1,12 @@
 // What would be lost with a worktree.
+
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { messageOf } from '../core/errors.js';
 import { isDisposable } from '../core/generated.js';
-import { ARTIFACTS_ROOT, isBookkeeping } from '../core/layout.js';
+import { ARTIFACTS_ROOT } from '../core/layout.js';
 import { oneLine } from '../core/text.js';
+import { isBookkeeping } from '../profiles/profiles.js';
 import { OUT_OF_REACH, tolerate } from '../system/expected-errors.js';
 import { fieldsOf, type GitOptions, git, gitText, readConfig } from './git.js';
 

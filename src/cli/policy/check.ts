@@ -8,6 +8,7 @@ import { oneLine, shellQuote } from '../../core/text.js';
 import { judge, judgeWith } from '../../policy/judge.js';
 import type { Policy } from '../../policy/policy.js';
 import { showPart } from '../../policy/rulings.js';
+import { shellCall } from '../../profiles/actions.js';
 import type { Surroundings } from '../../shell/places.js';
 import { printJson, printLine } from '../shared.js';
 import { chosenBy } from './chosen.js';
@@ -29,7 +30,7 @@ export async function check(words: string[], command: Command): Promise<void> {
   // One argument is a shell line; several are the words of one command.
   const line = words.length === 1 ? words.join('') : words.map(quoteWord).join(' ');
   let parts: Pick<Decision, 'decision' | 'part' | 'rule'>[] = [];
-  const decision = judgeWith(policy, { tool: 'Bash', input: { command: line } }, context, (findings, places) => {
+  const decision = judgeWith(policy, shellCall(line), context, (findings, places) => {
     parts = findings.map(({ action, part, rule }) => ({
       decision: action,
       part: oneLine(showPart(part, places)),

@@ -72,7 +72,8 @@ function subjectOf(
 ): Subject {
   if (text.length > MAX_PATTERN) reject(`is over the limit of ${MAX_PATTERN} characters`);
   if (type === 'command' || type === 'exact') {
-    if (/^[A-Z]\w+\(.*\)$/.test(text)) reject("is in Claude Code's syntax; give the command alone, as in npm test");
+    if (/^[A-Z]\w+\(.*\)$/.test(text))
+      reject("is in the syntax of an agent's own settings; give the command alone, as in npm test");
     const compile = type === 'exact' ? compileExact : compileCommand;
     const pattern = compile(text) ?? reject('is not one plain command; each command of a line is judged by itself');
     return { type: 'command', pattern };

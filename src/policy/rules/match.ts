@@ -67,8 +67,8 @@ function matchesCommand(rule: Rule, command: Command, places: Places): boolean |
   );
 }
 
-export function rulesForTool(rules: Rule[], name: string): Rule[] {
-  return indexOf(rules).tool.filter(({ text }) => matchesWildcard(text, name));
+export function rulesForTool(rules: Rule[], { name, alias = name }: { name: string; alias?: string }): Rule[] {
+  return indexOf(rules).tool.filter(({ text }) => matchesWildcard(text, name) || matchesWildcard(text, alias));
 }
 
 export function matchesHost(rule: Rule, host: string): boolean {

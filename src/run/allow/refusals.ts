@@ -2,6 +2,7 @@ import type { Call } from '../../core/call.js';
 import type { RunView } from '../../core/fold.js';
 import type { RunFolder } from '../../journal/folders.js';
 import { readJournal } from '../../journal/read.js';
+import { fetchCall } from '../../profiles/actions.js';
 import { isLoopback } from '../../sandbox/network/addresses.js';
 
 /** Something that a run was refused, however often it asked. */
@@ -41,7 +42,7 @@ export function listRefusals(folder: RunFolder, { refused, refusedHosts = [] }: 
 
 /** The sandbox opens the hosts that the policy lets the agent fetch from. */
 function refusalOfHost(host: string): Refusal {
-  const call = { tool: 'WebFetch', input: { url: `https://${host}/` } };
+  const call = fetchCall(`https://${host}/`);
   return { call, label: `a connection to ${host}`, rule: 'the sandbox', times: 1, byPerson: false };
 }
 

@@ -4,6 +4,7 @@ import { lstatSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { stateFolder } from '../../config/folders.js';
 import type { Environment } from '../../core/layout.js';
+import { movedFolders } from '../../profiles/profiles.js';
 import { runsStashTest } from '../../runs/losses.js';
 import { findOthers } from '../../runs/other-processes.js';
 import type { Surroundings } from '../../shell/places.js';
@@ -38,13 +39,13 @@ export function viewOfMachine(
   project: string,
   env: Environment,
   run?: LiveRun,
-): Pick<Surroundings, 'userData' | 'agentConfig' | 'checkouts' | 'usersCheckouts'> {
+): Pick<Surroundings, 'userData' | 'movedFolders' | 'checkouts' | 'usersCheckouts'> {
   let checkouts: Checkouts | undefined;
   const named = run?.project ?? project;
   return {
     usersCheckouts: [named, inMainCheckout(named)].flatMap((folder) => (folder && findRepositoryRoot(folder)) ?? []),
     userData: userDataIn(project, stateFolder(env), run),
-    agentConfig: env.CLAUDE_CONFIG_DIR,
+    movedFolders: movedFolders(env),
     checkouts() {
       checkouts ??= checkoutsOf(project);
       return checkouts;

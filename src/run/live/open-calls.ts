@@ -3,6 +3,7 @@
 import type { Answer } from '../../core/agent.js';
 import type { Reach } from '../../core/decision.js';
 import type { CallSeen, Observation } from '../../core/events.js';
+import { readCall } from '../../profiles/profiles.js';
 
 const ANYTHING: Reach = { written: [], runs: 'git' };
 /** Nothing tells when the person at the terminal says yes, and they may change any file until then. */
@@ -63,8 +64,9 @@ export function trackOpenCalls(): OpenCalls {
       const reach = call.judgement.reach ?? ANYTHING;
       const lane = lanes.get(call.agent) ?? new Map<string, Reach>();
       lanes.set(call.agent, lane.set(call.key, kind === 'allow' ? reach : ASKED));
-      hasCalledHelper ||= call.tool.startsWith('mcp__');
-      hasBackground ||= call.tool === 'Agent' && call.input.run_in_background === true;
+      const { actions } = readCall(call);
+      hasCalledHelper ||= actions.some(({ type }) => type === 'helper');
+      hasBackground ||= actions.some((action) => action.type === 'subagent' && action.inBackground);
       return true;
     },
     list: () => [...lanes.values()].flatMap((lane) => [...lane.values()]),

@@ -1,13 +1,16 @@
 import { join } from 'node:path';
 import { ARTIFACTS_ROOT } from '../../core/layout.js';
 import type { AgentFootprint } from '../../core/sandbox.js';
+import { credentialsOf } from '../../policy/agent-files.js';
 import { loadPolicy } from '../../policy/load.js';
 import { rulesForAccess } from '../../policy/rules/match.js';
 import { compilePath, matchesPath } from '../../policy/rules/path-pattern.js';
 import { winnerOf } from '../../policy/rules/precedence.js';
 import type { PathPattern, Rule } from '../../policy/rules/rule.js';
+import { PROFILES } from '../../profiles/profiles.js';
 import type { Access } from '../../shell/effects.js';
 import { childOf, isFolder, realPath } from '../../shell/files.js';
+import { escapeGlob } from '../../shell/globs.js';
 import type { Places } from '../../shell/places.js';
 import { entriesOf } from '../../system/look-at.js';
 import { isWithin } from '../../system/within.js';
@@ -37,7 +40,8 @@ export function guardsOf(
   // A policy that extends no preset says nothing of secrets, and they must be hidden all the same.
   const presetRules = loadPolicy('strict').rules;
   const protectedPatterns = [...protect, ...(closed?.write ?? [])].map(compilePath);
-  const closedPatterns = (closed?.read ?? []).map(compilePath);
+  const credentials = PROFILES.flatMap(({ files }) => credentialsOf(files, places)).map((path) => escapeGlob(path));
+  const closedPatterns = [...credentials, ...(closed?.read ?? [])].map(compilePath);
   const real = (path: string): string => realPath(places.files, path);
   const exists = (path: string): boolean => places.files.entry(path) !== undefined;
   const isFolderAt = (path: string): boolean => isFolder(places.files, path);

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { homeFolder } from '../../config/folders.js';
+import { protectedMovedFolders } from '../../policy/agent-files.js';
+import { movedFolders, PROFILES } from '../../profiles/profiles.js';
 import { realFiles, realPath } from '../../shell/files.js';
 import { placesOf } from '../../shell/places.js';
 import { isWithin } from '../../system/within.js';
@@ -60,7 +62,13 @@ export async function surveyFiles(
   const { workspace, project, settings, agent } = terms;
   const home = homeFolder(terms.env);
   const env = { ...terms.env, HOME: home };
-  const surroundings = placesOf({ project: workspace, home, tmp: temp, stateFolder: terms.state });
+  const surroundings = placesOf({
+    project: workspace,
+    home,
+    tmp: temp,
+    stateFolder: terms.state,
+    movedFolders: movedFolders(env),
+  });
   const guards = guardsOf(terms, surroundings, agent.closed);
   const roots = [workspace, project, ...(checkout && checkout.root !== surroundings.home ? [checkout.root] : [])];
   const candidates = await findCandidates(guards.patterns, names, roots, surroundings);
@@ -102,8 +110,12 @@ export async function surveyFiles(
     .filter((path) => isInAny([...writable, ...cacheFolders], path) && !isWithin(workspace, path));
   const wrappers = wrapGitForHookInstallers(files, env, join(own, 'wrappers'));
   const hooks = checkout ? privateHooks(checkout, own).filter(({ path }) => !opened.includes(path)) : [];
-  // Claude Code takes up new settings in mid-run, and some of their hooks would run outside.
-  holdPlace(own, join(workspace, '.claude'));
+  // An agent may take up new settings in mid-run, and some of their hooks would run outside.
+  const steering = PROFILES.map(({ files }) => join(workspace, files.folder));
+  for (const folder of steering) holdPlace(own, folder);
+  const movedSteering = protectedMovedFolders(surroundings).filter(
+    (folder) => isInAny([workspace, ...writable], folder) && !isWithin(folder, workspace) && existsSync(folder),
+  );
 
   const specs: MountSpec[] = [
     { path: '/run', access: 'none' },
@@ -115,7 +127,7 @@ export async function surveyFiles(
     ...resolverSpecs(own),
     ...all([temp, workspace, ...writable], 'write'),
     ...git,
-    ...all([...programs, ...wrappers, real(join(workspace, '.claude')), ...guards.readOnly(candidates)], 'read'),
+    ...all([...programs, ...wrappers, ...steering.map(real), ...movedSteering, ...guards.readOnly(candidates)], 'read'),
     ...hooks,
     ...(await coverSecrets(secrets, checkout, own)),
     ...all([...hidden, ...agent.hiddenInTemp.map((name) => join(temp, name))], 'none'),

@@ -1,6 +1,6 @@
 // Enters changes of files and folders in the record.
 
-import { looksLikePlaceholder } from '../../core/placeholder.js';
+import { looksLikePlaceholder } from '../../profiles/profiles.js';
 import { isFolder, type ModeChange } from '../disk-watch.js';
 import { git, rethrowUnlessNo } from '../git.js';
 import { readTree } from '../index-entries.js';

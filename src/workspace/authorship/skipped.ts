@@ -3,8 +3,9 @@
 import { realpathSync, type Stats } from 'node:fs';
 import { posix, relative } from 'node:path';
 import { isGeneratedFolder } from '../../core/generated.js';
-import { ARTIFACTS_ROOT, isBookkeeping } from '../../core/layout.js';
+import { ARTIFACTS_ROOT } from '../../core/layout.js';
 import { matchOwnPaths } from '../../core/own-paths.js';
+import { isBookkeeping } from '../../profiles/profiles.js';
 import { gitSync, rethrowUnlessNo } from '../git.js';
 import { foldersAbove, type GitPath, pathList, pathsIn, statsAt } from '../paths.js';
 import { toProjectPath } from '../store/shadow.js';

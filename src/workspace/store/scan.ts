@@ -1,9 +1,10 @@
 import type { Stats } from 'node:fs';
 import { realpathSync } from 'node:fs';
 import { relative } from 'node:path';
-import { ARTIFACTS_ROOT, isBookkeeping } from '../../core/layout.js';
+import { ARTIFACTS_ROOT } from '../../core/layout.js';
 import { matchOwnPaths } from '../../core/own-paths.js';
 import type { LeftOutFile } from '../../core/snapshots.js';
+import { isBookkeeping } from '../../profiles/profiles.js';
 import { git, gitText } from '../git.js';
 import type { GitPath } from '../paths.js';
 import { pathsIn } from '../paths.js';

@@ -1,7 +1,7 @@
 import { readlinkSync, type Stats } from 'node:fs';
 import { posix } from 'node:path';
-import { looksLikePlaceholder } from '../../core/placeholder.js';
 import type { LeftOutFile, Snapshot } from '../../core/snapshots.js';
+import { looksLikePlaceholder } from '../../profiles/profiles.js';
 import { MISSING, tolerate } from '../../system/expected-errors.js';
 import { readAuthorship } from '../authorship/record.js';
 import { git, gitIfInRepository, gitText } from '../git.js';
