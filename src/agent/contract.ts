@@ -4,6 +4,7 @@ import type { AgentTraits, Launch, Supervisor } from '../core/agent.js';
 import type { AgentName } from '../core/agent-names.js';
 import type { Ending, Observation } from '../core/events.js';
 import type { Environment } from '../core/layout.js';
+import type { Mask } from '../core/mask.js';
 import type { ProcessIdentity } from '../core/process.js';
 import type { Usage } from '../core/result.js';
 import type { AgentFootprint, Confinement } from '../core/sandbox.js';
@@ -88,7 +89,7 @@ export interface AgentHost {
   env: Environment;
   /** `own` is private and is removed after the run. `state` is shared by all runs. */
   folders: { own: string; state: string };
-  display: { console: RunConsole; log: Log; recording: Recording };
+  display: { console: RunConsole; log: Log; recording: Recording; mask: Mask };
   processes: {
     /** Set where the environment is not enough of a mark. The shell of each of the agent's commands runs it first. */
     markingLine?: string;

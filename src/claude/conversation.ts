@@ -1,17 +1,14 @@
-import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { AgentHost, Conversation } from '../agent/contract.js';
-import type { Launch } from '../core/agent.js';
+import { manageSessions, type SessionStart } from '../agent/sessions.js';
 import { warnOfCredits } from '../core/credits.js';
 import { NO_USAGE } from '../core/fold.js';
-import type { ProcessIdentity } from '../core/process.js';
 import type { Usage } from '../core/result.js';
 import type { Settings } from '../core/settings.js';
-import { isSuspended } from '../process/processes.js';
 import { type Account, accountEnvironment } from './account.js';
 import type { Executable } from './executable.js';
-import { readLastOutput, showsCredits } from './screen/output.js';
-import { type Session, startSession } from './session.js';
+import { showsCredits } from './screen/output.js';
+import { type ClaudeSession, startSession } from './session.js';
 import { watchForCost } from './transcript/cost.js';
 import { createTranscript } from './transcript/transcript.js';
 
@@ -26,30 +23,18 @@ interface Installation {
   account: Account;
 }
 
-interface Running {
-  session: Session;
-  process: ProcessIdentity | undefined;
-}
-
-/** Claude Code through all its restarts in one run. Each of its processes is a session. */
+/** Claude Code through all its restarts in one run. */
 export function createConversation({ executable, settings, account }: Installation, host: AgentHost): Conversation {
-  const { supervisor, signal, processes } = host;
-  const { console, log, recording } = host.display;
+  const { supervisor, signal } = host;
   const transcript = createTranscript(host.startedAt);
   const isCostOverdue = watchForCost();
-  let running: Running | undefined;
-  let changes = Promise.resolve();
-  let launches = 0;
+  const { conversation, current } = manageSessions(host, { start, beforeEnd: noteCredits, afterEnd: noteCost });
   let earlierCost: number | null = null;
   let reported = NO_USAGE;
-  let lastOutput = '';
   let usedCredits = false;
 
-  async function start(launch: Launch, number: number): Promise<void> {
-    const isWanted = (): boolean => number === launches && !signal.aborted;
-    if (!isWanted()) return;
-    const briefing = await host.brief(launch);
-    const session = await startSession({
+  function start({ launch, briefing, folder, display }: SessionStart): Promise<ClaudeSession> {
+    return startSession({
       ...briefing,
       supervisor,
       executable,
@@ -58,56 +43,32 @@ export function createConversation({ executable, settings, account }: Installati
       account,
       workspace: host.workspace,
       env: { ...accountEnvironment(account, host.env, host.folders.state), ...(launch.isReviewer && WITHOUT_MEMORY) },
-      markingLine: processes.markingLine,
-      folder: join(host.folders.own, String(number)),
-      display: { ...console.size(), recording, log },
+      markingLine: host.processes.markingLine,
+      folder,
+      display,
       sandbox: host.sandbox,
       interactive: host.interactive,
       extractPatterns: host.extractPatterns,
-      personIsTyping: console.personIsTyping,
+      personIsTyping: host.display.console.personIsTyping,
       catchUp: poll,
       model: launch.model,
       reduced: launch.reduced,
     });
-    const { terminal } = session;
-    running = { session, process: processes.add(terminal.pid) };
-    if (!isWanted()) return session.mute();
-    console.show(terminal);
-    const process = running.process ?? { pid: terminal.pid, startTime: '' };
-    supervisor.observe({
-      type: 'agent_started',
-      process,
-      sessionId: briefing.sessionId,
-      model: launch.model,
-      resumed: briefing.resume,
-    });
-    void terminal.exited.then((exit) => {
-      if (!isWanted()) return;
-      session.mute();
-      supervisor.observe({ type: 'agent_exited', ...exit, lastOutput: readLastOutput(terminal.view()) });
-    });
   }
 
-  async function retire(): Promise<void> {
-    if (!running) return;
-    const { session, process } = running;
-    lastOutput = readLastOutput(session.terminal.view());
-    noteCredits();
-    const survivors = await processes.end(process);
-    if (!survivors.some(({ pid }) => pid === process?.pid)) await session.terminal.exited;
+  function noteCost(): void {
     transcript.read();
     earlierCost = cost();
-    running = undefined;
-    session.close();
   }
 
   function cost(): number | null {
-    const spent = running?.session.cost() ?? null;
+    const spent = current()?.cost() ?? null;
     return spent === null ? earlierCost : Number(((earlierCost ?? 0) + spent).toFixed(6));
   }
 
   function noteCredits(): void {
-    usedCredits ||= running !== undefined && showsCredits(running.session.terminal.view());
+    const session = current();
+    usedCredits ||= session !== undefined && showsCredits(session.terminal.view());
   }
 
   function takeUsage(): Usage | undefined {
@@ -119,7 +80,7 @@ export function createConversation({ executable, settings, account }: Installati
 
   function poll(): void {
     if (signal.aborted) return;
-    running?.session.poll();
+    current()?.poll();
     noteCredits();
     const wasWarned = reported.usedCredits;
     const usage = signal.aborted ? undefined : takeUsage();
@@ -129,24 +90,5 @@ export function createConversation({ executable, settings, account }: Installati
       supervisor.observe({ type: 'warning', text: NO_COST });
   }
 
-  function replace(next: () => Promise<void> | void): void {
-    running?.session.mute();
-    changes = changes.then(retire).then(next).catch(supervisor.fail);
-  }
-
-  return {
-    launch(launch): void {
-      const number = ++launches;
-      replace(() => start(launch, number));
-    },
-    type: (text, interrupt) => running?.session.type(text, interrupt),
-    poll,
-    isSuspended: () => running !== undefined && isSuspended(running.session.terminal.pid),
-    takeUsage,
-    lastOutput: () => lastOutput,
-    async stop(): Promise<void> {
-      replace(() => {});
-      await changes;
-    },
-  };
+  return { ...conversation, poll, takeUsage };
 }

@@ -2,13 +2,16 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Briefing } from '../agent/contract.js';
+import { type HookRequest, startHookServer } from '../agent/hook-server.js';
+import { createLink } from '../agent/link.js';
+import type { Session } from '../agent/sessions.js';
 import type { Supervisor } from '../core/agent.js';
 import { asFields } from '../core/fields.js';
 import { type Environment, SIGNAL_FILE } from '../core/layout.js';
 import type { Confinement } from '../core/sandbox.js';
 import type { Settings } from '../core/settings.js';
 import type { BoundedRegex } from '../system/regex.js';
-import { openTerminal, type Terminal, type TerminalOptions } from '../terminal/terminal.js';
+import { type Display, openTerminal } from '../terminal/terminal.js';
 import type { Account } from './account.js';
 import { commandLine } from './command-line.js';
 import { launchEnvironment } from './environment.js';
@@ -17,14 +20,14 @@ import { withFirstLine } from './first-line.js';
 import { createLagCheck, LAG } from './hooks/catch-up.js';
 import { listenToHooks } from './hooks/listener.js';
 import { findOthers } from './hooks/others.js';
-import { type HookRequest, startHookServer } from './hooks/server.js';
 import { exchangeIn, hookSettings } from './hooks/settings.js';
-import { createLink } from './link.js';
 import { rememberPlaceholders } from './placeholders.js';
 import { confine } from './sandbox/confine.js';
+import { readLastOutput } from './screen/output.js';
 import { configFolder } from './settings/files.js';
 import { overridesOf } from './settings/overrides.js';
 import { readUserSettings, valueAt } from './settings/read.js';
+import { detailsOf } from './tools.js';
 import { meterCost } from './transcript/cost.js';
 import type { Transcript } from './transcript/transcript.js';
 import { watchSession } from './watch.js';
@@ -40,7 +43,7 @@ export interface SessionOptions extends Briefing {
   /** A new private folder. */
   folder: string;
   transcript: Transcript;
-  display: Pick<TerminalOptions, 'cols' | 'rows' | 'recording' | 'log'>;
+  display: Display;
   sandbox: Confinement | undefined;
   interactive: boolean;
   extractPatterns: BoundedRegex[];
@@ -52,25 +55,17 @@ export interface SessionOptions extends Briefing {
 }
 
 /** One process of Claude Code, heard through all its channels. */
-export interface Session {
-  terminal: Terminal;
-  /** Reads what nothing announces. Call it by the clock. */
-  poll(): void;
-  type(text: string, interrupt: boolean): void;
+export interface ClaudeSession extends Session {
   cost(): number | null;
-  /** Nothing that it says counts any more, and every call is refused. */
-  mute(): void;
-  /** Call it once the process is gone. */
-  close(): void;
 }
 
-export async function startSession(options: SessionOptions): Promise<Session> {
+export async function startSession(options: SessionOptions): Promise<ClaudeSession> {
   const { supervisor, settings, workspace, transcript, interactive, reduced } = options;
   const { screenOnly } = settings;
   const muted = new AbortController();
   const manner = { interactive, screenOnly, reduced };
   const userSettings = readUserSettings({ folder: workspace, env: options.env, args: settings.claudeArg });
-  const link = createLink(supervisor, muted.signal, workspace, userSettings.env);
+  const link = createLink(supervisor, muted.signal, workspace, (call) => detailsOf(call, workspace, userSettings.env));
   const hasSandbox = !options.sandbox && valueAt(userSettings.merged, 'sandbox.enabled') === true;
   const removePlaceholders = hasSandbox ? rememberPlaceholders(workspace) : undefined;
   const exchange = exchangeIn(options.folder);
@@ -142,6 +137,7 @@ export async function startSession(options: SessionOptions): Promise<Session> {
       },
       type: watch.type,
       cost,
+      lastOutput: () => readLastOutput(terminal.view()),
       mute: () => muted.abort(),
       close(): void {
         muted.abort();

@@ -1,3 +1,4 @@
+import type { Link } from '../agent/link.js';
 import { isSuspended } from '../process/processes.js';
 import type { BoundedRegex } from '../system/regex.js';
 import type { Terminal } from '../terminal/terminal.js';
@@ -5,7 +6,6 @@ import { rememberLocalSettings } from './declined-servers.js';
 import { createHookWatch } from './hook-watch.js';
 import type { HookListener } from './hooks/listener.js';
 import { watchSignal } from './hooks/signal.js';
-import type { Link } from './link.js';
 import { readFocus } from './screen/focus.js';
 import { typePrompt } from './screen/keyboard.js';
 import { createDialogReader } from './screen/reader.js';

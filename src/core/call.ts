@@ -7,7 +7,17 @@ export interface Call {
   cwd?: string;
 }
 
-const SUBJECT_FIELDS = ['command', 'file_path', 'notebook_path', 'url', 'pattern', 'query', 'skill', 'description'];
+const SUBJECT_FIELDS = [
+  'command',
+  'file_path',
+  'notebook_path',
+  'files',
+  'url',
+  'pattern',
+  'query',
+  'skill',
+  'description',
+];
 
 /** Puts the folder before a call's description, unless it is the workspace itself. */
 export function inFolder(description: string, folder: string | undefined): string {

@@ -25,7 +25,7 @@ export interface Exit {
   signal: string | null;
 }
 
-interface Pty {
+export interface Pty {
   pid: number;
   write(data: string | Uint8Array): void;
   resize(cols: number, rows: number): void;

@@ -1,10 +1,10 @@
 import type { Log } from './log.js';
-import { type Exit, type PtyOptions, spawnPty } from './pty.js';
+import { type Exit, type Pty, type PtyOptions, spawnPty } from './pty.js';
 import type { Recording } from './recording.js';
 import { createEmulator, createSerializer, type ScreenView, viewScreen } from './screen.js';
 import { attachScribe } from './scribe.js';
 
-export interface TerminalOptions extends PtyOptions {
+export interface Display extends Pick<PtyOptions, 'cols' | 'rows'> {
   /** The caller closes these two, since they may outlive the terminal. */
   recording: Recording;
   log: Log;
@@ -30,9 +30,27 @@ export interface Terminal {
 const PAUSE_AT = 128 * 1024;
 const RESUME_AT = 32 * 1024;
 
-export function openTerminal(options: TerminalOptions): Terminal {
+export function openTerminal(options: PtyOptions & Display): Terminal {
+  return renderOutput(options, (receive) => spawnPty(options, receive));
+}
+
+/** A terminal for a program that has none. It shows what the caller prints, and takes no input. */
+export function openPrinter(
+  options: Display,
+  program: Pick<Pty, 'pid' | 'exited'>,
+): { terminal: Terminal; print(text: string): void } {
+  let show: (data: string) => void;
+  const ignore = (): void => {};
+  const terminal = renderOutput(options, (receive) => {
+    show = receive;
+    return { ...program, write: ignore, resize: ignore, pause: ignore, resume: ignore };
+  });
+  return { terminal, print: (text) => show(text.replaceAll('\n', '\r\n')) };
+}
+
+function renderOutput(options: Display, connect: (receive: (data: string) => void) => Pty): Terminal {
   const { recording, log } = options;
-  const pty = spawnPty(options, receive);
+  const pty = connect(receive);
   const emulator = createEmulator(options.cols, options.rows);
   const scribe = attachScribe(emulator, log);
   const outputListeners = new Set<(data: string) => void>();

@@ -1,8 +1,9 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { startHookServer } from '../../src/agent/hook-server.js';
+import { createLink } from '../../src/agent/link.js';
 import { listenToHooks } from '../../src/claude/hooks/listener.js';
-import { startHookServer } from '../../src/claude/hooks/server.js';
 import { exchangeIn } from '../../src/claude/hooks/settings.js';
-import { createLink } from '../../src/claude/link.js';
+import { detailsOf } from '../../src/claude/tools.js';
 import { createTranscript } from '../../src/claude/transcript/transcript.js';
 import { tempDir } from '../support/temp.js';
 
@@ -23,7 +24,7 @@ async function hooksAnswering(answer) {
   };
   const folder = tempDir();
   const listener = listenToHooks({
-    link: createLink(supervisor, new AbortController().signal, folder, {}),
+    link: createLink(supervisor, new AbortController().signal, folder, (call) => detailsOf(call, folder, {})),
     exchange: exchangeIn(folder),
     transcript: createTranscript(0),
     others: { askRules: [], matchers: [], mayHaveHooks: false },

@@ -1,7 +1,8 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
-import { createLink } from '../../src/claude/link.js';
+import { createLink } from '../../src/agent/link.js';
+import { detailsOf } from '../../src/claude/tools.js';
 import { NO_USAGE } from '../../src/core/fold.js';
 
 /** Above the highest id that Linux gives. Zero would not do: it is the session of most processes in some containers. */
@@ -9,7 +10,7 @@ const NO_PROCESS = { pid: 2 ** 22 + 1, startTime: 'none' };
 
 /** What a script can make the fake agent do. Each call resolves with the supervisor's answer. */
 function actorFor(host, briefing, launch) {
-  const link = createLink(host.supervisor, host.signal, host.workspace, {});
+  const link = createLink(host.supervisor, host.signal, host.workspace, (call) => detailsOf(call, host.workspace, {}));
   const ask = (send) =>
     new Promise<{ kind: string; reason?: string; context?: string }>((resolve) => send(link.expect(resolve)));
   const call = (tool, input) =>

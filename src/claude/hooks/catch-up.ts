@@ -1,7 +1,7 @@
+import type { HookRequest } from '../../agent/hook-server.js';
 import { SECOND } from '../../core/duration.js';
 import { asFields, asList, asText } from '../../core/fields.js';
 import type { Transcript } from '../transcript/transcript.js';
-import type { HookRequest } from './server.js';
 
 /** Claude Code writes its transcript and its status line this much after the fact, at most. */
 export const LAG = 450;

@@ -1,11 +1,12 @@
 import { writeFileSync } from 'node:fs';
+import type { HookRequest } from '../../agent/hook-server.js';
+import type { Link } from '../../agent/link.js';
 import type { Answer } from '../../core/agent.js';
 import type { Call } from '../../core/call.js';
 import { SECOND } from '../../core/duration.js';
 import { asFields, asList, asText, type Fields } from '../../core/fields.js';
 import { readJsonLines } from '../../journal/lines.js';
 import { awakeNow } from '../../system/awake-time.js';
-import type { Link } from '../link.js';
 import { outcomeOf } from '../tools.js';
 import type { Transcript } from '../transcript/transcript.js';
 import { faultOf } from './faults.js';
@@ -13,7 +14,6 @@ import { type Others, wantsPerson } from './others.js';
 import { hookOutput } from './output.js';
 import { agentOf, callOf, stopOf } from './payloads.js';
 import { createRewriteCheck } from './rewrites.js';
-import type { HookRequest } from './server.js';
 import { type Exchange, RESULTS } from './settings.js';
 
 const HTTP_GRACE = 5 * SECOND;

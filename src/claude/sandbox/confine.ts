@@ -1,11 +1,11 @@
 // Claude Code stays outside the sandbox, and puts a prefix before each shell line that it runs.
 import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
+import type { HookRequest } from '../../agent/hook-server.js';
 import type { Observation } from '../../core/events.js';
 import { asFields, asList, asText, type Fields } from '../../core/fields.js';
 import { type Confinement, PASSED, PATH_START } from '../../core/sandbox.js';
 import { shellQuote } from '../../core/text.js';
-import type { HookRequest } from '../hooks/server.js';
 import type { HookSetup } from '../hooks/settings.js';
 
 const BYPASSED: Observation = {

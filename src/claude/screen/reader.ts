@@ -1,3 +1,4 @@
+import type { Link } from '../../agent/link.js';
 import type { Answer } from '../../core/agent.js';
 import type { Decision } from '../../core/decision.js';
 import { SECOND } from '../../core/duration.js';
@@ -5,7 +6,6 @@ import { clip } from '../../core/text.js';
 import { awakeNow } from '../../system/awake-time.js';
 import type { BoundedRegex } from '../../system/regex.js';
 import type { Heard } from '../hooks/listener.js';
-import type { Link } from '../link.js';
 import { type Approval, NO, readApproval, YES } from './approvals.js';
 import { cureFor, findKnownDialog, type KnownDialog } from './dialogs.js';
 import { type Focus, identityOf } from './focus.js';

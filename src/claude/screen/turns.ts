@@ -1,7 +1,7 @@
+import type { Link } from '../../agent/link.js';
 import { SECOND } from '../../core/duration.js';
 import { awakeNow } from '../../system/awake-time.js';
 import type { ScreenView } from '../../terminal/screen.js';
-import type { Link } from '../link.js';
 import type { Focus } from './focus.js';
 import { readLastMessage } from './output.js';
 

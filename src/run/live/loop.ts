@@ -129,8 +129,9 @@ export async function runToVerdict(
       observe,
       agentStarted,
       onAgentFound(agent): void {
-        recording = openRecording(folder.recording, { ...console.size(), mask: context.secrets.mask });
-        const display = { console, recording, log: context.log };
+        const { mask } = context.secrets;
+        recording = openRecording(folder.recording, { ...console.size(), mask });
+        const display = { console, recording, mask, log: context.log };
         conversation = agent.connect(hostAgent(context, authors.hear({ ...machine, observe }), display));
       },
     }),

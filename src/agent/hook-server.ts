@@ -2,8 +2,8 @@ import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import type { Fields } from '../../core/fields.js';
-import { parseObject } from '../../core/fields.js';
+import type { Fields } from '../core/fields.js';
+import { parseObject } from '../core/fields.js';
 
 const PAYLOAD_LIMIT = 32 * 1024 * 1024;
 
@@ -12,7 +12,7 @@ export interface HookRequest {
   /** The payload, or why it cannot be read. */
   payload: Fields | string;
   respond(output: Fields): void;
-  /** Calls back if Claude Code stops waiting before the response. */
+  /** Calls back if the agent stops waiting before the response. */
   onWithdrawn(listener: () => void): void;
 }
 

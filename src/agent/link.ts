@@ -2,19 +2,23 @@ import type { Supervisor } from '../core/agent.js';
 import type { Call } from '../core/call.js';
 import type { Decision } from '../core/decision.js';
 import type { CallSeen, Observation } from '../core/events.js';
-import type { Environment } from '../core/layout.js';
-import { describeQuestion, folderOf, keyOf, storableInput, timeoutOf } from './tools.js';
+import { type CallDetails, storableInput } from './calls.js';
 
 type CallOrigin = Pick<CallSeen, 'request' | 'via' | 'agent' | 'wantsPerson'> & { judgement?: Decision };
 
-/** The supervisor, as seen by one process of Claude Code. Once that is replaced, nothing it says counts. */
+/** The supervisor, as seen by one process of the agent. Once that is replaced, nothing it says counts. */
 export interface Link extends Pick<Supervisor, 'observe' | 'judge' | 'expect' | 'answer'> {
   signal: AbortSignal;
   observeCall(call: Call, origin: CallOrigin): void;
   background(work: () => Promise<void>): void;
 }
 
-export function createLink(supervisor: Supervisor, signal: AbortSignal, workspace: string, env: Environment): Link {
+export function createLink(
+  supervisor: Supervisor,
+  signal: AbortSignal,
+  workspace: string,
+  detailsOf: (call: Call) => CallDetails,
+): Link {
   function observe(event: Observation): void {
     if (!signal.aborted) supervisor.observe(event);
     else if ('request' in event)
@@ -34,11 +38,8 @@ export function createLink(supervisor: Supervisor, signal: AbortSignal, workspac
         tool: call.tool,
         input: storableInput(call.input),
         cwd: call.cwd ?? workspace,
-        key: keyOf(call),
-        folder: folderOf(call, workspace),
+        ...detailsOf(call),
         judgement: origin.judgement ?? supervisor.judge(call),
-        timeoutMs: timeoutOf(call, env),
-        question: describeQuestion(call),
       });
     },
     background(work): void {
