@@ -1,9 +1,9 @@
-import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Fields } from '../core/fields.js';
 import { parseObject } from '../core/fields.js';
+import { createBearer } from './bearer.js';
 
 const PAYLOAD_LIMIT = 32 * 1024 * 1024;
 
@@ -26,12 +26,9 @@ export async function startHookServer(
   onHook: (hook: HookRequest) => void,
   onError: (error: unknown) => void,
 ): Promise<HookServer> {
-  const token = randomBytes(24).toString('hex');
-  const expected = Buffer.from(`Bearer ${token}`);
-
+  const { token, isCarriedBy } = createBearer();
   const server = createServer({ keepAliveTimeout: 0, noDelay: true }, (request, response) => {
-    const given = Buffer.from(request.headers.authorization ?? '');
-    if (request.method !== 'POST' || given.length !== expected.length || !timingSafeEqual(given, expected)) {
+    if (request.method !== 'POST' || !isCarriedBy(request)) {
       response.writeHead(401, { connection: 'close' }).end();
       return;
     }

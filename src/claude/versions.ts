@@ -1,3 +1,5 @@
+import { isAtLeast } from '../agent/versions.js';
+
 /** Before this release, Claude Code lets a call run when it cannot reach the hook that would judge it. */
 export const OLDEST_SUPPORTED = '2.1.295';
 
@@ -9,14 +11,10 @@ const SINCE = {
 };
 
 export function isSupported(version: string): boolean {
-  return rankOf(version) >= rankOf(OLDEST_SUPPORTED);
+  return isAtLeast(version, OLDEST_SUPPORTED);
 }
 
 /** An unknown version has no ability that matters. */
 export function has(version: string | undefined, ability: keyof typeof SINCE): boolean {
-  return version !== undefined && rankOf(version) >= rankOf(SINCE[ability]);
-}
-
-function rankOf(version: string): number {
-  return version.split('.').reduce((rank, part) => rank * 100_000 + Number(part), 0);
+  return version !== undefined && isAtLeast(version, SINCE[ability]);
 }

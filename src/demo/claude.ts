@@ -1,11 +1,12 @@
 import { spawnSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { findExecutable, PACKAGE } from '../claude/executable.js';
+import { PACKAGE } from '../claude/executable.js';
 import { homeFolder } from '../config/folders.js';
 import { packagePath, readManifest } from '../config/package.js';
 import { UsageError } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
+import { findExecutable } from '../system/program.js';
 
 const BIN = 'node_modules/.bin/claude';
 

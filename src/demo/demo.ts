@@ -1,9 +1,9 @@
 import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { findExecutable } from '../claude/executable.js';
 import { type Environment, LATEST_ARTIFACTS } from '../core/layout.js';
 import type { NewRun } from '../run/request.js';
+import { findExecutable } from '../system/program.js';
 import { claudeForDemo } from './claude.js';
 import { scriptedEnvironment } from './environment.js';
 import { type Step, startScriptedModel } from './model.js';

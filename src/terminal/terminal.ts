@@ -34,18 +34,26 @@ export function openTerminal(options: PtyOptions & Display): Terminal {
   return renderOutput(options, (receive) => spawnPty(options, receive));
 }
 
+/** `style` is the number of a colour or a weight in the terminal's own code. */
+export type Print = (lines: string[], style: number) => void;
+
 /** A terminal for a program that has none. It shows what the caller prints, and takes no input. */
 export function openPrinter(
   options: Display,
   program: Pick<Pty, 'pid' | 'exited'>,
-): { terminal: Terminal; print(text: string): void } {
+): { terminal: Terminal; print: Print } {
   let show: (data: string) => void;
   const ignore = (): void => {};
-  const terminal = renderOutput(options, (receive) => {
+  const terminal = renderOutput({ ...options, log: { write: ignore, close: ignore } }, (receive) => {
     show = receive;
     return { ...program, write: ignore, resize: ignore, pause: ignore, resume: ignore };
   });
-  return { terminal, print: (text) => show(text.replaceAll('\n', '\r\n')) };
+  function print(lines: string[], style: number): void {
+    // The lines are final, so the log need not wait until they scroll off the screen.
+    options.log.write(lines);
+    show(`\x1b[${style}m${lines.join('\r\n')}\x1b[0m\r\n`);
+  }
+  return { terminal, print };
 }
 
 function renderOutput(options: Display, connect: (receive: (data: string) => void) => Pty): Terminal {

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { delimiter, relative, resolve } from 'node:path';
-import { findExecutable } from '../../claude/executable.js';
 import { WRAPPER } from '../../core/layout.js';
 import { shellQuote } from '../../core/text.js';
 import { isComputed } from '../../shell/effects.js';
+import { findExecutable } from '../../system/program.js';
 import { resolveChecks } from '../../verify/default-checks.js';
 import { analyseCommand, findScripts } from '../../verify/scripts.js';
 import { ok, type Patient, problem, type Remark, warning } from './remark.js';

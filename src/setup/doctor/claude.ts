@@ -1,11 +1,12 @@
 import * as z from 'zod';
 import { chooseAccount, findOverruledAuth } from '../../claude/account.js';
 import { inheritable } from '../../claude/environment.js';
-import { findExecutable, locateClaude } from '../../claude/executable.js';
+import { locateClaude } from '../../claude/executable.js';
 import { findBudgetBlocker, findHookBlockers } from '../../claude/settings/obstacles.js';
 import { readUserSettings, sourceOf, type UserSettings, valueAt } from '../../claude/settings/read.js';
 import { readFromDisk } from '../../config/files.js';
 import { messageOf } from '../../core/errors.js';
+import { findExecutable } from '../../system/program.js';
 import { ok, type Patient, problem, type Remark, warning } from './remark.js';
 
 const rules = z.array(z.unknown()).optional();

@@ -1,12 +1,12 @@
 import { accessSync, constants, lstatSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { findExecutable } from '../../claude/executable.js';
 import { stateFolder } from '../../config/folders.js';
 import { SECOND } from '../../core/duration.js';
 import { messageOf } from '../../core/errors.js';
 import { LATEST_ARTIFACTS } from '../../core/layout.js';
 import { NOT_WRITABLE, OUT_OF_REACH, tolerate } from '../../system/expected-errors.js';
+import { findExecutable } from '../../system/program.js';
 import { gitText } from '../../workspace/git.js';
 import { ok, type Patient, problem, type Remark, warning } from './remark.js';
 

@@ -1,7 +1,6 @@
 import type { Checker } from '../../checker/checker.js';
 import { withChecker } from '../../checker/outside-run.js';
 import { rehearse } from '../../checker/rehearsal.js';
-import { findExecutable } from '../../claude/executable.js';
 import { DEFAULT_TIMEOUT } from '../../config/defaults.js';
 import { stateFolder } from '../../config/folders.js';
 import { formatDuration } from '../../core/duration.js';
@@ -12,6 +11,7 @@ import { describeCheck } from '../../report/phrases.js';
 import { checkedCommitFrom, checkTermsFrom } from '../../run/inputs/check-terms.js';
 import { readTerms, type TermsRequest } from '../../run/inputs/terms.js';
 import { BEFORE_TRIAL_SHARE } from '../../run/trials/before.js';
+import { findExecutable } from '../../system/program.js';
 import { describeAlreadyFailing } from '../../verify/already-failing.js';
 import type { CheckRun } from '../../verify/checks.js';
 import { couldNotStart, gistOf } from '../../verify/could-not-start.js';

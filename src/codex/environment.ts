@@ -1,0 +1,24 @@
+import { asFields, asText, type Fields } from '../core/fields.js';
+import { type Environment, omit } from '../core/layout.js';
+
+const VENDOR_KEYS = ['OPENAI_API_KEY', 'CODEX_API_KEY', 'CODEX_ACCESS_TOKEN'];
+
+/** What an outer Codex tells its commands about itself, and what would send calls to another executor. */
+const OUTER_SESSION = /^CODEX_(THREAD_ID|SESSION_ID|TOOL_CALL_ID|SANDBOX\w*|EXEC_SERVER_\w+)$/;
+
+/** The variables from which Codex may take a key to a model, with the user's `config`. */
+export function listKeyVariables(config: Fields): string[] {
+  const ofProviders = Object.values(asFields(config.model_providers))
+    .map(asFields)
+    .flatMap((provider) => [provider.env_key, ...Object.values(asFields(provider.env_http_headers))]);
+  return [...new Set([...VENDOR_KEYS, ...ofProviders.flatMap((name) => asText(name) ?? [])])];
+}
+
+export function withoutProviderKeys(env: Environment, config: Fields): Environment {
+  const keys = listKeyVariables(config);
+  return omit(env, (name) => keys.includes(name));
+}
+
+export function withoutOuterSession(env: Environment): Environment {
+  return omit(env, (name) => OUTER_SESSION.test(name));
+}

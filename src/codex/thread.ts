@@ -1,0 +1,101 @@
+// What is said to a new app server, until it has a thread that is ready for a turn.
+
+import type { Briefing } from '../agent/contract.js';
+import { readManifest } from '../config/package.js';
+import type { Observation } from '../core/events.js';
+import { asFields, asList, asText, type Fields } from '../core/fields.js';
+import { HOOKS } from './overrides.js';
+import { HOOK_COMMAND } from './processes.js';
+import type { Relay } from './relay.js';
+import type { Rpc } from './rpc.js';
+
+/** The name under which Codex knows our executor. */
+export const ENVIRONMENT = 'chaperone';
+
+export const HOOKS_OFF: Observation = {
+  type: 'fault',
+  reason: 'hooks_unavailable',
+  summary:
+    "Codex does not run Chaperone's hooks, so no call was allowed. Its managed requirements may forbid them: look at /etc/codex/requirements.toml, or ask whoever manages it.",
+  trigger: null,
+};
+
+const NO_SIGN_IN: Observation = {
+  type: 'provider_fault',
+  fault: 'authentication',
+  message: 'Codex is not signed in.',
+  resetAt: null,
+};
+
+export interface Thread {
+  id: string;
+  /** The path of the shell in which the executor runs a command. */
+  shell: string | undefined;
+  /** Each turn names the executor anew, since a resumed thread does not remember it. */
+  environments: Fields[];
+}
+
+interface Opening {
+  briefing: Briefing;
+  model: string | null;
+  workspace: string;
+  relay: Pick<Relay, 'url' | 'token'>;
+  key: string | undefined;
+  isProjectTrusted: boolean;
+}
+
+/** Gives the thread, or what keeps Codex from working. It rejects with an `RpcError` where Codex refuses a step. */
+export async function openThread(rpc: Rpc, opening: Opening): Promise<Thread | Observation> {
+  const { briefing, model, workspace, relay, key } = opening;
+  const clientInfo = { name: 'chaperone', version: readManifest().version };
+  await rpc.ask('initialize', { clientInfo, capabilities: { experimentalApi: true } });
+  rpc.notify('initialized');
+  const [listed, settings] = await Promise.all([
+    rpc.ask('hooks/list', { cwds: [workspace] }),
+    rpc.ask('config/read', { cwd: workspace, includeLayers: true }),
+    rpc.ask('environment/add', { environmentId: ENVIRONMENT, execServerUrl: relay.url, authBearerToken: relay.token }),
+    key && rpc.ask('account/login/start', { type: 'apiKey', apiKey: key }),
+  ]);
+  const hooks = asList(asFields(asList(listed.data)[0]).hooks).map(asFields);
+  const ours = hooks.filter(({ source, command }) => source === 'sessionFlags' && command === HOOK_COMMAND);
+  if (ours.length !== Object.keys(HOOKS).length) return HOOKS_OFF;
+
+  const trusted = ours.map(({ key, currentHash }) => [key, { enabled: true, trusted_hash: currentHash }]);
+  const environments = [{ environmentId: ENVIRONMENT, cwd: workspace }];
+  const terms = {
+    model,
+    cwd: workspace,
+    // Approvals show a call that our hook has not seen. The executor is confined by our sandbox, not by Codex's.
+    approvalPolicy: 'untrusted',
+    approvalsReviewer: 'user',
+    sandbox: 'danger-full-access',
+    config: { 'hooks.state': Object.fromEntries(trusted), mcp_servers: adjustServers(settings, opening) },
+  };
+  const [{ thread }, { shell }, { account, requiresOpenaiAuth }] = await Promise.all([
+    briefing.resume
+      ? rpc.ask('thread/resume', { ...terms, threadId: briefing.sessionId, excludeTurns: true })
+      : rpc.ask('thread/start', { ...terms, environments }),
+    rpc.ask('environment/info', { environmentId: ENVIRONMENT }),
+    rpc.ask('account/read', {}),
+  ]);
+  if (requiresOpenaiAuth === true && !account) return NO_SIGN_IN;
+  return { id: String(asFields(thread).id), shell: asText(asFields(shell).path), environments };
+}
+
+/**
+ * An MCP server that is a program is started by the executor, and so in the sandbox. One that the project's files name
+ * is left out unless the user trusts the project, since it would run before any call is judged.
+ */
+function adjustServers({ config, layers }: Fields, { isProjectTrusted, workspace }: Opening): Fields {
+  const serversIn = (settings: unknown): Fields => asFields(asFields(settings).mcp_servers);
+  const ofProject = asList(layers)
+    .map(asFields)
+    .filter(({ name }) => asFields(name).type === 'project')
+    .flatMap((layer) => Object.keys(serversIn(layer.config)));
+  const adjusted = Object.entries(serversIn(config)).flatMap(([name, server]): [string, Fields][] => {
+    const { command, cwd } = asFields(server);
+    if (ofProject.includes(name) && !isProjectTrusted) return [[name, { enabled: false }]];
+    return command === undefined ? [] : [[name, { environment_id: ENVIRONMENT, cwd: cwd ?? workspace }]];
+  });
+  return Object.fromEntries(adjusted);
+}
