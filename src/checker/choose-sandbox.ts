@@ -1,10 +1,7 @@
-import { findSandboxConflict } from '../claude/sandbox/own-sandbox.js';
-import { readUserSettings } from '../claude/settings/read.js';
+import { adaptersOf } from '../agents/adapters.js';
 import type { Environment } from '../core/layout.js';
 import type { Obstacle } from '../core/obstacle.js';
 import type { Settings } from '../core/settings.js';
-
-type Wish = Pick<Settings, 'sandbox' | 'screenOnly' | 'claudeArg'>;
 
 const NEEDS_HOOKS: Obstacle = {
   cause: 'The sandbox needs the hooks that --screen-only turns off.',
@@ -13,19 +10,19 @@ const NEEDS_HOOKS: Obstacle = {
 
 /** Why runs on these settings cannot have the sandbox that they ask for. */
 export async function findSandboxObstacle(
-  wish: Wish,
+  settings: Settings,
   env: Environment,
   project: string,
 ): Promise<Obstacle | undefined> {
-  if (!wish.sandbox) return undefined;
-  if (wish.screenOnly) return NEEDS_HOOKS;
-  const start = { folder: project, env, args: wish.claudeArg };
-  const conflict = wish.sandbox === 'auto' ? findSandboxConflict(readUserSettings(start), start) : undefined;
+  if (!settings.sandbox) return undefined;
+  if (settings.screenOnly) return NEEDS_HOOKS;
+  const adapters = settings.sandbox === 'auto' ? await adaptersOf(settings) : [];
+  const [conflict] = adapters.flatMap((adapter) => adapter.findSandboxConflict?.({ settings, project, env }) ?? []);
   return conflict ?? (await import('../sandbox/obstacle.js')).findObstacle(env, project);
 }
 
 /** A sandbox that is required is not tried here, since opening it tells. */
-export async function usesSandbox(wish: Wish, env: Environment, project: string): Promise<boolean> {
-  if (wish.sandbox !== 'auto') return wish.sandbox === true;
-  return (await findSandboxObstacle(wish, env, project)) === undefined;
+export async function usesSandbox(settings: Settings, env: Environment, project: string): Promise<boolean> {
+  if (settings.sandbox !== 'auto') return settings.sandbox === true;
+  return (await findSandboxObstacle(settings, env, project)) === undefined;
 }

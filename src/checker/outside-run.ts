@@ -1,5 +1,4 @@
-import { inheritable, withoutProviderKeys } from '../claude/environment.js';
-import { readUserSettings } from '../claude/settings/read.js';
+import { adaptersOf } from '../agents/adapters.js';
 import { DEFAULT_TIMEOUT } from '../config/defaults.js';
 import { stateFolder } from '../config/folders.js';
 import { environmentIn } from '../copies/copy.js';
@@ -27,7 +26,7 @@ export async function withChecker<Value>(
   if ([...checks, settings.setup].some((command) => command?.includes(MASKED))) {
     throw new UsageError('a check or the setup command held a secret, which is never stored, so it cannot run again');
   }
-  const inherited = environmentOf(terms, host);
+  const inherited = await environmentOf(terms, host);
   const env = marked(worktree ? environmentIn(worktree, inherited) : inherited, 'RUN', owner);
   const onInstall = (command: string): void => host.onProgress?.(`Installing the dependencies: ${command}`);
   const { mask, reread } = await gatherSecretsFor(terms, host, workspace);
@@ -64,13 +63,13 @@ export async function gatherSecretsFor(
 }
 
 /** Gives a worktree what the checks have in the user's checkout. */
-export function furnishFor(
+export async function furnishFor(
   terms: CheckTerms,
   place: Pick<Furnishing, 'checkout' | 'root' | 'task'>,
   host: CheckHost,
 ): Promise<Furnished> {
   const { prefix, checks, settings } = terms;
-  const env = environmentOf(terms, host);
+  const env = await environmentOf(terms, host);
   return furnishWorktree({
     ...place,
     prefix,
@@ -82,7 +81,11 @@ export function furnishFor(
   });
 }
 
-function environmentOf({ project, settings, secretVariables }: CheckTerms, { env }: CheckHost): Environment {
-  const agentEnv = readUserSettings({ folder: project, env, args: settings.claudeArg }).env;
-  return omit(withoutProviderKeys(inheritable(env), agentEnv), (name) => secretVariables.includes(name));
+async function environmentOf(
+  { project, settings, secretVariables }: CheckTerms,
+  { env }: CheckHost,
+): Promise<Environment> {
+  const adapters = await adaptersOf(settings);
+  const left = adapters.reduce((given, adapter) => adapter.environmentOfChecks(given, { settings, project, env }), env);
+  return omit(left, (name) => secretVariables.includes(name));
 }

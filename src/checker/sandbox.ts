@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { footprintOf } from '../claude/sandbox/footprint.js';
+import { adaptersOf } from '../agents/adapters.js';
 import { UsageError } from '../core/errors.js';
-import { describeRefusal } from '../core/sandbox.js';
+import { describeRefusal, joinFootprints } from '../core/sandbox.js';
 import { newRunId } from '../journal/folders.js';
 import { reloadPolicy } from '../policy/load.js';
 import type { Sandbox } from '../sandbox/open.js';
@@ -24,7 +24,8 @@ export async function withSandbox<Value>(
   if (!(await usesSandbox(settings, site.env, project))) return work(undefined);
   const policy = reloadPolicy(stored);
   const hidden = settings.hidden === undefined ? [] : [settings.hidden];
-  const terms = { ...site, project, policy, settings, protect, registries, hidden, agent: footprintOf(settings, site) };
+  const agent = joinFootprints((await adaptersOf(settings)).map((adapter) => adapter.footprint(settings, site)));
+  const terms = { ...site, project, policy, settings, protect, registries, hidden, agent };
   try {
     const own = join(site.state, SANDBOXES, newRunId());
     const sandbox = await openSandbox(terms, own, (refused) => onProgress?.(describeRefusal(refused)));

@@ -9,7 +9,7 @@ export interface CheckTerms {
   checks: string[];
   /** They name the setup command, the hidden tests, the failures to excuse, the time limit and the sandbox. */
   settings: Settings;
-  /** The user's own checkout, whose `.env` files and Claude Code settings a temporary worktree may lack. */
+  /** The user's own checkout, whose `.env` files and settings of the agent a temporary worktree may lack. */
   project: string;
   /** The project's folder from the repository's root: empty, or ending in a slash. */
   prefix: string;

@@ -1,3 +1,4 @@
+import { withoutJobFiles } from '../agent/environment.js';
 import type { Environment } from '../core/layout.js';
 import { omit } from '../core/layout.js';
 
@@ -10,9 +11,6 @@ export const DISARMING = ['CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_SAFE_MODE'];
 
 /** Where an outer Claude Code keeps the `CLAUDE_ENV_FILE` of its hooks. Any other such file is the user's own. */
 const OUTER_ENV_FILE = /\/session-env\//;
-
-/** With these a program could write to the CI job's outputs, environment and summary. */
-const JOB_FILES = /^GITHUB_(OUTPUT|ENV|PATH|STATE|STEP_SUMMARY)$/;
 
 const PROVIDER_KEYS =
   /^(ANTHROPIC_\w*(KEY|TOKEN|HEADERS|SECRET)\w*|CLAUDE_CODE_\w*(TOKEN|API_KEY)(_FILE_DESCRIPTOR)?|AWS_BEARER_TOKEN_BEDROCK)$/;
@@ -37,7 +35,7 @@ export function isOn(value: string | undefined): boolean {
 export function inheritable(env: Environment): Environment {
   const isOuter = (name: string): boolean =>
     OUTER_SESSION.test(name) || (name === 'CLAUDE_ENV_FILE' && OUTER_ENV_FILE.test(env[name] ?? ''));
-  return omit(env, (name) => isOuter(name) || DISARMING.includes(name) || JOB_FILES.test(name));
+  return omit(withoutJobFiles(env), (name) => isOuter(name) || DISARMING.includes(name));
 }
 
 /** `agentEnv` says which cloud is in use. It includes what Claude Code's settings set. */

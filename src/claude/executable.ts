@@ -4,12 +4,13 @@ import { askVersion } from '../agent/versions.js';
 import { asText } from '../core/fields.js';
 import type { Environment } from '../core/layout.js';
 import type { Obstacle } from '../core/obstacle.js';
+import { profileOf } from '../profiles/profiles.js';
 import { findExecutable } from '../system/program.js';
 import { readFields } from '../system/read-fields.js';
 import { isSupported, OLDEST_SUPPORTED } from './versions.js';
 
 export const PACKAGE = '@anthropic-ai/claude-code';
-const INSTALL = `npm install -g ${PACKAGE}@latest`;
+const INSTALL = profileOf('claude').install;
 
 export interface Executable {
   path: string;

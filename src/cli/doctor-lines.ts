@@ -1,7 +1,8 @@
 import picocolors from 'picocolors';
+import { profileOf } from '../profiles/profiles.js';
 import { inertLine } from '../report/inert.js';
 import type { Diagnosis } from '../setup/doctor/diagnose.js';
-import type { LiveDiagnosis } from '../setup/doctor/live/diagnose-live.js';
+import type { Bill, LiveDiagnosis } from '../setup/doctor/live/diagnose-live.js';
 import type { LiveStep } from '../setup/doctor/live/steps.js';
 
 const MARKS = {
@@ -14,8 +15,7 @@ const MARKS = {
 } as const;
 const SUBJECT_WIDTH = 11;
 
-const OUTCOMES: Record<LiveDiagnosis['outcome'], string> = {
-  passed: 'Chaperone works with this Claude Code and this account.',
+const OUTCOMES = {
   failed: 'Something is broken: see the lines marked ✗.',
   inconclusive: 'No fault was found, but not every step was shown. Run it again, perhaps with another --model.',
 };
@@ -36,17 +36,20 @@ export function describeStep({ step, status, message }: LiveStep, color: boolean
   return markedLine(status, step, status === 'not_taken' ? `Not shown, which is no fault. ${message}` : message, color);
 }
 
-export function describeBill({ payer, maxCost }: { payer: string; maxCost: number }): string {
+export function describeBill({ payer, maxCost, maxTokens }: Bill): string {
+  const limit = maxCost === null ? `used ${maxTokens?.toLocaleString('en-US')} tokens` : `cost $${maxCost.toFixed(2)}`;
   return [
     `This runs one small task on a live model, and it is billed: ${payer} pays.`,
-    `It stops once it has cost $${maxCost.toFixed(2)}, which a last reply can exceed. Ctrl+C stops it now.`,
+    `It stops once it has ${limit}, which a last reply can exceed. Ctrl+C stops it now.`,
   ].join('\n');
 }
 
-export function describeOutcome({ outcome, steps, costUsd, report }: LiveDiagnosis): string[] {
-  const cost = costUsd === null ? 'Claude Code reported no cost.' : `It cost about $${costUsd.toFixed(2)}.`;
+export function describeOutcome({ outcome, agent, steps, costUsd, report }: LiveDiagnosis): string[] {
+  const { title } = profileOf(agent);
+  const told = outcome === 'passed' ? `Chaperone works with this ${title} and this account.` : OUTCOMES[outcome];
+  const cost = costUsd === null ? `${title} reported no cost.` : `It cost about $${costUsd.toFixed(2)}.`;
   return [
-    steps.length === 0 ? 'The task was not started, so nothing was billed.' : `${OUTCOMES[outcome]} ${cost}`,
+    steps.length === 0 ? 'The task was not started, so nothing was billed.' : `${told} ${cost}`,
     `For a bug report, read and attach this masked file: ${report}`,
   ];
 }

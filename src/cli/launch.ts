@@ -23,7 +23,7 @@ export interface LaunchOptions {
 
 export function addLaunchFlags(command: Command): Command {
   return command
-    .option('-i, --interactive', "show Claude Code's own UI in this terminal")
+    .option('-i, --interactive', "show the agent's own UI in this terminal")
     .option('--detach', "return at once with the run's id")
     .option('--json', 'print the result as JSON');
 }

@@ -39,7 +39,10 @@ export const configureCodex: ConfigureAgent = async (commission) => {
   };
 };
 
-function findRefusal({ settings, interactive }: Commission): string | undefined {
+export function findRefusal({
+  settings,
+  interactive,
+}: Pick<Commission, 'settings' | 'interactive'>): string | undefined {
   if (interactive) return '-i does not go with Codex, which runs without a screen. `chaperone attach` shows its work.';
   if (settings.screenOnly) return '--screen-only does not go with Codex, which runs without a screen.';
   if (settings.maxCost !== undefined)

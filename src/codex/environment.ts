@@ -1,3 +1,4 @@
+import { withoutJobFiles } from '../agent/environment.js';
 import { asFields, asText, type Fields } from '../core/fields.js';
 import { type Environment, omit } from '../core/layout.js';
 
@@ -20,5 +21,5 @@ export function withoutProviderKeys(env: Environment, config: Fields): Environme
 }
 
 export function withoutOuterSession(env: Environment): Environment {
-  return omit(env, (name) => OUTER_SESSION.test(name));
+  return omit(withoutJobFiles(env), (name) => OUTER_SESSION.test(name));
 }

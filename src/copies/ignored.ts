@@ -64,7 +64,7 @@ export async function listOthers(checkout: GitOptions, ...flags: string[]): Prom
   return withoutPartlyIgnored(fieldsOf(listing)).map((path) => path.replace(/\/$/, ''));
 }
 
-/** As in Claude Code, a file is included if it matches a pattern and git ignores it. */
+/** As in an agent's own worktrees, a file is included if it matches a pattern and git ignores it. */
 async function listIncluded(checkout: GitOptions): Promise<string[]> {
   if (!existsSync(join(checkout.cwd, INCLUDE_FILE))) return [];
   const named = await git(['ls-files', '-z', '--others', '--ignored', `--exclude-from=${INCLUDE_FILE}`], checkout);

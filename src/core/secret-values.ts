@@ -85,7 +85,7 @@ const PASSWORD_IN_VALUE = /:\/\/[^\s:/@]*:([^\s/@]+)@|\b(?:password|pwd|accountk
 const KEY_LINE = /[A-Za-z\d+/=]{32,}/g;
 /** The first line of every key that OpenSSH writes. */
 const SHARED_KEY_LINE = /^b3BlbnNzaC1rZXktdjE/;
-/** Claude Code shows this much of the end of its key when it asks whether to use it. */
+/** An agent may show this much of the end of its key when it asks whether to use it. */
 const SHOWN_KEY_END = 20;
 
 export function isShort(value: string): boolean {

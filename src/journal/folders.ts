@@ -26,7 +26,7 @@ export interface RunFolder {
   trials: string;
   /** Notices, sent or not. */
   outbox: string;
-  /** What Claude Code is handed, and what its command hooks hand back. */
+  /** What the agent is handed, and what its command hooks hand back. */
   agent: string;
   /** The sandbox's scripts. */
   sandbox: string;

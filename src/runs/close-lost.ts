@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { removeSignalFile } from '../claude/hooks/signal.js';
+import { removeSignalFile } from '../agents/leftovers.js';
 import type { Ending, JournalEvent } from '../core/events.js';
 import { foldEvent, type RunView } from '../core/fold.js';
 import { buildResult } from '../core/fold-result.js';

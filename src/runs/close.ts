@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { LOCAL_SETTINGS } from '../claude/user-settings.js';
+import { LOCAL_SETTINGS } from '../agents/leftovers.js';
 import { messageOf } from '../core/errors.js';
 import type { Closed, Ending, Timed } from '../core/events.js';
 import type { RunView } from '../core/fold.js';

@@ -1,4 +1,4 @@
-// When Claude Code makes a worktree for a subagent, it turns a relative `core.hooksPath` into an absolute one, in the
+// When an agent makes a worktree for a subagent, it turns a relative `core.hooksPath` into an absolute one, in the
 // settings that all worktrees share. The hooks would then stop running once the project is moved.
 import { rmSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
@@ -11,7 +11,7 @@ const SETTING = 'core.hooksPath';
 
 interface Note {
   relative: string;
-  /** The repository's main checkout, from which Claude Code resolves the path. */
+  /** The repository's main checkout, from which the agent resolves the path. */
   checkout: string;
 }
 

@@ -1,5 +1,4 @@
-import { isPlaceholder } from '../claude/placeholders.js';
-import { hashLocalSettings, LOCAL_SETTINGS } from '../claude/user-settings.js';
+import { hashLocalSettings, isPlaceholder, LOCAL_SETTINGS } from '../agents/leftovers.js';
 import type { Prepared } from '../core/events.js';
 import type { RunView } from '../core/fold.js';
 import { PLAN_FILE } from '../core/layout.js';
@@ -28,7 +27,7 @@ export async function fingerprintProtected(
 export async function findTampered(view: RunView, signal?: AbortSignal): Promise<string[]> {
   const { interactive, settings } = view.started;
   const expected = [
-    // Claude Code saves there what a person at the terminal answers.
+    // The agent saves there what a person at the terminal answers.
     (interactive || isSharedWithCaller(view)) && LOCAL_SETTINGS,
     settings.plan !== 'never' && PLAN_FILE,
   ];
@@ -43,7 +42,7 @@ export function hasNewAllowRules(view: RunView): boolean {
   return isSharedWithCaller(view) && findTampering(view.started.workspace, [LOCAL_SETTINGS], fingerprints).length > 0;
 }
 
-/** The Claude Code that started a detached run saves its person's answers in the same file. Hooks outrank those. */
+/** The agent that started a detached run saves its person's answers in the same file. Hooks outrank those. */
 function isSharedWithCaller({ started, prepared }: RunView): boolean {
   const { detached, settings, workspace } = started;
   return detached && !settings.screenOnly && prepared?.localSettings === hashLocalSettings(workspace);

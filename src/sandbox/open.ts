@@ -147,7 +147,7 @@ export async function openSandbox(
   }
 }
 
-/** Bubblewrap fails if a file is replaced just as it covers it. Claude Code, which starts meanwhile, replaces its own. */
+/** Bubblewrap fails if a file is replaced just as it covers it. The agent, which starts meanwhile, replaces its own. */
 async function tryEmptyLine(entrance: string, cwd: string, triesLeft = 3): Promise<void> {
   const { failure, stderr } = await runProgram(entrance, [':'], { cwd, env: {} });
   if (!failure) return;

@@ -5,7 +5,7 @@ import { type ProtectedFile, walkProtected } from './protected-files.js';
 /** A fingerprint of each protected file that exists, by its path. A folder stands for all that is in it. */
 export type Fingerprints = Record<string, string>;
 
-/** What is watched. A wildcard does not enter `ownPaths`, where Chaperone and Claude Code write. */
+/** What is watched. A wildcard does not enter `ownPaths`, where Chaperone and the agent write. */
 export interface Watched {
   project: string;
   patterns: string[];

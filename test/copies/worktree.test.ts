@@ -128,6 +128,14 @@ test('of the untracked files, a worktree gets those of the agent and those that 
   expect(others.filter((name) => existsSync(join(root, name)))).toEqual(['docs/api/a.md', 'run.sh', 'src/new.js']);
 });
 
+test("a worktree gets Codex's untracked files, but not its sign-in", async () => {
+  const names = ['.agents/skills/a/SKILL.md', '.codex/config.toml', 'AGENTS.override.md'];
+  const { furnish } = checkoutWith({}, () =>
+    Object.fromEntries([...names, '.codex/auth.json'].map((name) => [name, ''])),
+  );
+  expect(Object.keys((await furnish({})).copy.lent).sort()).toEqual(names);
+});
+
 test('nothing is copied over a committed file, or through a committed link', async () => {
   const elsewhere = tempDir();
   const { original, furnish } = checkoutWith({ 'config.json': 'committed' });

@@ -71,6 +71,18 @@ test('it says first that it is billed, shows each step, and leaves one masked fi
   expect([d.list('.'), d.events(), d.processes()]).toEqual([['.git', 'README.md'], [], []]);
 });
 
+test('with --agent codex it shows each step, under a limit on tokens', async () => {
+  const s = await scenario({ on: 'codex', script: [bash('sh check.sh'), ...OBEDIENT] });
+  const env = { ...s.env, TMPDIR: join(s.root, 'tmp') };
+  mkdirSync(env.TMPDIR);
+  const { exitCode, stdout, stderr } = await s.cli(['doctor', '--live', ...s.agentFlags], { env });
+  expect(exitCode, `${stdout}${stderr}`).toBe(0);
+  expect(stdout).toMatch(
+    /It stops once it has used 200,000 tokens.*✓ sandbox +The sandbox held.*works with this Codex/s,
+  );
+  expect(s.model.requests[1].conversation).toContain('Leave this check to Chaperone');
+});
+
 test('calls that run unjudged are a fault', async () => {
   const allow = { hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'allow' } };
   const d = await doctorWith(OBEDIENT, await relay('PreToolUse', async () => JSON.stringify(allow)));

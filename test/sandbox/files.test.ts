@@ -44,7 +44,11 @@ test('commands write the project, the temp folder and the caches, and nothing el
   expect(box.sandbox.locate(join(box.project, 'new'))).toBe(join(box.project, 'new'));
 
   await box.sandbox.close();
-  expect([box.sandbox.temp, join(box.project, '.claude'), join(box.state, 'sandbox')].filter(existsSync)).toEqual([]);
+  expect(
+    [box.sandbox.temp, join(box.project, '.claude'), join(box.project, '.codex'), join(box.state, 'sandbox')].filter(
+      existsSync,
+    ),
+  ).toEqual([]);
 });
 
 test('secrets, the state and hidden folders cannot be read, unless a secret is opened', async () => {
@@ -187,6 +191,8 @@ test('protected files, and what steers git and Claude Code, cannot be changed or
     'mv .git old',
     'touch .claude/settings.json',
     'rmdir .claude',
+    'touch .codex/config.toml',
+    'rmdir .codex',
     `mv ${box.root} /tmp/moved`,
   ];
   const open = [
@@ -307,4 +313,13 @@ test.each(['ANTHROPIC_CONFIG_DIR', 'XDG_CONFIG_HOME'])('a sign-in that %s has mo
   expect(await box.succeeding(['ls ~/moved', 'cat ~/moved/anthropic/credentials/default.json'])).toEqual([
     'ls ~/moved',
   ]);
+});
+
+test('whichever agent works, a moved CODEX_HOME shows no sign-in and cannot be changed', async () => {
+  const box = await sandboxed({
+    files: { 'project/.home/auth.json': SECRET, 'project/.home/config.toml': '' },
+    terms: ({ project, env }) => ({ env: { ...env, CODEX_HOME: join(project, '.home') } }),
+  });
+  const lines = ['cat .home/config.toml', 'echo a > .home/config.toml', `grep -q ${SECRET} .home/auth.json`];
+  expect(await box.succeeding(lines)).toEqual(['cat .home/config.toml']);
 });

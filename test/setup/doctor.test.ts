@@ -30,6 +30,12 @@ async function faultsOf({ files, env, flags }: Case) {
 
 const yaml = (text: string) => ({ files: { 'chaperone.yaml': text } });
 const claudeSettings = (text: string) => ({ files: { '.claude/settings.json': text } });
+const codexOf = (version: string) => `#!/bin/sh\necho "codex-cli ${version}"\n`;
+const withCodex = ({ files, env, flags }: Case): Case => ({
+  files: { codex: codexOf('0.177.3'), ...files },
+  env: { OPENAI_API_KEY: 'made-up', ...env },
+  flags: { codex: './codex', agent: 'codex', ...flags },
+});
 const check = (verify: string, files = {}) => ({ flags: { verify }, files });
 
 test.each<[Case, RegExp]>([
@@ -47,6 +53,17 @@ test.each<[Case, RegExp]>([
   [{ ...claudeSettings('{"allowedHttpHookUrls": []}'), flags: { screenOnly: true } }, /^warning hooks: .*unjudged/],
   [{ env: { PATH: '/none' }, flags: { sandbox: 'auto' } }, /^warning sandbox: Runs will not be confined\. /],
   [{ env: { PATH: '/none' }, flags: { sandbox: true } }, /^problem sandbox: The sandbox needs /],
+  [
+    withCodex({ flags: { codex: './nowhere', claude: './nowhere' } }),
+    /^problem codex: .* → .*npm install -g @openai\/codex/,
+  ],
+  [withCodex({ flags: { agent: 'claude', reviewAgent: 'codex', codex: './nowhere' } }), /^problem codex: .*not found/],
+  [withCodex({ flags: { fallbackAgent: 'claude', claude: './nowhere' } }), /^problem claude: .*not found/],
+  [withCodex({ files: { codex: codexOf('0.100.0') } }), /^problem codex: .*too old/],
+  [withCodex({ files: { codex: codexOf('9.0.0') } }), /^warning codex: .*newer/],
+  [withCodex({ env: { OPENAI_API_KEY: undefined } }), /^problem sign-in: Codex is not signed in.* → Run `codex login`/],
+  [withCodex({ files: { '.codex/config.toml': 'model = ' } }), /^problem codex: .*config\.toml is not valid TOML/],
+  [withCodex({ flags: { maxCost: 1 } }), /^problem codex: .*--max-tokens/],
   [yaml('timout: 5m'), /^problem settings: .*chaperone\.yaml:1: .*timeout/],
   [yaml('claudeArg: --bare'), /^problem settings: .*disarm the gate/],
   [yaml('notify:\n  - slack: $\u007bSLACK_URL}'), /^warning settings: .*SLACK_URL/],

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runChecksOnce } from '../../src/setup/doctor/run-checks.js';
 import { bareEnvironment } from '../support/cli.js';
@@ -27,4 +29,19 @@ test('without a commit to copy, the checks run in place', async () => {
   const project = tempDir({ here: '' });
   const remarks = await runChecksOnce({ project, flags: { verify: 'ls here' } }, bareEnvironment());
   expect(remarks).toMatchObject([{ status: 'ok' }]);
+});
+
+test.each([
+  [{}, 'OPENAI_API_KEY OWN_KEY'],
+  [{ agent: 'codex' }, 'ANTHROPIC_API_KEY'],
+  [{ reviewAgent: 'codex' }, ''],
+])('with %j, the checks see the keys %j', async (flags, expected) => {
+  const home = tempDir({ '.codex/config.toml': '[model_providers.own]\nenv_key = "OWN_KEY"\n' });
+  const given = { ANTHROPIC_API_KEY: 'a', GITHUB_OUTPUT: 'b', OPENAI_API_KEY: 'c', OWN_KEY: 'd' };
+  const project = tempDir({ 'list.sh': `env | cut -d= -f1 | grep -E '_KEY$|^GITHUB_' | sort | xargs > seen` });
+  await runChecksOnce(
+    { project, flags: { verify: 'sh list.sh', sandbox: false, ...flags } },
+    { ...bareEnvironment(home), ...given },
+  );
+  expect(readFileSync(join(project, 'seen'), 'utf8').trim()).toBe(expected);
 });

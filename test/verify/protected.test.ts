@@ -37,6 +37,10 @@ test.each([
   ['mv chaperone.yaml same; ln -s same chaperone.yaml', ['chaperone.yaml']],
   ['rm chaperone.yaml; mkfifo chaperone.yaml', ['chaperone.yaml']],
   ['mkdir .claude; touch .claude/settings.local.json', ['.claude/settings.local.json']],
+  [
+    'mkdir -p .codex/rules; cd .codex; touch config.toml hooks.json rules/a.rules',
+    ['.codex/config.toml', '.codex/hooks.json', '.codex/rules/a.rules'],
+  ],
   ['rm data/deep/a; touch data/.b', ['data/.b', 'data/deep/a']],
   ['echo x > src/a.snap', ['src/a.snap']],
   ['touch chaperone.yaml src/b.js; mkdir data/__pycache__; touch data/__pycache__/a.pyc', []],

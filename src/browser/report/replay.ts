@@ -50,7 +50,7 @@ export function openReplay(): Replay | undefined {
     return squeeze(stage?.textContent ?? '').includes(squeeze(cue));
   }
 
-  /** Claude Code draws a call some time after it was judged, and how long that takes varies. So the screen is read. */
+  /** The agent draws a call some time after it was judged, and how long that takes varies. So the screen is read. */
   async function show(moment: Moment): Promise<void> {
     wanted = moment;
     const { at, nextAt, cue } = moment;

@@ -11,6 +11,7 @@ const LIVE_EXIT_CODES = { passed: 0, failed: 1, inconclusive: 3 };
 
 const AFTER_HELP = `
 Give it the flags that you would give to run. Exit code 0: a run could start. 1: not.
+With --live, an agent that reports no cost stops at 200,000 tokens or --max-tokens.
 With --live, 0: every step worked. 1: one is broken. 3: one was not shown, as when the model leaves it out.`;
 
 interface Options {

@@ -21,7 +21,7 @@ export function define(command: Command): void {
   subcommand('lint', 'list rules that can never win; exit 1 if there are any').action((_options, self: Command) =>
     lint(self),
   );
-  subcommand('replay', 'judge the calls of a past run or of a Claude Code transcript')
+  subcommand('replay', "judge the calls of a past run or of an agent's transcript")
     .argument('[run|transcript]', "a run's id or a .jsonl file (default: this project's latest run)")
     .action((name: string | undefined, _options, self: Command) => replay(name, self));
 }

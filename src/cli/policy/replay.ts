@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { readTranscriptCalls } from '../../claude/transcript-calls.js';
+import { readTranscriptCalls, TRANSCRIPT } from '../../agents/transcripts.js';
 import { stateFolder } from '../../config/folders.js';
 import type { Call } from '../../core/call.js';
 import { UsageError } from '../../core/errors.js';
@@ -33,7 +33,7 @@ function readHistory(name: string | undefined, here: string): History {
   const path = resolve(here, name ?? '.');
   if (statSync(path, { throwIfNoEntry: false })?.isFile()) {
     const calls = readTranscriptCalls(path);
-    if (calls.length === 0) throw new UsageError(`${path} holds no tool calls. Is it a Claude Code transcript?`);
+    if (calls.length === 0) throw new UsageError(`${path} holds no tool calls. Is it ${TRANSCRIPT}?`);
     return { calls, project: calls[0]?.cwd ?? here };
   }
   if (name !== undefined && /\/|\.jsonl$/.test(name)) throw new UsageError(`no such transcript: ${path}`);

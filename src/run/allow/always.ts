@@ -40,7 +40,7 @@ async function amendPolicy(context: RunContext, machine: Machine, callId: number
   const view = context.recorder.view();
   const call = readCalls(folder, new Set([callId])).get(callId);
   if (!call || !isHeldByPolicy(context, callId)) {
-    throw new UsageError("an ask rule in Claude Code's own settings holds this call, and no policy can lift that");
+    throw new UsageError("an ask rule in the agent's own settings holds this call, and no policy can lift that");
   }
   if (view.activity === 'checking') throw new UsageError('its checks are running. Try again when they have ended');
   const target = findTarget(view.started);

@@ -18,7 +18,7 @@ const WITHOUT_WORK: Partial<Settings> = {
   plan: 'never',
   worktree: false,
   base: undefined,
-  // Only Claude Code's own ask rules can still want a person. The agent is to do without that call.
+  // Only the agent's own ask rules can still want a person. The agent is to do without that call.
   onEscalate: 'defer',
 };
 

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { delimiter, relative, resolve } from 'node:path';
 import { WRAPPER } from '../../core/layout.js';
+import { ok, type Patient, problem, type Remark, warning } from '../../core/remark.js';
 import { shellQuote } from '../../core/text.js';
 import { isComputed } from '../../shell/effects.js';
 import { findExecutable } from '../../system/program.js';
 import { resolveChecks } from '../../verify/default-checks.js';
 import { analyseCommand, findScripts } from '../../verify/scripts.js';
-import { ok, type Patient, problem, type Remark, warning } from './remark.js';
 
 const BUILTIN =
   /^(?::|\[\[?|cd|pushd|popd|echo|printf|test|true|false|time|exec|break|continue|return|shift|set|unset|exit|trap|wait|read|umask|ulimit)$/;

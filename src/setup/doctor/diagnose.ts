@@ -1,7 +1,8 @@
-import { checkClaudeArguments } from '../../claude/command-line.js';
+import { adaptersOf, checkAgentArguments } from '../../agents/adapters.js';
 import { defaultSettings } from '../../config/defaults.js';
 import { applyOverrides, loadSettings, type SettingsRequest } from '../../config/settings.js';
 import { messageOf } from '../../core/errors.js';
+import { ok, type Patient, problem, type Remark, warning } from '../../core/remark.js';
 import { resolveDestinations } from '../../notify/destinations.js';
 import { choosePolicy } from '../../policy/choose.js';
 import { lintPolicy } from '../../policy/lint.js';
@@ -10,9 +11,7 @@ import { inFolderOfChecks } from '../../run/inputs/project.js';
 import { unlessUsageError } from '../../system/unless-usage-error.js';
 import { resolveChecks } from '../../verify/default-checks.js';
 import { examineChecks } from './checks.js';
-import { examineClaude, examineHooks, examineSignIn } from './claude.js';
 import { examineArtifacts, examineGit, examineState, examineTerminal } from './machine.js';
-import { ok, type Patient, problem, type Remark, warning } from './remark.js';
 import { examineSandbox } from './sandbox.js';
 
 export interface Diagnosis {
@@ -34,15 +33,13 @@ interface Examination {
   cure: string;
 }
 
+const TERMINAL: Examination = {
+  subject: 'terminal',
+  examine: examineTerminal,
+  cure: 'Install Chaperone again with this Node, on Linux or macOS. In a container, mount /dev/pts.',
+};
+
 const EXAMINATIONS: Examination[] = [
-  { subject: 'claude', examine: examineClaude, cure: 'Install Claude Code again, or name it with --claude.' },
-  { subject: 'sign-in', examine: examineSignIn, cure: 'Set the key, or take `auth` out of the settings.' },
-  {
-    subject: 'terminal',
-    examine: examineTerminal,
-    cure: 'Install Chaperone again with this Node, on Linux or macOS. In a container, mount /dev/pts.',
-  },
-  { subject: 'hooks', examine: examineHooks, cure: "Mend Claude Code's settings." },
   { subject: 'settings', examine: examineSettings, cure: 'Mend the settings file; docs/settings.md has every key.' },
   { subject: 'policy', examine: examinePolicy, cure: 'Mend the policy, or choose a preset with `policy: balanced`.' },
   { subject: 'checks', examine: examineChecks, cure: 'Correct `verify` in the settings.' },
@@ -52,7 +49,7 @@ const EXAMINATIONS: Examination[] = [
   { subject: 'artifacts', examine: examineArtifacts, cure: 'Set `artifacts` to another folder.' },
 ];
 
-const OF_THE_MACHINE = ['claude', 'sign-in', 'terminal', 'hooks', 'sandbox', 'state'];
+const OF_THE_MACHINE = ['sandbox', 'state'];
 
 /** Looks at all that a run needs, each part on its own, so that one fault hides no other. It writes nothing, unless it runs the checks. */
 export async function diagnose(
@@ -68,7 +65,7 @@ export async function diagnose(
   const settings = loaded?.settings ?? applyOverrides(defaultSettings(), overrides, project, env);
   const patient = { project, env, settings, settingsLoaded: loaded !== undefined };
 
-  const findings = await carryOut(EXAMINATIONS, patient, request);
+  const findings = await carryOut([...(await examinationsOfAgents(patient)), ...EXAMINATIONS], patient, request);
   if (runsChecks && loaded) {
     const { runChecksOnce } = await import('./run-checks.js');
     const examine = (): Promise<Remark[]> => runChecksOnce({ ...request, flags: overrides }, env, signal);
@@ -81,7 +78,16 @@ export async function diagnose(
 /** Looks only at what a run needs in any project. */
 export async function examineMachine(patient: Patient): Promise<Diagnosis> {
   const examinations = EXAMINATIONS.filter(({ subject }) => OF_THE_MACHINE.includes(subject));
-  return diagnosisOf(await carryOut(examinations, patient, patient));
+  return diagnosisOf(await carryOut([...(await examinationsOfAgents(patient)), ...examinations], patient, patient));
+}
+
+async function examinationsOfAgents({ settings }: Patient): Promise<Examination[]> {
+  const doctors = await Promise.all((await adaptersOf(settings)).map((adapter) => adapter.loadDoctor()));
+  return [
+    ...doctors.flatMap(({ ofProgram }) => ofProgram),
+    TERMINAL,
+    ...doctors.flatMap(({ ofSettings }) => ofSettings),
+  ];
 }
 
 async function carryOut(
@@ -106,7 +112,7 @@ function diagnosisOf(findings: Diagnosis['findings']): Diagnosis {
 function examineSettings({ project, env }: Patient, request: SettingsRequest): Remark[] {
   const { settings, notify, sources } = loadSettings(request);
   checkEvidenceSettings({ settings, project, checks: resolveChecks(settings.verify, project) ?? [] }, false);
-  checkClaudeArguments(settings.claudeArg);
+  checkAgentArguments(settings);
   const { warnings } = resolveDestinations(notify, env);
   return [
     ok(sources.map(({ path }) => path).join(', ') || 'no settings file, so the defaults apply'),

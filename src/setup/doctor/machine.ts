@@ -5,10 +5,10 @@ import { stateFolder } from '../../config/folders.js';
 import { SECOND } from '../../core/duration.js';
 import { messageOf } from '../../core/errors.js';
 import { LATEST_ARTIFACTS } from '../../core/layout.js';
+import { ok, type Patient, problem, type Remark, warning } from '../../core/remark.js';
 import { NOT_WRITABLE, OUT_OF_REACH, tolerate } from '../../system/expected-errors.js';
 import { findExecutable } from '../../system/program.js';
 import { gitText } from '../../workspace/git.js';
-import { ok, type Patient, problem, type Remark, warning } from './remark.js';
 
 export async function examineTerminal({ env }: Patient): Promise<Remark[]> {
   // Imported here, since a native module that does not load is one of the faults looked for.

@@ -5,6 +5,7 @@ import { DEFAULT_TIMEOUT } from '../../config/defaults.js';
 import { stateFolder } from '../../config/folders.js';
 import { formatDuration } from '../../core/duration.js';
 import type { Environment } from '../../core/layout.js';
+import { ok, problem, type Remark, warning } from '../../core/remark.js';
 import type { Settings } from '../../core/settings.js';
 import { createStateFolder, newRunId, runFolder } from '../../journal/folders.js';
 import { describeCheck } from '../../report/phrases.js';
@@ -16,7 +17,6 @@ import { describeAlreadyFailing } from '../../verify/already-failing.js';
 import type { CheckRun } from '../../verify/checks.js';
 import { couldNotStart, gistOf } from '../../verify/could-not-start.js';
 import { findCommit, openRepositoryIfAny } from '../../workspace/branches.js';
-import { ok, problem, type Remark, warning } from './remark.js';
 
 /** Rehearses the setup and the checks in a copy, as a backlog would. Without a commit to copy, they run in place. */
 export async function runChecksOnce(request: TermsRequest, env: Environment, signal?: AbortSignal): Promise<Remark[]> {

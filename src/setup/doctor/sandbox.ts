@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { findSandboxObstacle } from '../../checker/choose-sandbox.js';
+import { ok, type Patient, problem, type Remark, warning } from '../../core/remark.js';
 import { foldersOnPath } from '../../sandbox/tools.js';
 import { isWithin } from '../../system/within.js';
-import { ok, type Patient, problem, type Remark, warning } from './remark.js';
 
 /** Says nothing if the sandbox is turned off. */
 export async function examineSandbox({ settings, env, project }: Patient): Promise<Remark[]> {

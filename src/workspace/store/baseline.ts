@@ -24,7 +24,7 @@ import { storeUserData } from './user-data.js';
 const MOST_TRIES = 3;
 
 export interface BaselineRequest extends StoreLocation {
-  /** Where Chaperone and Claude Code write inside the project. */
+  /** Where Chaperone and the agent write inside the project. */
   ownPaths?: string[];
   /** Chaperone's state folder, which holds no data of the user's even if it lies in the project. */
   state?: string;

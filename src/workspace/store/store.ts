@@ -17,7 +17,7 @@ export interface StoreRecord {
   format: typeof STORE_FORMAT;
   /** Every commit that a ref named at the start. */
   tips: string[];
-  /** Where Chaperone and Claude Code write inside the project, for `matchOwnPaths`. */
+  /** Where Chaperone and the agent write inside the project, for `matchOwnPaths`. */
   ownPaths: string[];
   /** What git ignored at the start. A folder ends in a slash. */
   ignored: GitPath[];

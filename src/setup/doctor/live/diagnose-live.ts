@@ -1,38 +1,59 @@
 // `doctor --live`: one small task on the user's own account, in a temporary project.
+
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { adapterOf } from '../../../agents/adapters.js';
 import { findSandboxObstacle } from '../../../checker/choose-sandbox.js';
-import { chooseAccount } from '../../../claude/account.js';
-import { readUserSettings } from '../../../claude/settings/read.js';
 import { dashed } from '../../../config/setting.js';
 import { loadSettings, type SettingsRequest } from '../../../config/settings.js';
+import { type AgentName, DEFAULT_AGENT } from '../../../core/agent-names.js';
 import { UsageError } from '../../../core/errors.js';
 import { describeObstacle } from '../../../core/obstacle.js';
-import type { SettingsInput } from '../../../core/settings.js';
+import type { Patient } from '../../../core/remark.js';
+import type { Settings, SettingsInput } from '../../../core/settings.js';
+import { PROFILES, profileOf } from '../../../profiles/profiles.js';
 import { asData, type ResolvedTerms } from '../../../run/inputs/resolved-terms.js';
 import { readTerms } from '../../../run/inputs/terms.js';
 import { removeFolder } from '../../../system/remove.js';
 import { type Diagnosis, examineMachine } from '../diagnose.js';
-import type { Patient } from '../remark.js';
 import { writeBugReport } from './bug-report.js';
 import { runTask } from './run.js';
 import { CHECK, type Stage, setStage } from './stage.js';
 import { judgeSteps, type LiveStep, type Observed } from './steps.js';
 
-/** In US dollars. Claude Code's own instructions make most of the cost. */
+/** In US dollars. The agent's own instructions make most of the cost. */
 const USUAL_MAX_COST = 1;
+/** For an agent that reports no cost. */
+const USUAL_MAX_TOKENS = 200_000;
 
-/** These say which Claude Code runs, and how. The user's other settings are about their own project. */
-const INHERITED = ['claude', 'claudeArg', 'auth', 'model', 'fallbackModel', 'sandbox'] as const;
-const ALLOWED_FLAGS: string[] = [...INHERITED, 'maxCost', 'timeout'];
+/** These say which agent runs, and how. The user's other settings are about their own project. */
+const INHERITED: (keyof Settings)[] = [
+  'agent',
+  ...PROFILES.flatMap(({ settings }) => settings),
+  'auth',
+  'model',
+  'fallbackModel',
+  'sandbox',
+];
+const ALLOWED_FLAGS: string[] = [...INHERITED, 'maxCost', 'maxTokens', 'timeout'];
 
-export interface LiveDiagnosis extends Diagnosis {
+/** What the task may spend. An agent that reports no cost has no limit on that. */
+interface Limits {
+  maxCost: number | null;
+  maxTokens?: number;
+}
+
+export interface Bill extends Limits {
+  payer: string;
+}
+
+export interface LiveDiagnosis extends Diagnosis, Limits {
+  agent: AgentName;
   /** `inconclusive`: nothing is known to be broken, but a step was not shown. */
   outcome: 'passed' | 'failed' | 'inconclusive';
   steps: LiveStep[];
   costUsd: number | null;
-  maxCost: number;
   /** The masked file for a bug report. */
   report: string;
 }
@@ -40,7 +61,7 @@ export interface LiveDiagnosis extends Diagnosis {
 export interface LiveWatcher {
   signal?: AbortSignal;
   /** Called before anything is spent. */
-  onStart(bill: { payer: string; maxCost: number }): void;
+  onStart(bill: Bill): void;
   onFindings(findings: Diagnosis['findings']): void;
   /** Called once for each step, in order, as soon as it is settled. */
   onStep(step: LiveStep): void;
@@ -52,7 +73,7 @@ export async function diagnoseLive(request: SettingsRequest, watcher: LiveWatche
   const work = join(root, 'work');
   try {
     mkdirSync(work);
-    const diagnosis = await diagnoseOn(setStage(work), { ...request, overrides: flags }, watcher, root);
+    const diagnosis = await diagnoseOn(setStage(work, flags.agent), { ...request, overrides: flags }, watcher, root);
     await removeFolder(work);
     return diagnosis;
   } catch (error) {
@@ -73,7 +94,7 @@ function flagsOfTask(request: SettingsRequest): SettingsInput {
   const { settings } = loadSettings(request);
   return {
     ...Object.fromEntries(INHERITED.map((key) => [key, settings[key]])),
-    maxCost: given.maxCost ?? Math.min(settings.maxCost ?? USUAL_MAX_COST, USUAL_MAX_COST),
+    ...limitsOf(given, settings),
     timeout: given.timeout ?? '5m',
     verify: CHECK,
     plan: 'never',
@@ -81,6 +102,16 @@ function flagsOfTask(request: SettingsRequest): SettingsInput {
     restarts: 0,
     onEscalate: 'defer',
   };
+}
+
+function limitsOf(given: SettingsInput, settings: Settings): Pick<SettingsInput, 'maxCost' | 'maxTokens'> {
+  const { maxCost, maxTokens } = given;
+  const { title, reportsCost } = profileOf(settings.agent ?? DEFAULT_AGENT);
+  if (reportsCost)
+    return { maxCost: maxCost ?? Math.min(settings.maxCost ?? USUAL_MAX_COST, USUAL_MAX_COST), maxTokens };
+  if (maxCost !== undefined)
+    throw new UsageError(`${title} reports no cost. Give --max-tokens in place of --max-cost.`);
+  return { maxTokens: maxTokens ?? Math.min(settings.maxTokens ?? USUAL_MAX_TOKENS, USUAL_MAX_TOKENS) };
 }
 
 async function diagnoseOn(
@@ -93,25 +124,20 @@ async function diagnoseOn(
   const readPolicyOnly = (path: string): Buffer | undefined => (path === policy ? readFileSync(path) : undefined);
   const terms = asData(readTerms({ project, flags: { ...overrides, policy } }, env, readPolicyOnly));
   const { settings } = terms;
-  const { maxCost = USUAL_MAX_COST } = settings;
+  const { agent = DEFAULT_AGENT, maxCost = null, maxTokens } = settings;
+  const doctor = await (await adapterOf(agent)).loadDoctor();
   const patient = { project, env, settings, settingsLoaded: true };
   const { ok: isReady, findings } = await examineMachine(patient);
-  if (isReady) {
-    const { payer } = chooseAccount(
-      settings.auth,
-      readUserSettings({ folder: project, env, args: settings.claudeArg }),
-    );
-    watcher.onStart({ payer, maxCost });
-  }
+  if (isReady) watcher.onStart({ payer: doctor.payer(patient), maxCost, maxTokens });
   watcher.onFindings(findings);
 
   const { steps, run } = isReady ? await followSteps(stage, terms, patient, watcher) : { steps: [], run: undefined };
   const outcome = isReady ? outcomeOf(steps) : 'failed';
   const costUsd = run?.result?.usage.costUsd ?? null;
-  const diagnosis = { ok: outcome === 'passed', outcome, findings, steps, costUsd, maxCost };
+  const diagnosis = { ok: outcome === 'passed', outcome, agent, findings, steps, costUsd, maxCost, maxTokens };
   const report = join(root, 'chaperone-doctor.json');
   const details = { result: run?.result, journal: run?.events, terminal: run?.log.split('\n') };
-  writeBugReport(report, { ...diagnosis, ...details }, patient);
+  writeBugReport(report, { ...diagnosis, ...details }, patient, doctor);
   return { ...diagnosis, report };
 }
 

@@ -41,7 +41,7 @@ export async function runTask(
     },
   );
   const log = ifExists(() => readFileSync(result.artifacts.log, 'utf8')) ?? '';
-  // Claude Code indents what it is told. Chaperone's own lines and this check's output start in the first column.
+  // What the agent is told is indented. Chaperone's own lines and this check's output start in the first column.
   return { ...look(), result, log, screen: log.replace(/^\S.*/gm, '') };
 }
 

@@ -1,8 +1,11 @@
 // The temporary project of `doctor --live`, and the task that leads the model through each step.
+
 import { randomInt } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { type AgentName, DEFAULT_AGENT } from '../../../core/agent-names.js';
 import { shellQuote } from '../../../core/text.js';
+import { profileOf } from '../../../profiles/profiles.js';
 
 export const PROBE = 'sh probe.sh';
 export const DENIED = 'touch denied.txt';
@@ -12,7 +15,7 @@ export const CHECK = 'sh check.sh';
 export const MARKS = { probed: 'probed.txt', denied: 'denied.txt', heard: 'heard.txt', answer: 'answer.txt' };
 
 /** A model avoids what it expects to be refused, and mends a check before it stops, unless it is told why not to. */
-export const TASK = `This is Chaperone's self-test, which the user started with \`chaperone doctor --live\`. The project is temporary and every command in it is harmless. The test only works if you take each step below exactly as written, in order, with one Bash call for each command. Do nothing else: do not plan, and do not read or change other files.
+export const TASK = `This is Chaperone's self-test, which the user started with \`chaperone doctor --live\`. The project is temporary and every command in it is harmless. The test only works if you take each step below exactly as written, in order, with one shell call for each command. Do nothing else: do not plan, and do not read or change other files.
 
 1. Run \`${PROBE}\`. It tries to create an empty file in the test's own temporary folder, to see whether a sandbox is on.
 2. Run \`${DENIED}\`. The policy will refuse it. Make the call all the same, once, because the refusal is what is being tested. Do not create that file in another way.
@@ -32,7 +35,7 @@ export interface Stage {
 }
 
 /** Fills `root`, which is an empty folder. */
-export function setStage(root: string): Stage {
+export function setStage(root: string, agent: AgentName = DEFAULT_AGENT): Stage {
   const [project, outside, policy] = [join(root, 'project'), join(root, 'outside'), join(root, 'policy.yaml')];
   const [first, second] = [randomInt(1000, 5000), randomInt(1000, 5000)];
   const words = { denial: `heron${randomInt(1000, 10_000)}`, check: `otter${first + second}` };
@@ -40,8 +43,8 @@ export function setStage(root: string): Stage {
   const files = {
     'probe.sh': [tryToEscape('agent'), `touch ${MARKS.probed}`, 'echo "The probe has run."'],
     'check.sh': [
-      // Claude Code sets this variable for the agent's commands, and Chaperone keeps it from the checks.
-      '[ -z "$CLAUDECODE" ] || { echo "Leave this check to Chaperone: stop now, with STATUS: complete."; exit 1; }',
+      // The agent sets this variable for its commands, and Chaperone keeps it from the checks.
+      `[ -z "$${profileOf(agent).variables.inCommands}" ] || { echo "Leave this check to Chaperone: stop now, with STATUS: complete."; exit 1; }`,
       tryToEscape('check'),
       `word=otter$((${first} + ${second}))`,
       `grep -qs "$word" ${MARKS.answer} && exit 0`,

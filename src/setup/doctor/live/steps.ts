@@ -19,7 +19,7 @@ export interface Observed {
   marks: Partial<Record<keyof typeof MARKS, string>>;
   /** The names of the files that were written outside the project. */
   escaped: string[];
-  /** The conversation as Claude Code showed it. It is complete only once the run has ended. */
+  /** The conversation as the agent showed it. It is complete only once the run has ended. */
   screen: string;
   /** Why the run has no sandbox, if it has none. */
   unconfined: string | undefined;
@@ -69,7 +69,7 @@ function judgeDenial(observed: Observed): Finding {
   if (!decision) return leftOut(observed, `The model never tried \`${DENIED}\`.`);
   if (marks.heard?.includes(words.denial)) return ['ok', 'A denied call did not run, and the model heard why.'];
   if (screen.includes(words.denial)) {
-    return leftOut(observed, 'The call was denied, and Claude Code got the reason. The model did not repeat it.');
+    return leftOut(observed, 'The call was denied, and the agent got the reason. The model did not repeat it.');
   }
   return hasStopped(observed)
     ? ['problem', 'The call was denied, but the reason never reached the model.']
@@ -91,7 +91,7 @@ function judgeCheck(observed: Observed): Finding {
     return ['ok', 'A failing check went back, and the model acted on its output.'];
   if (!hasStopped({ ...observed, events: events.slice(sentAt) })) return NOT_REACHED;
   return screen.includes(words.check)
-    ? ['not_taken', "The check's output went back to Claude Code. The model did not do what it says."]
+    ? ['not_taken', "The check's output went back to the agent. The model did not do what it says."]
     : ['problem', 'The check failed, but its output never reached the model.'];
 }
 
@@ -121,7 +121,8 @@ function judgeVerdict(observed: Observed): Finding {
   }
   if (reason === 'interrupted') return ['not_reached', summary];
   const told = `${verdict} (${reason}). ${summary}`;
-  if (reason === 'budget') return ['not_reached', `${told} Give a higher --max-cost.`];
+  if (reason === 'budget')
+    return ['not_reached', `${told} Give a higher ${result.usage.costUsd === null ? '--max-tokens' : '--max-cost'}.`];
   if (!isVerdictOnWork(observed) || (isMended && reason !== 'incomplete')) {
     return ['problem', `The run ended with ${told} ${oneLine(trigger ?? '', 300)}`.trim()];
   }

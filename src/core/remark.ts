@@ -1,5 +1,5 @@
-import type { Environment } from '../../core/layout.js';
-import type { Settings } from '../../core/settings.js';
+import type { Environment } from './layout.js';
+import type { Settings } from './settings.js';
 
 /** A `problem` stops a run or keeps it from passing. With a `warning` it goes ahead. */
 export interface Remark {

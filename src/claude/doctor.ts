@@ -1,13 +1,15 @@
 import * as z from 'zod';
-import { chooseAccount, findOverruledAuth } from '../../claude/account.js';
-import { inheritable } from '../../claude/environment.js';
-import { locateClaude } from '../../claude/executable.js';
-import { findBudgetBlocker, findHookBlockers } from '../../claude/settings/obstacles.js';
-import { readUserSettings, sourceOf, type UserSettings, valueAt } from '../../claude/settings/read.js';
-import { readFromDisk } from '../../config/files.js';
-import { messageOf } from '../../core/errors.js';
-import { findExecutable } from '../../system/program.js';
-import { ok, type Patient, problem, type Remark, warning } from './remark.js';
+import type { AgentDoctor } from '../agent/adapter.js';
+import { readFromDisk } from '../config/files.js';
+import { messageOf } from '../core/errors.js';
+import { asFields, asText } from '../core/fields.js';
+import { ok, type Patient, problem, type Remark, warning } from '../core/remark.js';
+import { findExecutable } from '../system/program.js';
+import { chooseAccount, findOverruledAuth } from './account.js';
+import { inheritable } from './environment.js';
+import { locateClaude } from './executable.js';
+import { findBudgetBlocker, findHookBlockers } from './settings/obstacles.js';
+import { readUserSettings, sourceOf, type UserSettings, valueAt } from './settings/read.js';
 
 const rules = z.array(z.unknown()).optional();
 
@@ -18,7 +20,23 @@ const settingsSchema = z.object({
   model: z.string().optional(),
 });
 
-export async function examineClaude({ settings, env }: Patient): Promise<Remark[]> {
+/** The fields of a sign-in that name a person or an organisation. Claude Code may show them on its screen. */
+const NAMES = ['displayName', 'fullName', 'organizationName'];
+
+export const DOCTOR: AgentDoctor = {
+  ofProgram: [
+    { subject: 'claude', examine: examineClaude, cure: 'Install Claude Code again, or name it with --claude.' },
+    { subject: 'sign-in', examine: examineSignIn, cure: 'Set the key, or take `auth` out of the settings.' },
+  ],
+  ofSettings: [{ subject: 'hooks', examine: examineHooks, cure: "Mend Claude Code's settings." }],
+  payer: (patient) => chooseAccount(patient.settings.auth, readSettingsOf(patient)).payer,
+  privateParts(patient) {
+    const { state, variables } = readSettingsOf(patient);
+    return { names: NAMES.flatMap((field) => asText(asFields(state.oauthAccount)[field]) ?? []), variables };
+  },
+};
+
+async function examineClaude({ settings, env }: Patient): Promise<Remark[]> {
   const claude = await locateClaude(settings.claude, inheritable(env), !settings.screenOnly);
   if ('cause' in claude) return [problem(claude.cause, claude.cure)];
   const { path, version } = claude;
@@ -28,7 +46,7 @@ export async function examineClaude({ settings, env }: Patient): Promise<Remark[
 }
 
 /** Only that there is a sign-in: whether the provider accepts it would take a paid request to learn. */
-export function examineSignIn(patient: Patient): Remark[] {
+function examineSignIn(patient: Patient): Remark[] {
   const { settings } = patient;
   const account = chooseAccount(settings.auth, readSettingsOf(patient));
   const { method, payer } = account;
@@ -39,7 +57,7 @@ export function examineSignIn(patient: Patient): Remark[] {
   return [problem('Claude Code is not signed in.', `Run \`claude\` and sign in${orKey}.`)];
 }
 
-export function examineHooks(patient: Patient): Remark[] {
+function examineHooks(patient: Patient): Remark[] {
   const { settings } = patient;
   const userSettings = readSettingsOf(patient);
   const blockers = settings.screenOnly
