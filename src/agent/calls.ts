@@ -4,7 +4,7 @@ import { createHash } from 'node:crypto';
 import { relative } from 'node:path';
 import type { Call } from '../core/call.js';
 import type { CallSeen } from '../core/events.js';
-import type { Fields } from '../core/fields.js';
+import { asText, type Fields } from '../core/fields.js';
 import { clip } from '../core/text.js';
 
 /** What only the adapter can tell of a call. */
@@ -60,6 +60,11 @@ export function fingerprintOf(call: Call, result: string): string {
 export function folderFrom(workspace: string, cwd = workspace): string {
   const path = relative(workspace, cwd);
   return /^\.\.(\/|$)/.test(path) ? cwd : path || '.';
+}
+
+/** Whose call a hook announces: the main agent's, or a subagent's. */
+export function agentOf(payload: Fields): string {
+  return asText(payload.agent_id) ?? 'main';
 }
 
 export function isWaitingCommand(line: string): boolean {

@@ -3,6 +3,7 @@
 // their way to the executor, where all that is known and nothing can pass by.
 
 import { fileURLToPath } from 'node:url';
+import { agentOf } from '../agent/calls.js';
 import type { Link } from '../agent/link.js';
 import type { Answer } from '../core/agent.js';
 import type { Call } from '../core/call.js';
@@ -62,7 +63,7 @@ export function createGate({ link, ledger, workspace, shell, explain, onJudged }
   }
 
   async function announce(payload: Fields): Promise<string | undefined> {
-    const entry: Entry = { agent: asText(payload.agent_id) ?? 'main', call: callOfHook(payload) };
+    const entry: Entry = { agent: agentOf(payload), call: callOfHook(payload) };
     if (payload.tool_target_is_remote === false) return ELSEWHERE;
     // A patch that is written as a shell command is announced twice, and keeps the command's id.
     ledger.add(String(payload.parent_tool_use_id ?? payload.tool_use_id), entry);

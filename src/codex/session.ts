@@ -3,6 +3,7 @@
 import { once } from 'node:events';
 import type { Duplex, Readable, Writable } from 'node:stream';
 import { setImmediate as nextTurnOfLoop } from 'node:timers/promises';
+import { agentOf } from '../agent/calls.js';
 import type { AgentHost } from '../agent/contract.js';
 import { type HookRequest, startHookServer } from '../agent/hook-server.js';
 import { createLink } from '../agent/link.js';
@@ -94,6 +95,7 @@ export async function startSession(
     await nextTurnOfLoop();
     if (typeof payload === 'string') return respond(refusing(`Chaperone cannot read this call: ${payload}.`));
     if (payload.hook_event_name === 'PreToolUse') {
+      await turns?.passAdviceOn(agentOf(payload));
       const refusal = await gate.announce(payload);
       return respond(refusal === undefined ? {} : refusing(refusal));
     }

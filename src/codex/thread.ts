@@ -12,7 +12,7 @@ import type { Rpc } from './rpc.js';
 /** The name under which Codex knows our executor. */
 export const ENVIRONMENT = 'chaperone';
 
-export const HOOKS_OFF: Observation = {
+export const HOOKS_OFF: Extract<Observation, { type: 'fault' }> = {
   type: 'fault',
   reason: 'hooks_unavailable',
   summary:
@@ -50,15 +50,21 @@ export async function openThread(rpc: Rpc, opening: Opening): Promise<Thread | O
   const clientInfo = { name: 'chaperone', version: readManifest().version };
   await rpc.ask('initialize', { clientInfo, capabilities: { experimentalApi: true } });
   rpc.notify('initialized');
+  // A sign-in makes Codex load its settings anew, and what is asked meanwhile fails.
+  if (!(await signIn(rpc, key))) return NO_SIGN_IN;
   const [listed, settings] = await Promise.all([
     rpc.ask('hooks/list', { cwds: [workspace] }),
     rpc.ask('config/read', { cwd: workspace, includeLayers: true }),
     rpc.ask('environment/add', { environmentId: ENVIRONMENT, execServerUrl: relay.url, authBearerToken: relay.token }),
-    key && rpc.ask('account/login/start', { type: 'apiKey', apiKey: key }),
   ]);
-  const hooks = asList(asFields(asList(listed.data)[0]).hooks).map(asFields);
-  const ours = hooks.filter(({ source, command }) => source === 'sessionFlags' && command === HOOK_COMMAND);
-  if (ours.length !== Object.keys(HOOKS).length) return HOOKS_OFF;
+  const { hooks, errors, warnings } = asFields(asList(listed.data)[0]);
+  const ours = asList(hooks)
+    .map(asFields)
+    .filter(({ source, command }) => source === 'sessionFlags' && command === HOOK_COMMAND);
+  if (ours.length !== Object.keys(HOOKS).length) {
+    const causes = [...asList(errors).map((error) => asFields(error).message), ...asList(warnings)];
+    return { ...HOOKS_OFF, trigger: causes.join('\n') || null };
+  }
 
   const trusted = ours.map(({ key, currentHash }) => [key, { enabled: true, trusted_hash: currentHash }]);
   const environments = [{ environmentId: ENVIRONMENT, cwd: workspace }];
@@ -71,15 +77,19 @@ export async function openThread(rpc: Rpc, opening: Opening): Promise<Thread | O
     sandbox: 'danger-full-access',
     config: { 'hooks.state': Object.fromEntries(trusted), mcp_servers: adjustServers(settings, opening) },
   };
-  const [{ thread }, { shell }, { account, requiresOpenaiAuth }] = await Promise.all([
+  const [{ thread }, { shell }] = await Promise.all([
     briefing.resume
       ? rpc.ask('thread/resume', { ...terms, threadId: briefing.sessionId, excludeTurns: true })
       : rpc.ask('thread/start', { ...terms, environments }),
     rpc.ask('environment/info', { environmentId: ENVIRONMENT }),
-    rpc.ask('account/read', {}),
   ]);
-  if (requiresOpenaiAuth === true && !account) return NO_SIGN_IN;
   return { id: String(asFields(thread).id), shell: asText(asFields(shell).path), environments };
+}
+
+async function signIn(rpc: Rpc, key: string | undefined): Promise<boolean> {
+  if (key) await rpc.ask('account/login/start', { type: 'apiKey', apiKey: key });
+  const { account, requiresOpenaiAuth } = await rpc.ask('account/read', {});
+  return Boolean(account) || requiresOpenaiAuth !== true;
 }
 
 /**

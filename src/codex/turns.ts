@@ -1,5 +1,6 @@
 // The turns of one thread: starts them, and tells the supervisor of each reply's results and of each turn's end.
 
+import { agentOf } from '../agent/calls.js';
 import type { Link } from '../agent/link.js';
 import type { Answer } from '../core/agent.js';
 import { describeCall } from '../core/call.js';
@@ -18,6 +19,8 @@ export interface Turns {
   say(text: string, interrupt: boolean): void;
   /** Adds a text to the turn that this agent is in. */
   slipIn(agent: string, text: string): Promise<void>;
+  /** Call it when the agent makes a call, and so will ask the model again. */
+  passAdviceOn(agent: string): Promise<void>;
   onNotification(method: string, params: Fields): void;
   /** For the hook before each request to the model, which waits for this. */
   beforeRequest(payload: Fields): Promise<void>;
@@ -37,6 +40,8 @@ export function driveTurns({ link, rpc, ledger, thread, onTold }: Site): Turns {
   const running = new Map<string, string>();
   /** By thread, the turn in which the model was last asked. */
   const asked = new Map<unknown, unknown>();
+  /** By agent, what it is still to be told. */
+  const advice = new Map<string, string[]>();
   let said = Promise.resolve();
   let onTurnEnded: (() => void) | undefined;
   /** What the agent has said since its last calls. A text that reaches it late can make it speak twice. */
@@ -77,7 +82,7 @@ export function driveTurns({ link, rpc, ledger, thread, onTold }: Site): Turns {
   }
 
   async function beforeRequest(payload: Fields): Promise<void> {
-    const agent = asText(payload.agent_id) ?? 'main';
+    const agent = agentOf(payload);
     const { thread_id: threadId, turn_id: turnId } = payload;
     if (payload.kind !== 'sampling' || payload.attempt_number !== 1) return;
     const followsReply = asked.get(threadId) === turnId;
@@ -89,9 +94,18 @@ export function driveTurns({ link, rpc, ledger, thread, onTold }: Site): Turns {
     if (agent === 'main' && outcomes.length > 0) messages = [];
     const answer = await request((request) => ({ type: 'batch', agent, outcomes, request }));
     if (answer.kind !== 'pass' || answer.context === undefined) return;
-    onTold(answer.context);
-    // This request is made up already, so the model reads the text in the next. Codex does not end the turn before that.
-    await slipIn(agent, answer.context);
+    // This request is made up already, so the model reads the text in the next, for which Codex keeps the turn going.
+    // Advice waits for a call, since it is no reason to go on.
+    advice.set(agent, [...(advice.get(agent) ?? []), answer.context]);
+    if (!answer.isAdvice) await passAdviceOn(agent);
+  }
+
+  async function passAdviceOn(agent: string): Promise<void> {
+    const text = advice.get(agent)?.join('\n\n');
+    advice.delete(agent);
+    if (text === undefined) return;
+    onTold(text);
+    await slipIn(agent, text);
   }
 
   async function slipIn(agent: string, text: string): Promise<void> {
@@ -140,7 +154,7 @@ export function driveTurns({ link, rpc, ledger, thread, onTold }: Site): Turns {
     if (awaitsBackground && listBackground().length === 0) link.background(reportStop);
   }
 
-  return { say, slipIn, onNotification, beforeRequest };
+  return { say, slipIn, passAdviceOn, onNotification, beforeRequest };
 }
 
 function ignoreRefusal(error: unknown): void {

@@ -19,8 +19,8 @@ export type Answer =
   | { kind: 'deny'; reason: string }
   /** Put it to the person at the terminal. */
   | { kind: 'ask'; reason: string }
-  /** No opinion; the agent is told `context`. */
-  | { kind: 'pass'; context?: string }
+  /** No opinion; the agent is told `context`. If that `isAdvice`, an agent that has finished need not hear it. */
+  | { kind: 'pass'; context?: string; isAdvice?: true }
   /** Refuse a stop: back to work. */
   | { kind: 'block'; reason: string }
   /** Refuse, and end the turn. */

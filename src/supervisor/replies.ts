@@ -26,8 +26,9 @@ export function onBatch(draft: Draft, { agent, outcomes, request }: Extract<Obse
     answer(draft, request, { kind: 'halt', reason: messages.RUN_ENDED });
     return;
   }
-  const context = [advice, ...state.notes.splice(0), isMain && takeUnsaid(draft)].filter(Boolean).join('\n\n');
-  answer(draft, request, { kind: 'pass', ...(context && { context }) });
+  const unsaid = isMain && takeUnsaid(draft);
+  const context = [advice, ...state.notes.splice(0), unsaid].filter(Boolean).join('\n\n');
+  answer(draft, request, { kind: 'pass', ...(context && { context, ...(!unsaid && { isAdvice: true }) }) });
 }
 
 export function countReply(draft: Draft, lane: Lane): void {

@@ -1,4 +1,5 @@
 import { writeFileSync } from 'node:fs';
+import { agentOf } from '../../agent/calls.js';
 import type { HookRequest } from '../../agent/hook-server.js';
 import type { Link } from '../../agent/link.js';
 import type { Answer } from '../../core/agent.js';
@@ -12,7 +13,7 @@ import type { Transcript } from '../transcript/transcript.js';
 import { faultOf } from './faults.js';
 import { type Others, wantsPerson } from './others.js';
 import { hookOutput } from './output.js';
-import { agentOf, callOf, stopOf } from './payloads.js';
+import { callOf, stopOf } from './payloads.js';
 import { createRewriteCheck } from './rewrites.js';
 import { type Exchange, RESULTS } from './settings.js';
 

@@ -7,10 +7,6 @@ export function callOf(fields: Fields): Call {
   return { tool: asText(fields.tool_name) ?? '', input: asFields(fields.tool_input), cwd: asText(fields.cwd) };
 }
 
-export function agentOf(payload: Fields): string {
-  return asText(payload.agent_id) ?? 'main';
-}
-
 export function stopOf(payload: Fields): Omit<Extract<Observation, { type: 'stop' }>, 'request'> {
   return {
     type: 'stop',
