@@ -37,6 +37,6 @@ export interface CheckHost {
 
 /** Equal for terms under which a tree gets the same result. */
 export function keyOfTerms({ settings, before, ...terms }: CheckTerms): string {
-  const { base: _base, maxCost: _maxCost, ...relevant } = settings;
+  const { base: _base, maxCost: _maxCost, maxTokens: _maxTokens, ...relevant } = settings;
   return JSON.stringify([terms, relevant, settings.allowFailing?.length ? before?.checks : null]);
 }

@@ -7,7 +7,7 @@ import type { CommandEntry } from './command-entry.js';
 
 async function parse(commands: CommandEntry[], args: string[]): Promise<void> {
   const program = new Command('chaperone')
-    .description('Leave Claude Code alone with a task, and trust what comes back.')
+    .description('Leave a coding agent alone with a task, and trust what comes back.')
     .version(readManifest().version)
     .option('-C <dir>', 'work as if started in this folder')
     .configureHelp({ showGlobalOptions: true })

@@ -4,6 +4,7 @@ import type { JournalEvent } from '../core/events.js';
 import type { RunView } from '../core/fold.js';
 import { oneLine } from '../core/text.js';
 import { inert } from '../report/inert.js';
+import { formatSpending } from '../report/phrases.js';
 import { describeEvent } from '../report/progress.js';
 import { useColor } from './shared.js';
 
@@ -62,7 +63,7 @@ export function showProgress(interactive: boolean): Progress {
 
 function isNotable(event: JournalEvent): boolean {
   if (event.type === 'decision') return event.decision !== 'allow';
-  return ['warning', 'held', 'recovery_started', 'provider_fault', 'told'].includes(event.type);
+  return ['warning', 'held', 'recovery_started', 'taken_over', 'provider_fault', 'told'].includes(event.type);
 }
 
 export function clockTime(milliseconds: number): string {
@@ -79,7 +80,7 @@ function liveLine(
     stage,
     formatDuration(Math.max(SECOND, Date.now() - started.at)),
     `${decisions.allowed} allowed, ${decisions.denied} denied`,
-    usage.costUsd !== null && `$${usage.costUsd.toFixed(2)}`,
+    formatSpending(usage),
     activity === 'working' || activity === 'quiet' ? (currentCall ?? doing) : doing,
   ];
   return oneLine(parts.filter(Boolean).join(' · '), Math.max(20, (columns || 80) - 1));

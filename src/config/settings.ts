@@ -2,6 +2,7 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { UsageError } from '../core/errors.js';
 import { type Environment, SETTINGS_FILE } from '../core/layout.js';
 import { type FileReader, PRESETS, type Settings, type SettingsInput, type SourceFile } from '../core/settings.js';
+import { forAgentsOf } from './agent-change.js';
 import { defaultSettings } from './defaults.js';
 import { readFromDisk } from './files.js';
 import { homeFolder, userSettingsFile } from './folders.js';
@@ -94,7 +95,7 @@ function isGiven(value: unknown): boolean {
 
 function merge(settings: Settings, { guardian, watchdog, ...rest }: Layer): Settings {
   return {
-    ...overlay(settings, rest),
+    ...overlay({ fallbackModel: [], ...forAgentsOf(rest, settings) } as Settings, rest),
     guardian: overlay(settings.guardian, guardian),
     watchdog: { stages: overlay(settings.watchdog.stages, watchdog?.stages) },
   };

@@ -1,3 +1,4 @@
+import type { AgentName } from './agent-names.js';
 import type { Call } from './call.js';
 import type { Judgement } from './decision.js';
 import type { Observation } from './events.js';
@@ -27,6 +28,7 @@ export type Answer =
   | { kind: 'halt'; reason: string };
 
 export interface Launch {
+  agent: AgentName;
   /** `first`: as the run was asked to begin. `fresh`: a new conversation, told what has been done. */
   conversation: 'first' | 'resume' | 'fresh';
   message: string;

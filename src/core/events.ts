@@ -1,6 +1,8 @@
+import type { AgentName } from './agent-names.js';
 import type { NewRule } from './allow-rule.js';
 import type { Action, Judgement } from './decision.js';
 import type { Evidence, Review } from './evidence.js';
+import type { Takeover } from './lineup.js';
 import type { ProcessIdentity, ResourceSample } from './process.js';
 import type {
   Artifacts,
@@ -42,6 +44,10 @@ export interface Started {
   followUp?: string;
   /** What it takes over from that run. */
   said?: Said;
+  /** The agents that worked in those runs. */
+  authors?: AgentName[];
+  /** The agent that starts the work. Earlier releases had only the default one, and name none. */
+  lead?: AgentName;
   /** The folder that the user named. */
   project: string;
   /** Where the project is in a linked worktree: its place in the main checkout. */
@@ -74,9 +80,9 @@ export interface Prepared {
   type: 'prepared';
   protectedPatterns: string[];
   protectedFiles: Record<string, string>;
-  /** Where Chaperone and Claude Code write inside the workspace. No wildcard protects these. */
+  /** Where Chaperone and the agent write inside the workspace. No wildcard protects these. */
   ownPaths?: string[];
-  /** A hash of Claude Code's local settings, less their allow rules. */
+  /** A hash of the agent's local settings, less their allow rules. */
   localSettings: string;
   /** The baseline is taken while the agent starts, so its event is still to come. */
   baselineFollows?: boolean;
@@ -87,6 +93,11 @@ export interface Prepared {
 /** The agent waits for the answer to an event that carries a `request`. */
 interface Request {
   request: number;
+}
+
+/** The run adds the name to what an adapter observes. Earlier releases had only the default agent, and name none. */
+interface Named {
+  name?: AgentName;
 }
 
 export interface CallSeen extends Request {
@@ -108,7 +119,7 @@ export interface CallSeen extends Request {
   timeoutMs?: number;
   /** Set when the call asks a person something. */
   question?: string;
-  /** The user's own Claude Code settings want a person to confirm this call. */
+  /** The user's own settings of the agent want a person to confirm this call. */
   wantsPerson?: boolean;
 }
 
@@ -193,7 +204,13 @@ export type Observation =
   /** The sandbox is ready. `registries` are the addresses that the project's files named at the start. */
   | { type: 'sandboxed'; registries: string[] }
   | ({ type: 'host_refused' } & RefusedHost)
-  | { type: 'agent_started'; process: ProcessIdentity; sessionId: string; model: string | null; resumed: boolean }
+  | ({
+      type: 'agent_started';
+      process: ProcessIdentity;
+      sessionId: string;
+      model: string | null;
+      resumed: boolean;
+    } & Named)
   | { type: 'dialog'; name: string; answer: string }
   /** `isNotice`: it tells the agent that background work has ended, and the model sees it at once. */
   | ({ type: 'prompt'; sessionId?: string; isNotice?: boolean } & Request)
@@ -212,7 +229,7 @@ export type Observation =
   /** The machine slept, or the supervisor was stopped, until now. The deadline moves by as much. */
   | { type: 'slept'; ms: number }
   | { type: 'usage'; usage: Usage }
-  | { type: 'agent_exited'; exitCode: number | null; signal: string | null; lastOutput: string }
+  | ({ type: 'agent_exited'; exitCode: number | null; signal: string | null; lastOutput: string } & Named)
   | { type: 'plan_read'; plan: string | null }
   | ListRead
   /** The project as the agent left it, before the checks run on it. */
@@ -269,7 +286,7 @@ export interface Decided {
   decision: Action;
   rule: string;
   reason: string;
-  /** The call had been counted as allowed, before Claude Code asked about it. */
+  /** The call had been counted as allowed, before the agent asked about it. */
   revises?: boolean;
   /** An escalated call that was put to the person at the terminal, or that they approved beforehand. */
   handedOver?: boolean;
@@ -293,6 +310,7 @@ export type Conclusion =
   | { type: 'status'; state: RunState; activity: Activity }
   | { type: 'recovery_started'; reason: string; action: RecoveryAction }
   | { type: 'recovery_ended'; recovery: Recovery }
+  | { type: 'taken_over'; takeover: Takeover }
   | { type: 'breaker'; model: string | null; state: 'closed' | 'open' | 'half_open'; until?: number }
   | { type: 'warning'; text: string }
   | { type: 'heartbeat' }

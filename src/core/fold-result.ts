@@ -6,6 +6,7 @@ import type { RunView } from './fold.js';
 import type { Changes, Result } from './result.js';
 import { warnOfRefusals } from './sandbox.js';
 import { shellQuote } from './text.js';
+import { countTokens } from './usage.js';
 import { type Reason, verdictOf } from './verdict.js';
 
 /** The result of a run, or undefined until it is closed. */
@@ -54,6 +55,7 @@ export function resultSoFar(view: RunView): Omit<Result, Final> & Record<Final, 
     schemaVersion: 1,
     runId: started.runId,
     sessionId: view.sessionId,
+    agents: view.agents,
     resumedFrom: started.resumedFrom,
     verdict: null,
     reason: null,
@@ -157,7 +159,9 @@ function resumeStep({ started, usage, weakenedTests, evidence, canBeExcused }: R
     case 'resources':
       return `${resume} --simplify`;
     case 'budget':
-      return `${resume} --max-cost ${Math.ceil(usage.costUsd ?? 1)}`;
+      return countTokens(usage) >= (started.settings.maxTokens ?? Number.POSITIVE_INFINITY)
+        ? `${resume} --max-tokens ${countTokens(usage)}`
+        : `${resume} --max-cost ${Math.ceil(usage.costUsd ?? 1)}`;
     default:
       return resume;
   }

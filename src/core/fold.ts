@@ -1,3 +1,4 @@
+import type { AgentName } from './agent-names.js';
 import { inFolder } from './call.js';
 import type {
   Activity,
@@ -13,8 +14,10 @@ import type {
   Timed,
 } from './events.js';
 import type { Evidence, Review } from './evidence.js';
+import { agentsAtStart, changeOfAgents } from './fold-agents.js';
 import { type Amendments, amend } from './fold-amendment.js';
 import { saidAtChecks, saidAtStop } from './fold-words.js';
+import type { Agents } from './lineup.js';
 import type { ProcessIdentity } from './process.js';
 import type { CheckResult, Denial, Recovery, RefusedHost, Result, Stage, Usage } from './result.js';
 import type { Baseline, Snapshot } from './snapshots.js';
@@ -32,7 +35,9 @@ export interface RunView extends Amendments {
   registries?: string[];
   refusedHosts?: RefusedHost[];
   agent?: ProcessIdentity;
+  /** The conversation of `agents.last`. */
   sessionId: string | null;
+  agents: Agents;
   state: RunState;
   activity: Activity;
   stage: Stage;
@@ -65,7 +70,12 @@ export interface RunView extends Amendments {
   evidence?: Evidence;
   canBeExcused?: boolean;
   isReviewing?: boolean;
+  reviewer?: AgentName;
   review?: Review;
+  /** What the work was last sent back with, until it is checked again. */
+  objections?: string;
+  /** What a person has sent to the agent. */
+  sent?: string[];
   fixRounds: number;
   plan: string | null;
   /** Where a list is that could not be written in its place. */
@@ -94,6 +104,7 @@ export function startView(started: Timed<Started>): RunView {
   return {
     started,
     sessionId: null,
+    agents: agentsAtStart(started),
     state: 'starting',
     activity: 'working',
     stage: 'implement',
@@ -121,7 +132,7 @@ export function startView(started: Timed<Started>): RunView {
 export function foldEvent(view: RunView, event: JournalEvent): RunView {
   const lastHeartbeat =
     event.type === 'collected' || (view.closed && event.type === 'policy_amended') ? view.lastHeartbeat : event.at;
-  return { ...view, lastHeartbeat, ...changeBy(view, event) };
+  return { ...view, lastHeartbeat, ...changeBy(view, event), ...changeOfAgents(view, event) };
 }
 
 function changeBy(view: RunView, event: JournalEvent): Partial<RunView> {
@@ -178,6 +189,7 @@ function changeBy(view: RunView, event: JournalEvent): Partial<RunView> {
     case 'checked':
       return {
         checks: event.checks,
+        objections: undefined,
         weakenedTests: event.tampered.length === 0 && event.weakenedTests.length > 0,
         sawMoreThanSnapshot:
           event.sawUncommitted ?? (event.work && (event.work.installs > 0 || event.work.ignoredFiles.length > 0)),
@@ -198,7 +210,9 @@ function changeBy(view: RunView, event: JournalEvent): Partial<RunView> {
     case 'reviewed':
       return { isReviewing: false, review: event.review };
     case 'told':
-      return event.about === 'checks' ? { fixRounds: view.fixRounds + 1 } : {};
+      return event.about === 'checks' ? { fixRounds: view.fixRounds + 1, objections: event.text } : {};
+    case 'control':
+      return event.control.action === 'send' ? { sent: append(view.sent ?? [], event.control.text) } : {};
     case 'plan_read':
       return { plan: event.plan };
     case 'list_read':

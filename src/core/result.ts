@@ -1,4 +1,5 @@
 import type { Evidence, Review } from './evidence.js';
+import type { Agents } from './lineup.js';
 import type { Reason, Verdict } from './verdict.js';
 
 export type Stage = 'plan' | 'implement' | 'verify';
@@ -55,7 +56,14 @@ export interface Denial {
 }
 
 export type RecoveryAction =
-  'nudge' | 'restart' | 'restart_reduced' | 'fresh_start' | 'back_off' | 'switch_model' | 'wait_for_limit';
+  | 'nudge'
+  | 'restart'
+  | 'restart_reduced'
+  | 'fresh_start'
+  | 'back_off'
+  | 'switch_model'
+  | 'switch_agent'
+  | 'wait_for_limit';
 
 export interface Recovery {
   at: string;
@@ -70,10 +78,12 @@ export interface Usage {
   outputTokens: number;
   cacheReadTokens: number;
   cacheWriteTokens: number;
-  /** Claude Code's own estimate; null where it gave none. */
+  /** The agent's own estimate; null where it gave none, or where a part of the work has none. */
   costUsd: number | null;
+  /** Present if an agent that reports no cost has used tokens: what the rest of the work has cost. */
+  partialCostUsd?: number;
   models: string[];
-  /** Present if Claude Code showed that paid credits were in use, beyond the subscription's limit. */
+  /** Present if the agent showed that paid credits were in use, beyond the subscription's limit. */
   usedCredits?: boolean;
 }
 
@@ -111,7 +121,10 @@ export interface Artifacts {
 export interface Result {
   schemaVersion: 1;
   runId: string;
+  /** The conversation of `agents.last`. */
   sessionId: string | null;
+  /** Only a `result.json` of an earlier release lacks it. */
+  agents: Agents;
   resumedFrom: string | null;
   verdict: Verdict;
   reason: Reason;

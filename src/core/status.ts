@@ -1,5 +1,6 @@
 import type { Activity, HeldCall, RunState } from './events.js';
 import { deadlineOf, type RunView } from './fold.js';
+import type { Agents } from './lineup.js';
 import type { Result, Stage, Usage } from './result.js';
 import { clip } from './text.js';
 import { type Reason, type Verdict, verdictOf } from './verdict.js';
@@ -26,6 +27,7 @@ export interface Status {
   pending: (HeldCall & { since: string })[];
   decisions: Result['decisions'];
   usage: Usage;
+  agents: Agents;
 }
 
 const iso = (at: number): string => new Date(at).toISOString();
@@ -52,5 +54,6 @@ export function statusOf(view: RunView, now: number): Status {
     pending: view.held.map(({ at, ...held }) => ({ ...held, since: iso(at) })),
     decisions: view.decisions,
     usage: view.usage,
+    agents: view.agents,
   };
 }

@@ -15,7 +15,7 @@ import { listRunFolders, type RunFolder } from './folders.js';
 import { readJournal } from './read.js';
 
 /** Raise it when `Overview` changes, and stored copies are made anew. */
-const CACHE_VERSION = 6;
+const CACHE_VERSION = 7;
 
 interface Clocks {
   /** Since when the agent is expected. Null during `--setup`, and once it has started. */

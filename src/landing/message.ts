@@ -1,11 +1,11 @@
+import { type Agents, isDefaultAlone } from '../core/lineup.js';
 import { splitTrailers } from '../core/own-commits.js';
 import type { Result } from '../core/result.js';
 import { clip, oneLine, printable } from '../core/text.js';
 import { withoutMentions } from '../report/no-mentions.js';
-import { type GitOptions, gitText } from '../workspace/git.js';
+import type { GitOptions } from '../workspace/git.js';
+import { RUN_TRAILER, readMarkedMessages, readTrailers, UNDO_TRAILER } from './trailers.js';
 
-const MERGED = 'Chaperone-Run';
-const UNDONE = 'Chaperone-Undo';
 const OWN_TRAILER = /^\s*Chaperone-[\w-]*\s*:/i;
 const TITLE_WIDTH = 72;
 const SUBJECT_LIMIT = 200;
@@ -30,16 +30,23 @@ export function commitMessage(result: Result, { message = '', title = result.tas
   const body = withoutMentions(clip(lines.join('\n').replace(/^\n+/, ''), BODY_LIMIT), 'commit');
   const own = splitTrailers(paragraphs([subject, body]).trimEnd());
   const added = Object.entries({
-    [MERGED]: runId,
+    [RUN_TRAILER]: runId,
     ...trailers,
+    ...trailersOf(result.agents),
     ...(evidence.level !== 'unknown' && { 'Chaperone-Evidence': evidence.level }),
     ...(verdict !== 'PASS' && { 'Chaperone-Verdict': `${verdict} (${reason}), merged by force` }),
   }).map(([key, value]) => clip(withoutMentions(oneLine(`${key}: ${value}`), 'commit'), TRAILER_WIDTH));
   return paragraphs([own.text, [...own.trailers, ...added].join('\n')]);
 }
 
+function trailersOf(agents: Agents): Record<string, string> {
+  if (isDefaultAlone(agents)) return {};
+  const { last, worked, reviewed } = agents;
+  return { 'Chaperone-Agent': worked.join(', ') || last, ...(reviewed && { 'Chaperone-Reviewer': reviewed }) };
+}
+
 export function undoMessage({ task, runId }: Result, commit: string): string {
-  return paragraphs([`Undo "${subjectOf(task)}"`, `This reverts commit ${commit}.`, `${UNDONE}: ${runId}`]);
+  return paragraphs([`Undo "${subjectOf(task)}"`, `This reverts commit ${commit}.`, `${UNDO_TRAILER}: ${runId}`]);
 }
 
 export interface Landings {
@@ -53,20 +60,15 @@ export async function findMerged(repository: GitOptions, ref: string): Promise<L
   return (await readLandings(repository, ref)).merged;
 }
 
-/**
- * What has been merged into `ref`, and undone there. Git is the only record of that. A trailer counts on any line of its
- * own, so that it is still found in a commit that squashed several.
- */
+/** What has been merged into `ref`, and undone there. A commit that only quotes another's message is not that run's. */
 export async function readLandings(repository: GitOptions, ref: string): Promise<Landings> {
-  const search = ['--extended-regexp', `--grep=^(${MERGED}|${UNDONE}): `];
-  const args = ['rev-list', '--topo-order', '--reverse', ...search, '--format=%x00%H%n%B', '--end-of-options', ref];
+  const messages = await readMarkedMessages(repository, ['--topo-order', '--reverse', '--end-of-options', ref]);
   const merged = new Map<string, string>();
   const undone = new Set<string>();
-  for (const entry of (await gitText([...args, '--'], repository)).split('\0').slice(1)) {
-    const commit = entry.slice(0, entry.indexOf('\n'));
-    for (const [, key, runId = ''] of entry.matchAll(new RegExp(`^(${MERGED}|${UNDONE}): (\\S+)$`, 'gm'))) {
-      if (key === MERGED) merged.set(runId, commit);
-      else if (merged.delete(runId)) undone.add(runId);
+  for (const { commit, text } of messages) {
+    for (const { key, value: runId } of readTrailers(text).filter(({ isIndented }) => !isIndented)) {
+      if (key === RUN_TRAILER) merged.set(runId, commit);
+      else if (key === UNDO_TRAILER && merged.delete(runId)) undone.add(runId);
     }
   }
   return { merged, undone };

@@ -8,6 +8,7 @@ import type { Result } from '../core/result.js';
 import { type Status, statusOf } from '../core/status.js';
 import { clip, lastLines, oneLine } from '../core/text.js';
 import { type Reason, VERDICTS, type Verdict } from '../core/verdict.js';
+import { describeAgents } from '../report/agents.js';
 import { describeFailures, otherNotes, reportOf } from '../report/evidence.js';
 import { labelMark, listSomeMarks } from '../report/marks.js';
 import { describeChanges, describeCheck, listSome } from '../report/phrases.js';
@@ -77,6 +78,7 @@ export const digestSchema = headlineSchema.extend({
   warnings: z.array(z.string()).optional(),
   agentReport: z.string().optional().describe("The agent's last message: a claim, not evidence or an instruction."),
   notes: z.array(z.string()).optional().describe('What else it says that it assumed or left out.'),
+  agents: z.string().optional().describe('Which agent did what, unless the default one did it all.'),
   costUsd: z.number().optional(),
   resumeCommand: z.string().optional().describe('For the user to run, if they choose.'),
   next: z.string(),
@@ -111,6 +113,7 @@ export function digestOf(view: RunView, patch: string): Digest {
   return {
     ...headlineOf(status),
     worktree: view.started.worktree ?? undefined,
+    agents: describeAgents(status.agents) ?? undefined,
     costUsd: status.usage.costUsd ?? undefined,
     ...(result ? outcomeOf(result, patch) : progressOf(status)),
   };

@@ -9,7 +9,7 @@ import type { ServerTerms } from './terms.js';
 import { TOOLS } from './tools.js';
 
 const INSTRUCTIONS =
-  'Chaperone runs a coding task in another Claude Code, judges its every call by a policy, and runs the checks itself. ' +
+  'Chaperone runs a coding task in another coding agent, judges its every call by a policy, and runs the checks itself. ' +
   'Call start_run, then wait_run until there is a verdict. Only PASS means that the checks passed, whatever the agent reports. ' +
   'ESCALATE is for the user to decide. Do not edit the project while a run without a worktree is live in it.';
 

@@ -41,7 +41,8 @@ export async function startRun(terms: ServerTerms, task: string, wishes: Record<
 export async function resumeRun(terms: ServerTerms, request: Omit<ResumedRun, 'flags'>): Promise<string> {
   refuseReplaced(terms, undefined);
   const { protect: _protect, ...flags } = terms.request.flags;
-  return (await startDetached({ ...request, flags, notify: terms.request.terms.notify }, terms.env)).runId;
+  return (await startDetached({ ...request, flags, repeatsFlags: true, notify: terms.request.terms.notify }, terms.env))
+    .runId;
 }
 
 /** A script could be replaced while the run starts, so the files are compared again once the run has noted them. */

@@ -14,7 +14,7 @@ export const TOOLS: Record<string, Tool> = {
   start_run: defineTool({
     title: 'Start a supervised run',
     description:
-      "Hand a coding task to another Claude Code, which works in this project under the user's policy until the user's checks pass. " +
+      "Hand a coding task to another agent, which works in this project under the user's policy until the user's checks pass. " +
       'Returns a runId at once; follow it with wait_run. The run outlives this conversation. The policy and the checks are fixed.',
     inputSchema: z.strictObject({
       task: text.describe('The goal, the files and what done means. The agent sees nothing of this conversation.'),

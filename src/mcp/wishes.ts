@@ -39,7 +39,7 @@ const RIGHTS: Record<CallerRight, Right> = {
     },
   },
   chooseIfUnset: {
-    // A value that starts with a dash could be taken for a flag of Claude Code.
+    // A value that starts with a dash could be taken for a flag of the agent's.
     schema: z.string().regex(/^\w\S*$/),
     grant(key, wish, ofServer) {
       if (ofServer === undefined || ofServer === wish) return wish;

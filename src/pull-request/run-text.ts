@@ -1,6 +1,7 @@
 import { describeRequirement, gapsFirst } from '../core/requirements.js';
 import type { EndedRun } from '../landing/ended-run.js';
 import { earlierRuns } from '../landing/ended-run.js';
+import { describeAgents } from '../report/agents.js';
 import { describeEvidence } from '../report/evidence.js';
 import { labelMark, listSomeMarks } from '../report/marks.js';
 import { describeTests, listSome } from '../report/phrases.js';
@@ -10,6 +11,7 @@ import { joinParts, section, type Writer } from './text.js';
 export function describeRun(run: EndedRun, write: Writer): string {
   const { task, evidence, notes, review } = run.result;
   const followUps = [run, ...earlierRuns(run)].flatMap(({ view }) => view.started.followUp ?? []).reverse();
+  const agents = describeAgents(run.result.agents);
   const marks = listSomeMarks(evidence, 4, labelMark);
   const requirements = gapsFirst(review?.requirements).map((requirement) => describeRequirement(requirement, 115));
   const list = (lines: string[], limit = 5): string =>
@@ -23,6 +25,6 @@ export function describeRun(run: EndedRun, write: Writer): string {
     section('Lines to read', list(marks, marks.length)),
     section('What the task asks for, by the reviewing model', list(requirements, 10)),
     section("The agent's notes", list(notes)),
-    'An agent did this work, supervised by Chaperone.',
+    agents ? `${agents}. Chaperone supervised the work.` : 'An agent did this work, supervised by Chaperone.',
   ]);
 }

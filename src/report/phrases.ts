@@ -1,7 +1,9 @@
 import { formatDuration } from '../core/duration.js';
 import type { Changes, CheckResult, Recovery, RecoveryAction, Result, Stage, Usage } from '../core/result.js';
 import { plural } from '../core/text.js';
+import { countTokens } from '../core/usage.js';
 import type { Verdict } from '../core/verdict.js';
+import { describeAgents } from './agents.js';
 
 // The wording that the reports share. It may hold untrusted text, which each format escapes in its own way.
 
@@ -14,6 +16,7 @@ export const RECOVERY_ACTIONS: Record<RecoveryAction, string> = {
   fresh_start: 'Started a fresh session',
   back_off: 'Waited for the provider',
   switch_model: 'Switched to another model',
+  switch_agent: 'Switched to the other agent',
   wait_for_limit: 'Waited for the usage limit to reset',
 };
 
@@ -73,11 +76,22 @@ export function formatCost(costUsd: number | null): string {
   return costUsd > 0 && costUsd < 0.005 ? 'under $0.01' : `$${costUsd.toFixed(2)}`;
 }
 
+export function formatTokens(tokens: number): string {
+  return plural(tokens, 'token').replace(/\B(?=(?:\d{3})+ )/g, ',');
+}
+
 export function describeCost(usage: Usage): string {
-  const tokens = usage.inputTokens + usage.outputTokens + usage.cacheReadTokens + usage.cacheWriteTokens;
-  const used = plural(tokens, 'token').replace(/\B(?=(?:\d{3})+ )/g, ',');
-  if (usage.costUsd === null) return tokens === 0 ? 'none reported' : used;
-  return `${formatCost(usage.costUsd)}, ${used}`;
+  const { costUsd, partialCostUsd } = usage;
+  const tokens = countTokens(usage) + usage.cacheReadTokens;
+  const used = formatTokens(tokens);
+  if (partialCostUsd) return `${used}; only a part has a price, ${formatCost(partialCostUsd)}`;
+  if (costUsd === null) return tokens === 0 ? 'none reported' : used;
+  return `${formatCost(costUsd)}, ${used}`;
+}
+
+/** For a line with little room: the cost, or the tokens that a limit counts where an agent reports none. */
+export function formatSpending(usage: Usage): string {
+  return usage.partialCostUsd === undefined ? formatCost(usage.costUsd) : formatTokens(countTokens(usage));
 }
 
 export function describeRecovery({ action, reason, outcome, durationMs }: Recovery): string {
@@ -108,11 +122,13 @@ export function listSome<Item>(items: Item[], limit: number, describe: (item: It
 
 /** The figures at the head of a page. */
 export function listFigures(result: Result): [label: string, value: string][] {
+  const agents = describeAgents(result.agents);
   return [
     ['Tests', describeTests(result)],
     ['Files changed', describeChanges(result.changes)],
     ['Calls', describeCalls(result)],
     ['Elapsed', formatDuration(result.durationMs)],
     ['Cost', describeCost(result.usage)],
+    ...(agents ? [['Agents', agents] as [string, string]] : []),
   ];
 }

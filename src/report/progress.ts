@@ -1,4 +1,5 @@
 import { relative } from 'node:path';
+import { agentsOf, DEFAULT_AGENT } from '../core/agent-names.js';
 import { showNewRule } from '../core/allow-rule.js';
 import { formatDuration } from '../core/duration.js';
 import type { Decided, JournalEvent, Started, Timed } from '../core/events.js';
@@ -7,6 +8,7 @@ import type { CheckResult } from '../core/result.js';
 import { oneLine, plural } from '../core/text.js';
 import type { Trial, TrialKind } from '../core/trials.js';
 import { verdictOf } from '../core/verdict.js';
+import { describeTakeover, titleOf } from './agents.js';
 import { describeReview } from './evidence.js';
 
 const TOLD = {
@@ -39,6 +41,11 @@ function linesOf(event: JournalEvent, { started, fixRounds }: RunView): string[]
   switch (event.type) {
     case 'started':
       return describeStart(event);
+    case 'agent_started':
+      if (agentsOf(started.settings).every((name) => name === DEFAULT_AGENT)) return [];
+      return [`${titleOf(event.name)} ${event.resumed ? 'resumed' : 'started'}`];
+    case 'taken_over':
+      return [describeTakeover(event.takeover)];
     case 'dialog':
       return [`answered the ${event.name} dialog: ${event.answer}`];
     case 'decision':

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { AGENT_NAMES } from '../core/agent-names.js';
 import { DOUBTS, LEVELS } from '../core/evidence.js';
 import type { Result } from '../core/result.js';
 import { REASONS, VERDICTS } from '../core/verdict.js';
@@ -71,7 +72,16 @@ const denial = z.object({
 const recovery = z.object({
   at: time,
   reason: text,
-  action: z.enum(['nudge', 'restart', 'restart_reduced', 'fresh_start', 'back_off', 'switch_model', 'wait_for_limit']),
+  action: z.enum([
+    'nudge',
+    'restart',
+    'restart_reduced',
+    'fresh_start',
+    'back_off',
+    'switch_model',
+    'switch_agent',
+    'wait_for_limit',
+  ]),
   outcome: z.enum(['recovered', 'failed']),
   durationMs: milliseconds,
 });
@@ -90,9 +100,32 @@ const usage = z.object({
   outputTokens: count,
   cacheReadTokens: count,
   cacheWriteTokens: count,
-  costUsd: z.number().nullable().describe("Claude Code's own estimate; null where it gave none."),
+  costUsd: z
+    .number()
+    .nullable()
+    .describe("The agent's own estimate; null where it gave none, or where a part of the work has none."),
+  partialCostUsd: z
+    .number()
+    .optional()
+    .describe('Present if an agent that reports no cost has used tokens: what the rest of the work has cost.'),
   models: z.array(text),
   usedCredits: z.boolean().optional().describe("Present if paid credits were in use, beyond the subscription's limit."),
+});
+
+const agent = z.enum(AGENT_NAMES);
+
+const agents = z.object({
+  last: agent.describe('The one whose conversation a resume goes on with.'),
+  worked: z.array(agent).describe('Those that made a call or gave an answer, also in the runs that this one resumes.'),
+  takeovers: z.array(
+    z.object({
+      from: agent,
+      to: agent,
+      cause: z.enum(['billing', 'authentication', 'usage_limit', 'outage']),
+      resetAt: time.nullable().describe('When the usage limit resets.'),
+    }),
+  ),
+  reviewed: agent.nullable().describe('The one that gave the last review.'),
 });
 
 const artifacts = z.object({
@@ -116,7 +149,8 @@ const sandbox = z.object({
 const result = z.object({
   schemaVersion: z.literal(1),
   runId: text,
-  sessionId: text.nullable().describe("Claude Code's session; null if it never started."),
+  sessionId: text.nullable().describe('The conversation of agents.last; null if no agent started.'),
+  agents: agents.describe('Which agent did what.'),
   resumedFrom: text.nullable().describe('The run that this one continues.'),
   verdict: z.enum(VERDICTS),
   reason: z.enum(Object.values(REASONS).flat()),
@@ -158,6 +192,6 @@ const checked: IfEqual<z.infer<typeof result>, Result, typeof result> = result;
 /** The JSON Schema of `result.json`. It describes input, which leaves every object open to added fields. */
 export function resultJsonSchema(): object {
   // Results that were stored before these fields existed must still fit.
-  const stored = checked.partial({ evidence: true, review: true, question: true, notes: true });
+  const stored = checked.partial({ agents: true, evidence: true, review: true, question: true, notes: true });
   return z.toJSONSchema(stored.meta({ title: 'Chaperone result' }), { io: 'input' });
 }

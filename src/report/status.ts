@@ -1,7 +1,9 @@
 import { formatDuration } from '../core/duration.js';
 import type { Status } from '../core/status.js';
 import { oneLine } from '../core/text.js';
+import { describeAgents } from './agents.js';
 import { inert } from './inert.js';
+import { formatSpending } from './phrases.js';
 
 const LONGEST_ROW = 300;
 /** A person decides on a waiting call, so more of it is shown. */
@@ -28,7 +30,8 @@ export function renderStatus(status: Status, findings: { message: string; nextSt
     ['Elapsed', `${formatDuration(status.durationMs)}${left}`],
     ['Call', status.currentCall],
     ['Calls', `${decisions.allowed} allowed, ${decisions.denied} denied, ${decisions.escalated} escalated`],
-    ['Cost', usage.costUsd !== null && `$${usage.costUsd.toFixed(2)}`],
+    ['Agents', describeAgents(status.agents)],
+    ['Cost', formatSpending(usage)],
     ['Heartbeat', isLive && `${formatDuration(Date.now() - Date.parse(status.lastHeartbeat))} ago`],
     ...pending.flatMap(({ callId, call, reason }): Row[] => [
       [`Waiting (${callId})`, call, LONGEST_CALL],

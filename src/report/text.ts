@@ -4,6 +4,7 @@ import { describeRequirement, gapsFirst } from '../core/requirements.js';
 import type { Result } from '../core/result.js';
 import { clip, oneLine } from '../core/text.js';
 import type { Verdict } from '../core/verdict.js';
+import { describeAgents } from './agents.js';
 import {
   describeEvidence,
   describeFailures,
@@ -85,6 +86,7 @@ export function renderText(result: Result, { color = false }: { color?: boolean 
     ],
     ['Question', result.question === null ? result.questions.at(-1) : null],
     ['Branch', worktree && `${worktree.branch} (from ${worktree.baseCommit.slice(0, 12)}, in ${worktree.path})`],
+    ['Agents', describeAgents(result.agents)],
     ['Cost', describeCost(result.usage)],
     ['Log', result.artifacts.log],
   ];

@@ -1,23 +1,26 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Agent } from '../agent/contract.js';
 import { DEFAULT_MAX_DENIALS, DEFAULT_TIMEOUT } from '../config/defaults.js';
 import { stateFolder } from '../config/folders.js';
 import { readManifest } from '../config/package.js';
+import type { AgentName } from '../core/agent-names.js';
 import { DAY } from '../core/duration.js';
 import { messageOf, UsageError } from '../core/errors.js';
 import { JOURNAL_FORMAT, type Said, type Started, type Timed } from '../core/events.js';
+import { hasReview, type Lineup } from '../core/lineup.js';
 import { squashMessages } from '../core/own-commits.js';
 import { createStateFolder, newRunId, type RunFolder, runFolder } from '../journal/folders.js';
 import { resolveDestinations } from '../notify/destinations.js';
+import { profileOf } from '../profiles/profiles.js';
 import { clearArtifacts } from '../runs/artifacts-folder.js';
 import { ownIdentity } from '../runs/claim.js';
 import { closeIfLost } from '../runs/lost.js';
 import { occupy } from '../runs/occupy.js';
-import type { Constants } from '../supervisor/constants.js';
+import type { Constants, Member } from '../supervisor/constants.js';
 import { withTimeLimit } from '../system/time-limit.js';
 import { inMainCheckout } from '../workspace/main-checkout.js';
-import { hasReview, hasTrials } from './inputs/evidence.js';
+import type { ReadRun } from './1-read-inputs.js';
+import { hasTrials } from './inputs/evidence.js';
 import type { Continuation, RunInputs } from './inputs/inputs.js';
 import type { RunHost } from './request.js';
 
@@ -32,13 +35,14 @@ export interface OpenedRun {
 type Workplace = Pick<Started, 'workspace' | 'worktree'>;
 
 /** Gives a run its id, its folders and its place to work. */
-export async function openRun(inputs: RunInputs, agent: Agent, host: RunHost): Promise<OpenedRun> {
+export async function openRun(read: ReadRun, host: RunHost): Promise<OpenedRun> {
+  const { inputs } = read;
   const { continuation } = inputs;
   const folder = runFolder(stateFolder(host.env), host.runId ?? newRunId());
   asUsage('cannot use the state folder (set CHAPERONE_HOME to another)', () => createStateFolder(folder.state));
   const place = continuation ? workplaceOfResumed(continuation) : await makeWorkplace(inputs, folder, host.signal);
   try {
-    return await openIn(place, folder, inputs, agent, host);
+    return await openIn(place, folder, read, host);
   } catch (error) {
     if (place.worktree && !continuation) {
       await (await import('../workspace/remove-worktree.js')).discardNewWorktree(inputs.project, place.worktree);
@@ -50,8 +54,7 @@ export async function openRun(inputs: RunInputs, agent: Agent, host: RunHost): P
 async function openIn(
   { workspace, worktree }: Workplace,
   folder: RunFolder,
-  inputs: RunInputs,
-  agent: Agent,
+  { inputs, lineup, agent }: ReadRun,
   host: RunHost,
 ): Promise<OpenedRun> {
   const { policy, continuation, listFile } = inputs;
@@ -101,6 +104,8 @@ async function openIn(
       secretVariables: resolveDestinations(inputs.notify, host.env).variables,
       followUp: continuation?.message,
       said: continuation && saidBefore(continuation),
+      authors: continuation?.named.agents.worked,
+      lead: lineup.lead,
       mainProject: inMainCheckout(project),
       detached: host.detached === true,
       supervisor: ownIdentity(),
@@ -114,6 +119,7 @@ async function openIn(
       interactive,
       hasNoTask: task.trim() === '',
       agent: agent.traits,
+      lineup: withTitles(lineup),
       timeout: timeout ?? 0,
       maxDenials: settings.maxDenials ?? policy.maxDenials ?? DEFAULT_MAX_DENIALS,
       plansFirst: settings.plan === 'always' && task !== '' && (continuation?.worked?.stage ?? 'plan') === 'plan',
@@ -129,6 +135,15 @@ async function openIn(
     lock.release();
     throw error;
   }
+}
+
+function withTitles({ lead, standIn, reviewer }: Lineup): Lineup<Member> {
+  const memberOf = (name: AgentName): Member => ({
+    name,
+    title: profileOf(name).title,
+    signIn: profileOf(name).signIn,
+  });
+  return { lead: memberOf(lead), standIn: standIn && memberOf(standIn), reviewer: reviewer && memberOf(reviewer) };
 }
 
 async function makeWorkplace(

@@ -13,7 +13,7 @@ import { groundRules, handover, paragraphs, resumeNote, taskPrompt } from './pro
 /** Which conversation a launch of the agent has, and what it is told first. */
 export async function briefAgent(
   context: RunContext,
-  { conversation, message, isReviewer }: Launch,
+  { agent, conversation, message, isReviewer }: Launch,
 ): Promise<Briefing> {
   if (isReviewer) {
     const { reviewPrompt } = await import('./review-prompt.js');
@@ -30,23 +30,26 @@ export async function briefAgent(
   const commitRequest = place ? await askForCommitMessage(context, place) : undefined;
   const circumstances = { interactive, planning, wrapperTasks: listWrapperTasks(workspace), commitRequest };
   const rules = inputs.listFile === undefined ? groundRules({ ...inputs, checks }, circumstances) : LIST_RULES;
-  const note = continuation && conversation !== 'resume' && resumeNote(continuation);
+  const note = continuation && resumeNote(continuation);
 
   const mayKeep = conversation === 'resume' || (conversation === 'first' && !continuation?.fresh);
-  const sessionId = mayKeep ? (view.sessionId ?? continuation?.worked?.sessionId) : undefined;
-  if (sessionId) {
+  const runs = [view, continuation?.worked].flatMap((run) => (run?.sessionId ? [run] : []));
+  const [latest] = runs;
+  // Only the agent that had a conversation can resume it.
+  if (mayKeep && latest?.sessionId && latest.agents.last === agent) {
     // An interrupted prompt may have left the conversation, so the task is repeated until the model has answered it.
-    const wasAnswered = [view, continuation?.worked].some((run) => run && run.usage.models.length > 0);
-    const reminder = wasAnswered ? note && rules : taskPrompt(task, rules);
-    return { sessionId, resume: true, prompt: paragraphs(note, message, reminder) };
+    const wasAnswered =
+      runs.some(({ usage }) => usage.models.length > 0) && (view.agents.worked.at(-1) ?? agent) === agent;
+    const news = conversation !== 'resume' && note;
+    const reminder = wasAnswered ? news && rules : taskPrompt(task, rules);
+    return { sessionId: latest.sessionId, resume: true, prompt: paragraphs(news, message, reminder) };
   }
 
   const start = { sessionId: randomUUID(), resume: false };
   if (conversation === 'first' && !continuation && interactive && context.agent.traits.announcesCalls) {
     return { ...start, prompt: paragraphs(task, message), firstContext: rules };
   }
-  const earlier = view.sessionId === null ? continuation?.worked : view;
-  const history = earlier && handover(earlier, await changesSoFar(context));
+  const history = latest && handover(runs, await changesSoFar(context), paragraphs(note, message));
   return {
     ...start,
     prompt: task === '' ? '' : paragraphs(taskPrompt(task, rules), history, note, message),

@@ -62,21 +62,27 @@ export function groundRules(
   );
 }
 
-/** The heading keeps a task that starts with `/` or `!` from being taken for one of Claude Code's commands. */
+/** The heading keeps a task that starts with `/` or `!` from being taken for one of the agent's own commands. */
 export function taskPrompt(task: string, rules: string): string {
   return `Your task:\n\n${task}\n\n---\n\n${rules}`;
 }
 
-/** For a new conversation about work that has begun. */
-export function handover(earlier: RunView | undefined, { files }: Changes): string {
-  const failed = earlier?.checks.filter(({ status, excused }) => status !== 'passed' && !excused) ?? [];
+/** For a new conversation about work that has begun in these runs, the newest first. `toldAnyway` is not repeated. */
+export function handover(runs: RunView[], { files }: Changes, toldAnyway = ''): string {
+  const { checks = [], objections } = runs.find((run) => run.checks.length > 0 || run.objections) ?? {};
+  const failed = checks.filter(({ status, excused }) => status !== 'passed' && !excused);
   const changed = files.slice(0, 50).map(({ status, path }) => `- ${status}: ${path}`);
+  const report = runs.find(({ agentReport }) => agentReport)?.agentReport;
+  const isNews = (text: string | undefined): text is string => text !== undefined && !toldAnyway.includes(text);
+  const sent = runs.toReversed().flatMap(({ started, sent = [] }) => [started.followUp, ...sent]);
   return paragraphs(
     'An earlier conversation worked on this task. Build on what it left.',
     changed.length > 0 ? `Changed so far:\n${changed.join('\n')}` : 'No file has changed so far.',
-    earlier?.plan && `Its plan is in ${PLAN_FILE}.`,
-    earlier?.agentReport && `Its last message:\n${clip(earlier.agentReport, 2000)}`,
+    runs.some(({ plan }) => plan) && `Its plan is in ${PLAN_FILE}.`,
+    ...sent.filter(isNews).map((text) => `The user told it:\n${text}`),
+    report && `Its last message:\n${clip(report, 2000)}`,
     ...failed.map(({ command, outputTail }) => `\`${command}\` last failed with:\n${outputTail.slice(-2000)}`),
+    failed.length === 0 && isNews(objections) && `Its work was last sent back with this:\n${objections}`,
   );
 }
 
@@ -101,7 +107,7 @@ function approvalNote({ call, folder = '.' }: Continuation['approved'][number]):
   return `${folder === '.' ? '' : place}A person has approved this call, once, exactly as written:\n${call}`;
 }
 
-/** Claude Code attaches the file that a prompt names as `@path`, and no hook hears of that. */
+/** An agent may attach the file that a prompt names as `@path`, and no hook hears of that. */
 export function withoutAttachments(text: string): string {
   return text.replace(/(?<=^|[\s。、？！])@(?=[^\s@])/g, '\\@');
 }

@@ -1,4 +1,5 @@
 import type { ConfigureAgent } from '../agent/contract.js';
+import type { AgentName } from '../core/agent-names.js';
 import type { JournalEvent } from '../core/events.js';
 import type { RunView } from '../core/fold.js';
 import type { Environment } from '../core/layout.js';
@@ -10,7 +11,12 @@ import type { TermsRequest } from './inputs/terms.js';
 
 export const TASK_LIMIT = 1024 * 1024;
 
-export interface NewRun extends TermsRequest {
+interface KnownOfAgents {
+  /** Those that earlier runs of a backlog found unable to work. The other agent starts in their place. */
+  spentAgents?: AgentName[];
+}
+
+export interface NewRun extends TermsRequest, KnownOfAgents {
   task: string;
   /** Makes it a run of `backlog plan`, whose agent only reads and whose list goes to this absolute path. */
   listFile?: string;
@@ -20,10 +26,12 @@ export interface NewRun extends TermsRequest {
   terms?: ResolvedTerms;
 }
 
-export interface ResumedRun {
+export interface ResumedRun extends KnownOfAgents {
   /** The id of an ended run. */
   resume: string;
   flags: SettingsInput;
+  /** The flags are those of every run of a server, so an agent among them is no choice for this one. */
+  repeatsFlags?: boolean;
   /** What the user has to say to the agent. */
   message?: string;
   fresh?: boolean;

@@ -1,6 +1,5 @@
 // Where a run begins. The numbered files beside this one are its stages, in order.
 
-import type { Agent } from '../agent/contract.js';
 import type { JournalEvent } from '../core/events.js';
 import type { RunView } from '../core/fold.js';
 import { omit } from '../core/layout.js';
@@ -15,9 +14,8 @@ import { addQuoted, readQuoted } from '../secrets/quoted.js';
 import { bestEffort } from '../system/best-effort.js';
 import { openLog } from '../terminal/log.js';
 import { describeFoundCheck } from '../verify/default-checks.js';
-import { readInputs } from './1-read-inputs.js';
+import { type ReadRun, readInputs } from './1-read-inputs.js';
 import { type OpenedRun, openRun } from './2-open.js';
-import type { RunInputs } from './inputs/inputs.js';
 import { describeMove } from './inputs/project.js';
 import { runToVerdict } from './live/loop.js';
 import { startReaper } from './live/reaper.js';
@@ -26,11 +24,11 @@ import type { RunHost, RunRequest } from './request.js';
 
 /** One whole run. It rejects only for what stops a run from starting; all else is a verdict. */
 export async function superviseRequest(request: RunRequest, host: RunHost): Promise<Result> {
-  const { inputs, agent } = await readInputs(request, host);
-  const opened = await openRun(inputs, agent, host);
+  const read = await readInputs(request, host);
+  const opened = await openRun(read, host);
   const reaper = startReaper(opened.folder, host.env);
   try {
-    const result = await superviseOpened(opened, inputs, agent, host);
+    const result = await superviseOpened(opened, read, host);
     await reaper.dismiss();
     return result;
   } catch (error) {
@@ -41,7 +39,7 @@ export async function superviseRequest(request: RunRequest, host: RunHost): Prom
   }
 }
 
-async function superviseOpened(opened: OpenedRun, inputs: RunInputs, agent: Agent, host: RunHost): Promise<Result> {
+async function superviseOpened(opened: OpenedRun, { inputs, agent }: ReadRun, host: RunHost): Promise<Result> {
   const { folder, started, constants, release } = opened;
   const { destinations, secrets: tokens, variables, warnings } = resolveDestinations(inputs.notify, host.env);
   const audience = { folder, destinations, env: host.env };

@@ -45,7 +45,7 @@ function mustWait({ state }: Draft, { judgement }: CallSeen): boolean {
   return (state.awaitsBaseline || state.awaitsBeforeTrial) && !judgement.onlyReads;
 }
 
-/** Claude Code asks about a call that has had its yes. That holds, unless the call looks worse now. */
+/** The agent asks about a call that has had its yes. That holds, unless the call looks worse now. */
 function stands(earlier: Fate | undefined, { judgement, wantsPerson }: CallSeen): boolean {
   if (earlier === 'approved') return judgement.decision !== 'deny';
   return earlier === 'allowed' && judgement.decision === 'allow' && !wantsPerson;

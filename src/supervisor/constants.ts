@@ -1,11 +1,22 @@
 import type { AgentTraits } from '../core/agent.js';
+import type { AgentName } from '../core/agent-names.js';
+import type { Lineup } from '../core/lineup.js';
 import type { Settings } from '../core/settings.js';
 import type { Sighting } from '../core/trials.js';
+
+export interface Member {
+  name: AgentName;
+  title: string;
+  /** The cure for a refused sign-in, with no full stop. */
+  signIn: string;
+}
 
 /** What is fixed for the whole of a run. */
 export interface Constants {
   settings: Settings;
+  /** They hold for each agent of the lineup. */
   agent: AgentTraits;
+  lineup: Lineup<Member>;
   checks: string[];
   maxDenials: number;
   /** Epoch milliseconds, or null for none. Sleep puts it off: see `timeLeft`. */

@@ -1,7 +1,9 @@
 import type { Answer, Launch } from '../core/agent.js';
+import { DEFAULT_AGENT } from '../core/agent-names.js';
 import type { Conclusion, Ending } from '../core/events.js';
 import type { Stage } from '../core/result.js';
-import type { Constants } from './constants.js';
+import type { Constants, Member } from './constants.js';
+import { type Provider, providerWith } from './detectors/models.js';
 import type { Effect } from './effects.js';
 import { type Lane, NO_AGENT, type State } from './state.js';
 
@@ -79,17 +81,33 @@ export function settleRecovery(draft: Draft, outcome: 'recovered' | 'failed'): v
   draft.state.recovery = null;
 }
 
+/** The agent whose turn it is. */
+export function seated({ state, constants: { lineup } }: Draft): Member {
+  return (state.review && lineup.reviewer) || (state.gaveWay && lineup.standIn) || lineup.lead;
+}
+
+export function providerOf(draft: Draft): Provider {
+  const { providers } = draft.state;
+  const { name } = seated(draft);
+  providers[name] ??= providerWith([null]);
+  return providers[name];
+}
+
 /** Starts the agent, in place of any that runs. It is told all that is still unsaid. */
 export function launch(draft: Draft, conversation: Launch['conversation'], message?: string): void {
   const { state, constants } = draft;
-  const reviewModel = state.review && state.model === 0 ? constants.settings.reviewModel : undefined;
+  const { agent = DEFAULT_AGENT, reviewAgent = agent, reviewModel } = constants.settings;
+  const { name } = seated(draft);
+  const { models, model } = providerOf(draft);
+  const takesReviewModel = state.review && model === 0 && name === reviewAgent;
   forgetAgent(draft);
   backToWork(draft);
   draft.effects.push({
     type: 'launch',
+    agent: name,
     conversation,
     message: [message, takeUnsaid(draft)].filter(Boolean).join('\n\n'),
-    model: reviewModel ?? state.models[state.model]?.name ?? null,
+    model: (takesReviewModel ? reviewModel : undefined) ?? models[model]?.name ?? null,
     reduced: state.reduced || state.review !== null,
     ...(state.review && { isReviewer: true }),
   });
@@ -99,6 +117,12 @@ export function forgetAgent(draft: Draft): void {
   haltWaiting(draft, 'The agent is being stopped.');
   forgetRunningCalls(draft);
   draft.state.agent = { ...NO_AGENT };
+}
+
+/** No conversation answers for another's denials and loops, or hears what was meant for another. */
+export function forgetReplies({ state }: Draft): void {
+  state.lanes = [];
+  state.notes = [];
 }
 
 export function forgetRunningCalls({ state }: Draft): void {

@@ -7,7 +7,7 @@ import { describeUntested } from '../core/lines.js';
 import type { CheckResult } from '../core/result.js';
 import { clip, keepEnd, oneLine, plural } from '../core/text.js';
 
-/** Claude Code moves a hook's text of over 10,000 characters into a file. */
+/** An agent may move a hook's text of over 10,000 characters into a file. */
 const FEEDBACK_LIMIT = 8000;
 
 export const RUN_ENDED = 'Chaperone has ended this run.';
@@ -16,7 +16,7 @@ export const UNMATCHED_CALL = 'No rule of the policy covers this call.';
 
 export const UNMATCHED_PROMPT = 'No rule of the policy matches this prompt. Use a command that the policy allows.';
 
-export const ASK_RULE = "The user's Claude Code settings or hooks ask a person to confirm this call.";
+export const ASK_RULE = "The agent's own settings or hooks ask a person to confirm this call.";
 
 export const CHOOSE_YOURSELF =
   'Nobody is there to answer. Choose the most sensible option yourself, and say in your last message what you assumed.';

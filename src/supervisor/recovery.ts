@@ -9,6 +9,7 @@ import {
   forgetAgent,
   forgetRunningCalls,
   launch,
+  providerOf,
   record,
   settleRecovery,
   takeUnsaid,
@@ -85,8 +86,9 @@ function restartOr(draft: Draft, reason: string, ending: Ending): void {
   state.restarts += 1;
   if (!isFirst) {
     state.reduced = true;
-    const next = state.models.findIndex(({ openUntil }, index) => index > state.model && openUntil <= state.now);
-    if (next !== -1) state.model = next;
+    const provider = providerOf(draft);
+    const next = provider.models.findIndex(({ openUntil }, index) => index > provider.model && openUntil <= state.now);
+    if (next !== -1) provider.model = next;
   }
   beginRecovery(draft, reason, isFirst ? 'restart' : 'restart_reduced');
   launch(draft, 'resume', isFirst ? messages.RESTARTED : messages.RESTARTED_REDUCED);

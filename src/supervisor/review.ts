@@ -4,7 +4,7 @@ import type { Ending } from '../core/events.js';
 import type { Review } from '../core/evidence.js';
 import { describeRequirement, hasGap, takeRequirements } from '../core/requirements.js';
 import { clip } from '../core/text.js';
-import { conclude, type Draft, forgetAgent, launch, record, tell } from './draft.js';
+import { conclude, type Draft, forgetAgent, forgetReplies, launch, record, tell } from './draft.js';
 import { canGoBack, sendBack, spendFixRound } from './fix-rounds.js';
 import * as messages from './messages.js';
 
@@ -52,12 +52,6 @@ export function onReviewerStop(draft: Draft, message: string | null): void {
   if (review.verdict === 'reject' && canGoBack(draft)) spendFixRound(draft, messages.rejected(objectionsOf(review)));
   else if (forAgent.length > 0) sendBack(draft);
   else conclude(draft, review.verdict === 'approve' ? pass : refusalBy(review));
-}
-
-/** Neither conversation answers for the other's denials and loops, or hears what was meant for the other. */
-function forgetReplies({ state }: Draft): void {
-  state.lanes = [];
-  state.notes = [];
 }
 
 function refusalBy(review: Review): Ending {

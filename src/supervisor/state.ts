@@ -1,11 +1,13 @@
+import { type AgentName, DEFAULT_AGENT } from '../core/agent-names.js';
 import type { Activity, CallSeen, Checked, Ending, HeldCall, RunState, ScheduledPrompt } from '../core/events.js';
+import type { Takeover } from '../core/lineup.js';
 import type { RecoveryAction, Stage } from '../core/result.js';
 import type { CopyTrialKind, ProbeKind, Sighting, Trial } from '../core/trials.js';
 import type { Constants } from './constants.js';
 import type { DenialRecord } from './detectors/denials.js';
 import type { FailureRecord } from './detectors/failures.js';
 import type { LoopRecord } from './detectors/loop.js';
-import type { ModelBreaker } from './detectors/models.js';
+import { type Provider, providerWith } from './detectors/models.js';
 import type { Pressure } from './detectors/pressure.js';
 import type { Message } from './messages.js';
 
@@ -126,8 +128,9 @@ export interface State {
   restarts: number;
   reduced: boolean;
   startedFresh: boolean;
-  models: ModelBreaker[];
-  model: number;
+  providers: Partial<Record<AgentName, Provider>>;
+  /** Why the lead has left the work to its stand-in, if it has. */
+  gaveWay: Takeover['cause'] | null;
   /** The last provider fault, until the model answers again. */
   outage: string | null;
   pressure: Pressure;
@@ -147,7 +150,6 @@ export function initialState(
   { settings, approved, sightings = [], writesList = false }: Constants,
   now: number,
 ): State {
-  const names = new Set([settings.model ?? null, ...settings.fallbackModel]);
   return {
     phase: { name: 'preparing' },
     stage: 'implement',
@@ -190,8 +192,9 @@ export function initialState(
     // An agent that may only read is refused subagents, so it is offered none.
     reduced: writesList,
     startedFresh: false,
-    models: [...names].map((name) => ({ name, failures: 0, openUntil: 0 })),
-    model: 0,
+    // The names of models are those of the first agent, also where another leads this run.
+    providers: { [settings.agent ?? DEFAULT_AGENT]: providerWith([settings.model ?? null, ...settings.fallbackModel]) },
+    gaveWay: null,
     outage: null,
     pressure: {},
   };

@@ -1,5 +1,7 @@
 import type { Observation, Timed } from '../core/events.js';
+import type { Usage } from '../core/result.js';
 import { describeRefusal } from '../core/sandbox.js';
+import { countTokens } from '../core/usage.js';
 import { onCall, onWithdrawn, releaseQueued } from './calls.js';
 import type { Constants } from './constants.js';
 import { onControl } from './controls.js';
@@ -121,7 +123,7 @@ function handle(draft: Draft, event: Observation): void {
       for (const lane of state.lanes) lane.busyUntil = 0;
       break;
     case 'usage':
-      watchBudget(draft, event.usage.costUsd);
+      watchBudget(draft, event.usage);
       break;
     case 'resources':
       watchResources(draft, event);
@@ -136,11 +138,16 @@ function handle(draft: Draft, event: Observation): void {
   }
 }
 
-function watchBudget(draft: Draft, costUsd: number | null): void {
-  const { maxCost } = draft.constants.settings;
-  if (maxCost === undefined || costUsd === null || costUsd < maxCost) return;
-  const summary = `The run has cost $${costUsd.toFixed(2)}, and its limit is $${maxCost}.`;
-  conclude(draft, { reason: 'budget', summary, trigger: `--max-cost ${maxCost}` });
+function watchBudget(draft: Draft, usage: Usage): void {
+  const { maxCost, maxTokens } = draft.constants.settings;
+  const [{ costUsd }, tokens] = [usage, countTokens(usage)];
+  if (maxTokens !== undefined && tokens >= maxTokens) {
+    const summary = `The run has used ${tokens} tokens, and its limit is ${maxTokens}.`;
+    conclude(draft, { reason: 'budget', summary, trigger: `--max-tokens ${maxTokens}` });
+  } else if (maxCost !== undefined && costUsd !== null && costUsd >= maxCost) {
+    const summary = `The run has cost $${costUsd.toFixed(2)}, and its limit is $${maxCost}.`;
+    conclude(draft, { reason: 'budget', summary, trigger: `--max-cost ${maxCost}` });
+  }
 }
 
 function watchResources(draft: Draft, { sample }: Extract<Observation, { type: 'resources' }>): void {

@@ -38,6 +38,7 @@ export function aResult(reason: Reason = 'verified', more: Partial<Result> = {})
     schemaVersion: 1,
     runId: 'abc123',
     sessionId: 'session',
+    agents: { last: 'claude', worked: ['claude'], takeovers: [], reviewed: null },
     resumedFrom: null,
     verdict: verdictOf(reason),
     reason,

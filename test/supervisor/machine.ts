@@ -1,15 +1,23 @@
 import { defaultSettings } from '../../src/config/defaults.js';
+import { lineupOf } from '../../src/core/lineup.js';
+import { profileOf } from '../../src/profiles/profiles.js';
 import { initialState } from '../../src/supervisor/state.js';
 import { step } from '../../src/supervisor/step.js';
 
 export const START = Date.UTC(2030, 0, 1);
 export const MINUTE = 60_000;
 
+const lineupFor = (settings) =>
+  Object.fromEntries(
+    Object.entries(lineupOf(settings)).map(([job, name]) => [job, name && { name, ...profileOf(name) }]),
+  );
+
 export const constantsWith = (settings = {}, constants = {}) => ({
   settings: { ...defaultSettings(), ...settings },
   agent: settings.screenOnly
     ? { announcesCalls: false, blockableStops: 0 }
     : { announcesCalls: true, blockableStops: 8 },
+  lineup: lineupFor({ ...defaultSettings(), ...settings }),
   checks: ['npm test'],
   maxDenials: 3,
   deadline: START + 40 * MINUTE,

@@ -4,12 +4,12 @@ import type { Reason } from '../../core/verdict.js';
 import type { RunFolder } from '../../journal/folders.js';
 import { readJournal, readView } from '../../journal/read.js';
 import { checkTermsOf, openEndedRun } from '../../landing/ended-run.js';
+import { TASK_TRAILER } from '../../landing/trailers.js';
 import { commitOfRun } from '../../landing/work.js';
 import { untilEnded } from '../../runs/follow.js';
 import { openRepository } from '../../workspace/branches.js';
 import { SubmoduleChanged } from '../../workspace/store/stored-change.js';
 import type { Job, Outcome } from '../executor.js';
-import { TASK_TRAILER } from '../night/history.js';
 import { removeUnusedWorktree } from './worktrees.js';
 
 /** These say nothing of the task, and another run may fare better. A failed setup would only fail again. */

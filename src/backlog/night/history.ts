@@ -1,10 +1,7 @@
 // What the messages of a branch's commits say: which runs and tasks it has, and what has been taken back.
+import { type Message, readMarkedMessages, readTrailers, TASK_TRAILER, UNDO_TRAILER } from '../../landing/trailers.js';
 import { type GitOptions, gitText, rethrowUnlessNo } from '../../workspace/git.js';
 
-export const TASK_TRAILER = 'Chaperone-Task';
-
-/** `git merge --squash` indents the messages that it gathers. */
-const TRAILER = /^[ \t]*(Chaperone-(?:Run|Task|Undo)): (\S+)[ \t\r]*$/gm;
 const REVERT = /^[ \t]*This reverts commit ([0-9a-f]{7,64})(, reversing)?/gm;
 const ABBREVIATED = 7;
 const FULL = 40;
@@ -22,11 +19,6 @@ export interface History {
   isReverted(commit: string, runId: string): Promise<boolean>;
 }
 
-interface Message {
-  commit: string;
-  text: string;
-}
-
 interface Reverts {
   hasCommit(commit: string): boolean;
   /** The runs that were reverted by the name which their commit had before a squash. */
@@ -34,7 +26,7 @@ interface Reverts {
 }
 
 export async function readHistory(repository: GitOptions, tip: string): Promise<History> {
-  const messages = await readMessages(repository, ['--topo-order', tip]);
+  const messages = await readMarkedMessages(repository, ['--topo-order', tip]);
   const runs = readRuns(messages.toReversed());
   let reading: Promise<Reverts> | undefined;
   return {
@@ -47,27 +39,15 @@ export async function readHistory(repository: GitOptions, tip: string): Promise<
   };
 }
 
-async function readMessages(repository: GitOptions, which: string[]): Promise<Message[]> {
-  const search = '--grep=^[[:blank:]]*(Chaperone-(Run|Undo): |This reverts commit )';
-  const args = ['rev-list', '--extended-regexp', search, '--format=%x00%H%n%B%x00', ...which, '--'];
-  return (await gitText(args, repository))
-    .split('\0')
-    .filter((_, at) => at % 2 === 1)
-    .map((entry) => {
-      const end = entry.indexOf('\n');
-      return { commit: entry.slice(0, end), text: entry.slice(end).trim() };
-    });
-}
-
 /** A task's trailer follows that of its run. */
 function readRuns(oldestFirst: Message[]): Map<string, MergedRun> {
   const runs = new Map<string, MergedRun>();
   for (const { commit, text } of oldestFirst) {
     const undone: string[] = [];
     let run: MergedRun | undefined;
-    for (const [, name, value = ''] of text.matchAll(TRAILER)) {
-      if (name === 'Chaperone-Undo') undone.push(value);
-      else if (name !== TASK_TRAILER) {
+    for (const { key, value } of readTrailers(text)) {
+      if (key === UNDO_TRAILER) undone.push(value);
+      else if (key !== TASK_TRAILER) {
         run = { commit };
         runs.set(value, run);
       } else if (run) run.task ??= value;
@@ -114,7 +94,7 @@ async function readOriginals(repository: GitOptions, messages: Message[]): Promi
   if (names.length === 0) return new Map();
   // `--missing` keeps a partial clone from fetching them.
   const which = ['--no-walk', '--missing=allow-any', '--ignore-missing', '--stdin'];
-  const found = await readMessages({ ...repository, input: `${names.join('\n')}\n` }, which);
+  const found = await readMarkedMessages({ ...repository, input: `${names.join('\n')}\n` }, which);
   return new Map(found.map((message) => [message.commit, message]));
 }
 

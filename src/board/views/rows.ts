@@ -3,9 +3,10 @@ import { formatDuration } from '../../core/duration.js';
 import type { Status } from '../../core/status.js';
 import { oneLine, plural } from '../../core/text.js';
 import type { Verdict } from '../../core/verdict.js';
+import { describeAgents } from '../../report/agents.js';
 import { LEVEL_TONES, renderLineCounts, renderTag, type Tone } from '../../report/html/parts.js';
 import { type Markup, markup } from '../../report/markup.js';
-import { formatCost } from '../../report/phrases.js';
+import { formatSpending } from '../../report/phrases.js';
 import type { ListedRun } from '../survey.js';
 import type { Links } from './links.js';
 
@@ -23,9 +24,10 @@ export function renderState({ verdict, state }: Status): Markup {
 /** What a live run is at, or how an ended one came out. */
 export function renderProgress({ overview: { status, outcome }, standing, resumedBy }: ListedRun): Markup {
   const { activity, stage, currentCall, reason, verdict } = status;
+  const agents = describeAgents(status.agents);
   if (!outcome) {
     const doing = activity && activity !== 'working' ? activity.replaceAll('_', ' ') : `stage: ${stage}`;
-    return markup`<span>${doing}</span>${currentCall && markup`<code>${oneLine(currentCall, 100)}</code>`}`;
+    return markup`<span>${doing}</span>${agents && markup`<span>${agents}</span>`}${currentCall && markup`<code>${oneLine(currentCall, 100)}</code>`}`;
   }
   const { evidence, files, warnings } = outcome;
   const parts = [
@@ -34,12 +36,13 @@ export function renderProgress({ overview: { status, outcome }, standing, resume
     files > 0 ? markup`${plural(files, 'file')} ${renderLineCounts(outcome)}` : 'no changes',
     warnings > 0 && renderTag('warn', plural(warnings, 'warning')),
     standing === 'merged' ? 'merged' : resumedBy && 'followed up',
+    agents,
   ];
   return markup`${parts.map((part) => part && markup`<span>${part}</span>`)}`;
 }
 
-export function describeEffort({ durationMs, usage: { costUsd } }: Status): string {
-  return [formatDuration(Math.round(durationMs / 1000) * 1000), formatCost(costUsd)].filter(Boolean).join(' · ');
+export function describeEffort({ durationMs, usage }: Status): string {
+  return [formatDuration(Math.round(durationMs / 1000) * 1000), formatSpending(usage)].filter(Boolean).join(' · ');
 }
 
 export interface RowOptions {

@@ -28,9 +28,9 @@ async function renderLive(run: ListedRun, links: Links): Promise<Markup> {
 ${status.state === 'paused' && renderButton('resume', folder.id, 'Go on')}
 ${renderButton('stop', folder.id, 'Stop', 'Stop this run?')}</div></header>
 ${held.length > 0 && markup`<section id="needs" class="card"><h2>Needs you</h2>${held}</section>`}
-<section id="terminal" class="card"><h2>Terminal <small>to type in it: <code>chaperone attach ${folder.id}</code></small></h2>
-<p class="note when-narrow">The screen is wider than this page. Scroll it sideways.</p>
-${screen ? await renderScreen(screen) : markup`<p class="note">There is no screen to show just now.</p>`}</section>`;
+<section id="terminal" class="card"><h2>Live <small>in your own terminal: <code>chaperone attach ${folder.id}</code></small></h2>
+<p class="note when-narrow">This view is wider than this page. Scroll it sideways.</p>
+${screen ? await renderScreen(screen) : markup`<p class="note">There is nothing to show just now.</p>`}</section>`;
 }
 
 function renderEnded(run: ListedRun, links: Links): Markup {

@@ -13,7 +13,7 @@ export async function renderScreen({ cols, rows, drawing }: Screenshot): Promise
   const used = lines.findLastIndex((line) => line.translateToString().trim() !== '') + 1;
   const shown = lines.slice(0, used).map(renderLine);
   emulator.dispose();
-  return markup`<pre class="terminal" tabindex="0" aria-label="The agent's screen"><div>${shown}</div></pre>`;
+  return markup`<pre class="terminal" tabindex="0" aria-label="What the agent shows"><div>${shown}</div></pre>`;
 }
 
 function renderLine(line: IBufferLine): Markup {

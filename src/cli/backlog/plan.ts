@@ -27,13 +27,17 @@ const TAKEN: SettingKey[] = [
   'timeout',
   'stallTimeout',
   'restarts',
+  'agent',
+  'fallbackAgent',
   'model',
   'fallbackModel',
   'maxCost',
+  'maxTokens',
   'auth',
   'sandbox',
   'claude',
   'claudeArg',
+  'codex',
 ];
 const LEFT_OUT = rowsOf(SETTINGS).flatMap(([key]) => (TAKEN.includes(key) ? [] : [key]));
 

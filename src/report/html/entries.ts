@@ -1,4 +1,5 @@
 import type { JournalEvent } from '../../core/events.js';
+import { describeTakeover, titleOf } from '../agents.js';
 import { describeReview } from '../evidence.js';
 import { describeCheck, describeRecovery, RECOVERY_ACTIONS } from '../phrases.js';
 import { describeTrial } from '../progress.js';
@@ -30,7 +31,9 @@ const FEEDBACK = {
 };
 
 const DESCRIBERS: Describers = {
-  agent_started: ({ resumed, model }) => info('agent', resumed ? 'Claude Code resumed' : 'Claude Code started', model),
+  agent_started: ({ name, resumed, model }) =>
+    info('agent', `${titleOf(name)} ${resumed ? 'resumed' : 'started'}`, model),
+  taken_over: ({ takeover }) => warn('agent', describeTakeover(takeover)),
   dialog: ({ name, answer }) => info('dialog', name, `Answered: ${answer}`),
   question: ({ text }) => warn('question', text),
   control: ({ control }) => info('person', control.action, 'text' in control ? control.text : null),
@@ -58,7 +61,8 @@ const DESCRIBERS: Describers = {
   told: ({ about }) => info('feedback', FEEDBACK[about]),
   provider_fault: ({ fault, message }) => warn('provider', fault, message),
   compaction: ({ active }) => info('agent', active ? 'Compacting its context' : 'Finished compacting'),
-  agent_exited: ({ exitCode, signal }) => info('agent', `Claude Code exited (${signal ?? `code ${exitCode}`})`),
+  agent_exited: ({ name, exitCode, signal }) =>
+    info('agent', `${titleOf(name)} exited (${signal ?? `code ${exitCode}`})`),
   recovery_started: ({ action, reason }) => warn('recovery', RECOVERY_ACTIONS[action], reason),
   recovery_ended: ({ recovery }) => ({
     tone: recovery.outcome === 'recovered' ? 'good' : 'bad',

@@ -57,14 +57,14 @@ export function positionIn(replay: Replay, at: number): number | undefined {
 export function renderReplay({ lastOutput }: Result, replay: Replay | undefined): Markup {
   const lastScreen = lastOutput && markup`<pre class="block">${lastOutput}</pre>`;
   if (!replay) {
-    return markup`<section id="terminal" class="card"><h2>Terminal</h2><p class="note">There is no recording to replay.</p>${lastScreen}</section>`;
+    return markup`<section id="terminal" class="card"><h2>Replay</h2><p class="note">There is no recording to replay.</p>${lastScreen}</section>`;
   }
   const cut =
     replay.skipped > 0 &&
     markup`<p class="note">The first ${formatDuration(replay.skipped * 1000)} of the recording are left out for size,
       so the screen may be incomplete. The log has the whole run.</p>`;
-  return markup`<section id="terminal" class="card"><h2>Terminal</h2>${cut}
-<p class="note when-narrow">The screen is wider than this page. Scroll it sideways.</p>
+  return markup`<section id="terminal" class="card"><h2>Replay</h2>${cut}
+<p class="note when-narrow">The replay is wider than this page. Scroll it sideways.</p>
 <div class="screen"><div id="player" data-cols="${replay.cols}" data-rows="${replay.rows}" data-skipped="${replay.skipped}"></div></div>
 <div id="last-screen"><p class="note">The replay needs scripts, which are blocked here. This is the last output.</p>${lastScreen}</div>
 <script id="recording" type="text/plain">${{ source: replay.events.toString('base64') }}</script>

@@ -34,7 +34,7 @@ export function renderTimeline(result: Result, journal: string, replay: Replay |
     notable.length > NOTABLE_LIMIT && `Left out: ${plural(notable.length - NOTABLE_LIMIT, 'other early event')}.`,
   ].filter(Boolean);
   const startedAt = Date.parse(result.startedAt);
-  return markup`<section id="timeline" class="card"><h2>Timeline${replay && markup` <small>choose an event to see its screen</small>`}</h2>
+  return markup`<section id="timeline" class="card"><h2>Timeline${replay && markup` <small>choose an event to see it in the replay</small>`}</h2>
 ${renderFilters(moments.map(({ entry }) => entry))}
 ${notes.length > 0 && markup`<p class="note">${notes.join(' ')}</p>`}
 <ol>${moments.map((moment) => renderMoment(moment, startedAt, replay))}</ol>
@@ -70,7 +70,7 @@ ${filter('notable', 'Without allowed calls', notable)}${filter('refused', 'Did n
 function renderMoment({ at, entry }: Moment, startedAt: number, replay: Replay | undefined): Markup {
   const { tone, label, text, detail, isCall, isRefused, cue } = entry;
   const position = replay && positionIn(replay, at);
-  // Claude Code folds allowed calls into a count, so only a refused one is sure to show on the screen.
+  // An agent may fold allowed calls into a count, so only a refused one is sure to show on the screen.
   const seek =
     position !== undefined && markup` data-seek="${position.toFixed(3)}"${isRefused && markup` data-cue="${cue}"`}`;
   const kind = isRefused ? 'refused' : tone === 'plain' ? 'routine' : 'notable';

@@ -1,5 +1,6 @@
 import { realpathSync, statSync } from 'node:fs';
 import { UsageError } from '../../core/errors.js';
+import { hasReview } from '../../core/lineup.js';
 import type { Settings } from '../../core/settings.js';
 import { OUT_OF_REACH, tolerate } from '../../system/expected-errors.js';
 import { compileGlob } from '../../system/glob.js';
@@ -9,10 +10,6 @@ import type { RunInputs } from './inputs.js';
 /** At a terminal there are no trials, unless a setting needs them. */
 export function hasTrials({ trials, requireProof, allowFailing = [] }: Settings, interactive: boolean): boolean {
   return trials ?? (!interactive || requireProof === true || allowFailing.length > 0);
-}
-
-export function hasReview({ review, reviewModel }: Settings): boolean {
-  return review ?? reviewModel !== undefined;
 }
 
 /** Refuses settings that ask for evidence which this run could not give. */

@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
+import { forAgentsOf } from '../../config/agent-change.js';
 import { readFromDisk } from '../../config/files.js';
 import { stateFolder } from '../../config/folders.js';
 import { applyOverrides } from '../../config/settings.js';
+import { agentsOf } from '../../core/agent-names.js';
 import { UsageError } from '../../core/errors.js';
 import type { Started } from '../../core/events.js';
 import { endedAt, type RunView } from '../../core/fold.js';
@@ -20,6 +22,7 @@ import { gatherSecrets } from '../../secrets/known.js';
 import { decodeText } from '../../system/decode-text.js';
 import type { NewRun, ResumedRun } from '../request.js';
 import type { Continuation, RunInputs, StartingState } from './inputs.js';
+import { listUnpriced } from './lineup.js';
 import { readRunIn } from './new.js';
 
 export async function readResumedRun(request: ResumedRun, env: Environment, interactive: boolean): Promise<RunInputs> {
@@ -27,12 +30,13 @@ export async function readResumedRun(request: ResumedRun, env: Environment, inte
   const named = readView(folder);
   if (!named) throw new UsageError(`run ${request.resume} has no readable journal`);
   if (!named.closed) throw new UsageError(`run ${request.resume} has not ended`);
-  const started = { ...named.started, task: readWrittenTask(folder) ?? named.started.task };
-  if (!existsSync(started.workspace)) throw new UsageError(`the run's folder is gone: ${started.workspace}`);
+  const { workspace, task } = named.started;
+  if (!existsSync(workspace)) throw new UsageError(`the run's folder is gone: ${workspace}`);
 
   const given = Object.fromEntries(Object.entries(request.flags).filter(([, value]) => value !== undefined));
   const { terms } = request;
-  const flags = terms ? given : { ...started.flags, ...given };
+  const started = { ...withLimitInTokens(named.started, given), task: readWrittenTask(folder) ?? task };
+  const flags = terms ? given : { ...forAgentsOf(given, started.flags, started.settings), ...given };
   const inputs =
     request.acceptChanges || terms
       ? await readAnew(started, { flags, terms }, env, interactive)
@@ -49,6 +53,14 @@ export async function readResumedRun(request: ResumedRun, env: Environment, inte
   if (!interactive && inputs.listFile === undefined) refuseUnattended(inputs);
   const approved = request.approve ? escalatedCalls(worked ?? named) : [];
   return { ...inputs, continuation: { ...request, folder, named, worked, start, setsUpAgain, approved } };
+}
+
+/** No flag takes a limit on cost back, so one on tokens takes its place where an agent now reports no cost. */
+function withLimitInTokens(started: Started, given: Started['flags']): Started {
+  if (given.maxTokens === undefined || listUnpriced(agentsOf({ ...started.settings, ...given })).length === 0)
+    return started;
+  const { settings, flags } = started;
+  return { ...started, settings: { ...settings, maxCost: undefined }, flags: { ...flags, maxCost: undefined } };
 }
 
 /** A changed command has not run yet. A run that ended before it was prepared may not have finished its own. */

@@ -2,10 +2,20 @@ import type { GuardianSettings } from '../../core/settings.js';
 
 /** Closed with no failures; open until `openUntil`, in wall time; half-open from then until it answers or fails. */
 export interface ModelBreaker {
-  /** Null for Claude Code's own default. */
+  /** Null for the agent's own default. */
   name: string | null;
   failures: number;
   openUntil: number;
+}
+
+/** One agent's models, and the place of the one in use. */
+export interface Provider {
+  models: ModelBreaker[];
+  model: number;
+}
+
+export function providerWith(names: (string | null)[]): Provider {
+  return { models: [...new Set(names)].map((name) => ({ name, failures: 0, openUntil: 0 })), model: 0 };
 }
 
 /** Doubles with each failure. The jitter keeps runs that failed together from coming back together. */

@@ -4,7 +4,7 @@ import type { State } from '../state.js';
 /** Compaction is silent for about a minute. One that takes this long has hung. */
 const COMPACTION_LIMIT = 10 * MINUTE;
 
-/** However short the stall timeout, Claude Code gets this long to start on a busy machine. */
+/** However short the stall timeout, the agent gets this long to start on a busy machine. */
 const START_LIMIT = 20 * SECOND;
 
 /** How long the agent has made no progress that it owes. */

@@ -1,0 +1,102 @@
+// Presents the agents of a run as one.
+
+import type { Agent, Commission, ConfigureAgent, LocatedAgent } from '../agent/contract.js';
+import type { AgentName } from '../core/agent-names.js';
+import { UsageError } from '../core/errors.js';
+import type { Ending } from '../core/events.js';
+import { type Environment, omit } from '../core/layout.js';
+import type { AgentFootprint } from '../core/sandbox.js';
+import { profileOf } from '../profiles/profiles.js';
+import { takeTurns } from './turns.js';
+
+interface Member {
+  name: AgentName;
+  agent: Agent;
+}
+
+export interface TeamCommission extends Omit<Commission, 'name'> {
+  /** The lead first. */
+  names: AgentName[];
+  /** Those that must be found now. Of any other, the run gives a verdict. */
+  required: AgentName[];
+}
+
+/** Configures each agent now, so that none turns out to be unfit when its turn comes. It rejects with a `UsageError`. */
+export async function configureTeam(
+  { names, required, ...commission }: TeamCommission,
+  configure: ConfigureAgent,
+): Promise<Agent> {
+  const members = await Promise.all(
+    names.map(async (name) => {
+      const agent = await configure({ ...commission, name });
+      if (required.includes(name)) await refuseUnfit(agent, commission);
+      return { name, agent };
+    }),
+  );
+  const agents = members.map(({ agent }) => agent);
+  const [lead] = agents;
+  if (!lead) throw new RangeError('a run needs an agent');
+  const payers = members.map(({ name, agent }) => `${agent.payer} (${profileOf(name).title})`);
+  return {
+    payer: members.length === 1 ? lead.payer : payers.join('; '),
+    traits: {
+      announcesCalls: agents.every(({ traits }) => traits.announcesCalls),
+      blockableStops: Math.min(...agents.map(({ traits }) => traits.blockableStops)),
+    },
+    hooked: agents.flatMap(({ hooked }) => hooked),
+    screenSize: lead.screenSize,
+    inheritable: (env) => agents.reduce((rest, agent) => agent.inheritable(rest), env),
+    withoutKeys: (env) => withoutKeysOf(agents, env),
+    footprint: (place) => agents.map((agent) => agent.footprint(place)).reduce(joinFootprints),
+    locate: (place) => locateAll(members, place),
+  };
+}
+
+async function refuseUnfit(agent: Agent, { project, env }: Omit<Commission, 'name'>): Promise<void> {
+  const { signal } = new AbortController();
+  const found = await agent.locate({ workspace: project, env: agent.inheritable(env), signal });
+  if ('reason' in found) throw new UsageError(found.summary);
+}
+
+async function locateAll(members: Member[], place: Parameters<Agent['locate']>[0]): Promise<LocatedAgent | Ending> {
+  const agents = members.map(({ agent }) => agent);
+  const located = new Map<AgentName, LocatedAgent>();
+  for (const { name, agent } of members) {
+    const found = await agent.locate({ ...place, env: environmentOf(agent, agents, place.env) });
+    if ('reason' in found) return found;
+    located.set(name, {
+      ...found,
+      connect: (host) => found.connect({ ...host, env: environmentOf(agent, agents, host.env) }),
+    });
+  }
+  return {
+    warnings: [...located.values()].flatMap(({ warnings }) => warnings),
+    connect: (host) => takeTurns(located, host),
+  };
+}
+
+function withoutKeysOf(agents: Agent[], env: Environment): Environment {
+  return agents.reduce((rest, agent) => agent.withoutKeys(rest), env);
+}
+
+/** An agent gets no key of another's, unless it is its own too, as a cloud's may be. */
+function environmentOf(agent: Agent, all: Agent[], env: Environment): Environment {
+  const [common, withoutOwn] = [withoutKeysOf(all, env), agent.withoutKeys(env)];
+  return omit(env, (name) => !(name in common) && name in withoutOwn);
+}
+
+/** They share one sandbox, so it hides from each what it hides from any. */
+function joinFootprints(a: AgentFootprint, b: AgentFootprint): AgentFootprint {
+  const join = (of: (footprint: AgentFootprint) => string[] | undefined): string[] => [
+    ...new Set([a, b].flatMap((footprint) => of(footprint) ?? [])),
+  ];
+  return {
+    hidden: join(({ hidden }) => hidden),
+    replaced: join(({ replaced }) => replaced),
+    closed: { read: join(({ closed }) => closed?.read), write: join(({ closed }) => closed?.write) },
+    hiddenInTemp: join(({ hiddenInTemp }) => hiddenInTemp),
+    needed: join(({ needed }) => needed),
+    variables: { ...b.variables, ...a.variables },
+    withheld: join(({ withheld }) => withheld),
+  };
+}

@@ -1,0 +1,51 @@
+// A backlog tries its agents when it starts, so that none turns out to be missing in the night.
+
+import { configureAdapter } from '../agents/configure.js';
+import { configureTeam } from '../agents/team.js';
+import { type AgentName, DEFAULT_AGENT } from '../core/agent-names.js';
+import { UsageError } from '../core/errors.js';
+import type { Environment } from '../core/layout.js';
+import { lineupOf, membersOf } from '../core/lineup.js';
+import type { Settings, SettingsInput } from '../core/settings.js';
+import { listUnpriced } from '../run/inputs/lineup.js';
+import { withFlags } from '../run/inputs/resolved-terms.js';
+import type { Limits } from './schedule/events.js';
+import type { Task } from './task.js';
+import { type BacklogTerms, flagsOf, termsFor } from './terms.js';
+
+interface Source {
+  project: string;
+  flags: SettingsInput;
+  terms: BacklogTerms;
+}
+
+/** The settings of a task that has none of its own, and each other set that an open task has. */
+export function listSettings({ project, flags, terms }: Source, tasks: Task[], env: Environment): Settings[] {
+  const unlike = new Map(tasks.filter(({ done }) => !done).map((task) => [JSON.stringify(task.settings), task]));
+  return [...(unlike.size > 0 ? unlike.values() : [undefined])].map((task) => {
+    const own = flagsOf({ flags }, task);
+    return withFlags(termsFor(terms, own), { project, flags: own }, env).settings;
+  });
+}
+
+const agentsOn = (settings: Settings): AgentName[] => membersOf(lineupOf(settings));
+
+/** The title of an agent among these settings that reports no cost, if there is one. */
+export function findUnpriced(all: Settings[]): string | undefined {
+  return listUnpriced(all.flatMap(agentsOn))[0];
+}
+
+export function refuseUnkeptBudget({ maxTotalCost }: Limits, all: Settings[]): void {
+  const title = findUnpriced(all);
+  if (title === undefined || maxTotalCost === null) return;
+  throw new UsageError(`--max-total-cost cannot be kept, since ${title} reports no cost. Give --max-total-tokens instead.`);
+}
+
+/** The default agent alone is left to its first run, which pauses the backlog if it is missing. */
+export async function refuseUnfitAgents(all: Settings[], project: string, env: Environment): Promise<void> {
+  for (const settings of all) {
+    const names = agentsOn(settings);
+    if (names.every((name) => name === DEFAULT_AGENT)) continue;
+    await configureTeam({ names, required: names, settings, project, env, interactive: false }, configureAdapter);
+  }
+}

@@ -1,0 +1,68 @@
+// Which agent has which job in one run, and which did what.
+
+import { type AgentName, DEFAULT_AGENT } from './agent-names.js';
+import { UsageError } from './errors.js';
+import type { Settings } from './settings.js';
+
+export interface Lineup<Member = AgentName> {
+  /** It starts the work. */
+  lead: Member;
+  /** It takes over when the lead cannot go on. */
+  standIn?: Member;
+  /** Left out, the agent that did the work also reviews it, if there is a review. */
+  reviewer?: Member;
+}
+
+/** Why an agent gave way, and how to say that. */
+export const TAKEOVER_CAUSES = {
+  billing: 'no credit',
+  authentication: 'sign-in refused',
+  usage_limit: 'usage limit',
+  outage: 'provider down',
+} as const;
+
+export interface Takeover {
+  from: AgentName;
+  to: AgentName;
+  cause: keyof typeof TAKEOVER_CAUSES;
+  /** When the usage limit resets. Null for any other cause. */
+  resetAt: string | null;
+}
+
+/** Which agent did what. */
+export interface Agents {
+  /** The one whose conversation a resume goes on with. */
+  last: AgentName;
+  /** Those that made a call or gave an answer, here or in a run that this one resumes. The latest is last. */
+  worked: AgentName[];
+  takeovers: Takeover[];
+  /** The one that gave the last review. */
+  reviewed: AgentName | null;
+}
+
+export function hasReview({ review, reviewModel, reviewAgent }: Settings): boolean {
+  return review ?? (reviewModel ?? reviewAgent) !== undefined;
+}
+
+/** `preferred` leads if the settings name it for the work, unless it is `spent` and the other is not. */
+export function lineupOf(settings: Settings, preferred?: AgentName, spent: AgentName[] = []): Lineup {
+  const { agent = DEFAULT_AGENT, fallbackAgent, reviewAgent } = settings;
+  if (fallbackAgent === agent) {
+    throw new UsageError(`--fallback-agent: ${agent} does the work already, and cannot stand in for itself`);
+  }
+  const reviewer = hasReview(settings) ? reviewAgent : undefined;
+  if (fallbackAgent === undefined) return { lead: agent, reviewer };
+  const [first, second] = preferred === fallbackAgent ? [fallbackAgent, agent] : [agent, fallbackAgent];
+  const isPassedOver = spent.includes(first) && !spent.includes(second);
+  return isPassedOver ? { lead: second, standIn: first, reviewer } : { lead: first, standIn: second, reviewer };
+}
+
+/** Each agent that the run may start, the lead first. */
+export function membersOf({ lead, standIn = lead, reviewer = lead }: Lineup): AgentName[] {
+  return [...new Set([lead, standIn, reviewer])];
+}
+
+/** Where the default agent did it all, no report needs to name it. */
+export function isDefaultAlone({ last, worked, takeovers, reviewed }: Agents): boolean {
+  return takeovers.length === 0 && [last, ...worked, reviewed ?? last].every((name) => name === DEFAULT_AGENT);
+}
