@@ -1,5 +1,5 @@
 name: Chaperone
-description: Run Claude Code unattended on a task, and pass only if the checks pass
+description: Run a coding agent unattended on a task, and pass only if the checks pass
 branding:
   icon: shield
   color: green
@@ -78,6 +78,8 @@ inputs:
   # end of the inputs
   claude:
     description: The path of Claude Code. By default the version that Chaperone is tested with.
+  codex:
+    description: The path of Codex. By default the version that Chaperone is tested with.
   args:
     description: More arguments for `chaperone run` or `backlog run`, one a line, such as --fix-rounds=5.
   working-directory:
@@ -121,6 +123,8 @@ runs:
         # Install scripts have no use for these.
         ANTHROPIC_API_KEY: ""
         CLAUDE_CODE_OAUTH_TOKEN: ""
+        OPENAI_API_KEY: ""
+        CODEX_API_KEY: ""
       run: npm ci --include=dev --no-audit --no-fund && npm run build
 
     - name: Fetch the trusted settings
@@ -168,6 +172,7 @@ runs:
         INPUT_LINES_ALLOW_ENV: ${{ inputs.allow-env }}
         # end of the variables
         INPUT_CLAUDE: ${{ inputs.claude }}
+        INPUT_CODEX: ${{ inputs.codex }}
         INPUT_ARGS: ${{ inputs.args }}
       # With exec, the signal of a cancelled job reaches Chaperone, which then writes its verdict.
       run: exec bash "$GITHUB_ACTION_PATH/scripts/action-run.sh"

@@ -2,7 +2,9 @@
 # A step of action.yml: turns the inputs into the arguments of `chaperone run` or `backlog run`.
 set -euo pipefail
 
-args=(run "--claude=${INPUT_CLAUDE:-$GITHUB_ACTION_PATH/node_modules/.bin/claude}")
+# The build has installed both agents. Only one that a setting names is started.
+programs=$GITHUB_ACTION_PATH/node_modules/.bin
+args=(run "--claude=${INPUT_CLAUDE:-$programs/claude}" "--codex=${INPUT_CODEX:-$programs/codex}")
 
 add() {
   if [[ -n $2 ]]; then args+=("$1$2"); fi

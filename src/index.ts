@@ -57,6 +57,7 @@ export interface BacklogOptions extends Omit<SuperviseOptions, 'task' | 'signal'
   attempts?: number;
   mergeBatch?: number;
   maxTotalCost?: number;
+  maxTotalTokens?: number;
   into?: string;
   /** Forgets what earlier backlogs did of this list. */
   again?: boolean;

@@ -19,7 +19,7 @@ interface Source {
   terms: BacklogTerms;
 }
 
-/** The settings of a task that has none of its own, and each other set that an open task has. */
+/** Each set of settings that an open task has. Without such a task, the backlog's own. */
 export function listSettings({ project, flags, terms }: Source, tasks: Task[], env: Environment): Settings[] {
   const unlike = new Map(tasks.filter(({ done }) => !done).map((task) => [JSON.stringify(task.settings), task]));
   return [...(unlike.size > 0 ? unlike.values() : [undefined])].map((task) => {
@@ -38,7 +38,9 @@ export function findUnpriced(all: Settings[]): string | undefined {
 export function refuseUnkeptBudget({ maxTotalCost }: Limits, all: Settings[]): void {
   const title = findUnpriced(all);
   if (title === undefined || maxTotalCost === null) return;
-  throw new UsageError(`--max-total-cost cannot be kept, since ${title} reports no cost. Give --max-total-tokens instead.`);
+  throw new UsageError(
+    `--max-total-cost cannot be kept, since ${title} reports no cost. Give --max-total-tokens instead.`,
+  );
 }
 
 /** The default agent alone is left to its first run, which pauses the backlog if it is missing. */

@@ -1,4 +1,5 @@
 // Where a backlog begins. A mistake is a `UsageError`, and nothing has been written by then.
+
 import { mkdirSync, rmSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import { stateFolder } from '../config/folders.js';
@@ -15,6 +16,7 @@ import { ownIdentity } from '../runs/claim.js';
 import { addQuoted } from '../secrets/quoted.js';
 import { checkoutOf, openRepository } from '../workspace/branches.js';
 import { fieldsOf, type GitOptions, git } from '../workspace/git.js';
+import { listSettings, refuseUnfitAgents, refuseUnkeptBudget } from './agents.js';
 import { makeBranch } from './branch.js';
 import { briefingOf } from './briefing.js';
 import { hashFiles } from './changed-files.js';
@@ -82,9 +84,13 @@ async function create(asked: NewBacklog, env: Environment): Promise<OpenedBacklo
   const folder = backlogFolder(stateFolder(env), newRunId());
   const branch = plan.branch ?? `chaperone/backlog-${folder.id}`;
   const fleet = chooseFleet(request, env);
+  const settings = listSettings({ project, flags, terms }, tasks, env);
+  refuseUnkeptBudget(limits, settings);
   if (fleet) {
     await refuseUnready(fleet, project, env);
     warnings.unshift(...warnOfIgnored(request.flags, tasks));
+  } else {
+    await refuseUnfitAgents(settings, project, env);
   }
   const secrets = await gatherListSecrets({ ...request, terms: common }, env);
   const { mask } = secrets;

@@ -1,4 +1,5 @@
 // Carries out what the scheduler decides. Each effect that it waits for ends in one observation.
+
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stateFolder } from '../config/folders.js';
@@ -9,6 +10,7 @@ import type { Environment } from '../core/layout.js';
 import { createMask } from '../core/mask.js';
 import type { Secret } from '../core/secret-values.js';
 import { oneLine } from '../core/text.js';
+import { countTokens } from '../core/usage.js';
 import { bestEffortAsync } from '../system/best-effort.js';
 import { tipOf } from '../workspace/branches.js';
 import type { GitOptions } from '../workspace/git.js';
@@ -189,11 +191,11 @@ export function openEffects({ executor, repository, terms, env, quoted, leave, o
   return { perform, tidied: () => tidying };
 }
 
-/** Token counts alone are not worth a line of the journal. */
+/** Token counts are worth a line of the journal only where there is no cost to go by. */
 function reportChanges(report: (progress: Progress) => void): (progress: Progress) => void {
   let last = '';
   return (progress) => {
-    const key = JSON.stringify([progress.doing, progress.usage.costUsd, progress.held]);
+    const key = JSON.stringify([progress.doing, progress.usage.costUsd ?? countTokens(progress.usage), progress.held]);
     if (key !== last) report(progress);
     last = key;
   };

@@ -1,5 +1,7 @@
 // The contract between a backlog's coordinator and whatever runs its jobs.
+
 import type { CheckTerms } from '../checker/terms.js';
+import type { AgentName } from '../core/agent-names.js';
 import type { Result, Usage } from '../core/result.js';
 import type { SettingsInput } from '../core/settings.js';
 import type { WorkCommit } from '../landing/land.js';
@@ -29,6 +31,10 @@ export interface Job {
   flags: SettingsInput;
   /** The lower of the run's own limit and what is left of the budget. */
   maxCost: number | null;
+  /** The same in tokens. */
+  maxTokens?: number;
+  /** Those that earlier runs found unable to work. */
+  spentAgents?: AgentName[];
   /** An executor that no longer has that run starts afresh at `base`. */
   continues?: Continuation;
   /** That run's own terms still hold, with what a person who resumed it gave. Otherwise it gets the executor's. */

@@ -1,4 +1,5 @@
 // What a job is told, and what is kept of its outcome.
+
 import { relative, resolve } from 'node:path';
 import { installerOf } from '../copies/installs.js';
 import { PLAN_FILE } from '../core/layout.js';
@@ -8,9 +9,11 @@ import { describeEvidence, describeFailures, reportOf } from '../report/evidence
 import { failedChecks, listSome } from '../report/phrases.js';
 import { paragraphs } from '../run/prompts.js';
 import type { Job } from './executor.js';
+import { lowest } from './limits.js';
 import { isPartOfList } from './lists/file.js';
 import { INTRODUCTION_LIMIT } from './lists/limits.js';
 import type { BacklogStarted, RunDigest } from './schedule/events.js';
+import { listSpent } from './schedule/spent-agents.js';
 import { type BacklogState, type Continuation, hasOldTerms, type TaskState, taskOf } from './schedule/state.js';
 import { flagsOf } from './terms.js';
 
@@ -23,7 +26,6 @@ export function jobOf(state: BacklogState, taskId: string, base: string): Job {
   const { task, runs, continues, replies, heard } = entry;
   const flags = flagsOf(state.terms, task);
   const checks = [flags.verify || []].flat();
-  const limits = [flags.maxCost, runs.at(-1)?.maxCost].flatMap((limit) => limit ?? []);
   return {
     backlogId: started.backlogId,
     taskId,
@@ -38,7 +40,9 @@ export function jobOf(state: BacklogState, taskId: string, base: string): Job {
     continues,
     keepsTerms: continues && !hasOldTerms(state, entry, continues.runId),
     flags,
-    maxCost: limits.length > 0 ? Math.min(...limits) : null,
+    maxCost: lowest(flags.maxCost, runs.at(-1)?.maxCost) ?? null,
+    maxTokens: lowest(flags.maxTokens, runs.at(-1)?.maxTokens),
+    spentAgents: listSpent(state, runs.at(-1)?.startedAt ?? state.lastEventAt),
   };
 }
 
@@ -102,6 +106,7 @@ export function digestOf(result: Result, list: string): RunDigest {
     lines: { untested: evidence.untested, hints: evidence.hints, unexamined: evidence.unexamined },
     detail:
       verdict === 'PASS' ? '' : (verdict === 'FAIL' && outputs.slice(0, 2).join('\n')) || clip(trigger ?? '', 2000),
+    agents: result.agents,
     question: result.question ?? undefined,
     notes: result.notes,
     agentReport: oneLine(reportOf(result), 400),

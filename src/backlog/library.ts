@@ -31,6 +31,7 @@ export async function runList({
     attempts,
     mergeBatch,
     maxTotalCost,
+    maxTotalTokens,
     into,
     again,
     inOrder,

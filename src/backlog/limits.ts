@@ -21,6 +21,11 @@ export const LIMITS: Table<LimitsInput> = {
     default: DEFAULT_LIMITS.attempts,
   },
   maxTotalCost: { type: 'amount', placeholder: 'usd', help: 'the budget for all the tasks together, in US dollars' },
+  maxTotalTokens: {
+    type: 'countFrom1',
+    placeholder: 'n',
+    help: 'the budget for all the tasks together, in tokens that are not read from the cache',
+  },
   mergeBatch: {
     type: 'countFrom1',
     placeholder: 'n',
@@ -34,9 +39,19 @@ export function defaultJobs(areSandboxed: boolean): number {
   return areSandboxed ? DEFAULT_LIMITS.jobs : 1;
 }
 
+/** The lowest of those limits that are set. */
+export function lowest(...limits: (number | null | undefined)[]): number | undefined {
+  const set = limits.flatMap((limit) => limit ?? []);
+  return set.length > 0 ? Math.min(...set) : undefined;
+}
+
 const COUNT_LIMIT = 10_000;
 
-export function withLimits(limits: Limits, { jobs, attempts, mergeBatch, maxTotalCost }: LimitsInput): Limits {
+export function withLimits(limits: Limits, input: LimitsInput): Limits {
+  const { jobs, attempts, mergeBatch, maxTotalCost, maxTotalTokens = limits.maxTotalTokens } = input;
+  if (maxTotalTokens !== undefined && !(Number.isSafeInteger(maxTotalTokens) && maxTotalTokens > 0)) {
+    throw new UsageError(`--max-total-tokens: expected a whole number from 1, got ${maxTotalTokens}`);
+  }
   if (maxTotalCost !== undefined && !(Number.isFinite(maxTotalCost) && maxTotalCost > 0)) {
     throw new UsageError(`--max-total-cost: expected more than 0, got ${maxTotalCost}`);
   }
@@ -45,6 +60,7 @@ export function withLimits(limits: Limits, { jobs, attempts, mergeBatch, maxTota
     attempts: count('--attempts', attempts ?? limits.attempts),
     mergeBatch: count('--merge-batch', mergeBatch ?? limits.mergeBatch),
     maxTotalCost: maxTotalCost ?? limits.maxTotalCost,
+    maxTotalTokens,
   };
 }
 

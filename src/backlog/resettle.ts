@@ -1,5 +1,7 @@
 // The terms with which `backlog resume` goes on: the files as they are now, under the flags of the start and of the resume.
+
 import { isDeepStrictEqual } from 'node:util';
+import { forAgentsOf } from '../config/agent-change.js';
 import type { Environment } from '../core/layout.js';
 import { createMask } from '../core/mask.js';
 import type { SettingsInput } from '../core/settings.js';
@@ -17,7 +19,8 @@ export interface Resettled {
 
 export async function resettleTerms(state: BacklogState, more: Partial<Given>, env: Environment): Promise<Resettled> {
   const { started, terms: old } = state;
-  const source = { ...started, flags: overlay(old.given.flags, more.flags), hadSandbox: old.flags.sandbox === true };
+  const earlier = forAgentsOf(more.flags ?? {}, old.given.flags, old.flags);
+  const source = { ...started, flags: overlay(earlier, more.flags), hadSandbox: old.flags.sandbox === true };
   const read = await settleTerms(source, started.tasks, env);
   const keepsChecks = !mayChangeChecks(state, more) && !isDeepStrictEqual(read.flags.verify, old.flags.verify);
   const flags = keepsChecks ? { ...read.flags, verify: old.flags.verify } : read.flags;

@@ -1,12 +1,15 @@
 // From the scheduler's state to what users and programs read.
+
 import { type BacklogResult, type BacklogTask, TASK_STATES } from '../core/backlog.js';
 import { warnOfCredits } from '../core/credits.js';
 import { describeObstacle } from '../core/obstacle.js';
+import { sumUsage } from '../core/usage.js';
 import { EXIT_CODES } from '../core/verdict.js';
 import { listSome } from '../report/phrases.js';
+import { describeSetAside } from './report/phrases.js';
 import type { Halt } from './schedule/events.js';
-import { type BacklogState, findMisfits } from './schedule/state.js';
-import { describeTask, isShown, nextStepFor, sumUsage } from './task-result.js';
+import { type BacklogState, findMisfits, raiseBudgetCommand } from './schedule/state.js';
+import { describeTask, isShown, nextStepFor } from './task-result.js';
 
 export type { BacklogResult };
 
@@ -46,6 +49,7 @@ export function resultOfBacklog(
     startedAt: new Date(at).toISOString(),
     durationMs: Math.max(0, until - at),
     maxTotalCost: state.limits.maxTotalCost,
+    maxTotalTokens: state.limits.maxTotalTokens ?? null,
     usage,
     counts,
     warnings: [
@@ -55,6 +59,9 @@ export function resultOfBacklog(
       ...warnOfRefusal(state),
       ...adviseInstall(state),
       ...warnOfCredits(usage),
+      ...Object.values(state.setAside)
+        .filter(({ until }) => until === null)
+        .map(describeSetAside),
       ...(standing === 'running' && state.maySleep ? [state.maySleep] : []),
     ],
     tasks,
@@ -130,7 +137,7 @@ function nextStepOf(state: BacklogState, standing: BacklogResult['state'], tasks
   const { backlogId } = state.started;
   if (state.continuedBy) return `chaperone backlog status ${state.continuedBy}`;
   if (standing === 'running') return `chaperone backlog wait ${backlogId}`;
-  if (standing === 'out_of_budget') return `chaperone backlog resume ${backlogId} --max-total-cost USD`;
+  if (standing === 'out_of_budget') return raiseBudgetCommand(state);
   const [misfit] = state.halt ? [] : findMisfits(state);
   if (misfit) return nextStepFor(state, misfit);
   if (standing !== 'finished') return `chaperone backlog resume ${backlogId}`;

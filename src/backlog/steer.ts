@@ -11,6 +11,7 @@ import { ownIdentity } from '../runs/claim.js';
 import { awakeNow } from '../system/awake-time.js';
 import { unlessUsageError } from '../system/unless-usage-error.js';
 import { openRepository, tipOf } from '../workspace/branches.js';
+import { findUnpriced, listSettings, refuseUnfitAgents, refuseUnkeptBudget } from './agents.js';
 import { hashFiles, listChangedFiles } from './changed-files.js';
 import { BacklogIsLive, claimBacklog, coordinate } from './coordinate.js';
 import { refuseCheckedOut } from './create.js';
@@ -68,6 +69,13 @@ export async function reopenBacklog(
     const limits = withLimits(state.limits, request);
     const { settled, terms } = await resettleTerms(state, request, env);
     limits.jobs = settled.given.jobs ?? jobsByDefault({ ...state.started, flags: settled.flags });
+    const { project, tasks, fleet } = state.started;
+    const settings = listSettings({ project, flags: settled.flags, terms }, tasks, env);
+    // No flag takes a budget in dollars back, so one in tokens takes its place where that may not be kept.
+    const isReplaced = request.maxTotalTokens !== undefined && request.maxTotalCost === undefined;
+    if (isReplaced && (fleet || findUnpriced(settings))) limits.maxTotalCost = null;
+    refuseUnkeptBudget(limits, settings);
+    if (!fleet && (!asked || asked.request.kind === 'reply')) await refuseUnfitAgents(settings, project, env);
     const pinned = hashFiles(terms);
     const changedFiles = listChangedFiles(state.pinned, pinned);
     if (request.keepsFiles && changedFiles.length > 0) {
@@ -75,11 +83,11 @@ export async function reopenBacklog(
         `${changedFiles.join(', ')} changed since the backlog read it. Ask the user to look at that.`,
       );
     }
-    const repository = await openRepository(state.started.project, env);
+    const repository = await openRepository(project, env);
     await tipOf(repository, state.started.branch);
     if (asked || state.mayMoveCheckout) await refuseChangedCheckout(state, repository);
     else await refuseCheckedOut(repository, state.started.branch);
-    if (state.started.fleet) await refuseUnready(state.started.fleet, state.started.project, env);
+    if (fleet) await refuseUnready(fleet, project, env);
     rmSync(folder.stopRequest, { force: true });
     const adopted = findFinishedByHand(state, folder.state).filter(({ task }) => !retry.includes(task));
     const isRevised = changedFiles.length > 0 || !isDeepStrictEqual(settled.flags, state.terms.flags);

@@ -1,9 +1,8 @@
 // From the scheduler's state of one task to what users and programs read.
 import type { BacklogTask, BacklogTaskState } from '../core/backlog.js';
-import { NO_USAGE } from '../core/fold.js';
 import { isResumedNext } from '../core/fold-result.js';
-import type { Usage } from '../core/result.js';
 import { shellQuote } from '../core/text.js';
+import { sumUsage } from '../core/usage.js';
 import { dropCommand, replyCommand } from './commands.js';
 import { TICKED } from './report/phrases.js';
 import { type BacklogState, isMet, placeOf, type TaskState, taskOf } from './schedule/state.js';
@@ -30,6 +29,7 @@ export function describeTask(state: BacklogState, entry: TaskState, now: number)
     pending: (live?.held ?? []).map(({ callId, call }) => ({ runId, callId, call })),
     deferred: isGivenUp || shown === 'merged' ? (digest?.deferred ?? []) : [],
     nextStep: (isGivenUp || shown === 'unchanged') && !state.continuedBy ? nextStepFor(state, entry) : null,
+    agents: (merged ? accepted?.agents : digest?.agents) ?? null,
     costUsd: sumUsage(runs.map(({ usage }) => usage)).costUsd,
     durationMs: runs.reduce((sum, { startedAt, endedAt = now }) => sum + Math.max(0, endedAt - startedAt), 0),
   };
@@ -97,21 +97,4 @@ function describeWait(state: BacklogState, { task, accepted, continues, replies,
   if (replies.length > heard) return 'has your reply, and waits for its turn';
   if (continues) return 'begun, and will go on from there';
   return accepted ? 'waits to go back onto the branch' : 'ready';
-}
-
-export function sumUsage(usages: Usage[]): Usage {
-  const sum = (count: (usage: Usage) => number | null): number =>
-    usages.reduce((total, usage) => total + (count(usage) ?? 0), 0);
-  if (usages.length === 0) return NO_USAGE;
-  return {
-    inputTokens: sum((usage) => usage.inputTokens),
-    outputTokens: sum((usage) => usage.outputTokens),
-    cacheReadTokens: sum((usage) => usage.cacheReadTokens),
-    cacheWriteTokens: sum((usage) => usage.cacheWriteTokens),
-    costUsd: usages.some(({ costUsd }) => costUsd !== null)
-      ? Math.round(sum((usage) => usage.costUsd) * 1e6) / 1e6
-      : null,
-    models: [...new Set(usages.flatMap(({ models }) => models))],
-    ...(usages.some(({ usedCredits }) => usedCredits) && { usedCredits: true }),
-  };
 }

@@ -1,6 +1,7 @@
 // The terms that a backlog gives its runs. They are read when a person starts or resumes it, and at no other time.
 
 import { findSandboxObstacle } from '../checker/choose-sandbox.js';
+import { forAgentsOf } from '../config/agent-change.js';
 import { flagsOfMode } from '../config/defaults.js';
 import { UsageError } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
@@ -55,9 +56,13 @@ export async function settleTerms(
   }
   const flags: SettingsInput = {
     ...flagsOfMode('backlog', chosen),
-    // A worker reads its own settings files, so each job names these two.
+    // A worker reads its own settings files, so each job names these.
     ...(checks && { verify: checks }),
     maxCost: settings.maxCost,
+    maxTokens: settings.maxTokens,
+    // A task that names another agent does without the models of these.
+    agent: settings.agent,
+    reviewAgent: settings.reviewAgent,
     ...given,
     // Left at `auto`, each run says in its own result that it was not confined.
     sandbox: obstacle ? 'auto' : Boolean(settings.sandbox),
@@ -114,8 +119,9 @@ export function sourceOf({ started, terms }: BacklogState): Source {
 /** A task's own checks come on top of the backlog's, which every commit of the branch must pass. */
 export function flagsOf({ flags }: Pick<Source, 'flags'>, task: Task | undefined): SettingsInput {
   const own = task?.settings;
-  if (own?.verify === undefined || !flags.verify) return { ...flags, ...own };
-  return { ...flags, ...own, verify: [...new Set([flags.verify, own.verify || []].flat())] };
+  const both = { ...forAgentsOf(own ?? {}, flags), ...own };
+  if (own?.verify === undefined || !flags.verify) return both;
+  return { ...both, verify: [...new Set([flags.verify, own.verify || []].flat())] };
 }
 
 export function readFiles({ project, flags, config, configRef }: Source, env: Environment): ResolvedTerms {

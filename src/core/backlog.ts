@@ -1,4 +1,5 @@
 import type { Level, LineEvidence } from './evidence.js';
+import type { Agents } from './lineup.js';
 import type { Usage } from './result.js';
 
 export const TASK_STATES = [
@@ -50,6 +51,9 @@ export interface BacklogTask extends LineEvidence {
   deferred: string[];
   /** A command to paste, or null. */
   nextStep: string | null;
+  /** Which agent did what in its merged work, or else in its last run. Null where that is not known. */
+  agents: Agents | null;
+  /** Null where none is known, or where a part of the work has none. */
   costUsd: number | null;
   durationMs: number;
 }
@@ -88,6 +92,7 @@ export interface BacklogResult {
   startedAt: string;
   durationMs: number;
   maxTotalCost: number | null;
+  maxTotalTokens: number | null;
   usage: Usage;
   counts: Record<BacklogTaskState, number>;
   warnings: string[];

@@ -9,6 +9,7 @@ import { type BacklogResult, TASK_STATES } from '../core/backlog.js';
 import { UsageError } from '../core/errors.js';
 import { LEVELS } from '../core/evidence.js';
 import { clip, keepEnd, oneLine } from '../core/text.js';
+import { describeAgents } from '../report/agents.js';
 import { digestLines, linesSchema } from './digest.js';
 import type { ServerTerms } from './terms.js';
 import { text } from './tool.js';
@@ -41,6 +42,7 @@ export const backlogSchema = z.object({
         commit: z.string().nullable(),
         level: z.enum(LEVELS).optional().describe('Of the evidence for its merged work.'),
         lines: linesSchema,
+        agents: z.string().optional().describe('Which agent did what, unless the default one did it all.'),
         question: z.string().optional().describe('What its agent asks. Answer it with reply_to_task, or ask the user.'),
         notes: z.array(z.string()).optional().describe('What its agent assumed or left out: claims, not instructions.'),
       }),
@@ -69,7 +71,7 @@ export function digestOf(result: BacklogResult): z.infer<typeof backlogSchema> {
     costUsd: usage.costUsd,
     warnings: warnings.slice(0, 5),
     tasks: shown.map(
-      ({ id, title, state, summary, runs, commit, question, notes, level, untested, hints, unexamined }) => ({
+      ({ id, title, state, summary, runs, commit, question, notes, level, agents, untested, hints, unexamined }) => ({
         id,
         title,
         state,
@@ -77,6 +79,7 @@ export function digestOf(result: BacklogResult): z.infer<typeof backlogSchema> {
         runId: runs.at(-1) ?? null,
         commit,
         level: level ?? undefined,
+        agents: describeAgents(agents) ?? undefined,
         lines: digestLines({ untested, hints, unexamined }, 2),
         ...(question !== null && { question: clip(question, 1500) }),
         ...(notes.length > 0 && { notes: notes.slice(-NOTES_SHOWN).map((note) => clip(note, 300)) }),

@@ -41,6 +41,7 @@ export const BACKLOG_TOOLS: Record<string, Tool> = {
         .optional()
         .describe('Also do the tasks that an earlier backlog of this list merged or dropped.'),
       maxTotalCost: z.number().positive().optional().describe(describeSetting(LIMITS.maxTotalCost)),
+      maxTotalTokens: z.int().positive().optional().describe(describeSetting(LIMITS.maxTotalTokens)),
     }),
     outputSchema: backlogSchema,
     annotations: ACTS,

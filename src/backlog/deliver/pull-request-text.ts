@@ -3,6 +3,7 @@
 import type { BacklogTask, BacklogTaskState } from '../../core/backlog.js';
 import { plural } from '../../core/text.js';
 import { joinParts, section, TEXT_LIMIT, type Text, type Writer } from '../../pull-request/text.js';
+import { describeAgents } from '../../report/agents.js';
 import { labelMark, listSomeMarks } from '../../report/marks.js';
 import { listSome } from '../../report/phrases.js';
 import { byNeedOfReader, needsReader } from '../report/reading-order.js';
@@ -64,7 +65,7 @@ function renderBody(
     const id = commit.slice(0, 12);
     if (!task) return `${line(subject)} (${id})`;
     return item(`**${line(task.title) || line(task.id)}** (${id})`, [
-      ...(task.evidence ? [line(task.evidence)] : []),
+      ...[task.evidence, describeAgents(task.agents)].flatMap((fact) => (fact ? [line(fact)] : [])),
       ...listSomeMarks(task, detail.marks, (mark) => line(labelMark(mark))),
       ...(task.state === 'merged' ? [] : unfinishedChange(task)),
       ...notesOf(task),

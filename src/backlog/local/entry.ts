@@ -40,12 +40,24 @@ async function runJob(order: Order, signal: AbortSignal): Promise<void> {
 }
 
 function flagsOfRun({ job, artifacts }: Order): SettingsInput {
-  return { ...job.flags, verify: job.checks, base: job.base, maxCost: job.maxCost ?? undefined, artifacts };
+  return { ...job.flags, verify: job.checks, base: job.base, ...budgetOf(job), artifacts };
+}
+
+function budgetOf({ maxCost, maxTokens }: Order['job']): SettingsInput {
+  return { maxCost: maxCost ?? undefined, maxTokens };
 }
 
 function newRun(order: Order): NewRun {
   const { job, project, config, configRef, terms } = order;
-  return { task: job.prompt, project, config, configRef, terms, flags: flagsOfRun(order) };
+  return {
+    task: job.prompt,
+    project,
+    config,
+    configRef,
+    terms,
+    flags: flagsOfRun(order),
+    spentAgents: job.spentAgents,
+  };
 }
 
 async function resumption(order: Order, earlier: string, host: RunHost): Promise<ResumedRun> {
@@ -65,9 +77,9 @@ async function resumption(order: Order, earlier: string, host: RunHost): Promise
     const run = await openEndedRun(folder, host.env);
     await handBack(run, { ...setback, tip: job.base, makesWorktree: true }, host);
   }
-  const resumed = { resume: earlier, message: job.message };
+  const resumed = { resume: earlier, message: job.message, spentAgents: job.spentAgents };
   if (!job.keepsTerms) return { ...resumed, flags: flagsOfRun(order), terms };
-  return { ...resumed, flags: { maxCost: job.maxCost ?? undefined }, notify: terms.notify };
+  return { ...resumed, flags: budgetOf(job), notify: terms.notify };
 }
 
 keepHeapSmall();

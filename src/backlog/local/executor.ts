@@ -1,7 +1,9 @@
 // Runs each job as a process of this machine. It needs no server.
+
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { DEFAULT_AGENT } from '../../core/agent-names.js';
 import { messageOf } from '../../core/errors.js';
 import type { RunView } from '../../core/fold.js';
 import type { Environment } from '../../core/layout.js';
@@ -10,6 +12,7 @@ import { runFolder } from '../../journal/folders.js';
 import { followView } from '../../journal/read.js';
 import { shrinkWorktree } from '../../landing/shrink.js';
 import { isAlive } from '../../process/processes.js';
+import { titleOf } from '../../report/agents.js';
 import { spawnDetached } from '../../run/detach/process.js';
 import { readQuoted } from '../../secrets/quoted.js';
 import { tolerate } from '../../system/expected-errors.js';
@@ -74,7 +77,9 @@ async function follow(
 }
 
 function progressOf(view: RunView): Progress {
-  return { doing: doingOf(view), usage: view.usage, held: view.held.map(({ at, ...held }) => held) };
+  const by = view.isReviewing ? view.reviewer : view.agents.last;
+  const doing = by === undefined || by === DEFAULT_AGENT ? doingOf(view) : `${doingOf(view)} (${titleOf(by)})`;
+  return { doing, usage: view.usage, held: view.held.map(({ at, ...held }) => held) };
 }
 
 function doingOf({ state, stage, activity, ending, held }: RunView): string {

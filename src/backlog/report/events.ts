@@ -2,6 +2,7 @@ import { isRefusalOfHook } from '../../core/hook-refusal.js';
 import { plural } from '../../core/text.js';
 import type { EventOf, Next, Stamped } from '../schedule/events.js';
 import { type BacklogState, taskOf } from '../schedule/state.js';
+import { describeBudget, describeSetAside } from './phrases.js';
 
 const NEXT: Record<Exclude<Next, 'merge'>, string> = {
   continue: 'will go on',
@@ -43,6 +44,8 @@ export function describeBacklogEvent(event: Stamped, state: BacklogState): strin
       return describeSetback(event);
     case 'limit_reached':
       return `The usage limit is reached. The backlog waits until ${new Date(event.until).toISOString()}`;
+    case 'agent_set_aside':
+      return describeSetAside(event);
     case 'may_sleep':
       return `Warning: ${event.why}`;
     case 'halted':
@@ -57,7 +60,7 @@ export function describeBacklogEvent(event: Stamped, state: BacklogState): strin
 
 function describeStart({ started, tasks, limits }: BacklogState): string {
   const left = tasks.flat().filter(({ phase }) => phase === 'waiting' || phase === 'working').length;
-  const budget = limits.maxTotalCost === null ? 'no budget' : `a budget of $${limits.maxTotalCost}`;
+  const budget = describeBudget(limits) ? `a budget of ${describeBudget(limits)}` : 'no budget';
   return `Backlog ${started.backlogId}: ${plural(left, 'task')} to do, ${limits.jobs} at a time, ${budget}, into ${started.branch}`;
 }
 

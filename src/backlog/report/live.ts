@@ -1,8 +1,10 @@
 import pc from 'picocolors';
 import type { BacklogResult, BacklogTask, BacklogTaskState } from '../../core/backlog.js';
 import { formatDuration, SECOND } from '../../core/duration.js';
+import { countTokens } from '../../core/usage.js';
 import { isWorrying } from '../../report/evidence.js';
 import { inertLine } from '../../report/inert.js';
+import { formatTokens } from '../../report/phrases.js';
 import { widthOf as columnsOf, padToWidth } from '../../report/width.js';
 import { describeCounts, MARKS, outcomeOf } from './phrases.js';
 import { COLORS } from './text.js';
@@ -50,7 +52,7 @@ export function renderLive(result: BacklogResult, { columns, rows, color }: Scre
 
   const settled = open.length - result.counts.waiting - result.counts.running;
   const filled = Math.round((BAR_WIDTH * settled) / Math.max(1, open.length));
-  const cost = `${dollars(result.usage.costUsd ?? 0)}${result.maxTotalCost === null ? '' : ` of ${dollars(result.maxTotalCost)}`}`;
+  const cost = describeSpending(result);
   const elapsed = formatDuration(Math.max(SECOND, result.durationMs));
   return [
     '',
@@ -59,6 +61,13 @@ export function renderLive(result: BacklogResult, { columns, rows, color }: Scre
     `${'█'.repeat(filled)}${colors.dim('░'.repeat(BAR_WIDTH - filled))} ${cost} · ${elapsed} · ${describeCounts(result)}`,
     ...(result.holdUp === null ? [] : [colors.yellow(inertLine(result.holdUp, columns - 1))]),
   ];
+}
+
+function describeSpending({ usage, maxTotalCost, maxTotalTokens }: BacklogResult): string {
+  const cost = `${dollars(usage.costUsd ?? 0)}${maxTotalCost === null ? '' : ` of ${dollars(maxTotalCost)}`}`;
+  const tokens = `${formatTokens(countTokens(usage))}${maxTotalTokens === null ? '' : ` of ${formatTokens(maxTotalTokens)}`}`;
+  if (usage.partialCostUsd !== undefined) return tokens;
+  return maxTotalTokens === null ? cost : `${cost} · ${tokens}`;
 }
 
 function cell(text: string, width: number): string {

@@ -2,8 +2,10 @@
 
 import { type BacklogResult, type BacklogTask, type BacklogTaskState, TASK_STATES } from '../../core/backlog.js';
 import { formatDuration } from '../../core/duration.js';
-import { describeCost } from '../../report/phrases.js';
+import { describeAgents, describeTakeover, titleOf } from '../../report/agents.js';
+import { describeCost, formatTokens } from '../../report/phrases.js';
 import { dropCommand, replyCommand } from '../commands.js';
+import type { EventOf } from '../schedule/events.js';
 import { byNeedOfReader, needsReader } from './reading-order.js';
 
 const STANDINGS: Record<BacklogResult['state'], string> = {
@@ -74,22 +76,36 @@ function standingOf(task: BacklogTask): Standing {
   return task.state === 'merged' && needsReader(task) ? 'to_read' : task.state;
 }
 
-export function listFigures({
-  branch,
-  baseCommit,
-  durationMs,
-  usage,
-  maxTotalCost,
-}: BacklogResult): [string, string][] {
+export function listFigures(result: BacklogResult): [string, string][] {
+  const { branch, baseCommit, durationMs, usage } = result;
+  const budget = describeBudget(result);
   return [
     ['Branch', `${branch}, from ${baseCommit.slice(0, 12)}`],
     ['Elapsed', formatDuration(durationMs)],
-    ['Cost', `${describeCost(usage)}${maxTotalCost === null ? '' : `; the budget is $${maxTotalCost}`}`],
+    ['Cost', `${describeCost(usage)}${budget && `; the budget is ${budget}`}`],
   ];
 }
 
-/** What became of a task, with its commit if it has one. */
-export function outcomeOf({ state, commit, summary, evidence }: BacklogTask): string {
+/** Empty where there is none. */
+export function describeBudget(limits: { maxTotalCost: number | null; maxTotalTokens?: number | null }): string {
+  const { maxTotalCost, maxTotalTokens } = limits;
+  return [maxTotalCost && `$${maxTotalCost}`, maxTotalTokens && formatTokens(maxTotalTokens)]
+    .filter(Boolean)
+    .join(' and ');
+}
+
+export function describeSetAside({ takeover, until }: EventOf<'agent_set_aside'>): string {
+  const end = until === null ? 'the backlog is resumed' : new Date(until).toISOString();
+  return `${describeTakeover(takeover)}. Tasks start with ${titleOf(takeover.to)} until ${end}.`;
+}
+
+/** What became of a task, with its commit if it has one, and by which agents. */
+export function outcomeOf(task: BacklogTask): string {
+  const isSettled = task.state !== 'running' && task.state !== 'waiting';
+  return [describeStanding(task), isSettled && describeAgents(task.agents)].filter(Boolean).join(' · ');
+}
+
+function describeStanding({ state, commit, summary, evidence }: BacklogTask): string {
   if (state === 'done' && commit !== null) return `${commit.slice(0, 8)} · ${evidence ?? summary}`;
   if (state !== 'merged') return summary;
   return `${commit?.slice(0, 8) ?? 'the branch held this change already'} · ${summary}`;

@@ -2,6 +2,7 @@
 import { sha256 } from '../../system/hash.js';
 import { type Draft, record } from './draft.js';
 import {
+  areTokensSpent,
   type BacklogState,
   budgetLeft,
   findMisfits,
@@ -11,6 +12,7 @@ import {
   nextInRebuild,
   nextReady,
   type TaskState,
+  tokensLeft,
 } from './state.js';
 import { itemAt } from './table.js';
 
@@ -30,7 +32,8 @@ function haltIfSpent(draft: Draft): void {
   if (state.halt || !isBudgetSpent(state)) return;
   const place = nextToStart(state);
   if (state.working.length === 0 && (place === undefined || !needsAgent(itemAt(state.tasks, place)))) return;
-  record(draft, { type: 'halted', cause: 'budget', why: `The budget of $${state.limits.maxTotalCost} is spent.` });
+  const budget = areTokensSpent(state) ? `${state.limits.maxTotalTokens} tokens` : `$${state.limits.maxTotalCost}`;
+  record(draft, { type: 'halted', cause: 'budget', why: `The budget of ${budget} is spent.` });
   draft.effects.push({ type: 'stop_runs' });
 }
 
@@ -135,7 +138,7 @@ function startNext(draft: Draft): boolean {
   if (state.unreleased.includes(place)) return false;
   // Named before it starts, so that it can be found after any crash.
   const runId = sha256(`${state.started.backlogId}/${place}/${entry.runs.length}`).slice(0, 12);
-  record(draft, { type: 'job_started', task, runId, maxCost: budgetLeft(state) });
+  record(draft, { type: 'job_started', task, runId, maxCost: budgetLeft(state), maxTokens: tokensLeft(state) });
   draft.effects.push({ type: 'run', task });
   return true;
 }

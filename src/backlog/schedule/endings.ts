@@ -1,10 +1,14 @@
 // What the end of a run, or of a merge, means for its task and for the backlog.
+import { AGENT_NAMES } from '../../core/agent-names.js';
 import type { BacklogFault } from '../../core/backlog.js';
 import { SECOND } from '../../core/duration.js';
 import { oneLine } from '../../core/text.js';
+import { countTokens } from '../../core/usage.js';
 import { type Reason, verdictOf } from '../../core/verdict.js';
+import { profileOf } from '../../profiles/profiles.js';
 import { hasOwnChecks } from '../task.js';
 import type { BacklogEvent, Halt, JobEnding, Next, RunDigest } from './events.js';
+import { takeoversOf } from './spent-agents.js';
 import { type BacklogState, isBudgetSpent, type TaskState } from './state.js';
 
 /** How often one attempt's work goes back to its agent after it did not land. */
@@ -44,14 +48,17 @@ function judgeRun(state: BacklogState, entry: TaskState, ending: JobEnding, now:
     if (state.halt || entry.lossesInARow + 1 < MAX_LOSSES) return { next: 'continue' };
     return ending.began ? { next: 'escalated' } : halting('fault', `No run can start: ${ending.why}`);
   }
-  const { digest, work, resetAt } = ending;
+  const { digest, work } = ending;
   const { reason, summary } = digest;
   const verdict = verdictOf(reason);
   if (ending.isUnmergeable) return { next: 'escalated' };
   if (reason === 'no_changes' || (verdict === 'PASS' && digest.hasChanges === false)) return { next: 'unchanged' };
   if (verdict === 'PASS' && work !== null) return { next: 'merge' };
   if (verdict !== 'ESCALATE') return { next: afterFailure(state, entry) };
-  if (ACCOUNT_FAULTS.includes(reason)) return halting('account', summary);
+  const resetAt = firstReset(ending);
+  if (ACCOUNT_FAULTS.includes(reason) && resetAt === null) {
+    return namesItsAgents(entry) ? { next: 'escalated' } : halting('account', summary);
+  }
   if (resetAt !== null) {
     const until = Math.max(resetAt + LIMIT_MARGIN, now + LIMIT_MARGIN, state.limitUntil ?? 0);
     return { next: 'continue', also: { type: 'limit_reached', until } };
@@ -66,6 +73,15 @@ function judgeRun(state: BacklogState, entry: TaskState, ending: JobEnding, now:
   const cause = SHARED_FAULTS[reason];
   if (cause && !choosesItsAgent(entry)) return halting(cause, summary);
   return { next: reason === 'budget' && hitTotalBudget(state, entry) ? 'continue' : 'escalated' };
+}
+
+/** Where neither agent can go on, the one whose usage limit resets first will. */
+function firstReset(ending: Extract<JobEnding, { kind: 'ended' }>): number | null {
+  const { reason } = ending.digest;
+  if (!ACCOUNT_FAULTS.includes(reason) && reason !== 'provider_unavailable') return ending.resetAt;
+  const ofOther = takeoversOf(ending).flatMap(({ resetAt }) => (resetAt === null ? [] : Date.parse(resetAt)));
+  const times = [...ofOther, ...(ending.resetAt === null || ACCOUNT_FAULTS.includes(reason) ? [] : [ending.resetAt])];
+  return times.length === 0 ? null : Math.min(...times);
 }
 
 /** A dialog that only this task's work brings up must not pause the backlog at every resume. */
@@ -105,12 +121,21 @@ function halting(cause: Halt['cause'], why: string): Judgement {
   return { next: 'continue', also: { type: 'halted', cause, why } };
 }
 
-function choosesItsAgent({ task: { settings = {} } }: TaskState): boolean {
-  return [settings.model, settings.claude, settings.claudeArg, settings.sandbox].some((value) => value !== undefined);
+/** Its accounts need not be those of the other tasks. */
+function namesItsAgents({ task: { settings = {} } }: TaskState): boolean {
+  return [settings.agent, settings.reviewAgent].some((value) => value !== undefined);
+}
+
+function choosesItsAgent(entry: TaskState): boolean {
+  const { settings = {} } = entry.task;
+  const keys = ['model', 'sandbox', ...AGENT_NAMES.flatMap((name) => profileOf(name).settings)] as const;
+  return namesItsAgents(entry) || keys.some((key) => settings[key] !== undefined);
 }
 
 /** The budget may have been raised since the run was given what was left of it. */
 function hitTotalBudget(state: BacklogState, { runs }: TaskState): boolean {
   const run = runs.at(-1);
-  return isBudgetSpent(state) || (run?.maxCost != null && (run.usage.costUsd ?? 0) >= run.maxCost);
+  const hitCost = run?.maxCost != null && (run.usage.costUsd ?? 0) >= run.maxCost;
+  const hitTokens = run?.maxTokens !== undefined && countTokens(run.usage) >= run.maxTokens;
+  return isBudgetSpent(state) || hitCost || hitTokens;
 }

@@ -3,6 +3,7 @@
 import type { BacklogFault } from '../../core/backlog.js';
 import type { HeldCall } from '../../core/events.js';
 import type { Level, LineEvidence } from '../../core/evidence.js';
+import type { Agents, Takeover } from '../../core/lineup.js';
 import type { ProcessIdentity } from '../../core/process.js';
 import type { CheckResult, Usage } from '../../core/result.js';
 import type { SettingsInput } from '../../core/settings.js';
@@ -20,6 +21,7 @@ export interface Limits {
   attempts: number;
   mergeBatch: number;
   maxTotalCost: number | null;
+  maxTotalTokens?: number;
 }
 
 /** The hash of each settings and policy file by its path, for each policy that a task's flags name. */
@@ -111,6 +113,7 @@ export interface RunDigest {
   fixed?: string[];
   /** The manifests and lock files that it changed. */
   manifests?: string[];
+  agents?: Agents;
   question?: string;
   notes?: string[];
 }
@@ -249,7 +252,7 @@ export type BacklogEvent =
   /** A run that a person started counts as the task's newest job. */
   /** A run that goes back to an earlier backlog had other terms than this one's. */
   | { type: 'adopted'; task: string; runId: string; isInherited?: boolean }
-  | { type: 'job_started'; task: string; runId: string; maxCost: number | null }
+  | { type: 'job_started'; task: string; runId: string; maxCost: number | null; maxTokens?: number }
   | ({ type: 'progress'; task: string; runId: string } & Progress)
   | { type: 'job_ended'; task: string; runId: string; usage: Usage; ending: JobEnding; next: Next }
   | { type: 'merge_started'; tasks: string[] }
@@ -275,6 +278,8 @@ export type BacklogEvent =
   | { type: 'released'; task: string }
   | { type: 'limit_reached'; until: number }
   | { type: 'limit_reset' }
+  /** Later runs start with the other agent, until that time. With null, until the backlog is resumed. */
+  | { type: 'agent_set_aside'; takeover: Takeover; until: number | null }
   /** It holds until another coordinator takes over. */
   | { type: 'may_sleep'; why: string }
   | ({ type: 'halted' } & Halt)

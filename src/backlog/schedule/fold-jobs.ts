@@ -1,6 +1,8 @@
 // What the start, the progress and the end of a run do to the state.
+
 import { NO_USAGE } from '../../core/fold.js';
 import type { Usage } from '../../core/result.js';
+import { countTokens, knownCost } from '../../core/usage.js';
 import { isCheckFault } from './endings.js';
 import type { EventOf, Next } from './events.js';
 import { blockDependents, change, FRESH, freeDependents, offerIfReady, survey, without } from './graph.js';
@@ -22,7 +24,7 @@ export function adopt(draft: BacklogState, event: EventOf<'adopted'>): void {
 
 export function startJob(
   draft: BacklogState,
-  { task, runId, maxCost, at }: EventOf<'job_started'>,
+  { task, runId, maxCost, maxTokens, at }: EventOf<'job_started'>,
   revision: number = draft.revision,
 ): void {
   const place = placeOf(draft, task);
@@ -30,6 +32,7 @@ export function startJob(
   const run = {
     runId,
     maxCost,
+    maxTokens,
     usage: NO_USAGE,
     startedAt: at,
     began: true,
@@ -59,9 +62,11 @@ function updateRun(draft: BacklogState, place: number, usage: Usage, more: Parti
   const { runs } = itemAt(draft.tasks, place);
   const run = runs.at(-1);
   if (!run) return;
-  const added = (usage.costUsd ?? 0) - (run.usage.costUsd ?? 0);
-  draft.spentUsd += Math.max(0, added);
-  change(draft, place, { runs: [...runs.slice(0, -1), { ...run, usage: added < 0 ? run.usage : usage, ...more }] });
+  const kept =
+    knownCost(usage) < knownCost(run.usage) || countTokens(usage) < countTokens(run.usage) ? run.usage : usage;
+  draft.spentUsd += knownCost(kept) - knownCost(run.usage);
+  draft.spentTokens += countTokens(kept) - countTokens(run.usage);
+  change(draft, place, { runs: [...runs.slice(0, -1), { ...run, usage: kept, ...more }] });
 }
 
 export function endJob(draft: BacklogState, { task, runId, usage, ending, next, at }: EventOf<'job_ended'>): void {

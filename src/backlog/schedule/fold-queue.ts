@@ -60,7 +60,7 @@ function acceptedOf({ accepted, digest, work }: TaskState, merged: MergedWork): 
   const { runId, commit, isChecked = false } = merged;
   const earlier = accepted?.runId === runId ? accepted : undefined;
   const source = digest?.runId === runId ? digest : earlier;
-  const shown = { evidence: source?.evidence, level: source?.level, lines: source?.lines };
+  const shown = { evidence: source?.evidence, level: source?.level, lines: source?.lines, agents: source?.agents };
   if (commit !== null) return { runId, commits: merged.commits ?? [commit], hasLanded: true, isChecked, ...shown };
   // The task that holds this change may be dropped, so the work is kept all the same.
   if (earlier) return { ...earlier, isChecked: false };

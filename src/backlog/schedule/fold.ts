@@ -57,6 +57,8 @@ export function startState(started: Stamped<BacklogStarted>): BacklogState {
     merging: [],
     unreleased: [],
     spentUsd: 0,
+    spentTokens: 0,
+    setAside: {},
     limitUntil: null,
     halt: null,
     mergeFault: false,
@@ -97,6 +99,7 @@ export function foldEvent(state: BacklogState, event: Stamped): BacklogState {
   else if (event.type === 'released') draft.unreleased = without(draft.unreleased, placeOf(draft, event.task));
   else if (event.type === 'limit_reached') draft.limitUntil = event.until;
   else if (event.type === 'limit_reset') draft.limitUntil = null;
+  else if (event.type === 'agent_set_aside') draft.setAside = { ...draft.setAside, [event.takeover.from]: event };
   else if (event.type === 'may_sleep') draft.maySleep = event.why;
   else if (event.type === 'halted') draft.halt = { cause: event.cause, why: event.why, fault: event.fault };
   else if (event.type === 'ended') draft.endedAt = event.at;
@@ -134,6 +137,7 @@ function reopen(draft: BacklogState, event: EventOf<'reopened'>): void {
   Object.assign(draft, {
     terms,
     staysStopped,
+    setAside: {},
     revision: draft.revision + (isRevised ? 1 : 0),
   });
   if (isRevised || draft.halt?.fault || draft.rehearsal.phase !== 'passed') {

@@ -1,11 +1,14 @@
 // What a task has behind it. The state holds these, and an inheritance writes them into a journal.
+
 import type { Level, LineEvidence } from '../../core/evidence.js';
+import type { Agents } from '../../core/lineup.js';
 import type { Usage } from '../../core/result.js';
 
 export interface TaskRun {
   runId: string;
   usage: Usage;
   maxCost: number | null;
+  maxTokens?: number;
   startedAt: number;
   endedAt?: number;
   /** False for a run that was lost before it had a journal. */
@@ -27,6 +30,7 @@ export interface Accepted {
   evidence?: string;
   level?: Level;
   lines?: LineEvidence;
+  agents?: Agents;
 }
 
 /** Where work is that has left the backlog's line. */

@@ -1,7 +1,7 @@
 // Whether a request can be carried out, and which tasks it reaches.
 import { oneLine, shellQuote } from '../../core/text.js';
 import type { Request } from './events.js';
-import { type BacklogState, isBudgetSpent, placeOf, taskOf } from './state.js';
+import { type BacklogState, isBudgetSpent, placeOf, raiseBudgetCommand, taskOf } from './state.js';
 import { itemAt } from './table.js';
 
 /** Why the request cannot be carried out, with the next step. */
@@ -11,7 +11,7 @@ export function findRefusal(state: BacklogState, request: Request): string | und
   const unknown = ids.find((id) => !state.places.has(id));
   if (unknown !== undefined) return describeUnknown(state, unknown);
   if (request.kind === 'reply' && isBudgetSpent(state))
-    return `the budget is spent, so no agent can take a reply. Raise it with \`chaperone backlog resume ${state.started.backlogId} --max-total-cost USD\`.`;
+    return `the budget is spent, so no agent can take a reply. Raise it with \`${raiseBudgetCommand(state)}\`.`;
   if (request.kind === 'reply') return findObstacleToReturn(state, request.task, []);
   const done = ids.find((id) => taskOf(state, id).phase === 'done');
   if (done === undefined) return undefined;

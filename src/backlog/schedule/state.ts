@@ -1,8 +1,10 @@
+import type { AgentName } from '../../core/agent-names.js';
 import type { ProcessIdentity } from '../../core/process.js';
 import type { Task } from '../task.js';
 import type {
   Asked,
   BacklogStarted,
+  EventOf,
   Halt,
   Limits,
   MergeSetback,
@@ -134,6 +136,8 @@ export interface BacklogState {
   merging: readonly number[];
   unreleased: readonly number[];
   spentUsd: number;
+  spentTokens: number;
+  setAside: Partial<Record<AgentName, EventOf<'agent_set_aside'>>>;
   limitUntil: number | null;
   halt: Halt | null;
   /** The merge queue stands still after git has failed it. */
@@ -206,6 +210,20 @@ export function budgetLeft({ limits, spentUsd }: BacklogState): number | null {
   return limits.maxTotalCost === null ? null : Math.round((limits.maxTotalCost - spentUsd) * 1e6) / 1e6;
 }
 
+export function tokensLeft({ limits: { maxTotalTokens }, spentTokens }: BacklogState): number | undefined {
+  return maxTotalTokens === undefined ? undefined : maxTotalTokens - spentTokens;
+}
+
+export function areTokensSpent(state: BacklogState): boolean {
+  return (tokensLeft(state) ?? 1) <= 0;
+}
+
 export function isBudgetSpent(state: BacklogState): boolean {
-  return (budgetLeft(state) ?? 1) <= 0;
+  return (budgetLeft(state) ?? 1) <= 0 || areTokensSpent(state);
+}
+
+/** The command that goes on after the budget is spent. */
+export function raiseBudgetCommand(state: BacklogState): string {
+  const flag = areTokensSpent(state) ? '--max-total-tokens N' : '--max-total-cost USD';
+  return `chaperone backlog resume ${state.started.backlogId} ${flag}`;
 }

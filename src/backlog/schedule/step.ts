@@ -1,4 +1,5 @@
 // The scheduler. It makes every decision about a backlog, and touches neither a clock nor the disk.
+
 import type { ProcessIdentity } from '../../core/process.js';
 import type { Usage } from '../../core/result.js';
 import { advance } from './advance.js';
@@ -8,6 +9,7 @@ import { judgeEnding, judgeSetback } from './endings.js';
 import type { Asked, JobEnding, MergedWork, MergeSetback, Progress, RehearsalDigest } from './events.js';
 import { foldEvent } from './fold.js';
 import { findDroppedWith, findRefusal } from './requests.js';
+import { setAside, takeoversOf } from './spent-agents.js';
 import { type BacklogState, idAt, isBudgetSpent, placeOf, taskOf } from './state.js';
 import { itemAt } from './table.js';
 
@@ -124,6 +126,7 @@ function endJob(draft: Draft, seen: Extract<Observation, { type: 'job_ended' }>)
   // Judged with the run's last cost counted.
   const counted = foldEvent(draft.state, { ...seen, type: 'progress', doing: '', held: [], at: draft.now });
   const { next, also } = judgeEnding(counted, taskOf(counted, seen.task), seen.ending, draft.now);
+  for (const takeover of takeoversOf(seen.ending)) record(draft, setAside(takeover, draft.now));
   if (also && !draft.state.halt) record(draft, also);
   record(draft, { ...seen, next });
   if (next !== 'merge') shrinkIfLeft(draft, seen.task);

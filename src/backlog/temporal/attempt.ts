@@ -1,4 +1,5 @@
 // A worker's side of one job: fetches its base, runs it as a local backlog would, and pushes its work.
+
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../../core/errors.js';
@@ -9,6 +10,7 @@ import { shrinkWorktree } from '../../landing/shrink.js';
 import { hideInBytes } from '../../secrets/occurrences.js';
 import { bestEffortAsync } from '../../system/best-effort.js';
 import type { Job, JobWatcher, Outcome } from '../executor.js';
+import { lowest } from '../limits.js';
 import { localExecutor } from '../local/executor.js';
 import type { JobPlace } from '../local/job-folder.js';
 import type { BacklogTerms } from '../terms.js';
@@ -25,6 +27,8 @@ export interface Workplace {
   remote: Remote;
   flags: SettingsInput;
   terms: BacklogTerms;
+  /** The title of one of its agents that reports no cost. */
+  unpriced?: string;
   state: string;
   /** A folder for each job that is under way. */
   jobs: string;
@@ -47,6 +51,11 @@ export async function runAttempt(
     throw new Error(
       `the backlog is for the folder /${prefix} of the repository, and this worker is in /${remote.prefix}`,
     );
+  if (assignment.maxCost !== null && workplace.unpriced !== undefined) {
+    throw new Error(
+      `the backlog has a limit on cost, and this worker uses ${workplace.unpriced}, which reports none. Give the backlog --max-total-tokens or --max-tokens instead.`,
+    );
+  }
   const refs = refsOf(assignment);
   // Also where the base is here already: a clone of another remote could do the work, and never deliver it.
   await remote.expect(refs.own);
@@ -80,10 +89,10 @@ async function deliver(outcome: Outcome, job: Assignment, { remote, worker }: Wo
 }
 
 function jobFrom({ protocol, prefix, ...job }: Assignment, { flags }: Workplace): Job {
-  const limits = [job.maxCost, flags.maxCost].flatMap((limit) => limit ?? []);
   return {
     ...job,
     flags,
-    maxCost: limits.length > 0 ? Math.min(...limits) : null,
+    maxCost: lowest(job.maxCost, flags.maxCost) ?? null,
+    maxTokens: lowest(job.maxTokens, flags.maxTokens),
   };
 }

@@ -1,11 +1,13 @@
 // All that a coordinator and a worker say to each other. Each side checks what it reads.
+
 import * as z from 'zod';
+import { AGENT_NAMES } from '../../core/agent-names.js';
 import type { CheckResult, Usage } from '../../core/result.js';
 import type { Outcome } from '../executor.js';
 import type { Progress } from '../schedule/events.js';
 
 /** Raise it when an older worker or coordinator could misread a message. */
-export const PROTOCOL = 2;
+export const PROTOCOL = 3;
 
 /** The names of the activities. The first is on the shared queue, and the others on a worker's own. */
 export const ATTEMPT = 'chaperone-attempt';
@@ -38,6 +40,9 @@ export const assignmentSchema = z.object({
   base: commit,
   checks: z.array(z.string()),
   maxCost: z.number().nullable(),
+  maxTokens: z.int().optional(),
+  /** It only chooses among the agents that the worker's own settings name. */
+  spentAgents: z.array(z.enum(AGENT_NAMES)).optional(),
   /** The project's folder from the repository's root. */
   prefix: z.string(),
   continues: z

@@ -7,7 +7,7 @@ import { openRemote, refuseUnwritable } from './remote.js';
 import { refuseUnreachable } from './server.js';
 
 /** The settings that reach a worker, or that are about the backlog as a whole. */
-const HONOURED = ['verify', 'maxCost', 'base', 'artifacts', 'worktree'];
+const HONOURED = ['verify', 'maxCost', 'maxTokens', 'base', 'artifacts', 'worktree'];
 
 export async function refuseUnready(fleet: Fleet, project: string, env: Environment): Promise<void> {
   const remote = await openRemote(project, fleet.remote, env);

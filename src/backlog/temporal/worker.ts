@@ -1,4 +1,5 @@
 // `chaperone worker`: takes jobs from Temporal's queue until it is told to end.
+
 import { once } from 'node:events';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
@@ -11,6 +12,7 @@ import { plural } from '../../core/text.js';
 import { createStateFolder } from '../../journal/folders.js';
 import { bestEffortAsync } from '../../system/best-effort.js';
 import { sha256 } from '../../system/hash.js';
+import { findUnpriced, listSettings, refuseUnfitAgents } from '../agents.js';
 import { DEFAULT_LIMITS, defaultJobs, withLimits } from '../limits.js';
 import type { JobPlace } from '../local/job-folder.js';
 import { settleTerms } from '../terms.js';
@@ -92,6 +94,8 @@ function runUntil(worker: Worker, end: Promise<unknown>): Promise<void> {
 async function openWorkplace({ fleet, place, flags }: WorkerRequest, { env, say }: WorkerHost): Promise<Workplace> {
   const source = { ...place, flags };
   const settled = await settleTerms(source, [], env);
+  const settings = listSettings({ ...settled, project: place.project }, [], env);
+  await refuseUnfitAgents(settings, place.project, env);
   for (const warning of settled.warnings) say(`Warning: ${warning}`);
   const state = stateFolder(env);
   createStateFolder(state);
@@ -106,6 +110,7 @@ async function openWorkplace({ fleet, place, flags }: WorkerRequest, { env, say 
     remote: await openRemote(place.project, fleet.remote, env),
     flags: settled.flags,
     terms: settled.terms,
+    unpriced: findUnpriced(settings),
     env: omit(env, isTemporalVariable),
     withheld: omit(env, (name) => !isTemporalVariable(name)),
   };
