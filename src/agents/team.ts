@@ -17,22 +17,18 @@ interface Member {
 export interface TeamCommission extends Omit<Commission, 'name'> {
   /** The lead first. */
   names: AgentName[];
-  /** Those that must be found now. Of any other, the run gives a verdict. */
-  required: AgentName[];
+  /** Without it, an agent that cannot be located is the verdict of a run that has begun. */
+  mustBeFound: boolean;
 }
 
 /** Configures each agent now, so that none turns out to be unfit when its turn comes. It rejects with a `UsageError`. */
 export async function configureTeam(
-  { names, required, ...commission }: TeamCommission,
+  { names, mustBeFound, ...commission }: TeamCommission,
   configure: ConfigureAgent,
 ): Promise<Agent> {
-  const members = await Promise.all(
-    names.map(async (name) => {
-      const agent = await configure({ ...commission, name });
-      if (required.includes(name)) await refuseUnfit(agent, commission);
-      return { name, agent };
-    }),
-  );
+  const members: Member[] = [];
+  for (const name of names) members.push({ name, agent: await configure({ ...commission, name }) });
+  if (mustBeFound) for (const { agent } of members) await refuseUnfit(agent, commission);
   const agents = members.map(({ agent }) => agent);
   const [lead] = agents;
   if (!lead) throw new RangeError('a run needs an agent');

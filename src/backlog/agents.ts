@@ -2,12 +2,12 @@
 
 import { configureAdapter } from '../agents/configure.js';
 import { configureTeam } from '../agents/team.js';
-import { type AgentName, DEFAULT_AGENT } from '../core/agent-names.js';
+import { DEFAULT_AGENT } from '../core/agent-names.js';
 import { UsageError } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
 import { lineupOf, membersOf } from '../core/lineup.js';
 import type { Settings, SettingsInput } from '../core/settings.js';
-import { listUnpriced } from '../run/inputs/lineup.js';
+import { findUnpriced } from '../run/inputs/lineup.js';
 import { withFlags } from '../run/inputs/resolved-terms.js';
 import type { Limits } from './schedule/events.js';
 import type { Task } from './task.js';
@@ -28,13 +28,6 @@ export function listSettings({ project, flags, terms }: Source, tasks: Task[], e
   });
 }
 
-const agentsOn = (settings: Settings): AgentName[] => membersOf(lineupOf(settings));
-
-/** The title of an agent among these settings that reports no cost, if there is one. */
-export function findUnpriced(all: Settings[]): string | undefined {
-  return listUnpriced(all.flatMap(agentsOn))[0];
-}
-
 export function refuseUnkeptBudget({ maxTotalCost }: Limits, all: Settings[]): void {
   const title = findUnpriced(all);
   if (title === undefined || maxTotalCost === null) return;
@@ -46,8 +39,8 @@ export function refuseUnkeptBudget({ maxTotalCost }: Limits, all: Settings[]): v
 /** The default agent alone is left to its first run, which pauses the backlog if it is missing. */
 export async function refuseUnfitAgents(all: Settings[], project: string, env: Environment): Promise<void> {
   for (const settings of all) {
-    const names = agentsOn(settings);
+    const names = membersOf(lineupOf(settings));
     if (names.every((name) => name === DEFAULT_AGENT)) continue;
-    await configureTeam({ names, required: names, settings, project, env, interactive: false }, configureAdapter);
+    await configureTeam({ names, mustBeFound: true, settings, project, env, interactive: false }, configureAdapter);
   }
 }

@@ -1,6 +1,6 @@
 import type { Level, LineEvidence } from './evidence.js';
-import type { Agents } from './lineup.js';
 import type { Usage } from './result.js';
+import type { Agents } from './who-worked.js';
 
 export const TASK_STATES = [
   'merged',

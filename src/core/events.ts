@@ -2,7 +2,6 @@ import type { AgentName } from './agent-names.js';
 import type { NewRule } from './allow-rule.js';
 import type { Action, Judgement } from './decision.js';
 import type { Evidence, Review } from './evidence.js';
-import type { Takeover } from './lineup.js';
 import type { ProcessIdentity, ResourceSample } from './process.js';
 import type {
   Artifacts,
@@ -19,6 +18,7 @@ import type { Settings, SettingsInput, SourceFile } from './settings.js';
 import type { Baseline, Snapshot } from './snapshots.js';
 import type { CopyTrialKind, ProbeKind, Sighting, Trial, Work } from './trials.js';
 import type { Reason } from './verdict.js';
+import type { Takeover } from './who-worked.js';
 
 /** The journal's format. Fields and event types may be added within a format; readers pass over unknown ones. */
 export const JOURNAL_FORMAT = 1;

@@ -1,15 +1,23 @@
-// Which agent did what in a run, and whose conversation it has.
-
-import { DEFAULT_AGENT } from './agent-names.js';
+import { type AgentName, DEFAULT_AGENT } from './agent-names.js';
 import type { JournalEvent, Started } from './events.js';
-import type { RunView } from './fold.js';
-import type { Agents } from './lineup.js';
+import type { Agents } from './who-worked.js';
+
+/** Fields of a run's view. */
+export interface AgentsView {
+  agents: Agents;
+  isReviewing?: boolean;
+  /** The agent that was last started to review. */
+  reviewer?: AgentName;
+}
 
 export function agentsAtStart({ lead = DEFAULT_AGENT, authors = [] }: Started): Agents {
   return { last: lead, worked: authors, takeovers: [], reviewed: null };
 }
 
-export function changeOfAgents({ agents, isReviewing, reviewer }: RunView, event: JournalEvent): Partial<RunView> {
+export function changeOfAgents(
+  { agents, isReviewing, reviewer }: AgentsView,
+  event: JournalEvent,
+): Partial<AgentsView> {
   switch (event.type) {
     case 'agent_started': {
       const { name = DEFAULT_AGENT } = event;

@@ -1,4 +1,3 @@
-import type { AgentName } from './agent-names.js';
 import { inFolder } from './call.js';
 import type {
   Activity,
@@ -14,10 +13,9 @@ import type {
   Timed,
 } from './events.js';
 import type { Evidence, Review } from './evidence.js';
-import { agentsAtStart, changeOfAgents } from './fold-agents.js';
+import { type AgentsView, agentsAtStart, changeOfAgents } from './fold-agents.js';
 import { type Amendments, amend } from './fold-amendment.js';
 import { saidAtChecks, saidAtStop } from './fold-words.js';
-import type { Agents } from './lineup.js';
 import type { ProcessIdentity } from './process.js';
 import type { CheckResult, Denial, Recovery, RefusedHost, Result, Stage, Usage } from './result.js';
 import type { Baseline, Snapshot } from './snapshots.js';
@@ -27,7 +25,7 @@ import type { Sighting, Trial } from './trials.js';
 const LIST_LIMIT = 500;
 
 /** All that a run's events add up to so far. */
-export interface RunView extends Amendments {
+export interface RunView extends Amendments, AgentsView {
   started: Timed<Started>;
   prepared?: Prepared;
   baseline?: Baseline;
@@ -37,7 +35,6 @@ export interface RunView extends Amendments {
   agent?: ProcessIdentity;
   /** The conversation of `agents.last`. */
   sessionId: string | null;
-  agents: Agents;
   state: RunState;
   activity: Activity;
   stage: Stage;
@@ -69,8 +66,6 @@ export interface RunView extends Amendments {
   snapshot?: Snapshot;
   evidence?: Evidence;
   canBeExcused?: boolean;
-  isReviewing?: boolean;
-  reviewer?: AgentName;
   review?: Review;
   /** What the work was last sent back with, until it is checked again. */
   objections?: string;

@@ -1,4 +1,4 @@
-// Which agent has which job in one run, and which did what.
+// Which agent has which job in one run.
 
 import { type AgentName, DEFAULT_AGENT } from './agent-names.js';
 import { UsageError } from './errors.js';
@@ -11,33 +11,6 @@ export interface Lineup<Member = AgentName> {
   standIn?: Member;
   /** Left out, the agent that did the work also reviews it, if there is a review. */
   reviewer?: Member;
-}
-
-/** Why an agent gave way, and how to say that. */
-export const TAKEOVER_CAUSES = {
-  billing: 'no credit',
-  authentication: 'sign-in refused',
-  usage_limit: 'usage limit',
-  outage: 'provider down',
-} as const;
-
-export interface Takeover {
-  from: AgentName;
-  to: AgentName;
-  cause: keyof typeof TAKEOVER_CAUSES;
-  /** When the usage limit resets. Null for any other cause. */
-  resetAt: string | null;
-}
-
-/** Which agent did what. */
-export interface Agents {
-  /** The one whose conversation a resume goes on with. */
-  last: AgentName;
-  /** Those that made a call or gave an answer, here or in a run that this one resumes. The latest is last. */
-  worked: AgentName[];
-  takeovers: Takeover[];
-  /** The one that gave the last review. */
-  reviewed: AgentName | null;
 }
 
 export function hasReview({ review, reviewModel, reviewAgent }: Settings): boolean {
@@ -60,9 +33,4 @@ export function lineupOf(settings: Settings, preferred?: AgentName, spent: Agent
 /** Each agent that the run may start, the lead first. */
 export function membersOf({ lead, standIn = lead, reviewer = lead }: Lineup): AgentName[] {
   return [...new Set([lead, standIn, reviewer])];
-}
-
-/** Where the default agent did it all, no report needs to name it. */
-export function isDefaultAlone({ last, worked, takeovers, reviewed }: Agents): boolean {
-  return takeovers.length === 0 && [last, ...worked, reviewed ?? last].every((name) => name === DEFAULT_AGENT);
 }

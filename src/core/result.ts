@@ -1,6 +1,6 @@
 import type { Evidence, Review } from './evidence.js';
-import type { Agents } from './lineup.js';
 import type { Reason, Verdict } from './verdict.js';
+import type { Agents } from './who-worked.js';
 
 export type Stage = 'plan' | 'implement' | 'verify';
 

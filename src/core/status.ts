@@ -1,9 +1,9 @@
 import type { Activity, HeldCall, RunState } from './events.js';
 import { deadlineOf, type RunView } from './fold.js';
-import type { Agents } from './lineup.js';
 import type { Result, Stage, Usage } from './result.js';
 import { clip } from './text.js';
 import { type Reason, type Verdict, verdictOf } from './verdict.js';
+import type { Agents } from './who-worked.js';
 
 /** Where a run stands, live or ended. */
 export interface Status {

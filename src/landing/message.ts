@@ -1,7 +1,7 @@
-import { type Agents, isDefaultAlone } from '../core/lineup.js';
 import { splitTrailers } from '../core/own-commits.js';
 import type { Result } from '../core/result.js';
 import { clip, oneLine, printable } from '../core/text.js';
+import { type Agents, isDefaultAlone } from '../core/who-worked.js';
 import { withoutMentions } from '../report/no-mentions.js';
 import type { GitOptions } from '../workspace/git.js';
 import { RUN_TRAILER, readMarkedMessages, readTrailers, UNDO_TRAILER } from './trailers.js';

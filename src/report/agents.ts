@@ -1,5 +1,5 @@
 import { type AgentName, DEFAULT_AGENT } from '../core/agent-names.js';
-import { type Agents, isDefaultAlone, TAKEOVER_CAUSES, type Takeover } from '../core/lineup.js';
+import { type Agents, isDefaultAlone, TAKEOVER_CAUSES, type Takeover } from '../core/who-worked.js';
 import { profileOf } from '../profiles/profiles.js';
 
 export function titleOf(name: AgentName = DEFAULT_AGENT): string {

@@ -31,6 +31,6 @@ export async function readInputs(request: RunRequest, host: RunHost): Promise<Re
   const { settings, project } = inputs;
   const lineup = chooseLineup(inputs, request, interactive);
   const names = membersOf(lineup);
-  const commission = { names, required: names.length > 1 ? names : [], settings, project, env, interactive };
+  const commission = { names, mustBeFound: names.length > 1, settings, project, env, interactive };
   return { inputs, lineup, agent: await configureTeam(commission, configureAgent) };
 }

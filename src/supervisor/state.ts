@@ -1,8 +1,8 @@
 import { type AgentName, DEFAULT_AGENT } from '../core/agent-names.js';
 import type { Activity, CallSeen, Checked, Ending, HeldCall, RunState, ScheduledPrompt } from '../core/events.js';
-import type { Takeover } from '../core/lineup.js';
 import type { RecoveryAction, Stage } from '../core/result.js';
 import type { CopyTrialKind, ProbeKind, Sighting, Trial } from '../core/trials.js';
+import type { Takeover } from '../core/who-worked.js';
 import type { Constants } from './constants.js';
 import type { DenialRecord } from './detectors/denials.js';
 import type { FailureRecord } from './detectors/failures.js';

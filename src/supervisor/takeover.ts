@@ -1,7 +1,7 @@
 // With `--fallback-agent`, the other agent goes on where one cannot.
 
 import type { Ending } from '../core/events.js';
-import { TAKEOVER_CAUSES, type Takeover } from '../core/lineup.js';
+import { TAKEOVER_CAUSES, type Takeover } from '../core/who-worked.js';
 import { type Draft, forgetReplies, launch, record, seated } from './draft.js';
 import { beginRecovery } from './recovery.js';
 

@@ -11,7 +11,8 @@ import { tempDir } from '../support/temp.js';
 
 const SAMPLE = JSON.parse(readFileSync(join(repository, 'test/fixtures/formats/1/result.json'), 'utf8'));
 const evidence = { ...unknownEvidence(''), level: 'proven', summary: 'Proven' };
-export const PASSED = { ...SAMPLE, verdict: 'PASS', reason: 'verified', checks: [], evidence };
+const agents = { last: 'claude', worked: ['claude'], takeovers: [], reviewed: null };
+export const PASSED = { ...SAMPLE, verdict: 'PASS', reason: 'verified', checks: [], evidence, agents };
 /** Each of the two files passes alone. */
 export const CHECK = 'test ! -e left -o ! -e right';
 

@@ -40,6 +40,7 @@ test('each stored run gives the result that the release gave', async () => {
     const { nextStep, artifacts, ...result } = JSON.parse(stored(command.split(' ')[1], 'result.json'));
     const given = await json(command);
     expect(given, command).toMatchObject(result);
+    expect(given.agents, command).toMatchObject({ last: 'claude', takeovers: [], reviewed: null });
     // Later runs have replaced the files that the release named, so the result names the run's own copies.
     expect(given.artifacts).toMatchObject({ journal: artifacts.journal, recording: artifacts.recording });
     expect(readFileSync(given.artifacts.patch, 'utf8')).toBe(stored(command.split(' ')[1], 'changes.patch'));
@@ -72,7 +73,7 @@ test.each([
   ['text', /FAIL[\s\S]*check\.sh failed/],
   ['markdown', /FAIL[\s\S]*wrong\.txt/],
   ['junit', /<testsuite[\s\S]*<failure/],
-  ['html', /<html[\s\S]*wrong\.txt/],
+  ['html', /<html(?=[\s\S]*Claude Code started)[\s\S]*wrong\.txt/],
 ])('a stored run is reported as %s', async (format, content) => {
   const { cli, runs } = openState();
   const report = await cli(['report', runs.failed, '--format', format]);

@@ -29,7 +29,8 @@ function aPullRequest() {
 test('builds in its own folder, and is strict by default', async () => {
   const { args, log, actionPath } = await callOf({ task: 'Fix it' });
   expect(log).toContain(`npm ci in ${actionPath}`);
-  expect(args).toEqual(['run', `--claude=${actionPath}/node_modules/.bin/claude`, '--strict', '--', 'Fix it']);
+  const programs = ['claude', 'codex'].map((name) => `--${name}=${actionPath}/node_modules/.bin/${name}`);
+  expect(args).toEqual(['run', ...programs, '--strict', '--', 'Fix it']);
 });
 
 test('every input arrives as the text that it is', async () => {
@@ -42,6 +43,7 @@ test('every input arrives as the text that it is', async () => {
     'max-cost': '2',
     model: text,
     claude: text,
+    codex: text,
     strict: 'false',
     verify: `npm test\r\n\n  ${text}\n`,
     args: '--fix-rounds=5\n--protect=a b/**',
@@ -49,6 +51,7 @@ test('every input arrives as the text that it is', async () => {
   expect(args).toEqual([
     'run',
     `--claude=${text}`,
+    `--codex=${text}`,
     '--no-strict',
     '--max-cost=2',
     `--model=${text}`,
@@ -73,7 +76,7 @@ test('the sandbox and what is opened in it are inputs', async () => {
     'allow-env': 'KEY',
   };
   const { args } = await callOf({ sandbox: 'true', ...opened });
-  expect(args.slice(2)).toEqual([
+  expect(args.slice(3)).toEqual([
     '--sandbox',
     '--strict',
     '--allow-env=KEY',

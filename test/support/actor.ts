@@ -48,6 +48,9 @@ function actorFor(host, briefing, launch) {
         }
       }
     },
+    use: (usage) => link.observe({ type: 'usage', usage: { ...NO_USAGE, models: [launch.agent], ...usage } }),
+    /** The provider fails, and the turn ends with that. */
+    fail: (fault, resetAt = null) => link.observe({ type: 'provider_fault', fault, message: fault, resetAt }),
     spend: (costUsd: number) => link.observe({ type: 'usage', usage: { ...NO_USAGE, costUsd } }),
   };
 }

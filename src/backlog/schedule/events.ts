@@ -3,11 +3,11 @@
 import type { BacklogFault } from '../../core/backlog.js';
 import type { HeldCall } from '../../core/events.js';
 import type { Level, LineEvidence } from '../../core/evidence.js';
-import type { Agents, Takeover } from '../../core/lineup.js';
 import type { ProcessIdentity } from '../../core/process.js';
 import type { CheckResult, Usage } from '../../core/result.js';
 import type { SettingsInput } from '../../core/settings.js';
 import type { Reason } from '../../core/verdict.js';
+import type { Agents, Takeover } from '../../core/who-worked.js';
 import type { Task } from '../task.js';
 import type { Fleet } from '../temporal/fleet.js';
 import type { Accepted, Holding, TaskRun } from './past.js';

@@ -1,8 +1,8 @@
 // What a task has behind it. The state holds these, and an inheritance writes them into a journal.
 
 import type { Level, LineEvidence } from '../../core/evidence.js';
-import type { Agents } from '../../core/lineup.js';
 import type { Usage } from '../../core/result.js';
+import type { Agents } from '../../core/who-worked.js';
 
 export interface TaskRun {
   runId: string;

@@ -2,7 +2,7 @@
 
 import { AGENT_NAMES, type AgentName } from '../../core/agent-names.js';
 import { MINUTE } from '../../core/duration.js';
-import type { Takeover } from '../../core/lineup.js';
+import type { Takeover } from '../../core/who-worked.js';
 import type { BacklogEvent, JobEnding } from './events.js';
 import type { BacklogState } from './state.js';
 

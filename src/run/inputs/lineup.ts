@@ -1,6 +1,7 @@
-import { type AgentName, DEFAULT_AGENT } from '../../core/agent-names.js';
+import { DEFAULT_AGENT } from '../../core/agent-names.js';
 import { UsageError } from '../../core/errors.js';
-import { type Lineup, lineupOf } from '../../core/lineup.js';
+import { type Lineup, lineupOf, membersOf } from '../../core/lineup.js';
+import type { Settings } from '../../core/settings.js';
 import { profileOf } from '../../profiles/profiles.js';
 import type { RunRequest } from '../request.js';
 import type { RunInputs } from './inputs.js';
@@ -19,7 +20,8 @@ export function chooseLineup({ settings, continuation }: RunInputs, request: Run
   return { lead: lineup.lead };
 }
 
-/** The titles of those that report no cost. */
-export function listUnpriced(names: AgentName[]): string[] {
-  return names.map(profileOf).flatMap(({ title, reportsCost }) => (reportsCost ? [] : [title]));
+/** The title of an agent that reports no cost, if a run on any of these settings may start one. */
+export function findUnpriced(all: Settings[]): string | undefined {
+  const profiles = all.flatMap((settings) => membersOf(lineupOf(settings))).map(profileOf);
+  return profiles.find(({ reportsCost }) => !reportsCost)?.title;
 }

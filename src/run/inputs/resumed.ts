@@ -3,7 +3,6 @@ import { forAgentsOf } from '../../config/agent-change.js';
 import { readFromDisk } from '../../config/files.js';
 import { stateFolder } from '../../config/folders.js';
 import { applyOverrides } from '../../config/settings.js';
-import { agentsOf } from '../../core/agent-names.js';
 import { UsageError } from '../../core/errors.js';
 import type { Started } from '../../core/events.js';
 import { endedAt, type RunView } from '../../core/fold.js';
@@ -22,7 +21,7 @@ import { gatherSecrets } from '../../secrets/known.js';
 import { decodeText } from '../../system/decode-text.js';
 import type { NewRun, ResumedRun } from '../request.js';
 import type { Continuation, RunInputs, StartingState } from './inputs.js';
-import { listUnpriced } from './lineup.js';
+import { findUnpriced } from './lineup.js';
 import { readRunIn } from './new.js';
 
 export async function readResumedRun(request: ResumedRun, env: Environment, interactive: boolean): Promise<RunInputs> {
@@ -35,7 +34,7 @@ export async function readResumedRun(request: ResumedRun, env: Environment, inte
 
   const given = Object.fromEntries(Object.entries(request.flags).filter(([, value]) => value !== undefined));
   const { terms } = request;
-  const started = { ...withLimitInTokens(named.started, given), task: readWrittenTask(folder) ?? task };
+  const started = { ...withLimitInTokens(named.started, given, env), task: readWrittenTask(folder) ?? task };
   const flags = terms ? given : { ...forAgentsOf(given, started.flags, started.settings), ...given };
   const inputs =
     request.acceptChanges || terms
@@ -56,10 +55,10 @@ export async function readResumedRun(request: ResumedRun, env: Environment, inte
 }
 
 /** No flag takes a limit on cost back, so one on tokens takes its place where an agent now reports no cost. */
-function withLimitInTokens(started: Started, given: Started['flags']): Started {
-  if (given.maxTokens === undefined || listUnpriced(agentsOf({ ...started.settings, ...given })).length === 0)
-    return started;
-  const { settings, flags } = started;
+function withLimitInTokens(started: Started, given: Started['flags'], env: Environment): Started {
+  if (given.maxTokens === undefined) return started;
+  const { settings, flags, project } = started;
+  if (findUnpriced([applyOverrides(settings, given, project, env)]) === undefined) return started;
   return { ...started, settings: { ...settings, maxCost: undefined }, flags: { ...flags, maxCost: undefined } };
 }
 
