@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { AGENT_NAMES } from '../src/core/agent-names.js';
 import { repository } from './support/cli.js';
 
 const source = join(repository, 'src');
@@ -11,17 +12,16 @@ const layers = [...readFileSync(join(repository, 'docs/architecture.md'), 'utf8'
 );
 const layerOf = (path: string) => path.split(/[/.]/)[0];
 
-const imports = readdirSync(source, { recursive: true, encoding: 'utf8' })
-  .filter((path) => path.endsWith('.ts'))
-  .flatMap((path) =>
-    [
-      ...readFileSync(join(source, path), 'utf8').matchAll(/(?:^(?:import|export|\}).* from |\bimport\()'([^']+)'/gm),
-    ].map(([, name]) => ({
-      path,
-      file: name.startsWith('.') ? join(dirname(path), name).replace(/\.js$/, '.ts') : undefined,
-      target: name.startsWith('.') ? layerOf(join(dirname(path), name)) : name,
-    })),
-  );
+const sources = readdirSync(source, { recursive: true, encoding: 'utf8' }).filter((path) => path.endsWith('.ts'));
+const read = (path: string) => readFileSync(join(source, path), 'utf8');
+
+const imports = sources.flatMap((path) =>
+  [...read(path).matchAll(/(?:^(?:import|export|\}).* from |\bimport\()'([^']+)'/gm)].map(([, name]) => ({
+    path,
+    file: name.startsWith('.') ? join(dirname(path), name).replace(/\.js$/, '.ts') : undefined,
+    target: name.startsWith('.') ? layerOf(join(dirname(path), name)) : name,
+  })),
+);
 
 test('the docs list every folder', () => {
   expect(layers.toSorted()).toEqual(readdirSync(source).map(layerOf).sort());
@@ -53,8 +53,55 @@ test('no files import each other in a circle, even for a type or inside one fold
   expect([...importsOf.keys()].flatMap((path) => circlesFrom(path, []))).toEqual([]);
 });
 
-test('a run knows Claude Code only through the contract', () => {
-  expect(imports.filter(({ path, target }) => layerOf(path) === 'run' && target === 'claude')).toEqual([]);
+const ADAPTERS: string[] = [...AGENT_NAMES];
+
+test('only agents/ and demo/ import an adapter, and no adapter imports another', () => {
+  const across = imports.filter(
+    ({ path, target }) => ADAPTERS.includes(target) && ![target, 'agents', 'demo'].includes(layerOf(path)),
+  );
+  expect(across).toEqual([]);
+});
+
+test('only the entry point imports the profile of a single agent', () => {
+  const ownerOf = (path = '') => /^profiles\/(\w+)\//.exec(path)?.[1];
+  const direct = imports.filter(
+    ({ path, file }) => ownerOf(file) && ownerOf(file) !== ownerOf(path) && path !== 'profiles/profiles.ts',
+  );
+  expect(direct).toEqual([]);
+});
+
+test("Codex's adapter is loaded only when it is named", () => {
+  const atStart = sources.filter((path) => /^(?:import|export|\}) (?!type ).*from '(\.\.\/)+codex\//m.test(read(path)));
+  expect(atStart).toEqual([]);
+});
+
+/** Users' scripts and stored runs rely on these. */
+const RELEASED_NAMES =
+  /claudeArg|claude-arg|claude_not_found|claude_[*$\\]|\.claude_signal|\(claude-\)\?chaperone|'Claude Code: ask'/g;
+
+/** Each file that has to name an agent, with all that it may say. */
+const OTHER_MENTIONS: Record<string, RegExp> = {
+  // The agents' names, and the settings and flags that name their programs.
+  'core/agent-names.ts': /'(claude|codex)'/g,
+  'core/settings.ts': /^ {2}(claude|codex)\?:/gm,
+  'config/table.ts': /^ {2}(claude|claudeArg|codex): .*/gm,
+  'cli/commands/demo.ts': /\bclaude\b|the Claude Code to run/g,
+  // Tables in core/, which lies below the profiles.
+  'core/generated.ts': /\.claude \.codex/g,
+  'core/fold-result.ts': /npm install -g @anthropic-ai\/claude-code@latest/g,
+  'core/secret-values.ts': /'ANTHROPIC_API_KEY'/g,
+};
+
+test('nothing outside the adapters names an agent or its maker', () => {
+  const mentions = sources
+    .filter((path) => ![...ADAPTERS, 'profiles', 'agents', 'demo'].includes(layerOf(path)))
+    .flatMap((path) => {
+      const text = read(path)
+        .replace(OTHER_MENTIONS[path] ?? '', '')
+        .replace(RELEASED_NAMES, '');
+      return text.match(/^.*(claude|anthropic|codex|openai).*$/gim)?.map((line) => `${path}: ${line.trim()}`) ?? [];
+    });
+  expect(mentions).toEqual([]);
 });
 
 test('every source file that the docs name exists', () => {

@@ -5,7 +5,7 @@ import type { AgentName } from '../core/agent-names.js';
 import { UsageError } from '../core/errors.js';
 import type { Ending } from '../core/events.js';
 import { type Environment, omit } from '../core/layout.js';
-import type { AgentFootprint } from '../core/sandbox.js';
+import { joinFootprints } from '../core/sandbox.js';
 import { profileOf } from '../profiles/profiles.js';
 import { takeTurns } from './turns.js';
 
@@ -43,7 +43,7 @@ export async function configureTeam(
     screenSize: lead.screenSize,
     inheritable: (env) => agents.reduce((rest, agent) => agent.inheritable(rest), env),
     withoutKeys: (env) => withoutKeysOf(agents, env),
-    footprint: (place) => agents.map((agent) => agent.footprint(place)).reduce(joinFootprints),
+    footprint: (place) => joinFootprints(agents.map((agent) => agent.footprint(place))),
     locate: (place) => locateAll(members, place),
   };
 }
@@ -79,20 +79,4 @@ function withoutKeysOf(agents: Agent[], env: Environment): Environment {
 function environmentOf(agent: Agent, all: Agent[], env: Environment): Environment {
   const [common, withoutOwn] = [withoutKeysOf(all, env), agent.withoutKeys(env)];
   return omit(env, (name) => !(name in common) && name in withoutOwn);
-}
-
-/** They share one sandbox, so it hides from each what it hides from any. */
-function joinFootprints(a: AgentFootprint, b: AgentFootprint): AgentFootprint {
-  const join = (of: (footprint: AgentFootprint) => string[] | undefined): string[] => [
-    ...new Set([a, b].flatMap((footprint) => of(footprint) ?? [])),
-  ];
-  return {
-    hidden: join(({ hidden }) => hidden),
-    replaced: join(({ replaced }) => replaced),
-    closed: { read: join(({ closed }) => closed?.read), write: join(({ closed }) => closed?.write) },
-    hiddenInTemp: join(({ hiddenInTemp }) => hiddenInTemp),
-    needed: join(({ needed }) => needed),
-    variables: { ...b.variables, ...a.variables },
-    withheld: join(({ withheld }) => withheld),
-  };
 }

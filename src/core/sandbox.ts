@@ -63,17 +63,18 @@ export const PASSED = 'sandbox-pass';
 /** Inside, this variable holds what the sandbox puts before the rest of `PATH`, if anything. It ends with a colon. */
 export const PATH_START = 'CHAPERONE_PATH_START';
 
-/** For a sandbox that several agents may use. What one of them keeps from commands is kept from all. */
+/** For a sandbox that several agents may use. What one of them keeps from commands is kept from all, and the first one's variables win. */
 export function joinFootprints(footprints: AgentFootprint[]): AgentFootprint {
-  const all = (pick: (footprint: AgentFootprint) => string[] | undefined): string[] =>
-    footprints.flatMap((footprint) => pick(footprint) ?? []);
+  const all = (pick: (footprint: AgentFootprint) => string[] | undefined): string[] => [
+    ...new Set(footprints.flatMap((footprint) => pick(footprint) ?? [])),
+  ];
   return {
     hidden: all(({ hidden }) => hidden),
     replaced: all(({ replaced }) => replaced),
     closed: { read: all(({ closed }) => closed?.read), write: all(({ closed }) => closed?.write) },
     hiddenInTemp: all(({ hiddenInTemp }) => hiddenInTemp),
     needed: all(({ needed }) => needed),
-    variables: Object.assign({}, ...footprints.map(({ variables }) => variables)),
+    variables: Object.assign({}, ...footprints.map(({ variables }) => variables).reverse()),
     withheld: all(({ withheld }) => withheld),
   };
 }

@@ -3,7 +3,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { LOCAL_SETTINGS } from '../claude/user-settings.js';
+import { LOCAL_SETTINGS } from '../agents/leftovers.js';
 import { readFromDisk } from '../config/files.js';
 import { UsageError } from '../core/errors.js';
 import type { FileReader } from '../core/settings.js';
@@ -101,7 +101,7 @@ function replacedInCommit({ project, patterns, checks, taskFiles, head }: Origin
   return paths.filter(isReplaced).map((path) => `${path} (as committed)`);
 }
 
-/** An outer Claude Code saves its person's answers in this file, so only what can act on a run counts. */
+/** An outer agent saves its person's answers in this file, so only what can act on a run counts. */
 function readLocalSettings(project: string): unknown {
   const { hooks, env } = readFields(join(project, LOCAL_SETTINGS));
   return { hooks, env };

@@ -1,4 +1,4 @@
-import { checkClaudeArguments } from '../claude/command-line.js';
+import { checkAgentArguments } from '../agents/adapters.js';
 import type { Environment } from '../core/layout.js';
 import type { Settings } from '../core/settings.js';
 import type { Policy } from '../policy/policy.js';
@@ -34,7 +34,7 @@ export function settleTerms(
   const read = given.configRef === undefined ? undefined : readerAtRef(project, given.configRef);
   const terms = readTerms(given, env, read);
   const { settings, policy, checks = [] } = terms;
-  checkClaudeArguments(settings.claudeArg);
+  checkAgentArguments(settings);
   // A branch can be moved, and a commit cannot.
   const configRef = given.configRef === undefined ? undefined : commitOf(project, given.configRef);
   // A run that the server resumes has stored settings, which only a flag overrules.

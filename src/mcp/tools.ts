@@ -3,6 +3,7 @@ import { homeFolder, stateFolder } from '../config/folders.js';
 import { SECOND } from '../core/duration.js';
 import type { RunView } from '../core/fold.js';
 import { judge } from '../policy/judge.js';
+import { SHELL_TOOL } from '../profiles/actions.js';
 import { waitForRuns } from '../runs/follow.js';
 import { digestSchema, headlineOf, headlineSchema } from './digest.js';
 import { findOwnRun, listOwnRuns, readOwnRun, steerOwnRun } from './runs.js';
@@ -115,7 +116,7 @@ export const TOOLS: Record<string, Tool> = {
         tmp: env.TMPDIR || undefined,
         stateFolder: stateFolder(env),
       };
-      const { decision, rule, reason } = judge(policy, { tool: 'Bash', input }, context);
+      const { decision, rule, reason } = judge(policy, { tool: SHELL_TOOL, input }, context);
       return { decision, rule, reason };
     },
   }),

@@ -39,7 +39,7 @@ function wayRoundCommand(command: Command): string {
   if (byKind) return byKind;
   if (command.hosts.length > 0) return STAY_LOCAL;
   if (/^(pkill|killall)$/.test(command.name))
-    return 'End only a process that you started: with TaskStop, or with kill and its id.';
+    return 'End only a process that you started: with TaskStop if you have it, or with kill and its id.';
   if (!isOnPath(command) && !command.interpreted && !command.kinds.includes('project-program')) {
     return `It is a program outside the project. If it is on PATH, call it by its bare name; if not, ${ASK}.`;
   }

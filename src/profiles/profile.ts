@@ -1,5 +1,4 @@
 import type { Call } from '../core/call.js';
-import type { Settings } from '../core/settings.js';
 import type { ToolAction, ToolReader } from './actions.js';
 
 /** What can be known of an agent without starting it or reading the disk. */
@@ -13,7 +12,7 @@ export interface Profile {
   /** Whether it tells what its work costs, and not only the tokens. */
   reportsCost: boolean;
   /** The keys of the settings that say which program runs, and how. */
-  settings: (keyof Settings)[];
+  settings: ('claude' | 'claudeArg' | 'codex')[];
   variables: {
     /** How the names of its own variables start. */
     prefixes: string[];

@@ -4,6 +4,7 @@ import { dashed, rowsOf } from '../../config/setting.js';
 import { SETTINGS, type SettingKey } from '../../config/table.js';
 import { UsageError } from '../../core/errors.js';
 import { refuseInsideRun } from '../../landing/only-a-person.js';
+import { PROFILES } from '../../profiles/profiles.js';
 import type { ResumedRun } from '../../run/request.js';
 import type { LaunchOptions } from '../launch.js';
 import { addConfigFlags, addSettingsFlags } from '../run-flags.js';
@@ -35,9 +36,7 @@ const TAKEN: SettingKey[] = [
   'maxTokens',
   'auth',
   'sandbox',
-  'claude',
-  'claudeArg',
-  'codex',
+  ...PROFILES.flatMap(({ settings }) => settings),
 ];
 const LEFT_OUT = rowsOf(SETTINGS).flatMap(([key]) => (TAKEN.includes(key) ? [] : [key]));
 

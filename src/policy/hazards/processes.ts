@@ -4,7 +4,7 @@ import type { UserData } from '../../shell/user-data.js';
 import type { Hazard } from './hazard.js';
 
 const WAY_ROUND =
-  'End only what you started: with TaskStop, or with kill and its id written out. If a port is taken, use another.';
+  'End only what you started: with TaskStop if you have it, or with kill and its id written out. If a port is taken, use another.';
 /** Each one takes a look at every process of the machine. */
 const MAX_CHOICES = 50;
 

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import type { Decided, JournalEvent } from '../../core/events.js';
+import { SHELL_TOOL } from '../../profiles/actions.js';
 import type { Entry } from './entries.js';
 
 const CUE_LENGTH = 40;
@@ -51,7 +52,7 @@ export function trackCalls(root: string): (event: JournalEvent) => Entry | undef
   return (event) => {
     if (event.type === 'decision') return onDecision(event);
     if (event.type === 'started') isInteractive = event.interactive;
-    if (event.type === 'call' && event.tool === 'Bash') commands.set(event.request, event.input.command);
+    if (event.type === 'call' && event.tool === SHELL_TOOL) commands.set(event.request, event.input.command);
     if (event.type === 'call' && event.via === 'permission') askedAgain.add(event.request);
     if (event.type === 'released' && event.answer) settle(byId.get(event.callId), event.answer);
     for (const { key, ran } of event.type === 'batch' ? event.outcomes : []) {
