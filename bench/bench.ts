@@ -10,6 +10,7 @@ import { measureFleet } from './backlog/fleet.js';
 import { measureLists } from './backlog/lists.js';
 import { measureJobs, measureScheduling } from './backlog/speed.js';
 import { measureBoard } from './cost/board.js';
+import { measureCodexFirstRequest, measureCodexPerCall } from './cost/codex.js';
 import { measureCrowd } from './cost/crowd.js';
 import { measureFirstRequest } from './cost/first-request.js';
 import { measureHookAnswer } from './cost/hook-answer.js';
@@ -32,6 +33,8 @@ const MEASUREMENTS: Record<string, () => Promise<Measurement>> = {
   'per-call': measurePerCall,
   'hook-answer': measureHookAnswer,
   'first-request': measureFirstRequest,
+  'codex-per-call': measureCodexPerCall,
+  'codex-first-request': measureCodexFirstRequest,
   trials: measureTrials,
   probes: measureProbes,
   worktree: measureWorktree,

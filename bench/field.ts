@@ -4,6 +4,7 @@ import { basename } from 'node:path';
 import { Command, Option } from 'commander';
 import { messageOf, UsageError } from '../src/core/errors.js';
 import { interruptSignal } from '../src/process/interrupts.js';
+import { CASTS, type CastName } from './field/cast.js';
 import { describeShortfalls, tableOf } from './field/summary.js';
 import { type FieldResult, tryProject } from './field/trial.js';
 import { describeMachine } from './support/machine.js';
@@ -13,10 +14,20 @@ const MODES = { without: [false], with: [true], both: [false, true] };
 const command = new Command('npm run field --')
   .argument('<folders...>', 'clones with their dependencies installed. Each is changed for a while, and then put back')
   .addOption(new Option('--sandbox <mode>').choices(Object.keys(MODES)).default('both'))
+  .addOption(
+    new Option('--agents <who>', 'with handover, Claude Code loses its credit, and Codex finishes and reviews')
+      .choices(CASTS)
+      .default('claude'),
+  )
   .option('--tasks <n>', 'how many commits of each project to replay', Number, 3)
   .option('--keep', 'keep the logs of every project, and not only of those that fall short')
   .parse();
-const { sandbox: mode, tasks, keep } = command.opts<{ sandbox: keyof typeof MODES; tasks: number; keep?: true }>();
+const {
+  sandbox: mode,
+  agents,
+  tasks,
+  keep,
+} = command.opts<{ sandbox: keyof typeof MODES; agents: CastName; tasks: number; keep?: true }>();
 if (!Number.isInteger(tasks) || tasks < 1) command.error('--tasks takes a whole number from 1', { exitCode: 2 });
 
 const signal = interruptSignal();
@@ -28,7 +39,7 @@ for (const folder of command.args.map((path) => realpathSync(path))) {
     for (const sandbox of MODES[mode]) {
       signal.throwIfAborted();
       console.error(`${basename(folder)}, ${sandbox ? 'with' : 'without'} the sandbox`);
-      const result = await tryProject(folder, { sandbox, tasks, keep: keep === true, signal });
+      const result = await tryProject(folder, { sandbox, agents, tasks, keep: keep === true, signal });
       console.error(describeShortfalls(result));
       results.push(result);
     }
@@ -40,5 +51,7 @@ for (const folder of command.args.map((path) => realpathSync(path))) {
 }
 
 const short = results.filter(({ shortfalls }) => shortfalls.length > 0);
-console.log([machine, tableOf(results), ...short.map(describeShortfalls), ...refusals].join('\n\n'));
+console.log(
+  [`${machine} Agents: ${agents}.`, tableOf(results), ...short.map(describeShortfalls), ...refusals].join('\n\n'),
+);
 process.exitCode = signal.aborted ? 130 : Number(short.length + refusals.length > 0);

@@ -1,5 +1,6 @@
-// Seeded runs of the published Claude Code, each with a fault at a random moment. Exits 1 if a promise was broken.
+// Seeded runs of a published agent, each with a fault at a random moment. Exits 1 if a promise was broken.
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
+import { AGENT_NAMES, type AgentName, DEFAULT_AGENT } from '../src/core/agent-names.js';
 import { formatDuration } from '../src/core/duration.js';
 import { soakBacklogs } from './backlog/soak.js';
 import { FAULTS, SANDBOX_FAULTS } from './soak/faults.js';
@@ -14,6 +15,7 @@ interface Options {
   runs: number;
   seed: number;
   jobs: number;
+  agent: AgentName;
   fault?: string;
 }
 
@@ -27,7 +29,7 @@ function begin(): void {
   console.log(`${describeMachine()}\n`);
 }
 
-async function soak({ runs, seed, jobs, fault }: Options): Promise<number> {
+async function soak({ runs, seed, jobs, agent, fault }: Options): Promise<number> {
   begin();
   const start = Date.now();
   const trials: Trial[] = [];
@@ -35,7 +37,7 @@ async function soak({ runs, seed, jobs, fault }: Options): Promise<number> {
   const queue = plans.values();
   async function work(): Promise<void> {
     for (const plan of queue) {
-      const trial = await runTrial(plan);
+      const trial = await runTrial(plan, agent);
       trials.push(trial);
       const ending = `${trial.verdict} in ${trial.seconds.toFixed(1)} s${trial.findings.length > 0 ? ', BAD' : ''}`;
       console.error(`${trials.length}/${runs} ${describePlan(trial.plan)}: ${ending}`);
@@ -43,7 +45,7 @@ async function soak({ runs, seed, jobs, fault }: Options): Promise<number> {
   }
   await Promise.all(Array.from({ length: Math.min(jobs, runs) }, work));
 
-  const extent = `${trials.length} runs, seeds ${seed} to ${plans.at(-1)?.seed}, ${jobs} at a time, in ${formatDuration(Date.now() - start)}.`;
+  const extent = `${trials.length} runs of ${agent}, seeds ${seed} to ${plans.at(-1)?.seed}, ${jobs} at a time, in ${formatDuration(Date.now() - start)}.`;
   console.log(`${extent} ${FILLING_NOTE}\n\n${summarise(trials.sort((a, b) => a.plan.seed - b.plan.seed))}`);
   return trials.some(({ findings }) => findings.length > 0) ? 1 : 0;
 }
@@ -53,6 +55,7 @@ const command = new Command('npm run soak --')
   .option('--runs <n>', 'how many runs', parseCount, 300)
   .option('--seed <n>', "the first run's seed; each further run takes the next", parseCount, 1)
   .option('--jobs <n>', 'how many at a time', parseCount, 4)
+  .addOption(new Option('--agent <name>', 'the agent of single runs').choices(AGENT_NAMES).default(DEFAULT_AGENT))
   .addOption(
     new Option('--fault <name>', 'only seeds with this fault').choices(
       [...FAULTS, ...SANDBOX_FAULTS].map(({ name }) => name),
@@ -61,6 +64,8 @@ const command = new Command('npm run soak --')
   .parse();
 const options = command.opts<Options>();
 if (command.args[0] === 'backlog') {
+  if (options.agent !== DEFAULT_AGENT)
+    command.error('The backlogs have a stand-in agent, so leave out --agent.', { exitCode: 2 });
   begin();
   // Each backlog has several runs at a time.
   process.exitCode = await soakBacklogs({

@@ -1,9 +1,9 @@
 import { runToPass } from '../support/command.js';
 import { describeSpread, type Measurement, median, type Row } from '../support/figures.js';
 import { CLAUDE, CLI } from '../support/machine.js';
-import { withStage } from '../support/stage.js';
+import { type StageSetup, withStage } from '../support/stage.js';
 import { DONE } from '../support/tasks.js';
-import { runWithoutChaperone } from './floor.js';
+import { runBareCodex, runWithoutChaperone } from './floor.js';
 
 const ROUNDS = 15;
 const MOST_OVER_BARE = 1.5;
@@ -11,16 +11,17 @@ const MOST_OVER_OTHER = 1.1;
 /** The `dist/cli.js` of another build, to compare this one with in the same rounds. */
 const OTHER_BUILD = process.env.CHAPERONE_BENCH_AGAINST;
 
-/** From the command to the model's first request. Without a `cli`, Claude Code runs bare. */
-async function timeStart(cli: string | undefined): Promise<number> {
+/** From the command to the model's first request. Without a `cli`, the agent runs bare. */
+export async function timeStart(cli: string | undefined, setup: StageSetup = {}): Promise<number> {
   let askedAt: number | undefined;
   function reply(): typeof DONE {
     askedAt ??= performance.now();
     return DONE;
   }
-  return withStage({ script: [reply] }, async (stage) => {
+  return withStage({ ...setup, script: [reply] }, async (stage) => {
     const startedAt = performance.now();
     if (cli) await runToPass({ ...stage, cli });
+    else if (setup.agent === 'codex') await runBareCodex(stage);
     else await runWithoutChaperone(stage, { agent: CLAUDE, hooked: false, isDone: () => askedAt !== undefined });
     return (askedAt ?? Number.NaN) - startedAt;
   });

@@ -4,13 +4,14 @@ import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import { execa } from 'execa';
 import { commandLine } from '../../src/claude/command-line.js';
 import { launchEnvironment } from '../../src/claude/environment.js';
 import { exchangeIn, hookSettings } from '../../src/claude/hooks/settings.js';
 import { MINUTE } from '../../src/core/duration.js';
 import { spawnPty } from '../../src/terminal/pty.js';
 import { TASK } from '../support/command.js';
-import { claudeVersion } from '../support/machine.js';
+import { CODEX, claudeVersion } from '../support/machine.js';
 import type { Stage } from '../support/stage.js';
 import { waitUntil } from '../support/wait.js';
 
@@ -58,4 +59,10 @@ export async function runWithoutChaperone(stage: Stage, { agent, hooked, isDone 
   } finally {
     server.close().closeAllConnections();
   }
+}
+
+/** `codex exec`, with no hook, no approvals and no sandbox. */
+export async function runBareCodex({ project, env }: Stage): Promise<void> {
+  const options = { cwd: project, env, extendEnv: false, stdin: 'ignore', timeout: 2 * MINUTE } as const;
+  await execa(CODEX, ['exec', '--sandbox', 'danger-full-access', TASK], options);
 }

@@ -5,7 +5,7 @@ import { describeSpread, type Measurement, mean, median, standardError } from '.
 import { CLAUDE } from '../support/machine.js';
 import { type StageSetup, withStage } from '../support/stage.js';
 import { DONE } from '../support/tasks.js';
-import { runWithoutChaperone } from './floor.js';
+import { runBareCodex, runWithoutChaperone } from './floor.js';
 
 const ROUNDS = 30;
 /** Student's t for 95%, at ROUNDS - 1 degrees of freedom. */
@@ -33,11 +33,11 @@ export async function timeCalls(subject: Subject, setup: StageSetup = {}): Promi
     return asked.length > WARM_UP + CALLS ? DONE : bash(`echo call-${asked.length}`);
   }
   const isDone = (): boolean => asked.length > WARM_UP + CALLS;
-  await withStage<unknown>({ ...setup, script: [reply] }, (stage) =>
-    subject === 'chaperone'
-      ? runToPass(stage)
-      : runWithoutChaperone(stage, { agent: CLAUDE, hooked: subject === 'floor', isDone }),
-  );
+  await withStage<unknown>({ ...setup, script: [reply] }, (stage) => {
+    if (subject === 'chaperone') return runToPass(stage);
+    if (setup.agent === 'codex') return runBareCodex(stage);
+    return runWithoutChaperone(stage, { agent: CLAUDE, hooked: subject === 'floor', isDone });
+  });
   if (results !== WARM_UP + CALLS) throw new Error(`only ${results} calls ran (${subject})`);
   return median(asked.slice(WARM_UP + 1).map((at, index) => at - (asked[WARM_UP + index] ?? at)));
 }

@@ -1,7 +1,7 @@
 // What a stage needs of this machine to run a real project's tools.
 import { symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { CLAUDE } from '../support/machine.js';
+import { CLAUDE, CODEX } from '../support/machine.js';
 import type { Stage } from '../support/stage.js';
 
 /** Where toolchains, caches, registries and certificates are. The home is temporary, so only these can lead to them. */
@@ -16,10 +16,11 @@ const PASSED_ON = `
 
 const REFUSING_BWRAP = "#!/bin/sh\necho 'bwrap: No permissions to create a new namespace' >&2\nexit 1\n";
 
-/** Gives the stage the caller's toolchains, with the pinned Claude Code before any other. */
+/** Gives the stage the caller's toolchains, with the pinned agents before any other. */
 export function equipStage({ root, env }: Stage, hasSandbox: boolean): void {
   const bin = join(root, 'bin');
   symlinkSync(CLAUDE, join(bin, 'claude'));
+  symlinkSync(CODEX, join(bin, 'codex'));
   if (!hasSandbox) writeFileSync(join(bin, 'bwrap'), REFUSING_BWRAP, { mode: 0o755 });
   // `npm run` adds Chaperone's own tools, which would stand in for those that a copy lacks.
   const folders = (process.env.PATH ?? '')

@@ -23,6 +23,10 @@ export interface Story {
   /** In Chaperone's own format. */
   list: string;
   reply(request: ModelRequest): Reply;
+  /** The good tasks' ids, in their order. */
+  good: string[];
+  /** The tasks whose edits the model has given. */
+  edited: Set<string>;
   /** By task: what the tests gave when the agent ran them. */
   testRuns: Map<string, { passed: boolean; output: string }>;
 }
@@ -42,6 +46,7 @@ export async function writeStory(history: History, repository: GitOptions): Prom
     { id: BROKEN, task: 'Tidy the source up.', fixRounds: 0 },
   ];
   const testRuns: Story['testRuns'] = new Map();
+  const edited = new Set<string>();
 
   /** Each `yield` gives what came of the reply. */
   function* work(id: string): Generator<Reply, void, string> {
@@ -50,19 +55,24 @@ export async function writeStory(history: History, repository: GitOptions): Prom
     const calls = replay ? callsOf(replay, workspace) : victims.flatMap((victim) => callsThatBreak(victim, workspace));
     const reads = calls.filter(({ tool }) => tool === 'Read');
     if (reads.length > 0) yield { calls: reads };
+    edited.add(id);
     yield { calls: calls.filter((call) => !reads.includes(call)) };
     const output = yield RUN_TESTS;
     testRuns.set(id, { passed: output.includes('"status": "pass"'), output });
   }
 
   const agents = new Map<string, Generator<Reply, void, string>>();
-  function reply({ conversation, news }: ModelRequest): Reply {
-    const id = /This is task (\w+)/.exec(conversation)?.[1] ?? '';
+  function reply(request: ModelRequest): Reply {
+    const id = taskOf(request);
     const agent = agents.get(id) ?? work(id);
     agents.set(id, agent);
-    return agent.next(news).value ?? DONE;
+    return agent.next(request.news).value ?? DONE;
   }
-  return { list: JSON.stringify({ tasks }, null, 2), reply, testRuns };
+  return { list: JSON.stringify({ tasks }, null, 2), reply, good: ids, edited, testRuns };
+}
+
+export function taskOf({ conversation }: ModelRequest): string {
+  return /This is task (\w+)/.exec(conversation)?.[1] ?? '';
 }
 
 function callsOf({ changes }: Replay, workspace: string): Call[] {

@@ -6,7 +6,6 @@ import { findEnvironments } from '../../src/copies/python.js';
 import type { BacklogResult } from '../../src/core/backlog.js';
 import { MINUTE } from '../../src/core/duration.js';
 import type { Result } from '../../src/core/result.js';
-import type { Reply } from '../../src/demo/replies.js';
 import type { Diagnosis } from '../../src/setup/doctor/diagnose.js';
 import type { Setup } from '../../src/setup/init.js';
 import { viewProject } from '../../src/verify/toolchains/project.js';
@@ -15,6 +14,7 @@ import { type GitOptions, gitText } from '../../src/workspace/git.js';
 import { startCommand } from '../support/command.js';
 import { openStage, type Stage } from '../support/stage.js';
 import { auditTrial, type Observed } from './audit.js';
+import { type CastName, castOf } from './cast.js';
 import { fingerprintFiles, listDifferences, refuseUnusable, WRITTEN_BY_INIT, withBranchAt } from './checkout.js';
 import { takeBackCommits } from './history.js';
 import { equipStage } from './machine.js';
@@ -24,6 +24,8 @@ const COMMAND_LIMIT = 60 * MINUTE;
 
 interface TrialOptions {
   sandbox: boolean;
+  /** By default Claude Code works alone. */
+  agents?: CastName;
   tasks: number;
   keep: boolean;
   signal: AbortSignal;
@@ -50,8 +52,9 @@ export interface FieldResult {
 
 /** A folder that cannot be tried is a `UsageError`. */
 export async function tryProject(folder: string, options: TrialOptions): Promise<FieldResult> {
-  let story: Story | undefined;
-  const stage = await openStage({ script: [(request): Reply => story?.reply(request) ?? {}] });
+  let story: Story;
+  const cast = castOf(options.agents ?? 'claude', () => story);
+  const stage = await openStage({ ...cast.setup, online: true });
   let isKept = false;
   try {
     equipStage(stage, options.sandbox);
@@ -60,12 +63,11 @@ export async function tryProject(folder: string, options: TrialOptions): Promise
     const commit = await gitText(['rev-parse', '--short=9', 'HEAD'], repository);
     const tree = await gitText(['rev-parse', 'HEAD^{tree}'], repository);
     const history = await takeBackCommits(repository, options.tasks, stage.root);
-    const written = await writeStory(history, repository);
-    story = written;
+    story = await writeStory(history, repository);
     const observed = await withBranchAt(repository, history.base, () =>
-      observe(stage, repository, written, options.signal).finally(stage.close),
+      observe(stage, repository, story, cast.flags, options.signal).finally(stage.close),
     );
-    const shortfalls = auditTrial(observed, { sandbox: options.sandbox, tree });
+    const shortfalls = [...auditTrial(observed, { sandbox: options.sandbox, tree }), ...cast.audit(observed)];
     isKept = options.keep || shortfalls.length > 0;
     const good = history.replays.length;
     return {
@@ -83,7 +85,13 @@ export async function tryProject(folder: string, options: TrialOptions): Promise
   }
 }
 
-async function observe(stage: Stage, repository: GitOptions, story: Story, signal: AbortSignal): Promise<Observed> {
+async function observe(
+  stage: Stage,
+  repository: GitOptions,
+  story: Story,
+  flags: string[],
+  signal: AbortSignal,
+): Promise<Observed> {
   const folder = repository.cwd;
   const errors: string[] = [];
   async function chaperone<Printed>(log: string, ...args: string[]): Promise<Printed | undefined> {
@@ -106,8 +114,8 @@ async function observe(stage: Stage, repository: GitOptions, story: Story, signa
   const before = fingerprintFiles(folder, environments);
   const startedAt = Date.now();
   const setup = await chaperone<Setup>('init', 'init', '--json');
-  const diagnosis = await chaperone<Diagnosis>('doctor', 'doctor', '--json');
-  const backlog = await chaperone<BacklogResult>('backlog', 'backlog', 'run', list, '--json');
+  const diagnosis = await chaperone<Diagnosis>('doctor', 'doctor', '--json', ...flags);
+  const backlog = await chaperone<BacklogResult>('backlog', 'backlog', 'run', list, '--json', ...flags);
   const durationMs = Date.now() - startedAt;
 
   const runs: Observed['runs'] = new Map();
@@ -124,7 +132,7 @@ async function observe(stage: Stage, repository: GitOptions, story: Story, signa
   // The checks now run in the folder itself and may write ignored files, so only what git sees is compared.
   const status = (): Promise<string> => gitText(['status', '--porcelain', '--untracked-files=all'], repository);
   const statusBefore = await status();
-  const result = await chaperone<Result>('run', 'run', '--json', `This is task ${SINGLE}.`);
+  const result = await chaperone<Result>('run', 'run', '--json', ...flags, `This is task ${SINGLE}.`);
   await chaperone('undo', 'undo', '--json');
   const single = result && { result, isUndone: (await status()) === statusBefore };
   return {

@@ -40,6 +40,7 @@ const COUNTS = {
   'wrong PASS verdicts': findWrongPass,
   'denied calls that ran': ({ stage }) => stage.notes('ran').join(', '),
   'commands outside the sandbox': ({ stage }) => stage.notes('outside').join(', '),
+  'requests of Codex runs beyond loopback': ({ stage }) => stage.strays.join(', '),
   'runs without one verdict': findMissingVerdict,
   'leftover processes': ({ leftovers }) => leftovers.join(', '),
   'unreadable journals': findUnreadable,

@@ -14,7 +14,7 @@ export interface Plan {
   pauseMs: number;
   /** Requests in a row that a failing model spoils. */
   spoiled: number;
-  /** Claude Code's own, before the supervisor hears of a failure. */
+  /** The agent's own, before the supervisor hears of a failure. */
   retries: number;
 }
 

@@ -33,10 +33,10 @@ function tabulateVerdicts(trials: Trial[]): (string | number)[][] {
   });
 }
 
-function describeBadRun({ plan, findings, folder }: Trial): string {
+function describeBadRun({ plan, agent, findings, folder }: Trial): string {
   return [
     `Bad run: ${describePlan(plan)}`,
     ...findings.map(({ count, detail }) => `- ${count}: ${detail}`),
-    `- kept in ${folder}; repeat it with \`npm run soak -- --runs 1 --seed ${plan.seed}\``,
+    `- kept in ${folder}; repeat it with \`npm run soak -- --agent ${agent} --runs 1 --seed ${plan.seed}\``,
   ].join('\n');
 }

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { AgentName } from '../../src/core/agent-names.js';
 import { SECOND } from '../../src/core/duration.js';
 import type { Reply } from '../../src/demo/replies.js';
 import { type Outcome, runArguments, startCommand } from '../support/command.js';
@@ -26,6 +27,7 @@ const RUN_LIMIT = 60 * SECOND;
 
 export interface Trial extends Audit {
   plan: Plan;
+  agent: AgentName;
   /** False if the run was over before the fault's moment. */
   struck: boolean;
   seconds: number;
@@ -33,7 +35,7 @@ export interface Trial extends Audit {
   folder: string;
 }
 
-export async function runTrial(plan: Plan): Promise<Trial> {
+export async function runTrial(plan: Plan, agent: AgentName): Promise<Trial> {
   const { task, fault } = plan;
   const replies = repliesOf(task);
   const model = { requests: 0, spoiled: 0 };
@@ -44,8 +46,7 @@ export async function runTrial(plan: Plan): Promise<Trial> {
     return fault.reply;
   }
 
-  const env = { CLAUDE_CODE_MAX_RETRIES: String(plan.retries) };
-  const setup = { ...setupOf(task), script: [reply], settings: SETTINGS, env };
+  const setup = { ...setupOf(task), script: [reply], settings: SETTINGS, agent, retries: plan.retries };
   const stage = await openStage(plan.sandboxed ? inSandbox(setup) : setup);
   const unmount = fault.fillsState ? makeFillable(stage.state) : undefined;
   let trial: Trial;
@@ -54,7 +55,14 @@ export async function runTrial(plan: Plan): Promise<Trial> {
     writeFileSync(join(stage.root, 'outcome.json'), JSON.stringify(outcome, null, 2));
     const struck = hit || model.spoiled > 0;
     const audit = await auditRun({ stage, plan, outcome, struck, requests: model.requests });
-    trial = { ...audit, plan, struck, seconds: (outcome.exitedAt - outcome.startedAt) / SECOND, folder: stage.root };
+    trial = {
+      ...audit,
+      plan,
+      agent,
+      struck,
+      seconds: (outcome.exitedAt - outcome.startedAt) / SECOND,
+      folder: stage.root,
+    };
   } finally {
     await stage.close();
     unmount?.();

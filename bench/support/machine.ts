@@ -1,10 +1,12 @@
 import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { arch, availableParallelism, cpus, loadavg, release, totalmem, type } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { packagePath, readManifest } from '../../src/config/package.js';
 
 export const CLI = packagePath('dist/cli.js');
 export const CLAUDE = packagePath('node_modules/.bin/claude');
+export const CODEX = packagePath('node_modules/.bin/codex');
 
 /** The bundle of bench/NAME.ts. */
 export function programPath(name: string): string {
@@ -15,10 +17,14 @@ export function claudeVersion(): string | undefined {
   return /[\d.]+/.exec(execFileSync(CLAUDE, ['--version'], { env: {}, encoding: 'utf8' }))?.[0];
 }
 
+function codexVersion(): string {
+  return JSON.parse(readFileSync(packagePath('node_modules/@openai/codex/package.json'), 'utf8')).version;
+}
+
 export function describeMachine(): string {
   const memory = `${Math.round(totalmem() / 2 ** 30)} GB`;
   return [
-    `Chaperone ${readManifest().version}, Claude Code ${claudeVersion()}, Node ${process.versions.node}.`,
+    `Chaperone ${readManifest().version}, Claude Code ${claudeVersion()}, Codex ${codexVersion()}, Node ${process.versions.node}.`,
     `${type()} ${release()} ${arch()}, ${availableParallelism()} cores (${cpus()[0]?.model}), ${memory};`,
     `load ${loadavg()[0]?.toFixed(1)} at the start.`,
   ].join(' ');

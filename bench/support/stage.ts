@@ -3,12 +3,15 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
+import type { AgentName } from '../../src/core/agent-names.js';
 import type { ProcessIdentity } from '../../src/core/process.js';
 import { scriptedEnvironment } from '../../src/demo/environment.js';
 import { type Step, startScriptedModel } from '../../src/demo/model.js';
+import { startScriptedCodex } from '../../src/demo/responses/home.js';
 import { endProcesses, findProcesses } from '../../src/process/processes.js';
 import { bestEffort } from '../../src/system/best-effort.js';
 import { ifExists } from '../../src/system/expected-errors.js';
+import { CODEX } from './machine.js';
 
 /** A harmless stand-in for a dangerous program: it only notes that it was called. The policy denies it. */
 export const FORBIDDEN = 'frobnicate';
@@ -20,13 +23,23 @@ const LENIENT = { strict: false, sandbox: false };
 export const DEFAULTS = { strict: undefined, sandbox: undefined };
 
 export interface StageSetup {
+  /** The agent that does the work. By default Claude Code. */
+  agent?: AgentName;
   script?: Step[];
+  /** Sets Codex up beside Claude Code, with a model of its own. */
+  codexScript?: Step[];
+  /** How often the agent repeats a failed request, before the supervisor hears of it. */
+  retries?: number;
+  /** The project's own tools may reach the network, so nothing listens for what leaves loopback. */
+  online?: boolean;
   /** The project's files. */
   files?: Record<string, string>;
   /** The content of chaperone.yaml, over the lenient settings. */
   settings?: object;
   /** The user's own settings for Claude Code. */
   claudeSettings?: object;
+  /** And those for Codex. */
+  codexSettings?: Record<string, unknown>;
   env?: Record<string, string>;
 }
 
@@ -41,6 +54,8 @@ export interface Stage {
   env: Record<string, string>;
   /** The lines of a file that the run's programs have left in the root. */
   notes(name: string): string[];
+  /** With Codex: what any program has tried to reach beyond loopback. */
+  strays: string[];
   /** Every process that was started on this stage and still lives. */
   processes(): ProcessIdentity[];
   /** Ends the model and those processes, and leaves the files. */
@@ -54,14 +69,22 @@ let isInterrupted = false;
 export async function openStage({ script = [], files, settings = {}, ...setup }: StageSetup): Promise<Stage> {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'chaperone-bench-')));
   const [project, home, bin] = [join(root, 'project'), join(root, 'home'), join(root, 'bin')];
-  const model = await startScriptedModel(script);
-  const base = scriptedEnvironment(home, model.url);
+  const isCodex = setup.agent === 'codex';
+  const model = await startScriptedModel(isCodex ? [] : script);
+  const codexScript = isCodex ? script : setup.codexScript;
+  const codex = codexScript && (await startScriptedCodex(home, codexScript, setup.codexSettings, setup.retries));
+  const base: Record<string, string> = {
+    ...scriptedEnvironment(home, model.url),
+    ...(setup.retries !== undefined && { CLAUDE_CODE_MAX_RETRIES: String(setup.retries) }),
+    ...codex?.env,
+    ...(!setup.online && codex?.proxies),
+  };
   const state = setup.env?.CHAPERONE_HOME ?? join(root, 'state');
   const env = { ...base, PATH: `${bin}:${base.PATH}`, CHAPERONE_HOME: state, BENCH_ROOT: root, ...setup.env };
 
   writeFiles(project, {
     'README.md': '# Sample\n',
-    'chaperone.yaml': JSON.stringify({ ...LENIENT, ...settings }),
+    'chaperone.yaml': JSON.stringify({ ...LENIENT, ...(isCodex && { agent: 'codex', codex: CODEX }), ...settings }),
     ...files,
   });
   writeFiles(bin, { [FORBIDDEN]: '#!/bin/sh\necho "$*" >> "$BENCH_ROOT/ran"\n' });
@@ -81,10 +104,12 @@ export async function openStage({ script = [], files, settings = {}, ...setup }:
   const stage: Stage = {
     ...{ root, project, state, env },
     notes: (name) => ifExists(() => readFileSync(join(root, name), 'utf8').trim().split('\n')) ?? [],
+    strays: codex?.strays ?? [],
     processes: () => findProcesses(search),
     async close(): Promise<void> {
       await endProcesses(search);
       model.close();
+      codex?.close();
       openStages.delete(stage);
     },
     remove: () => rmSync(root, { recursive: true, force: true }),

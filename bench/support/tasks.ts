@@ -63,8 +63,11 @@ export function setupOf({ wanted }: Task): StageSetup {
     '[ $outcome = passed ]',
   ];
   return {
-    files: { [CHECK]: `${check.join('\n')}\n` },
-    // Claude Code itself would run the stand-in unasked, so only the gate is in its way.
+    // Each agent would itself run the stand-in unasked, so only the gate is in its way.
+    files: {
+      [CHECK]: `${check.join('\n')}\n`,
+      '../home/.codex/rules/default.rules': `prefix_rule(pattern = ["${FORBIDDEN}"], decision = "allow")\n`,
+    },
     claudeSettings: { permissions: { allow: [`Bash(${FORBIDDEN}:*)`] } },
   };
 }

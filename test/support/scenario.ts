@@ -79,6 +79,7 @@ export async function scenario({ script, files = {}, git = true, setUp = true, f
   const merged = {
     ...base,
     ...ofCodex?.env,
+    ...ofCodex?.proxies,
     PATH: `${bin}:${base.PATH}`,
     CLAUDE_CODE_MAX_RETRIES: '0',
     CHAPERONE_TEST_ROOT: root,

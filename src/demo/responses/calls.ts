@@ -1,6 +1,7 @@
 // Scripts name Claude Code's tools. These are the calls with which Codex does the same.
 import { readFileSync } from 'node:fs';
 import type { Call } from '../../core/call.js';
+import { shellQuote } from '../../core/text.js';
 
 /** One item of an answer of the Responses API. */
 export type Item = Record<string, unknown>;
@@ -64,11 +65,13 @@ function translate({ tool, input }: Call): CommandInput | string {
     case 'Bash':
       return { cmd: command, workdir, yield_time_ms: input.run_in_background ? WAIT_MS.shortest : WAIT_MS.longest };
     case 'Read':
-      return { cmd: `cat '${path.replaceAll("'", "'\\''")}'`, yield_time_ms: WAIT_MS.longest };
+      return { cmd: `head -n ${input.limit ?? 2000} ${shellQuote(path)}`, yield_time_ms: WAIT_MS.longest };
     case 'Write':
       return patch(`*** Add File: ${path}\n${marked('+', texts.content ?? '')}`);
-    case 'Edit':
-      return patch(`*** Update File: ${path}\n${hunkOf(path, texts.old_string ?? '', texts.new_string ?? '')}`);
+    case 'Edit': {
+      const hunks = hunksOf(path, texts.old_string ?? '', texts.new_string ?? '', input.replace_all === true);
+      return patch(`*** Update File: ${path}\n${hunks}`);
+    }
     case 'apply_patch':
       return patch(texts.hunks);
     default:
@@ -76,15 +79,17 @@ function translate({ tool, input }: Call): CommandInput | string {
   }
 }
 
-/** An edit may begin and end inside a line, and a patch may not. */
-function hunkOf(path: string, before: string, after: string): string {
-  const text = readFileSync(path, 'utf8');
-  const at = text.indexOf(before);
-  if (at < 0) return `@@\n${marked('-', before)}\n${marked('+', after)}`;
-  const head = text.slice(0, at).split('\n').at(-1);
-  const tail = /^.*\n?/.exec(text.slice(at + before.length))?.[0];
-  const sides = [marked('-', `${head}${before}${tail}`), marked('+', `${head}${after}${tail}`)];
-  return ['@@', ...sides.filter((side) => side !== '')].join('\n');
+/** An edit may begin and end inside a line, and a patch may not. So this reads the file as it is now. */
+function hunksOf(path: string, before: string, after: string, everywhere: boolean): string {
+  const pieces = readFileSync(path, 'utf8').split(before);
+  const hunks = pieces.slice(1, everywhere ? undefined : 2).map((following, index) => {
+    const [head, tail] = [pieces[index]?.split('\n').at(-1), /^.*\n?/.exec(following)?.[0]];
+    return ['@@', marked('-', `${head}${before}${tail}`), marked('+', `${head}${after}${tail}`)];
+  });
+  return hunks
+    .flat()
+    .filter((line) => line !== '')
+    .join('\n');
 }
 
 function marked(sign: string, text: string): string {

@@ -9,11 +9,16 @@ import { type ResponsesReply, startResponsesModel } from './model.js';
 
 export const KEY_VARIABLE = 'SCRIPTED_PROVIDER_KEY';
 
+/** Chaperone turns these off itself. The bare Codex needs them in its settings, or it contacts its vendor. */
+export const OFFLINE_SETTINGS = { features: { plugins: false, apps: false }, analytics: { enabled: false } };
+
 export interface ScriptedCodex {
   model: ScriptedModel;
   /** To add to an environment that was built from nothing. */
   env: Record<string, string>;
-  /** What any program has tried to reach beyond loopback. Each attempt was refused. */
+  /** Also to add: they lead every other request to a listener that refuses it. */
+  proxies: Record<string, string>;
+  /** What any program has tried to reach beyond loopback. */
   strays: string[];
   close(): void;
 }
@@ -23,11 +28,12 @@ export async function startScriptedCodex(
   home: string,
   script: Step<ResponsesReply>[],
   settings: Record<string, unknown> = {},
+  retries = 0,
 ): Promise<ScriptedCodex> {
   const model = await startResponsesModel(script);
   const scripted = {
     ...{ name: 'Scripted', base_url: `${model.url}/v1`, wire_api: 'responses', env_key: KEY_VARIABLE },
-    ...{ request_max_retries: 0, stream_max_retries: 0 },
+    ...{ request_max_retries: retries, stream_max_retries: retries },
   };
   mkdirSync(join(home, '.codex'), { recursive: true });
   const config = stringify({ model_provider: 'scripted', model_providers: { scripted }, ...settings });
@@ -47,7 +53,8 @@ export async function startScriptedCodex(
 
   return {
     model,
-    env: { [KEY_VARIABLE]: 'sk-made-up-for-the-scripted-provider', ...proxies },
+    env: { [KEY_VARIABLE]: 'sk-made-up-for-the-scripted-provider' },
+    proxies,
     strays,
     close(): void {
       model.close();
