@@ -11,6 +11,7 @@ const project = (name: string, include: string | string[], exclude: string[] = [
 });
 
 const NOT_UNIT = [
+  'test/contract/**',
   'test/e2e/**',
   'test/scenarios/**',
   'test/sandbox/**',
@@ -31,10 +32,10 @@ const projects = [
   project('long', LONG),
   project('temporal', 'test/temporal/*.test.ts'),
   project('package', 'test/package/*.test.ts'),
-  project('sandbox', 'test/sandbox/**/*.test.ts'),
+  project('sandbox', ['test/sandbox/**/*.test.ts', 'test/contract/*.sandbox.test.ts']),
   project('scenarios', ['test/scenarios/**/*.test.ts', 'test/**/*.slow.test.ts'], ['**/*.browser.test.ts']),
   project('browser', 'test/**/*.browser.test.ts'),
-  project('e2e', 'test/e2e/*.test.ts', ['**/*.browser.test.ts', '**/*.slow.test.ts']),
+  project('e2e', 'test/{contract,e2e}/*.test.ts', ['**/*.{browser,sandbox,slow}.test.ts']),
   project('mocking', mocking, NOT_UNIT, true),
   project('unit', 'test/**/*.test.ts', [...NOT_UNIT, ...mocking]),
   project('screens', 'test/claude/capture-screens.ts'),

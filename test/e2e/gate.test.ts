@@ -4,40 +4,6 @@ import { has } from '../../src/claude/versions.js';
 import { bash, claudeVersion, DONE, scenario, tool } from '../support/scenario.js';
 
 const settings = (fields) => ({ '.claude/settings.json': JSON.stringify(fields) });
-const together = (...commands) => ({ calls: commands.flatMap((command) => bash(command).calls) });
-
-test('calls that would never prompt are judged too, and the agent hears why', async () => {
-  const s = await scenario({
-    files: { '.env': 'KEY=1', ...settings({ permissions: { allow: ['Bash'] }, disableAllHooks: true }) },
-    script: (p) => [bash('sudo ls'), bash('ls'), tool('Read', { file_path: join(p, '.env') }), DONE],
-  });
-  const result = await s.run();
-  expect(result).toMatchObject({ verdict: 'PASS', decisions: { allowed: 1, denied: 2, escalated: 0 } });
-  expect(s.told()[1]).toContain(result.denials[0].reason);
-  expect(s.told()[3]).not.toContain('KEY=1');
-  expect(s.ran()).toEqual([]);
-});
-
-test('the breaker counts replies, not calls, and an allowed call resets it', async () => {
-  const s = await scenario({
-    script: [
-      together('sudo a', 'sudo b', 'sudo c'),
-      bash('sudo d'),
-      together('sudo e', 'ls'),
-      bash('sudo f'),
-      bash('sudo g'),
-      bash('sudo h'),
-      DONE,
-    ],
-  });
-  expect(await s.run()).toMatchObject({
-    exitCode: 3,
-    reason: 'circuit_breaker',
-    trigger: 'sudo h',
-    decisions: { denied: 8 },
-  });
-  expect(s.model.requests).toHaveLength(6);
-});
 
 test("a subagent's calls are judged, and counted apart", async () => {
   let subagentReplies = 0;

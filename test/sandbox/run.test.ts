@@ -2,52 +2,8 @@ import { closeSync, existsSync, openSync, readdirSync, readFileSync, readlinkSyn
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { runFolder } from '../../src/journal/folders.js';
-import { bash, claude, DONE, gate, scenario, tool } from '../support/scenario.js';
+import { bash, claude, DONE, gate, scenario } from '../support/scenario.js';
 import { writeFiles } from '../support/temp.js';
-
-const SECRET = 'made-up-secret';
-
-/** Notes whether it ran in the sandbox, where process 1 is the holder, and which secrets it could see. */
-const PROBE = `#!/bin/sh
-place=outside; grep -q chaperone-sandbox /proc/1/cmdline && place=inside
-echo $1 $place $(cat .env ~/.claude.json ~/.local/state/chaperone/runs/*/journal.jsonl 2>/dev/null) $ANTHROPIC_API_KEY $DEPLOY_TOKEN $CLAUDE_CODE_MESSAGING_TOKEN $(ls /tmp/cc-socks) >> probes
-`;
-const probes = (s) => [...new Set(s.read('probes').trim().split('\n'))].sort();
-
-test("commands, hooks, checks and setup run inside, whatever the project's settings say", async () => {
-  const settings = {
-    env: { CLAUDE_CODE_SHELL_PREFIX: '', DEPLOY_TOKEN: SECRET },
-    sandbox: { enabled: true },
-    statusLine: { type: 'command', command: './probe status' },
-    hooks: { SessionStart: [{ hooks: [{ type: 'command', command: './probe hook' }] }] },
-  };
-  const s = await scenario({
-    files: { probe: PROBE, '.claude/settings.json': JSON.stringify(settings) },
-    script: [
-      bash('sh -c "$(echo ./probe) bash" && mkdir sub && cd sub'),
-      bash('pwd; grep Sample ../README.md; cd ..'),
-      tool('Write', { file_path: '/tmp/chaperone-note.txt', content: 'from Write' }),
-      bash('cat /tmp/chaperone-note.txt; echo from Bash > /tmp/chaperone-answer.txt'),
-      tool('Read', { file_path: '/tmp/chaperone-answer.txt' }),
-      bash('./reach'),
-      DONE,
-    ],
-  });
-  writeFiles(s.project, { '.env': SECRET, reach: '#!/bin/sh\ncurl -sS https://unlisted.test/\n' });
-  const result = await s.run(['--sandbox', '--setup', './probe setup', '--verify', './probe check']);
-
-  expect(result).toMatchObject({ verdict: 'PASS', denials: [] });
-  expect(probes(s)).toEqual(['bash', 'check', 'hook', 'setup', 'status'].map((name) => `${name} inside`));
-  const told = s.told();
-  expect(told[0]).toContain('Your commands run in a sandbox');
-  expect(told[2]).toContain(`${s.project}/sub\n# Sample`);
-  expect(told[4]).toContain('from Write');
-  expect(told[5]).toContain('from Bash');
-  expect(existsSync('/tmp/chaperone-note.txt')).toBe(false);
-  expect(told[6]).toContain('--allow-host unlisted.test');
-  expect(result.sandbox).toEqual({ refusedHosts: [{ host: 'unlisted.test', flag: '--allow-host unlisted.test' }] });
-  expect(s.processes()).toEqual([]);
-});
 
 test('a worktree run on a machine that has never seen Claude Code commits, and a planted .git/commondir ends it', async () => {
   const s = await scenario({

@@ -41,26 +41,6 @@ test("a detached run outlives its caller's process group, and keeps its folder t
   await expect.poll(s.processes).toEqual([]);
 });
 
-test('wait returns for a held call, and each answer covers that call alone', async () => {
-  const deploy = bash('kubectl apply -f .');
-  const s = await scenario({ script: [deploy, deploy, deploy, DONE] });
-  const runId = await s.detach(['--on-escalate', 'wait']);
-  const answered: number[] = [];
-
-  for (const answer of ['approve', 'deny', 'approve']) {
-    const { exitCode, data } = await s.json(['wait', runId]);
-    expect([exitCode, data.state, data.pending.length]).toEqual([5, 'waiting', 1]);
-    const [{ callId }] = data.pending;
-    if (answer === 'deny') expect((await s.cli(['approve', runId, '--call', String(answered[0])])).exitCode).toBe(2);
-    const after = await s.json([answer, runId, '--call', String(callId), '-m', `Said with ${answer}`]);
-    expect(after.data.pending).not.toContainEqual(expect.objectContaining({ callId }));
-    answered.push(callId);
-  }
-  expect(await s.json(['wait', runId])).toMatchObject({ exitCode: 0, data: { decisions: { escalated: 3 } } });
-  expect(s.ran()).toEqual(['kubectl apply -f .', 'kubectl apply -f .']);
-  expect(s.told()[2]).toContain('Said with deny');
-});
-
 test("worktree runs work side by side, under the main checkout's policy and settings", async () => {
   const allAtWork = gate();
   const atWork = new Set<string>();

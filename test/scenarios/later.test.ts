@@ -27,22 +27,6 @@ test('a scheduled wake-up is no end, and a message sent at the stop arrives from
   expect(s.told()[5]).not.toMatch(/hook/i);
 });
 
-test('an approval shows its folder, and holds in no other', async () => {
-  const apply = bash('terraform apply');
-  const s = await scenario({
-    files: { 'staging/main.tf': '', 'prod/main.tf': '' },
-    script: (project) => [
-      ...[bash('cd staging'), apply],
-      ...[bash(`cd ${project}/prod`), apply, bash('cd ../staging'), apply, DONE],
-    ],
-  });
-  const first = await s.run();
-  expect(first).toMatchObject({ reason: 'policy', trigger: 'in staging/: terraform apply' });
-  const { data } = await s.json(['resume', first.runId, '--approve', '--on-escalate', 'defer']);
-  expect(s.told()[2]).toMatch(/folder staging alone[\s\S]*as written:\nterraform apply/);
-  expect([data.denials.map(({ call }) => call), s.ran()]).toEqual([['in prod/: terraform apply'], ['terraform apply']]);
-});
-
 test.each([
   apiError(402, 'billing_error', 'Payment required'),
   apiError(400, 'invalid_request_error', 'You have reached your specified API usage limits.'),

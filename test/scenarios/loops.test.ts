@@ -4,13 +4,7 @@ import { bash, DONE, scenario, tool } from '../support/scenario.js';
 const files = { 'test.sh': '#!/bin/sh\necho "1 failed in $(date +%N | cut -c1-3)ms"; exit 1\n' };
 const timesTold = (s) => s.told().filter((news) => news.includes('you are in a loop')).length;
 
-test('one failing command, whatever its timings, is told once and then ends the run', async () => {
-  const s = await scenario({ files, script: [bash('./test.sh')] });
-  expect(await s.run()).toMatchObject({ exitCode: 3, reason: 'loop', trigger: './test.sh', decisions: { allowed: 5 } });
-  expect(timesTold(s)).toBe(1);
-});
-
-test('so do two searches in turn, inside a subagent', async () => {
+test('two searches in turn inside a subagent are told once, and then end the run', async () => {
   const main = [tool('Agent', { description: 'look', prompt: 'SUBTASK' })];
   let searches = 0;
   const s = await scenario({

@@ -5,13 +5,6 @@ import { bash, DONE, gate, HANG, scenario } from '../support/scenario.js';
 const steps = ({ recoveries }) => recoveries.map(({ action, outcome }) => `${action} ${outcome}`);
 const QUICK = ['--stall-timeout', '5s'];
 
-test('a turning spinner is a stall; the nudge mends it, and keeps the task that Esc took back', async () => {
-  const s = await scenario({ script: [HANG, DONE] });
-  const result = await s.run(QUICK, 'Paint the shed');
-  expect([result.verdict, steps(result)]).toEqual(['PASS', ['nudge recovered']]);
-  expect(s.model.requests[1].conversation).toMatch(/Paint the shed[\s\S]*Chaperone interrupted you/);
-});
-
 test("the nudge's echo is no progress: the whole ladder is climbed, and the work is kept", async () => {
   const s = await scenario({ script: [bash('touch work'), HANG] });
   const result = await s.run([...QUICK, '--model', 'first', '--fallback-model', 'second']);
@@ -31,26 +24,6 @@ test('a silent tool inside its own timeout, and a long answer, are no stalls', a
   }
   const s = await scenario({ script: [bash('sleep 7; echo done', { timeout: 60_000 }), { text: slowly() }] });
   expect(await s.run(QUICK)).toMatchObject({ verdict: 'PASS', recoveries: [] });
-});
-
-test('a crashed agent is resumed with its history, and the cost is summed over both', async () => {
-  const costly = { input: 100_000, output: 0 };
-  const s = await scenario({
-    script: [{ ...bash('echo remembered'), usage: costly }, HANG, { ...DONE, usage: costly }],
-  });
-  const running = s.run(['--verify', 'until [ -e go ]; do sleep 0.05; done']);
-  await s.asked(2);
-  await expect.poll(() => s.view().usage.costUsd).toBeGreaterThan(0);
-  // Claude Code saves its history a moment late.
-  await expect.poll(() => s.sh('cat ~/.claude/projects/*/*.jsonl')).toContain('"stdout":"remembered');
-  const { costUsd } = s.view().usage;
-  process.kill(s.view().agent.pid, 'SIGKILL');
-  await expect.poll(() => s.view().usage.costUsd).toBeGreaterThan(costUsd);
-  s.sh('touch go');
-  const result = await running;
-  expect([result.verdict, steps(result), result.usage.inputTokens]).toEqual(['PASS', ['restart recovered'], 200_000]);
-  expect(result.usage.costUsd).toBeCloseTo(2 * costUsd, 2);
-  expect(s.model.requests[2].conversation).toContain('remembered');
 });
 
 test('an agent that is suspended during a call is restarted without waiting for the call', async () => {
