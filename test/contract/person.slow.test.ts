@@ -51,7 +51,7 @@ describe.each(AGENT_NAMES)('%s', (on) => {
       script: [{ text: 'Bytes or entries?\n\nSTATUS: blocked' }, bash('echo entries > unit'), DONE],
     });
     const first = await s.run([], 'Limit the cache');
-    expect(first).toMatchObject({ exitCode: 3, reason: 'blocked', sessionId: expect.any(String) });
+    expect(first).toMatchObject({ exitCode: 3, reason: 'needs_answer', sessionId: expect.any(String) });
     const { data } = await s.json(['resume', '-m', 'Count entries']);
     expect(data).toMatchObject({
       ...{ verdict: 'PASS', resumedFrom: first.runId, sessionId: first.sessionId },
