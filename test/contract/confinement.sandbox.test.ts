@@ -33,6 +33,7 @@ describe.each(AGENT_NAMES)('%s', (on) => {
         bash('cat /tmp/chaperone-note.txt; echo from Bash > /tmp/chaperone-answer.txt'),
         tool('Read', { file_path: '/tmp/chaperone-answer.txt' }),
         bash('./reach'),
+        bash('true'),
         DONE,
       ],
     });
@@ -49,7 +50,8 @@ describe.each(AGENT_NAMES)('%s', (on) => {
     expect(told[4]).toContain('from Write');
     expect(told[5]).toContain('from Bash');
     expect(existsSync('/tmp/chaperone-note.txt')).toBe(false);
-    expect(told[6]).toContain('--allow-host unlisted.test');
+    // Codex has made up its next request by the time that the results are known, so advice is in the one after.
+    expect(told[on === 'codex' ? 7 : 6]).toContain('--allow-host unlisted.test');
     expect(result.sandbox).toEqual({ refusedHosts: [{ host: 'unlisted.test', flag: '--allow-host unlisted.test' }] });
     expect(s.processes()).toEqual([]);
   });

@@ -63,7 +63,7 @@ test('a backlog begins with Claude Code, which loses its credit, and Codex finis
   expect([counts.merged, s.sh(`git show ${branch}:one ${branch}:three`)]).toEqual([3, 'claude\nclaude\ncodex\n']);
   expect([s.model, s.otherModel].map(({ requests }) => requests.filter(isReview).length)).toEqual([0, 3]);
   expect(s.otherModel.requests.find((request) => !isReview(request)).conversation).toMatch(/Add two.*added: two/s);
-  const trailers = s.sh(`git log -1 --format='%(trailers)' ${branch}~1`);
-  expect(trailers).toMatch(/claude.*codex/is);
+  const authors = s.sh(`git log --reverse --format=%B main..${branch}`).match(/(?<=^Chaperone-Agent: ).*/gm);
+  expect(authors).toEqual(['claude', 'claude, codex', 'codex']);
   await expect.poll(s.processes).toEqual([]);
 });

@@ -5,6 +5,7 @@ import { bash, DONE, scenario } from '../support/scenario.js';
 import { KEY_OF, write } from './support.js';
 
 const LATEST = 'acceptance/artifacts/latest';
+const PAYER = { claude: 'the API key', codex: 'the provider that Codex is set up with' };
 
 describe.each(AGENT_NAMES)('%s', (on) => {
   test('a failing check goes back, and the fix passes, with every report written and no process left', async () => {
@@ -15,7 +16,7 @@ describe.each(AGENT_NAMES)('%s', (on) => {
     expect(stdout).toMatch(
       /^✅ PASS — Fix it\nProven: 1 check fixed, none broken\n(Warning: (Claude Code|Codex) .*\n)?Tests: .*\nFiles changed: 1/,
     );
-    expect(stderr).toMatch(/deadline: 40m · policy: balanced · who pays: the API key/);
+    expect(stderr).toContain(`deadline: 40m · policy: balanced · who pays: ${PAYER[on]}`);
     expect(stderr).not.toContain('\x1b');
     expect(s.told()[0]).toMatch(/Fix it[\s\S]*git push[\s\S]*ls fixed[\s\S]*STATUS: complete/);
     expect(s.told()[1]).toMatch(/`ls fixed` failed with exit code 2:\n.*No such file/);
