@@ -1,7 +1,7 @@
 // Where the files that the profiles name lie on this machine.
 
 import type { AgentFiles } from '../profiles/profile.js';
-import { PROFILES } from '../profiles/profiles.js';
+import { PROFILES, profileOf } from '../profiles/profiles.js';
 import type { Access } from '../shell/effects.js';
 import { absoluteFrom, childOf, realPath } from '../shell/files.js';
 import type { Places } from '../shell/places.js';
@@ -23,13 +23,13 @@ export function credentialsOf(files: AgentFiles, places: Places): string[] {
   return folders.map((folder) => childOf(folder, files.credentials.name));
 }
 
-/** Whether it writes one of the notes that an agent is told to keep: its memory or its plan. */
+/** Whether it writes one of the notes that the calling agent is told to keep: its memory or its plan. */
 export function writesAgentNote({ mode, path, tree }: Access, places: Places): boolean {
   if (mode !== 'write' || (tree && !path.endsWith('.md')) || path.includes('/**/')) return false;
-  const { project, home, state, checkouts } = places;
+  const { project, home, state, checkouts, agent } = places;
   const inside = (folder: string | undefined): string =>
     folder !== undefined && isWithin(folder, path) ? path.slice(folder.length) : '';
-  return PROFILES.some(({ files }) =>
+  return (agent ? [profileOf(agent)] : PROFILES).some(({ files }) =>
     files.isNote?.({
       inProject: inside(project),
       inState: inside(state),

@@ -40,6 +40,7 @@ export function createGate(context: RunContext): (call: Call) => Judgement {
     const outside = {
       ...surroundingsOf(workspace, view.prepared?.protectedPatterns, hostEnv),
       ...machine,
+      agent: view.agents.last,
       subagents,
       hidden: inputs.settings.hidden,
     };

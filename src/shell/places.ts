@@ -1,5 +1,6 @@
 import { homedir, tmpdir } from 'node:os';
 import { resolve } from 'node:path';
+import type { AgentName } from '../core/agent-names.js';
 import type { Environment } from '../core/layout.js';
 import { PROFILES } from '../profiles/profiles.js';
 import { isWithin } from '../system/within.js';
@@ -23,6 +24,8 @@ export interface Surroundings {
   userData?: UserData;
   /** The variables that move the agents' own folders out of the home folder. */
   movedFolders?: Environment;
+  /** Whose call it is. Left out, it may be any agent's. */
+  agent?: AgentName;
   /** The names that the agent gave to its subagents. */
   subagents?: string[];
   checkouts?: () => Checkouts;
@@ -45,7 +48,7 @@ export interface SandboxView {
 
 /** The folders that paths are measured from, with symlinks followed. */
 export interface Places
-  extends Pick<Surroundings, 'userData' | 'movedFolders' | 'subagents' | 'checkouts' | 'sandbox'> {
+  extends Pick<Surroundings, 'userData' | 'movedFolders' | 'agent' | 'subagents' | 'checkouts' | 'sandbox'> {
   project: string;
   home: string;
   /** `$TMPDIR` first, then `/tmp`. */
@@ -71,6 +74,7 @@ export function placesOf(context: Surroundings): Places {
     files,
     userData: context.userData,
     movedFolders: context.movedFolders,
+    agent: context.agent,
     subagents: context.subagents,
     checkouts: context.checkouts,
     sandbox: context.sandbox,

@@ -83,6 +83,7 @@ test.each(['strict', 'balanced'])('under %s the agent keeps its memory and plans
     `ln -s ${home}/.claude/settings.json ${home}/.claude/plans/a.md && echo x > ${home}/.claude/plans/a.md`,
   ];
   expect(misjudged(loadPolicy(name), { allow, deny }, context)).toEqual([]);
+  expect(misjudged(loadPolicy(name), { deny: allow }, { ...context, agent: 'codex' })).toEqual([]);
   expect(judgePlanning(loadPolicy(name), callOf(allow[2]), context).decision).toBe('allow');
   expect(misjudged(policyOf(`extends: ${name}\ndeny: [write: ~/.claude/**]`), { deny: [allow[0]] }, context)).toEqual(
     [],

@@ -79,7 +79,11 @@ export function notesOn({ flags, settings, configRef }: Started, path: string): 
 }
 
 /** Where a run's calls are judged again. All that exists by now counts as the user's. */
-export function surroundingsNow({ started, prepared }: RunView, env: Environment): Surroundings {
+export function surroundingsNow({ started, prepared, agents }: RunView, env: Environment): Surroundings {
   const { workspace } = started;
-  return { ...surroundingsOf(workspace, prepared?.protectedPatterns, env), ...viewOfMachine(workspace, env) };
+  return {
+    ...surroundingsOf(workspace, prepared?.protectedPatterns, env),
+    ...viewOfMachine(workspace, env),
+    agent: agents.last,
+  };
 }
