@@ -93,6 +93,10 @@ export interface AgentHost {
   processes: {
     /** Set where the environment is not enough of a mark. The shell of each of the agent's commands runs it first. */
     markingLine?: string;
+    /** The marks in `env`, for an agent that may filter the environment of its commands. */
+    marks: Environment;
+    /** For a helper that does not share the agent's Unix session, such as an MCP server. With these it is no leftover. */
+    helperMarks: Environment;
     add(pid: number): ProcessIdentity | undefined;
     /** Ends the agent and all that it started. Gives the processes that could not be ended. */
     end(agent: ProcessIdentity | undefined): Promise<ProcessIdentity[]>;

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { Commission, ConfigureAgent } from '../agent/contract.js';
 import { UsageError } from '../core/errors.js';
 import { describeObstacle } from '../core/obstacle.js';
@@ -6,7 +7,7 @@ import { createConversation } from './conversation.js';
 import { listKeyVariables, withoutOuterSession, withoutProviderKeys } from './environment.js';
 import { locateCodex, warnOfVersion } from './executable.js';
 import { footprintOf } from './footprint.js';
-import { findHooked, readUserConfig, trustsProject } from './settings.js';
+import { codexHome, findHooked, readUserConfig, trustsProject } from './settings.js';
 
 export const configureCodex: ConfigureAgent = async (commission) => {
   const { settings, project, env } = commission;
@@ -14,6 +15,9 @@ export const configureCodex: ConfigureAgent = async (commission) => {
   if (refusal) throw new UsageError(refusal);
   const executable = await locateCodex(settings.codex, env);
   if ('cause' in executable) throw new UsageError(describeObstacle(executable));
+  if (env.CODEX_HOME && !existsSync(codexHome(env))) {
+    throw new UsageError(`CODEX_HOME names ${codexHome(env)}, which does not exist. Create the folder, or unset it.`);
+  }
   const config = readUserConfig(env);
   const signIn = findSignIn(settings.auth, config, env);
   const installation = {

@@ -1,6 +1,8 @@
+import type { AgentHost } from '../agent/contract.js';
 import { withoutJobFiles } from '../agent/environment.js';
 import { asFields, asText, type Fields } from '../core/fields.js';
 import { type Environment, omit } from '../core/layout.js';
+import { callIdOf } from './tools.js';
 
 const VENDOR_KEYS = ['OPENAI_API_KEY', 'CODEX_API_KEY', 'CODEX_ACCESS_TOKEN'];
 
@@ -22,4 +24,13 @@ export function withoutProviderKeys(env: Environment, config: Fields): Environme
 
 export function withoutOuterSession(env: Environment): Environment {
   return omit(withoutJobFiles(env), (name) => OUTER_SESSION.test(name));
+}
+
+/**
+ * The executor filters the environment of an MCP server, and that of a command if the user's settings say so. But
+ * without the run's marks a process could outlive it, and without the sandbox's variables it would reach no host.
+ */
+export function withRunVariables(start: Fields, { processes, sandbox }: AgentHost): Fields {
+  const marks = callIdOf(start) === undefined ? processes.helperMarks : processes.marks;
+  return { ...start, env: { ...sandbox?.variables(), ...asFields(start.env), ...marks } };
 }

@@ -34,7 +34,7 @@ const STATUSES = new Map<unknown, ProviderFault>([
 const MESSAGES: [RegExp, ProviderFault][] = [
   [/^Missing environment variable/, 'authentication'],
   [/"model_not_found"/, 'no_such_model'],
-  [/"invalid_request_error"/, 'rejected'],
+  [/"invalid_request_error"|^Invalid prompt/, 'rejected'],
 ];
 
 /** `rateLimits` is what Codex last said of the account in this turn. Anything unknown is taken as passing trouble. */

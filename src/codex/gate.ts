@@ -7,12 +7,12 @@ import { agentOf } from '../agent/calls.js';
 import type { Link } from '../agent/link.js';
 import type { Answer } from '../core/agent.js';
 import type { Call } from '../core/call.js';
-import { asFields, asList, asText, type Fields } from '../core/fields.js';
+import { asList, asText, type Fields } from '../core/fields.js';
 import { isWithin } from '../system/within.js';
 import { type Entry, isUnderWay, type Ledger } from './ledger.js';
 import type { Inspect } from './relay.js';
 import { ENVIRONMENT, HOOKS_OFF } from './thread.js';
-import { callOfHook, callOfPatch, callOfProcess, EXECUTOR_TOOLS, pathsOfPatch } from './tools.js';
+import { callIdOf, callOfHook, callOfPatch, callOfProcess, EXECUTOR_TOOLS, pathsOfPatch } from './tools.js';
 
 const ELSEWHERE = "This would run outside Chaperone's executor. Use the default environment.";
 const UNJUDGED = 'Chaperone cannot tell which call this belongs to, so it refuses it.';
@@ -85,9 +85,10 @@ export function createGate({ link, ledger, workspace, shell, explain, onJudged }
     return isSeen;
   }
 
-  async function inspectStart({ argv, cwd, metadata, env, tty, pipeStdin }: Fields): Promise<string | undefined> {
+  async function inspectStart(start: Fields): Promise<string | undefined> {
+    const { argv, cwd, tty, pipeStdin } = start;
     const words = asList(argv).map(String);
-    const id = asFields(metadata).toolCallId ?? asFields(env).CODEX_TOOL_CALL_ID;
+    const id = callIdOf(start);
     const isAnnounced = ledger.list().some(([, { call }]) => call.input.command === words.at(-1));
     // Codex starts the user's MCP servers by itself.
     if (id === undefined && !isAnnounced) return undefined;

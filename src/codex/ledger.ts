@@ -18,6 +18,8 @@ export interface Entry {
   request?: number;
   /** Codex's latest record of the call. */
   item?: Fields;
+  /** It had no record when its reply was over, and was reported so. */
+  wasMissing?: boolean;
 }
 
 export interface Ledger {
@@ -37,8 +39,12 @@ export function createLedger(): Ledger {
     add: (id, entry) => void entries.set(id, entry),
     get: (id) => entries.get(String(id)),
     takeOutcomes(agent): CallOutcome[] {
-      const over = list(agent).filter(([, entry]) => !isUnderWay(entry));
-      for (const [id] of over) entries.delete(id);
+      const over = list(agent).filter(([, entry]) => !isUnderWay(entry) && (entry.item || !entry.wasMissing));
+      for (const [id, entry] of over) {
+        // A script goes on while the model is asked, so a call without a record may be just about to start.
+        if (entry.item) entries.delete(id);
+        else entry.wasMissing = true;
+      }
       return over.map(([, { call, item }]) => outcomeOf(call, item));
     },
   };

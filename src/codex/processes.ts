@@ -31,6 +31,9 @@ export function spawnCodex({ program, args, keyVariables, folder, hooks }: Start
   // The executor needs nothing of the user's Codex folder, and a command should not be led to it.
   const executorHome = join(sandbox?.temp ?? folder, 'codex');
   for (const path of [folder, executorHome]) mkdirSync(path, { recursive: true, mode: 0o700 });
+  // In a folder of this name Codex would put `apply_patch` on PATH, and the paths of such a patch would go unjudged.
+  // It does not do that in a temp folder, such as the sandbox's.
+  if (!sandbox) writeFileSync(join(executorHome, 'tmp'), '');
   writeFileSync(shell, hookShell(hooks, host), { mode: 0o700 });
   const executor = `CODEX_HOME=${shellQuote(executorHome)} exec ${shellQuote(program)} exec-server --listen stdio`;
   const withoutKeys = ['/usr/bin/env', ...keyVariables.flatMap((name) => ['-u', name])];

@@ -14,11 +14,14 @@ const REFUSED = -32000;
 /** Decides on one request to the executor. It calls `settle` once: with a reason to refuse, or with nothing. */
 export type Inspect = (method: string, params: Fields, settle: (refusal?: string) => void) => void;
 
+/** Gives the request to start a process as the executor is to get it. */
+type Amend = (start: Fields) => Fields;
+
 export interface Relay {
   url: string;
   token: string;
   /** Call it before Codex is told the address. */
-  join(executor: Duplex, inspect: Inspect): void;
+  join(executor: Duplex, inspect: Inspect, amend: Amend): void;
   close(): void;
 }
 
@@ -28,7 +31,7 @@ export async function openRelay(onError: (error: unknown) => void): Promise<Rela
   const sockets = new WebSocketServer({ noServer: true });
   await once(server.listen(0, '127.0.0.1'), 'listening');
 
-  function connect(socket: WebSocket, executor: Duplex, inspect: Inspect): void {
+  function connect(socket: WebSocket, executor: Duplex, inspect: Inspect, amend: Amend): void {
     readLines(executor, (line) => socket.send(line));
     // The executor ends with its input, and the session ends with the executor.
     socket.on('error', () => {}).on('close', () => executor.end());
@@ -40,6 +43,7 @@ export async function openRelay(onError: (error: unknown) => void): Promise<Rela
         else socket.send(JSON.stringify({ id: message.id, error: { code: REFUSED, message: refusal } }));
       };
       try {
+        if (message.method === 'process/start') message.params = amend(asFields(message.params));
         inspect(asText(message.method) ?? '', asFields(message.params), settle);
       } catch (error) {
         // The request is left waiting, so it never runs.
@@ -51,12 +55,12 @@ export async function openRelay(onError: (error: unknown) => void): Promise<Rela
   return {
     url: `ws://127.0.0.1:${(server.address() as AddressInfo).port}`,
     token,
-    join(executor, inspect): void {
+    join(executor, inspect, amend): void {
       let isTaken = false;
       server.on('upgrade', (request, socket, head) => {
         if (isTaken || !isCarriedBy(request)) return void socket.destroy();
         isTaken = true;
-        sockets.handleUpgrade(request, socket, head, (opened) => connect(opened, executor, inspect));
+        sockets.handleUpgrade(request, socket, head, (opened) => connect(opened, executor, inspect, amend));
       });
     },
     close(): void {

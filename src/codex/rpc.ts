@@ -62,6 +62,16 @@ export function openRpc(input: Readable, output: Writable, listener: RpcListener
   };
 }
 
+/** Gives a refusal as a value, for a request that Codex has ordinary reasons to refuse. */
+export async function tryAsking(rpc: Rpc, method: string, params: Fields): Promise<Fields | RpcError> {
+  try {
+    return await rpc.ask(method, params);
+  } catch (error) {
+    if (error instanceof RpcError) return error;
+    throw error;
+  }
+}
+
 /** Only a line feed ends a line. Some releases of `readline` also break at U+2028, which JSON may hold as it is. */
 export function readLines(input: Readable, onLine: (line: string) => void): void {
   let rest = '';

@@ -11,6 +11,7 @@ import type { Session, SessionStart } from '../agent/sessions.js';
 import { asFields, asText, type Fields } from '../core/fields.js';
 import { openPrinter } from '../terminal/terminal.js';
 import { createDisplay } from './display.js';
+import { withRunVariables } from './environment.js';
 import { createGate } from './gate.js';
 import { createLedger } from './ledger.js';
 import { overridingArguments } from './overrides.js';
@@ -49,6 +50,8 @@ export async function startSession(
   const [hooks, relay] = await Promise.all([startHookServer(onHook, supervisor.fail), openRelay(supervisor.fail)]);
   let thread: Thread | undefined;
   let turns: Turns | undefined;
+  /** What is typed before the thread is open joins the first prompt. */
+  const firstPrompt = [briefing.prompt];
 
   const args = overridingArguments({ ...installation, launch, workspace, hasLentKey: Boolean(installation.key) });
   const child = spawnCodex({ ...installation, args, folder, hooks }, host);
@@ -70,7 +73,7 @@ export async function startSession(
     onRequest: (method, params) => answerRequest(method, params, gate),
     onError: supervisor.fail,
   });
-  relay.join(executor, gate.inspect);
+  relay.join(executor, gate.inspect, (start) => withRunVariables(start, host));
   readLines(errors, (line) => /^error/i.test(line) && display.trouble(line));
   executor.on('error', () => {}).on('close', () => giveUp('The executor has ended.'));
 
@@ -95,9 +98,12 @@ export async function startSession(
     await nextTurnOfLoop();
     if (typeof payload === 'string') return respond(refusing(`Chaperone cannot read this call: ${payload}.`));
     if (payload.hook_event_name === 'PreToolUse') {
-      await turns?.passAdviceOn(agentOf(payload));
       const refusal = await gate.announce(payload);
-      return respond(refusal === undefined ? {} : refusing(refusal));
+      const additionalContext = turns?.takeAdvice(agentOf(payload));
+      return respond({
+        ...(refusal !== undefined && refusing(refusal)),
+        ...(additionalContext && { hookSpecificOutput: { hookEventName: 'PreToolUse', additionalContext } }),
+      });
     }
     progress.noteModel(String(payload.thread_id), asText(payload.model));
     await turns?.beforeRequest(payload);
@@ -111,7 +117,7 @@ export async function startSession(
       if ('type' in opened) return link.observe(opened);
       thread = opened;
       turns = driveTurns({ link, rpc, ledger, thread, onTold: display.told });
-      turns.say(briefing.prompt, false);
+      turns.say(firstPrompt.join('\n\n'), false);
     } catch (error) {
       if (!(error instanceof RpcError)) throw error;
       giveUp(error.message);
@@ -121,7 +127,7 @@ export async function startSession(
   return {
     terminal,
     poll: progress.poll,
-    type: (text, interrupt) => turns?.say(text, interrupt),
+    type: (text, interrupt) => (turns ? turns.say(text, interrupt) : void firstPrompt.push(text)),
     lastOutput: display.lastOutput,
     mute: () => muted.abort(),
     close(): void {

@@ -7,7 +7,7 @@ import { asFields, asList, asText, type Fields } from '../core/fields.js';
 import { HOOKS } from './overrides.js';
 import { HOOK_COMMAND } from './processes.js';
 import type { Relay } from './relay.js';
-import type { Rpc } from './rpc.js';
+import { type Rpc, RpcError, tryAsking } from './rpc.js';
 
 /** The name under which Codex knows our executor. */
 export const ENVIRONMENT = 'chaperone';
@@ -20,12 +20,12 @@ export const HOOKS_OFF: Extract<Observation, { type: 'fault' }> = {
   trigger: null,
 };
 
-const NO_SIGN_IN: Observation = {
-  type: 'provider_fault',
-  fault: 'authentication',
-  message: 'Codex is not signed in.',
-  resetAt: null,
-};
+const BAD_SETTINGS = {
+  type: 'fault',
+  reason: 'internal_error',
+  summary: "Codex cannot use its settings. Mend your config.toml, or the project's .codex/config.toml.",
+  isSetupFailure: true,
+} as const;
 
 export interface Thread {
   id: string;
@@ -50,11 +50,14 @@ export async function openThread(rpc: Rpc, opening: Opening): Promise<Thread | O
   const clientInfo = { name: 'chaperone', version: readManifest().version };
   await rpc.ask('initialize', { clientInfo, capabilities: { experimentalApi: true } });
   rpc.notify('initialized');
+  // After settings that it cannot use, Codex goes on with its defaults. Those may name another provider.
+  const settings = await tryAsking(rpc, 'config/read', { cwd: workspace, includeLayers: true });
+  if (settings instanceof RpcError) return { ...BAD_SETTINGS, trigger: settings.message };
   // A sign-in makes Codex load its settings anew, and what is asked meanwhile fails.
-  if (!(await signIn(rpc, key))) return NO_SIGN_IN;
-  const [listed, settings] = await Promise.all([
+  const refusal = await signIn(rpc, key);
+  if (refusal) return { type: 'provider_fault', fault: 'authentication', message: refusal, resetAt: null };
+  const [listed] = await Promise.all([
     rpc.ask('hooks/list', { cwds: [workspace] }),
-    rpc.ask('config/read', { cwd: workspace, includeLayers: true }),
     rpc.ask('environment/add', { environmentId: ENVIRONMENT, execServerUrl: relay.url, authBearerToken: relay.token }),
   ]);
   const { hooks, errors, warnings } = asFields(asList(listed.data)[0]);
@@ -86,10 +89,14 @@ export async function openThread(rpc: Rpc, opening: Opening): Promise<Thread | O
   return { id: String(asFields(thread).id), shell: asText(asFields(shell).path), environments };
 }
 
-async function signIn(rpc: Rpc, key: string | undefined): Promise<boolean> {
-  if (key) await rpc.ask('account/login/start', { type: 'apiKey', apiKey: key });
-  const { account, requiresOpenaiAuth } = await rpc.ask('account/read', {});
-  return Boolean(account) || requiresOpenaiAuth !== true;
+/** Gives the reason why Codex is not signed in, if it is not. */
+async function signIn(rpc: Rpc, key: string | undefined): Promise<string | undefined> {
+  const login = key && (await tryAsking(rpc, 'account/login/start', { type: 'apiKey', apiKey: key }));
+  if (login instanceof RpcError) return login.message;
+  const known = await tryAsking(rpc, 'account/read', {});
+  // A ChatGPT account is read over the network. If that is down, the turn fails too, and is tried again.
+  if (known instanceof RpcError) return undefined;
+  return !known.account && known.requiresOpenaiAuth === true ? 'Codex is not signed in.' : undefined;
 }
 
 /**

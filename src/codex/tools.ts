@@ -20,13 +20,20 @@ export const EXECUTOR_TOOLS = ['Bash', 'apply_patch'];
 
 const POLLING_TOOLS = ['sleep', 'wait_agent', 'list_agents', 'curr_time'];
 /** A hook names a tool with its namespace right before it. */
-const NAMESPACE = /^(collaboration|multi_agent_v1|clock)/;
+const NAMESPACE = /^(collaboration|multi_agent_v1|clock|message_user)/;
 /** After this long, Codex gives the model what a command has printed so far. */
 const LONGEST_FIRST_WAIT = 30 * SECOND;
 
 export function callOfHook(payload: Fields): Call {
   const tool = (asText(payload.tool_name) ?? '').replace(NAMESPACE, '');
-  return { tool, input: asFields(payload.tool_input), cwd: asText(payload.cwd) };
+  const input = asFields(payload.tool_input);
+  // A call is named with its `files`, so that a person sees what they approve.
+  return { tool, input: tool === 'view_image' ? { ...input, files: input.path } : input, cwd: asText(payload.cwd) };
+}
+
+/** The call for which the executor is asked to start a process. An MCP server has none. */
+export function callIdOf({ metadata, env }: Fields): unknown {
+  return asFields(metadata).toolCallId ?? asFields(env).CODEX_TOOL_CALL_ID;
 }
 
 /** A line for the executor's own shell is judged as it is. Anything else is judged with the program that runs it. */

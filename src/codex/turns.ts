@@ -9,7 +9,7 @@ import { asFields, asText, type Fields } from '../core/fields.js';
 import { clip } from '../core/text.js';
 import { faultOf } from './faults.js';
 import { isUnderWay, type Ledger } from './ledger.js';
-import { type Rpc, RpcError } from './rpc.js';
+import { type Rpc, RpcError, tryAsking } from './rpc.js';
 import type { Thread } from './thread.js';
 
 type Background = Extract<Observation, { type: 'stop' }>['background'];
@@ -19,8 +19,8 @@ export interface Turns {
   say(text: string, interrupt: boolean): void;
   /** Adds a text to the turn that this agent is in. */
   slipIn(agent: string, text: string): Promise<void>;
-  /** Call it when the agent makes a call, and so will ask the model again. */
-  passAdviceOn(agent: string): Promise<void>;
+  /** What the agent is still to be told. It goes with the answer to its next call. */
+  takeAdvice(agent: string): string | undefined;
   onNotification(method: string, params: Fields): void;
   /** For the hook before each request to the model, which waits for this. */
   beforeRequest(payload: Fields): Promise<void>;
@@ -41,7 +41,7 @@ export function driveTurns({ link, rpc, ledger, thread, onTold }: Site): Turns {
   /** By thread, the turn in which the model was last asked. */
   const asked = new Map<unknown, unknown>();
   /** By agent, what it is still to be told. */
-  const advice = new Map<string, string[]>();
+  const advice = new Map<string, string>();
   let said = Promise.resolve();
   let onTurnEnded: (() => void) | undefined;
   /** What the agent has said since its last calls. A text that reaches it late can make it speak twice. */
@@ -56,7 +56,13 @@ export function driveTurns({ link, rpc, ledger, thread, onTold }: Site): Turns {
     [messages, rateLimits, awaitsBackground] = [[], {}, false];
     onTold(text);
     const input = [{ type: 'text', text }];
-    await rpc.ask('turn/start', { threadId: thread.id, environments: thread.environments, input });
+    const started = await tryAsking(rpc, 'turn/start', {
+      threadId: thread.id,
+      environments: thread.environments,
+      input,
+    });
+    if (started instanceof RpcError)
+      link.observe(faultOf({ message: started.message, codexErrorInfo: 'badRequest' }, {}));
   }
 
   async function interruptTurn(): Promise<void> {
@@ -66,7 +72,7 @@ export function driveTurns({ link, rpc, ledger, thread, onTold }: Site): Turns {
       onTurnEnded = resolve;
     });
     // The turn may have ended just now.
-    await rpc.ask('turn/interrupt', { threadId: thread.id, turnId }).catch(ignoreRefusal);
+    await tryAsking(rpc, 'turn/interrupt', { threadId: thread.id, turnId });
     await ended;
   }
 
@@ -96,21 +102,29 @@ export function driveTurns({ link, rpc, ledger, thread, onTold }: Site): Turns {
     if (answer.kind !== 'pass' || answer.context === undefined) return;
     // This request is made up already, so the model reads the text in the next, for which Codex keeps the turn going.
     // Advice waits for a call, since it is no reason to go on.
-    advice.set(agent, [...(advice.get(agent) ?? []), answer.context]);
-    if (!answer.isAdvice) await passAdviceOn(agent);
+    onTold(answer.context);
+    if (answer.isAdvice) keepAdvice(agent, answer.context);
+    else await slipIn(agent, answer.context);
   }
 
-  async function passAdviceOn(agent: string): Promise<void> {
-    const text = advice.get(agent)?.join('\n\n');
+  function keepAdvice(agent: string, text: string): void {
+    advice.set(agent, [advice.get(agent) ?? [], text].flat().join('\n\n'));
+  }
+
+  function takeAdvice(agent: string): string | undefined {
+    const text = advice.get(agent);
     advice.delete(agent);
-    if (text === undefined) return;
-    onTold(text);
-    await slipIn(agent, text);
+    return text;
   }
 
   async function slipIn(agent: string, text: string): Promise<void> {
     const items = [{ type: 'message', role: 'user', content: [{ type: 'input_text', text }] }];
-    await rpc.ask('thread/inject_items', { threadId: agent === 'main' ? thread.id : agent, items });
+    const added = await tryAsking(rpc, 'thread/inject_items', {
+      threadId: agent === 'main' ? thread.id : agent,
+      items,
+    });
+    // The subagents of most models take no input but their parent's.
+    if (added instanceof RpcError) keepAdvice(agent, text);
   }
 
   function listBackground(): Background {
@@ -154,9 +168,5 @@ export function driveTurns({ link, rpc, ledger, thread, onTold }: Site): Turns {
     if (awaitsBackground && listBackground().length === 0) link.background(reportStop);
   }
 
-  return { say, slipIn, passAdviceOn, onNotification, beforeRequest };
-}
-
-function ignoreRefusal(error: unknown): void {
-  if (!(error instanceof RpcError)) throw error;
+  return { say, slipIn, takeAdvice, onNotification, beforeRequest };
 }

@@ -185,7 +185,7 @@ export interface Ending {
   reason: Reason;
   summary: string;
   trigger: string | null;
-  /** Tells a failed `--setup` from the other causes of `internal_error`. */
+  /** Tells a failed `--setup`, or settings that the agent rejects, from the other causes of `internal_error`. */
   isSetupFailure?: boolean;
 }
 

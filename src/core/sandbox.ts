@@ -54,6 +54,8 @@ export interface Confinement {
   pass: string;
   /** The private temp folder. Commands find it at this path, and as `/tmp`. */
   temp: string;
+  /** The variables that the sandbox sets for a line. They are known once a line has started. */
+  variables(): Environment;
   /** Where programs outside find the file that commands find at this absolute path. */
   locate(path: string): string;
 }

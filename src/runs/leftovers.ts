@@ -2,13 +2,13 @@ import type { ProcessIdentity } from '../core/process.js';
 import type { RunFolder } from '../journal/folders.js';
 import type { ProcessEntry } from '../process/process-table.js';
 import { processTable } from '../process/processes.js';
-import { findMarkedAmong } from './processes.js';
+import { findMarkedAmong, withoutHelpers } from './processes.js';
 
 const MOST_ROUNDS = 4;
 
 /**
  * Returns a test of whether a process of the run is alive besides the agent. It looks only at the processes that are new
- * since it last did. The agent's helpers, such as its MCP servers, share its session and count only if asked for.
+ * since it last did. The agent's helpers, such as its MCP servers, count only if asked for.
  * In a sandbox, a process that has shed its mark and its parent falls to the holder, and is found as its child.
  */
 export function watchLeftovers(
@@ -40,7 +40,7 @@ export function watchLeftovers(
     for (let round = 0; round < MOST_ROUNDS; round++) {
       const members = listFamily(agent);
       if (members)
-        return members.some(({ pid, session }) => pid !== agent?.pid && (withHelpers || session !== agent?.pid));
+        return (withHelpers ? members : withoutHelpers(members, folder, agent)).some(({ pid }) => pid !== agent?.pid);
     }
     return true;
   };

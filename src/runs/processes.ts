@@ -4,7 +4,7 @@ import type { Environment } from '../core/layout.js';
 import type { ProcessIdentity } from '../core/process.js';
 import { shellQuote } from '../core/text.js';
 import type { RunFolder } from '../journal/folders.js';
-import { MARK_DESCRIPTOR } from '../process/process-table.js';
+import { MARK_DESCRIPTOR, type ProcessEntry } from '../process/process-table.js';
 import { endProcesses, findProcesses, identify, processTable, startOf } from '../process/processes.js';
 import { writeAtomically } from '../system/atomic.js';
 import { bestEffort } from '../system/best-effort.js';
@@ -12,7 +12,8 @@ import { ifExists } from '../system/expected-errors.js';
 
 /** `RUN` marks every process of a run, `AGENT` those that go when the agent is restarted, and `CHECK` those that go after a check. */
 const MARKS = ['RUN', 'AGENT', 'CHECK'] as const;
-type Mark = (typeof MARKS)[number];
+/** `HELPER` marks those of the agent's that serve it, and that no command has left. */
+type Mark = (typeof MARKS)[number] | 'HELPER';
 
 // The id is in the name, so that a run inside a run keeps the outer one's mark.
 const markerName = (mark: Mark, { id }: RunFolder): string => `CHAPERONE_${mark}_${id}`;
@@ -47,6 +48,21 @@ export function findMarkedAmong(folder: RunFolder, pids: number[]): number[] {
   if (pids.length === 0) return [];
   const holders = findHolders(MARKS, folder).map(({ pid }) => pid);
   return [...processTable.findMarked(markerOf('RUN', folder), pids), ...holders];
+}
+
+/** Leaves out the agent and its helpers, such as its MCP servers. Those share its session, or have their own mark. */
+export function withoutHelpers(
+  entries: ProcessEntry[],
+  folder: RunFolder,
+  agent: ProcessIdentity | undefined,
+): ProcessEntry[] {
+  const others = entries.filter(({ pid, session }) => pid !== agent?.pid && session !== agent?.pid);
+  if (others.length === 0) return [];
+  const helpers = processTable.findMarked(
+    markerOf('HELPER', folder),
+    others.map(({ pid }) => pid),
+  );
+  return others.filter(({ pid }) => !helpers.includes(pid));
 }
 
 export function isInsideRun(env: Environment): boolean {
@@ -101,10 +117,7 @@ export async function killMarkedProcesses(
   return survivors;
 }
 
-/**
- * Ends what the agent's commands have left running since before `time`, with all that it has started. The agent's own
- * helpers, such as its MCP servers, are spared: they share its session, while each command gets a new one.
- */
+/** Ends what the agent's commands have left running since before `time`, with all that it has started. */
 export async function endLeftovers(
   folder: RunFolder,
   agent: ProcessIdentity | undefined,
@@ -112,9 +125,7 @@ export async function endLeftovers(
 ): Promise<number> {
   const known = [...(agent ? [agent] : []), ...findHolders(['AGENT'], folder)];
   const pids = findProcesses({ marker: markerOf('AGENT', folder), roots: known }).map(({ pid }) => pid);
-  const roots = processTable
-    .list(pids)
-    .filter((entry) => entry.pid !== agent?.pid && entry.session !== agent?.pid && startOf(entry) < time);
+  const roots = withoutHelpers(processTable.list(pids), folder, agent).filter((entry) => startOf(entry) < time);
   if (roots.length > 0) await endProcesses({ marker: '', roots });
   return roots.length;
 }

@@ -26,7 +26,7 @@ import { REGISTRY_FILES, readRegistries } from './network/registry-files.js';
 import type { SandboxTerms } from './terms.js';
 import { findProgram, trustedPath } from './tools.js';
 import { findTools, SandboxUnavailable } from './unavailable.js';
-import { variablesFor } from './variables.js';
+import { type Variables, variablesFor } from './variables.js';
 
 export interface Sandbox extends Omit<Confinement, 'prefix'> {
   /** The holder's. */
@@ -75,6 +75,7 @@ export async function openSandbox(
   const entrances = createEntrances({ own, workspace, pass, trustedPath: path, enter: holder.enter, bash: tools.bash });
   let listeners: Listeners | undefined;
   let walls: Walls | undefined;
+  let variables: Variables | undefined;
   let lastRefusals: { sentence: string; at: number }[] = [];
 
   function noteRefusal(refused: RefusedHost): void {
@@ -106,7 +107,8 @@ export async function openSandbox(
     listeners = await openGateway(holder, terms, { registries, files, onRefused: noteRefusal, signal: closing.signal });
     const proxyPort = needsProxy(terms, registries) ? listeners.proxyPort : undefined;
     const adjustments = { temp, proxyPort, gitSettings, forTools: survey.variables, firstOnPath: survey.wrappers };
-    entrances.open(survey, variablesFor(terms, adjustments));
+    variables = variablesFor(terms, adjustments);
+    entrances.open(survey, variables);
     const gitConfig = checkout && join(checkout.commonFolder, 'config');
     walls = { specs: survey.specs, home: homeFolder(env), gitConfig, openPorts: listeners.ports };
     await tryEmptyLine(entrances.prefix(), workspace);
@@ -135,6 +137,7 @@ export async function openSandbox(
       diagnose,
       describeHidden: () => (walls ? describeHidden(walls, terms) : []),
       temp,
+      variables: () => variables?.set ?? {},
       pass,
       ready,
       watched: ['.mcp.json', ...(checkout ? unguardedPaths(checkout) : []).map((each) => globOf(each, workspace))],

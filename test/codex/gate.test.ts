@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { createLink } from '../../src/agent/link.js';
 import { createGate } from '../../src/codex/gate.js';
 import { createLedger } from '../../src/codex/ledger.js';
-import { detailsOf } from '../../src/codex/tools.js';
+import { callOfHook, detailsOf } from '../../src/codex/tools.js';
+import { describeCall } from '../../src/core/call.js';
 
 /** The gate under a supervisor that denies what has DENIED in it. */
 function gated() {
@@ -33,7 +34,7 @@ function gated() {
     await announce('apply_patch', 'the patch');
     ledger.get('a').item = { type: 'fileChange', status: 'inProgress', changes };
   }
-  return { gate, observed, inspect, announce, start, beginPatch };
+  return { gate, ledger, observed, inspect, announce, start, beginPatch };
 }
 
 test('a command is judged as the executor gets it, in its own folder', async () => {
@@ -104,4 +105,18 @@ test.each([
   ['process/spawn', {}, true],
 ])('%s %j without a call is refused: %s', async (method, params, isRefused) => {
   expect(Boolean(await gated().inspect(method, params))).toBe(isRefused);
+});
+
+test('a call that starts only after its reply was reported is still known, and judged', async () => {
+  const { gate, ledger, announce, start } = gated();
+  await announce('Bash', 'rm DENIED');
+  expect([ledger.takeOutcomes('main').length, ledger.takeOutcomes('main').length]).toEqual([1, 0]);
+  expect([gate.approve({ itemId: 'a' }), await start('rm DENIED')]).toEqual([true, 'No.']);
+});
+
+test.each([
+  ['view_image', 'view_image a.png'],
+  ['message_userrequest_user_input', 'request_user_input'],
+])("the hook's %s is named %s", (tool_name, name) => {
+  expect(describeCall(callOfHook({ tool_name, tool_input: { path: 'a.png' } }))).toBe(name);
 });

@@ -18,6 +18,10 @@ test.each([
   expect(faultOf({ message: 'It failed.', codexErrorInfo }, limits)).toMatchObject({ fault, resetAt });
 });
 
+test('a prompt that the provider refuses is not sent again', () => {
+  expect(faultOf({ message: 'Invalid prompt: it was flagged.', codexErrorInfo: 'other' }, {}).fault).toBe('rejected');
+});
+
 test("tokens count once, for every thread, and without a resumed thread's past", () => {
   const meter = createUsageMeter();
   const last = { inputTokens: 100, cachedInputTokens: 40, outputTokens: 20 };

@@ -8,9 +8,9 @@ import { UsageError } from '../../src/core/errors.js';
 import { codex } from '../support/codex.js';
 import { tempDir } from '../support/temp.js';
 
-function configure({ says = 'codex-cli 0.177.3', files = {}, interactive = false, ...settings }) {
+function configure({ says = 'codex-cli 0.177.3', files = {}, interactive = false, CODEX_HOME, ...settings }) {
   const home = tempDir({ 'bin/codex': `#!/bin/sh\necho ${says}\n`, ...files });
-  const env = { HOME: home, PATH: join(home, 'bin') };
+  const env = { HOME: home, PATH: join(home, 'bin'), CODEX_HOME };
   return configureCodex({ settings: { ...defaultSettings(), ...settings }, project: home, env, interactive });
 }
 
@@ -18,6 +18,7 @@ test.each([
   [{ codex: '/nowhere/codex' }, /not found at \/nowhere\/codex.*npm install -g @openai\/codex/],
   [{ says: 'codex-cli 0.98.0' }, /0.98.0 is too old/],
   [{ says: 'hello' }, /may not be Codex/],
+  [{ CODEX_HOME: '/nowhere/home' }, /CODEX_HOME names \/nowhere\/home, which does not exist/],
   [{ interactive: true }, /^-i does not go with Codex/],
   [{ screenOnly: true }, /^--screen-only/],
   [{ maxCost: 1 }, /Use --max-tokens/],

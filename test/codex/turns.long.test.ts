@@ -3,9 +3,9 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { listNamedProcesses } from '../../src/process/lookup.js';
-import { callFunction, exec, KEY_VARIABLE } from '../support/codex.js';
+import { callFunction, codex, exec, KEY_VARIABLE, patch } from '../support/codex.js';
 import { bash, DONE, gate, HANG, scenario } from '../support/scenario.js';
-import { writeFiles } from '../support/temp.js';
+import { tempDir, writeFiles } from '../support/temp.js';
 import { addHooks, MCP_SERVER, mcpServer } from './support.js';
 
 const spawnAgent = callFunction(
@@ -137,4 +137,51 @@ test("in the sandbox, the user's hooks and MCP servers run inside, and Codex's f
   expect([result.verdict, s.told()[1]]).toEqual(['PASS', expect.stringContaining('answer of look')]);
   expect(['hook-ran', '../hook-ran', '../server-ran'].map(s.has)).toEqual([true, false, false]);
   expect(readFileSync(join(s.project, 'seen'), 'utf8')).toBe('A skill.\n');
+});
+
+test('a subagent hears why its patch was refused, with its next call', async () => {
+  const parent = [spawnAgent, DONE];
+  const kid = [patch('*** Add File: chaperone.yaml\n+x'), bash('touch kid'), { text: 'Helped.' }];
+  const s = await scenario({
+    on: 'codex',
+    script: [({ conversation }) => (conversation.includes('Your task:') ? (parent.shift() ?? DONE) : kid.shift())],
+  });
+  expect(await s.run()).toMatchObject({ verdict: 'PASS', denials: [{ call: 'apply_patch chaperone.yaml' }] });
+  expect(s.told().join()).toContain('This would change a protected file');
+});
+
+test('what is sent before Codex is ready joins the first prompt', async () => {
+  const s = await scenario({
+    on: 'codex',
+    agent: `#!/bin/sh\n[ "$1" != app-server ] || until [ -e ~/go ]; do sleep 0.05; done\nexec '${codex}' "$@"\n`,
+    script: [DONE],
+  });
+  const id = await s.detach();
+  await expect.poll(() => s.view().agent).toBeDefined();
+  await s.cli(['send', id, 'Use tabs.']);
+  await s.cli(['nudge', id]);
+  s.sh('touch ~/go');
+  await s.cli(['wait', id]);
+  expect(s.told()[0]).toMatch(/Do the task.*Use tabs\./s);
+});
+
+test('a prompt that Codex refuses is no error of the supervisor', async () => {
+  const s = await scenario({ on: 'codex', script: [DONE] });
+  writeFiles(s.root, { task: 'x'.repeat(2 ** 20 - 10) });
+  await s.cli([...s.runArgs().slice(0, -2), '-f', '../task']);
+  expect(s.events().find(({ type }) => type === 'provider_fault')).toMatchObject({ fault: 'rejected' });
+  expect(s.view().ending.reason).not.toBe('internal_error');
+});
+
+test("`apply_patch` is no program, and Claude Code's notes are closed", async () => {
+  const line = `true; apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: .env\n+x\n*** End Patch\nEOF`;
+  const note = '.claude/agent-memory/a/b.md';
+  const s = await scenario({
+    on: 'codex',
+    // Codex offers that program only if its folder is not in the temp folder, as a user's is not.
+    env: { TMPDIR: tempDir() },
+    script: [bash(line), patch(`*** Add File: ${note}\n+x`), DONE],
+  });
+  await s.run(['--policy', 'trusting']);
+  expect([s.told()[1], s.has('.env'), s.has(note)]).toEqual([expect.stringContaining('not found'), false, false]);
 });

@@ -2,6 +2,7 @@ import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { runFolder } from '../../src/journal/folders.js';
 import { watchLeftovers } from '../../src/runs/leftovers.js';
+import { endLeftovers, marked } from '../../src/runs/processes.js';
 import { tempDir } from '../support/temp.js';
 
 test("an unmarked child of the sandbox's holder is a process of the run, and the holder is not", async () => {
@@ -17,5 +18,19 @@ test("an unmarked child of the sandbox's holder is a process of the run, and the
   } finally {
     holder.stdin.end();
     await holder;
+  }
+});
+
+test('a helper in a session of its own is spared, and counts only if asked for', async () => {
+  const folder = runFolder(tempDir(), 'b1b2c3d4e5f6');
+  const env = marked(marked(marked({}, 'RUN', folder), 'AGENT', folder), 'HELPER', folder);
+  const helper = execa(process.execPath, ['-e', 'process.stdin.resume()'], { env, extendEnv: false, detached: true });
+  const hasLeftovers = watchLeftovers(folder, () => undefined);
+  try {
+    await expect.poll(() => [hasLeftovers(undefined, true), hasLeftovers(undefined, false)]).toEqual([true, false]);
+    expect(await endLeftovers(folder, undefined, Number.POSITIVE_INFINITY)).toBe(0);
+  } finally {
+    helper.stdin.end();
+    await helper;
   }
 });

@@ -12,6 +12,7 @@ export function hostAgent(
   display: AgentHost['display'],
 ): AgentHost {
   const { folder, tracker, constants, workspace, signal } = context;
+  const marks = marked(marked({}, 'RUN', folder), 'AGENT', folder);
   return {
     supervisor: { ...machine, judge: createGate(context) },
     brief: (launch) => briefAgent(context, launch),
@@ -21,6 +22,8 @@ export function hostAgent(
     display,
     processes: {
       markingLine: markingLine('AGENT', folder),
+      marks,
+      helperMarks: marked(marks, 'HELPER', folder),
       add: tracker.add,
       end(agent) {
         tracker.scan();
