@@ -11,8 +11,7 @@ test.each(['--no-sandbox', '--sandbox'])('with %s an MCP server is no leftover p
     files: { 'server.cjs': MCP_SERVER },
     codexSettings: { mcp_servers: { own: mcpServer('server.cjs', '/dev/null') } },
     script: [
-      // Only a process that is clearly older than the last change is ended.
-      bash('until [ "$(ps -o etimes= -p $PPID)" -ge 3 ]; do sleep 0.1; done; touch first'),
+      bash('touch first'),
       DONE,
       exec('text(await tools.mcp__own__look({})); await tools.exec_command({ cmd: "touch second" })'),
       DONE,
