@@ -76,8 +76,7 @@ test("Codex's adapter is loaded only when it is named", () => {
 });
 
 /** Users' scripts and stored runs rely on these. */
-const RELEASED_NAMES =
-  /claudeArg|claude-arg|claude_not_found|claude_[*$\\]|\.claude_signal|\(claude-\)\?chaperone|'Claude Code: ask'/g;
+const RELEASED_NAMES = /claudeArg|claude-arg|claude_not_found|claude_[*$\\]|\.claude_signal|\(claude-\)\?chaperone/g;
 
 /** Each file that has to name an agent, with all that it may say. */
 const OTHER_MENTIONS: Record<string, RegExp> = {

@@ -107,6 +107,8 @@ export function digestOf(result: Result, list: string): RunDigest {
     detail:
       verdict === 'PASS' ? '' : (verdict === 'FAIL' && outputs.slice(0, 2).join('\n')) || clip(trigger ?? '', 2000),
     agents: result.agents,
+    // A setup command fails before any agent is started.
+    ...(reason === 'internal_error' && result.sessionId !== null && { isAgentUnfit: true }),
     question: result.question ?? undefined,
     notes: result.notes,
     agentReport: oneLine(reportOf(result), 400),

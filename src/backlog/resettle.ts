@@ -5,6 +5,7 @@ import { forAgentsOf } from '../config/agent-change.js';
 import type { Environment } from '../core/layout.js';
 import { createMask } from '../core/mask.js';
 import type { SettingsInput } from '../core/settings.js';
+import { cannotKeepCost, listSettings } from './agents.js';
 import type { Given, SettledTerms } from './schedule/events.js';
 import type { BacklogState } from './schedule/state.js';
 import { warnOfIgnored } from './temporal/ready.js';
@@ -21,7 +22,11 @@ export async function resettleTerms(state: BacklogState, more: Partial<Given>, e
   const { started, terms: old } = state;
   const earlier = forAgentsOf(more.flags ?? {}, old.given.flags, old.flags);
   const source = { ...started, flags: overlay(earlier, more.flags), hadSandbox: old.flags.sandbox === true };
-  const read = await settleTerms(source, started.tasks, env);
+  let read = await settleTerms(source, started.tasks, env);
+  const isReplaced = more.flags?.maxTokens !== undefined && more.flags.maxCost === undefined;
+  if (isReplaced && cannotKeepCost(state, listSettings({ ...started, ...read }, started.tasks, env))) {
+    read = await settleTerms({ ...source, flags: { ...source.flags, maxCost: undefined } }, started.tasks, env);
+  }
   const keepsChecks = !mayChangeChecks(state, more) && !isDeepStrictEqual(read.flags.verify, old.flags.verify);
   const flags = keepsChecks ? { ...read.flags, verify: old.flags.verify } : read.flags;
   const aboutTerms = [

@@ -7,12 +7,11 @@ import { UsageError } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
 import type { SettingsInput } from '../core/settings.js';
 import { refuseInsideRun } from '../landing/only-a-person.js';
-import { findUnpriced } from '../run/inputs/lineup.js';
 import { ownIdentity } from '../runs/claim.js';
 import { awakeNow } from '../system/awake-time.js';
 import { unlessUsageError } from '../system/unless-usage-error.js';
 import { openRepository, tipOf } from '../workspace/branches.js';
-import { listSettings, refuseUnfitAgents, refuseUnkeptBudget } from './agents.js';
+import { cannotKeepCost, listSettings, refuseUnfitAgents, refuseUnkeptBudget } from './agents.js';
 import { hashFiles, listChangedFiles } from './changed-files.js';
 import { BacklogIsLive, claimBacklog, coordinate } from './coordinate.js';
 import { refuseCheckedOut } from './create.js';
@@ -72,9 +71,8 @@ export async function reopenBacklog(
     limits.jobs = settled.given.jobs ?? jobsByDefault({ ...state.started, flags: settled.flags });
     const { project, tasks, fleet } = state.started;
     const settings = listSettings({ project, flags: settled.flags, terms }, tasks, env);
-    // No flag takes a budget in dollars back, so one in tokens takes its place where that may not be kept.
     const isReplaced = request.maxTotalTokens !== undefined && request.maxTotalCost === undefined;
-    if (isReplaced && (fleet || findUnpriced(settings))) limits.maxTotalCost = null;
+    if (isReplaced && cannotKeepCost(state, settings)) limits.maxTotalCost = null;
     refuseUnkeptBudget(limits, settings);
     if (!fleet && (!asked || asked.request.kind === 'reply')) await refuseUnfitAgents(settings, project, env);
     const pinned = hashFiles(terms);

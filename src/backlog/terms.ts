@@ -5,6 +5,7 @@ import { forAgentsOf } from '../config/agent-change.js';
 import { flagsOfMode } from '../config/defaults.js';
 import { UsageError } from '../core/errors.js';
 import type { Environment } from '../core/layout.js';
+import { hasReview } from '../core/lineup.js';
 import { createMask } from '../core/mask.js';
 import { describeObstacle } from '../core/obstacle.js';
 import type { SettingsInput } from '../core/settings.js';
@@ -62,7 +63,7 @@ export async function settleTerms(
     maxTokens: settings.maxTokens,
     // A task that names another agent does without the models of these.
     agent: settings.agent,
-    reviewAgent: settings.reviewAgent,
+    reviewAgent: hasReview(settings) ? settings.reviewAgent : undefined,
     ...given,
     // Left at `auto`, each run says in its own result that it was not confined.
     sandbox: obstacle ? 'auto' : Boolean(settings.sandbox),

@@ -19,6 +19,8 @@ export function forAgentsOf<Values extends SettingsInput>(
     delete kept.fallbackModel;
     if (kept.fallbackAgent === agent) delete kept.fallbackAgent;
   }
+  // To name a reviewer is to ask for a review.
+  if (later.reviewAgent && kept.review === false) delete kept.review;
   const reviewer = later.reviewAgent ?? inForce.reviewAgent ?? agent;
   if (kept.reviewModel !== undefined && reviewer !== (inForce.reviewAgent ?? before)) {
     delete kept.reviewModel;

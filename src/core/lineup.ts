@@ -9,6 +9,8 @@ export interface Lineup<Member = AgentName> {
   lead: Member;
   /** It takes over when the lead cannot go on. */
   standIn?: Member;
+  /** An earlier run has found it unable to work. */
+  isStandInSpent?: boolean;
   /** Left out, the agent that did the work also reviews it, if there is a review. */
   reviewer?: Member;
 }
@@ -27,7 +29,13 @@ export function lineupOf(settings: Settings, preferred?: AgentName, spent: Agent
   if (fallbackAgent === undefined) return { lead: agent, reviewer };
   const [first, second] = preferred === fallbackAgent ? [fallbackAgent, agent] : [agent, fallbackAgent];
   const isPassedOver = spent.includes(first) && !spent.includes(second);
-  return isPassedOver ? { lead: second, standIn: first, reviewer } : { lead: first, standIn: second, reviewer };
+  const [lead, standIn] = isPassedOver ? [second, first] : [first, second];
+  return { lead, standIn, isStandInSpent: spent.includes(standIn), reviewer };
+}
+
+/** Whether the user has named an agent for a job beside the lead's. */
+export function hasSecondRole({ standIn, reviewer }: Lineup<unknown>): boolean {
+  return standIn !== undefined || reviewer !== undefined;
 }
 
 /** Each agent that the run may start, the lead first. */

@@ -1,7 +1,7 @@
 import type { Agent } from '../agent/contract.js';
 import { configureAdapter } from '../agents/configure.js';
 import { configureTeam } from '../agents/team.js';
-import { type Lineup, membersOf } from '../core/lineup.js';
+import { hasSecondRole, type Lineup, membersOf } from '../core/lineup.js';
 import { checkEvidenceSettings } from './inputs/evidence.js';
 import type { RunInputs } from './inputs/inputs.js';
 import { chooseLineup } from './inputs/lineup.js';
@@ -31,6 +31,6 @@ export async function readInputs(request: RunRequest, host: RunHost): Promise<Re
   const { settings, project } = inputs;
   const lineup = chooseLineup(inputs, request, interactive);
   const names = membersOf(lineup);
-  const commission = { names, mustBeFound: names.length > 1, settings, project, env, interactive };
+  const commission = { names, mustBeFound: hasSecondRole(lineup), settings, project, env, interactive };
   return { inputs, lineup, agent: await configureTeam(commission, configureAgent) };
 }

@@ -137,13 +137,18 @@ async function openIn(
   }
 }
 
-function withTitles({ lead, standIn, reviewer }: Lineup): Lineup<Member> {
+function withTitles({ lead, standIn, reviewer, ...rest }: Lineup): Lineup<Member> {
   const memberOf = (name: AgentName): Member => ({
     name,
     title: profileOf(name).title,
     signIn: profileOf(name).signIn,
   });
-  return { lead: memberOf(lead), standIn: standIn && memberOf(standIn), reviewer: reviewer && memberOf(reviewer) };
+  return {
+    ...rest,
+    lead: memberOf(lead),
+    standIn: standIn && memberOf(standIn),
+    reviewer: reviewer && memberOf(reviewer),
+  };
 }
 
 async function makeWorkplace(

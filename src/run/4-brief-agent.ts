@@ -2,7 +2,10 @@ import { randomUUID } from 'node:crypto';
 import type { Briefing } from '../agent/contract.js';
 import { commandIn } from '../copies/copy.js';
 import type { Launch } from '../core/agent.js';
+import type { RunView } from '../core/fold.js';
 import type { Changes } from '../core/result.js';
+import { runFolder } from '../journal/folders.js';
+import { readView } from '../journal/read.js';
 import { listWrapperTasks } from '../verify/wrapper-tasks.js';
 import { NO_CHANGES } from '../workspace/store/changes.js';
 import { askForCommitMessage } from './commit-request.js';
@@ -49,11 +52,19 @@ export async function briefAgent(
   if (conversation === 'first' && !continuation && interactive && context.agent.traits.announcesCalls) {
     return { ...start, prompt: paragraphs(task, message), firstContext: rules };
   }
-  const history = latest && handover(runs, await changesSoFar(context), paragraphs(note, message));
+  const history =
+    latest && handover(historyOf(context.folder.state, view), await changesSoFar(context), paragraphs(note, message));
   return {
     ...start,
     prompt: task === '' ? '' : paragraphs(taskPrompt(task, rules), history, note, message),
   };
+}
+
+/** A run and all that it resumes, the newest first. */
+function historyOf(state: string, view: RunView | undefined): RunView[] {
+  if (!view) return [];
+  const { resumedFrom } = view.started;
+  return [view, ...(resumedFrom === null ? [] : historyOf(state, readView(runFolder(state, resumedFrom))))];
 }
 
 async function changesSoFar({ folder, recorder, store, secrets }: RunContext): Promise<Changes> {

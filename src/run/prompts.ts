@@ -79,7 +79,7 @@ export function handover(runs: RunView[], { files }: Changes, toldAnyway = ''): 
     'An earlier conversation worked on this task. Build on what it left.',
     changed.length > 0 ? `Changed so far:\n${changed.join('\n')}` : 'No file has changed so far.',
     runs.some(({ plan }) => plan) && `Its plan is in ${PLAN_FILE}.`,
-    ...sent.filter(isNews).map((text) => `The user told it:\n${text}`),
+    ...[...new Set(sent)].filter(isNews).map((text) => `The user told it:\n${text}`),
     report && `Its last message:\n${clip(report, 2000)}`,
     ...failed.map(({ command, outputTail }) => `\`${command}\` last failed with:\n${outputTail.slice(-2000)}`),
     failed.length === 0 && isNews(objections) && `Its work was last sent back with this:\n${objections}`,

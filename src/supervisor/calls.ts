@@ -3,7 +3,7 @@ import { describeCall, inFolder } from '../core/call.js';
 import type { Decision } from '../core/decision.js';
 import type { CallSeen, Decided, HeldCall } from '../core/events.js';
 import { clip } from '../core/text.js';
-import { answer, conclude, type Draft, laneOf, record } from './draft.js';
+import { answer, conclude, type Draft, laneOf, record, seated } from './draft.js';
 import * as messages from './messages.js';
 import { countReply } from './replies.js';
 import type { Fate } from './state.js';
@@ -150,7 +150,7 @@ function effectiveDecision(draft: Draft, call: CallSeen): Decision & Pick<Decide
     return {
       ...judgement,
       decision: 'escalate',
-      rule: 'Claude Code: ask',
+      rule: `${seated(draft).title}: ask`,
       reason: messages.ASK_RULE,
       askedByAgent: true,
     };

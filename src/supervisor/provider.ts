@@ -87,8 +87,10 @@ function chooseWayOn(draft: Draft, { fault, resetAt }: Fault): void {
   const isLimit = resetAt !== null && resetAt > state.now;
   const isTooLate = at === NEVER || at - state.now >= timeLeft(draft);
   const isPatienceOver = at - state.now > PATIENCE.ms || (provider.models[model]?.failures ?? 0) > PATIENCE.backOffs;
+  // An outage is likelier to end than a spent stand-in is to work.
+  const isWorthWaiting = !isLimit && !isTooLate && draft.constants.lineup.isStandInSpent;
   // A model that is never going to answer is a mistake in the settings, which another agent would only hide.
-  if (at !== NEVER && (isTooLate || isPatienceOver) && hasStandIn(draft)) {
+  if (at !== NEVER && (isTooLate || isPatienceOver) && !isWorthWaiting && hasStandIn(draft)) {
     takeOver(draft, isLimit ? 'usage_limit' : 'outage', isLimit ? at : null);
     return;
   }

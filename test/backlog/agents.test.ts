@@ -1,13 +1,17 @@
 import { expect, test } from 'vitest';
+import { listSettings } from '../../src/backlog/agents.js';
 import { createBacklog } from '../../src/backlog/create.js';
-import { jobOf } from '../../src/backlog/job.js';
+import { digestOf, jobOf } from '../../src/backlog/job.js';
 import { renderBacklogText } from '../../src/backlog/report/text.js';
+import { resettleTerms } from '../../src/backlog/resettle.js';
 import { OUTAGE_PAUSE } from '../../src/backlog/schedule/spent-agents.js';
+import { readBacklog } from '../../src/backlog/store.js';
 import { runAttempt } from '../../src/backlog/temporal/attempt.js';
-import { flagsOf } from '../../src/backlog/terms.js';
+import { flagsOf, settleTerms } from '../../src/backlog/terms.js';
 import { NO_USAGE } from '../../src/core/fold.js';
+import { hasReview } from '../../src/core/lineup.js';
 import { drive } from './driver.js';
-import { backlogOf, CHECK } from './stand-in.js';
+import { backlogOf, CHECK, PASSED } from './stand-in.js';
 import { ended, task } from './world.js';
 
 const HOUR = 3_600_000;
@@ -98,4 +102,43 @@ test('a budget in dollars that cannot be kept, or a missing agent, is refused at
 test('a worker whose agent reports no cost takes no job with a limit on it', async () => {
   const attempt = runAttempt({ maxCost: 1, prefix: '' }, { remote: { prefix: '' }, unpriced: 'Codex' }, {});
   await expect(attempt).rejects.toThrow(/Codex.*--max-total-tokens/);
+});
+
+test('a missing reviewer is refused at the start, also where it does the work too', async () => {
+  const flags = { verify: CHECK, sandbox: false, reviewAgent: 'claude', claude: '/no/such/claude' };
+  const { request, env } = await backlogOf('- [ ] one\n', { flags });
+  await expect(createBacklog(request, env)).rejects.toThrow('/no/such/claude');
+});
+
+test('a review that the settings turn off stays off, though they name a reviewer', async () => {
+  const { request, env } = await backlogOf(
+    '- [ ] one\n',
+    {},
+    { 'chaperone.yaml': 'reviewAgent: codex\nreview: false\n' },
+  );
+  const settled = await settleTerms(request, [], env);
+  expect(listSettings({ ...request, ...settled }, [], env).map(hasReview)).toEqual([false]);
+});
+
+test('an agent that rejects its own settings pauses the backlog, and the checks are not blamed', () => {
+  const summary = 'Codex cannot use its settings.';
+  const changes = { ...PASSED.changes, files: [{ path: 'a.txt' }] };
+  const result = { ...PASSED, verdict: 'ESCALATE', reason: 'internal_error', summary, trigger: 'line 3', changes };
+  const backlog = inTurn();
+  backlog.end('a', { ...ended('internal_error'), digest: digestOf({ ...result, sessionId: 's' }, 'TODO.md') });
+  expect(backlog.result()).toMatchObject({ state: 'paused', fault: null, holdUp: `${summary} line 3` });
+});
+
+test('a resume with a limit on tokens ends a limit on cost only where that cannot be kept', async () => {
+  const { request, env } = await backlogOf('- [ ] one\n', { flags: { verify: CHECK, sandbox: false, maxCost: 5 } });
+  const state = readBacklog(await createBacklog(request, env));
+  const costAfter = async (state, flags) =>
+    (await resettleTerms(state, { flags: { maxTokens: 100, ...flags } }, env)).settled.flags.maxCost;
+  const ofFleet = { ...state, started: { ...state.started, fleet: {} } };
+  const { message: why } = await runAttempt({ maxCost: 5 }, { remote: {}, unpriced: 'Codex' }, {}).catch(
+    (error) => error,
+  );
+  expect([await costAfter(state, {}), await costAfter(ofFleet, {})]).toEqual([5, 5]);
+  expect(await costAfter(state, { fallbackAgent: 'codex' })).toBeUndefined();
+  expect(await costAfter({ ...ofFleet, halt: { cause: 'fault', why } }, {})).toBeUndefined();
 });

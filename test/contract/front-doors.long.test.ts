@@ -55,15 +55,20 @@ test('a backlog begins with Claude Code, which loses its credit, and Codex finis
     script: [bash('echo claude > one'), DONE, bash('echo claude > two'), NO_CREDIT],
     otherScript: [(request) => (isReview(request) ? { text: 'REVIEW: approve' } : work.shift())],
   });
-  const flags = [...s.agentFlags, '--fallback-agent', 'codex', '--review-agent', 'codex', '--verify', 'test -f one'];
+  const roles = ['--fallback-agent', 'codex', '--review-agent', 'codex', '--max-total-tokens', '9000000'];
+  const flags = [...s.agentFlags, ...roles, '--verify', 'test -f one'];
   const { exitCode, stdout, stderr } = await s.cli(['backlog', 'run', 'TODO.md', '--json', ...flags]);
   expect(exitCode, String(stderr)).toBe(0);
 
-  const { branch, counts } = JSON.parse(String(stdout));
+  const { branch, counts, state, usage } = JSON.parse(String(stdout));
   expect([counts.merged, s.sh(`git show ${branch}:one ${branch}:three`)]).toEqual([3, 'claude\nclaude\ncodex\n']);
+  expect([state, usage.costUsd]).toEqual(['finished', null]);
+  // Claude Code is asked no more once it has refused.
+  expect(s.model.requests).toHaveLength(4);
   expect([s.model, s.otherModel].map(({ requests }) => requests.filter(isReview).length)).toEqual([0, 3]);
   expect(s.otherModel.requests.find((request) => !isReview(request)).conversation).toMatch(/Add two.*added: two/s);
-  const authors = s.sh(`git log --reverse --format=%B main..${branch}`).match(/(?<=^Chaperone-Agent: ).*/gm);
-  expect(authors).toEqual(['claude', 'claude, codex', 'codex']);
+  const messages = s.sh(`git log --reverse --format=%B main..${branch}`);
+  expect(messages.match(/(?<=^Chaperone-Agent: ).*/gm)).toEqual(['claude', 'claude, codex', 'codex']);
+  expect(messages.match(/(?<=^Chaperone-Reviewer: ).*/gm)).toEqual(['codex', 'codex', 'codex']);
   await expect.poll(s.processes).toEqual([]);
 });

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { defaultSettings } from '../../src/config/defaults.js';
 import { applyOverrides } from '../../src/config/settings.js';
+import { lineupOf } from '../../src/core/lineup.js';
 import { commitMessage } from '../../src/landing/message.js';
 import { renderText } from '../../src/report/text.js';
 import { aResult } from '../report/support.js';
@@ -96,4 +97,26 @@ test('settings that name another agent drop what was chosen for the one before',
 
 test('nothing names the default agent where it did it all', () => {
   expect(renderText(aResult()) + commitMessage(aResult(), {})).not.toMatch(/Agents|claude/i);
+});
+
+test('the stand-in hears every earlier reply, once and in order', async () => {
+  const project = fakeProject();
+  let { runId } = await project.run((agent) => agent.stop(), { fallbackAgent: 'codex', trials: false });
+  for (const message of ['Use tabs', 'Be brief'])
+    ({ runId } = await project.resume(runId, (agent) => agent.stop(), { message }));
+  const { launches, play } = noting((agent, number) => (number === 1 ? agent.fail('billing') : agent.stop()));
+  await project.resume(runId, play, { message: 'Add a test' });
+  expect(launches[1].prompt.match(/Use tabs|Be brief|Add a test/g)).toEqual(['Use tabs', 'Be brief', 'Add a test']);
+});
+
+test('a named reviewer turns on a review that an earlier place turned off, but not one that its own does', () => {
+  const off = { ...defaultSettings(), review: false };
+  expect(lineupOf(applyOverrides(off, { reviewAgent: 'codex' }, '/')).reviewer).toBe('codex');
+  expect(lineupOf(applyOverrides(off, { reviewAgent: 'codex', review: false }, '/')).reviewer).toBeUndefined();
+});
+
+test('a missing reviewer is a mistake of usage, also where it does the work too', async () => {
+  const flags = { reviewAgent: 'claude', claude: '/no/such/claude' };
+  const run = fakeProject().run(async () => {}, flags, { configureAgent: undefined });
+  await expect(run).rejects.toThrow('/no/such/claude');
 });

@@ -7,9 +7,12 @@ import { step } from '../../src/supervisor/step.js';
 export const START = Date.UTC(2030, 0, 1);
 export const MINUTE = 60_000;
 
-const lineupFor = (settings) =>
+export const lineupFor = (settings, spent = []) =>
   Object.fromEntries(
-    Object.entries(lineupOf(settings)).map(([job, name]) => [job, name && { name, ...profileOf(name) }]),
+    Object.entries(lineupOf(settings, undefined, spent)).map(([key, name]) => [
+      key,
+      typeof name === 'string' ? { name, ...profileOf(name) } : name,
+    ]),
   );
 
 export const constantsWith = (settings = {}, constants = {}) => ({

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { NO_USAGE } from '../../src/core/fold.js';
-import { MINUTE, machine } from './machine.js';
+import { lineupFor, MINUTE, machine } from './machine.js';
 
 const BOTH = { fallbackAgent: 'codex', model: 'opus' };
 
@@ -122,4 +122,39 @@ test('the limit on tokens leaves out what is read from the cache', () => {
   expect(run.reason()).toBeUndefined();
   run.send({ type: 'usage', usage: { ...usage, outputTokens: 100 } });
   expect(run.records('verdict')).toMatchObject([{ reason: 'budget', trigger: '--max-tokens 1000' }]);
+});
+
+test('the stand-in has restarts of its own, and all its tools', () => {
+  const run = team({ restarts: 2 });
+  function crash() {
+    run.send({ type: 'agent_exited', exitCode: 1, signal: null, lastOutput: '' });
+    run.startAgent();
+  }
+  crash();
+  crash();
+  run.fail('billing');
+  run.startAgent();
+  crash();
+  expect(run.reason()).toBeUndefined();
+  expect(run.deeds('launch').map(({ reduced }) => reduced)).toEqual([false, false, true, false, false]);
+});
+
+test('an outage is waited out if the stand-in is known to be spent, but a refused account still tries it', () => {
+  const run = team({}, { lineup: lineupFor(BOTH, ['claude']) });
+  for (let tries = 0; tries < 5; tries++) {
+    run.fail('overload');
+    run.wait(2 * MINUTE);
+  }
+  expect([run.reason(), run.takeovers()]).toEqual([undefined, []]);
+  run.fail('billing');
+  expect(run.takeovers()).toMatchObject([{ from: 'codex', to: 'claude' }]);
+});
+
+test.each([
+  ['claude', 'Claude Code: ask'],
+  ['codex', 'Codex: ask'],
+])('a call that the settings of %s ask about has the rule "%s"', (agent, rule) => {
+  const run = machine({ agent });
+  run.call('ls', { wantsPerson: true });
+  expect(run.records('decision')).toMatchObject([{ decision: 'escalate', rule }]);
 });

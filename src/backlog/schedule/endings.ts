@@ -70,6 +70,8 @@ function judgeRun(state: BacklogState, entry: TaskState, ending: JobEnding, now:
   if (reason === 'unknown_dialog' && !choosesItsAgent(entry) && !isSameDialog(entry, digest)) {
     return halting('fault', `${summary} The screen shows: ${oneLine(digest.detail, 300)}`);
   }
+  if (digest.isAgentUnfit && !choosesItsAgent(entry))
+    return halting('fault', `${summary} ${oneLine(digest.detail, 300)}`);
   const cause = SHARED_FAULTS[reason];
   if (cause && !choosesItsAgent(entry)) return halting(cause, summary);
   return { next: reason === 'budget' && hitTotalBudget(state, entry) ? 'continue' : 'escalated' };
@@ -89,8 +91,8 @@ function isSameDialog({ digest: earlier }: TaskState, { reason, detail }: RunDig
   return earlier?.reason === reason && earlier.detail === detail;
 }
 
-export function isCheckFault({ reason }: RunDigest): boolean {
-  return CHECK_FAULTS.includes(reason);
+export function isCheckFault({ reason, isAgentUnfit }: RunDigest): boolean {
+  return CHECK_FAULTS.includes(reason) && !isAgentUnfit;
 }
 
 export function haltFor(fault: BacklogFault): Halt {

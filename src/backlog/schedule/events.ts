@@ -114,6 +114,8 @@ export interface RunDigest {
   /** The manifests and lock files that it changed. */
   manifests?: string[];
   agents?: Agents;
+  /** An agent refused to work for its own settings. */
+  isAgentUnfit?: boolean;
   question?: string;
   notes?: string[];
 }

@@ -9,6 +9,7 @@ import { runFolder } from '../../journal/folders.js';
 import { shrinkWorktree } from '../../landing/shrink.js';
 import { hideInBytes } from '../../secrets/occurrences.js';
 import { bestEffortAsync } from '../../system/best-effort.js';
+import { NO_COST_ON_WORKER } from '../agents.js';
 import type { Job, JobWatcher, Outcome } from '../executor.js';
 import { lowest } from '../limits.js';
 import { localExecutor } from '../local/executor.js';
@@ -53,7 +54,7 @@ export async function runAttempt(
     );
   if (assignment.maxCost !== null && workplace.unpriced !== undefined) {
     throw new Error(
-      `the backlog has a limit on cost, and this worker uses ${workplace.unpriced}, which reports none. Give the backlog --max-total-tokens or --max-tokens instead.`,
+      `${NO_COST_ON_WORKER} ${workplace.unpriced}, which reports none. Give the backlog --max-total-tokens or --max-tokens instead.`,
     );
   }
   const refs = refsOf(assignment);

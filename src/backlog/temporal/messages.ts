@@ -7,7 +7,7 @@ import type { Outcome } from '../executor.js';
 import type { Progress } from '../schedule/events.js';
 
 /** Raise it when an older worker or coordinator could misread a message. */
-export const PROTOCOL = 3;
+export const PROTOCOL = 2;
 
 /** The names of the activities. The first is on the shared queue, and the others on a worker's own. */
 export const ATTEMPT = 'chaperone-attempt';
