@@ -51,7 +51,7 @@ export async function measureCodexFirstRequest(): Promise<Measurement> {
       { what: "to the model's first request, Codex under Chaperone", measured: describeSpread(supervised) },
       { what: 'Chaperone ÷ bare Codex, to the first request', measured: ratio.toFixed(2) },
     ],
-    method: `As first-request, in ${ROUNDS} interleaved rounds. The bare Codex is \`codex exec\`. Both start through
-      the npm package's launcher, with plugins, apps and analytics off.`,
+    method: `As first-request, in ${ROUNDS} interleaved rounds. The bare Codex is \`codex exec\`. Both start the
+      program itself, not npm's launcher, with plugins, apps and analytics off.`,
   };
 }

@@ -64,5 +64,5 @@ export async function runWithoutChaperone(stage: Stage, { agent, hooked, isDone 
 /** `codex exec`, with no hook, no approvals and no sandbox. */
 export async function runBareCodex({ project, env }: Stage): Promise<void> {
   const options = { cwd: project, env, extendEnv: false, stdin: 'ignore', timeout: 2 * MINUTE } as const;
-  await execa(CODEX, ['exec', '--sandbox', 'danger-full-access', TASK], options);
+  await execa(findCodex(CODEX, {}) ?? CODEX, ['exec', '--sandbox', 'danger-full-access', TASK], options);
 }

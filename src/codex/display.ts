@@ -12,7 +12,7 @@ const STYLES = {
   told: { sign: '>', colour: 36, lines: 60 },
   said: { sign: '●', colour: 0, lines: 400 },
   call: { sign: '●', colour: 1, lines: 20 },
-  result: { sign: '  └', colour: 2, lines: 12 },
+  result: { sign: '  └', colour: 0, lines: 12 },
   trouble: { sign: '  └', colour: 31, lines: 12 },
 };
 const LONGEST_LINE = 1000;

@@ -25,7 +25,7 @@ export async function locateCodex(name: string | undefined, env: Environment): P
   const { install } = profileOf('codex');
   const path = findCodex(name, env);
   if (path === undefined) {
-    const place = name?.includes('/') ? `at ${name}` : 'on PATH';
+    const place = name === undefined ? 'on PATH' : name.includes('/') ? `at ${name}` : `on PATH as ${name}`;
     return { cause: `Codex was not found ${place}.`, cure: `Install it with \`${install}\`, or name it with --codex.` };
   }
   const version = installedVersion(path) ?? (await askVersion(path, env));
