@@ -16,8 +16,6 @@ export interface Session {
   lastOutput(): string;
   /** Nothing that it says counts any more, and every call is refused. */
   mute(): void;
-  /** Call it once the process is gone. */
-  close(): void;
 }
 
 export interface SessionStart {
@@ -26,6 +24,8 @@ export interface SessionStart {
   /** The path for a new private folder. */
   folder: string;
   display: Display;
+  /** The clean-up runs when the session is replaced or stopped, once its process is gone. It does after a failed start too. */
+  onClose(cleanUp: () => void): void;
 }
 
 interface Adapter<Own extends Session> {
@@ -47,13 +47,15 @@ export function manageSessions<Own extends Session>(host: AgentHost, adapter: Ad
   let changes = Promise.resolve();
   let launches = 0;
   let lastOutput = '';
+  const cleanUps: (() => void)[] = [];
 
   async function start(launch: Launch, number: number): Promise<void> {
     const isWanted = (): boolean => number === launches && !signal.aborted;
     if (!isWanted()) return;
     const briefing = await host.brief(launch);
     const folder = join(host.folders.own, String(number));
-    const session = await adapter.start({ launch, briefing, folder, display: { ...console.size(), recording, log } });
+    const display = { ...console.size(), recording, log };
+    const session = await adapter.start({ launch, briefing, folder, display, onClose: (each) => cleanUps.push(each) });
     const { terminal } = session;
     running = { session, process: processes.add(terminal.pid) };
     if (!isWanted()) return session.mute();
@@ -82,7 +84,10 @@ export function manageSessions<Own extends Session>(host: AgentHost, adapter: Ad
     if (!survivors.some(({ pid }) => pid === process?.pid)) await session.terminal.exited;
     adapter.afterEnd?.(session);
     running = undefined;
-    session.close();
+  }
+
+  function close(): void {
+    for (const cleanUp of cleanUps.splice(0)) cleanUp();
   }
 
   function replace(next: (number: number) => Promise<void> | void): Promise<void> {
@@ -90,6 +95,7 @@ export function manageSessions<Own extends Session>(host: AgentHost, adapter: Ad
     running?.session.mute();
     changes = changes
       .then(retire)
+      .finally(close)
       .then(() => next(number))
       .catch(supervisor.fail);
     return changes;

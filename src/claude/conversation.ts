@@ -33,7 +33,7 @@ export function createConversation({ executable, settings, account }: Installati
   let reported = NO_USAGE;
   let usedCredits = false;
 
-  function start({ launch, briefing, folder, display }: SessionStart): Promise<ClaudeSession> {
+  function start({ launch, briefing, folder, display, onClose }: SessionStart): Promise<ClaudeSession> {
     return startSession({
       ...briefing,
       supervisor,
@@ -46,6 +46,7 @@ export function createConversation({ executable, settings, account }: Installati
       markingLine: host.processes.markingLine,
       folder,
       display,
+      onClose,
       sandbox: host.sandbox,
       interactive: host.interactive,
       extractPatterns: host.extractPatterns,

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Briefing } from '../agent/contract.js';
 import { type HookRequest, startHookServer } from '../agent/hook-server.js';
 import { createLink } from '../agent/link.js';
-import type { Session } from '../agent/sessions.js';
+import type { Session, SessionStart } from '../agent/sessions.js';
 import type { Supervisor } from '../core/agent.js';
 import { asFields } from '../core/fields.js';
 import { type Environment, SIGNAL_FILE } from '../core/layout.js';
@@ -44,6 +44,7 @@ export interface SessionOptions extends Briefing {
   folder: string;
   transcript: Transcript;
   display: Display;
+  onClose: SessionStart['onClose'];
   sandbox: Confinement | undefined;
   interactive: boolean;
   extractPatterns: BoundedRegex[];
@@ -67,7 +68,7 @@ export async function startSession(options: SessionOptions): Promise<ClaudeSessi
   const userSettings = readUserSettings({ folder: workspace, env: options.env, args: settings.claudeArg });
   const link = createLink(supervisor, muted.signal, workspace, (call) => detailsOf(call, workspace, userSettings.env));
   const hasSandbox = !options.sandbox && valueAt(userSettings.merged, 'sandbox.enabled') === true;
-  const removePlaceholders = hasSandbox ? rememberPlaceholders(workspace) : undefined;
+  if (hasSandbox) options.onClose(rememberPlaceholders(workspace));
   const exchange = exchangeIn(options.folder);
   mkdirSync(options.folder, { recursive: true, mode: 0o700 });
   transcript.follow(expectedTranscript(options));
@@ -96,60 +97,51 @@ export async function startSession(options: SessionOptions): Promise<ClaudeSessi
     else listener.onHttp(hook);
   }
   const server = screenOnly ? null : await startHookServer(onHook, supervisor.fail);
-  try {
-    const hooks = hookSettings(
-      confined.hookSetup({
-        server,
-        exchange,
-        signalFile: join(workspace, SIGNAL_FILE),
-        version: options.executable.version,
-        interactive,
-        reduced,
-        userStatusLine: asFields(userSettings.merged.statusLine),
-        hearsResults: others.mayHaveHooks,
-      }),
-    );
-    writeFileSync(
-      exchange.settings,
-      JSON.stringify(confined.settings({ ...overridesOf(userSettings, options.account, manner), ...hooks })),
-      { mode: 0o600 },
-    );
-    const terminal = openTerminal({
-      ...commandLine({
-        ...options,
-        executable: options.executable.path,
-        settingsFile: exchange.settings,
-        promptFile: exchange.prompt,
-        verbose: !interactive,
-        extra: settings.claudeArg,
-      }),
-      ...options.display,
-      cwd: workspace,
-      env: launchEnvironment(withFirstLine(options.env, options.markingLine, options.folder), manner),
-      mirror: interactive,
-    });
-    const watch = watchSession(options, { terminal, link, listener, userSettings });
-    return {
-      terminal,
-      poll(): void {
-        confined.poll();
-        watch.poll();
-      },
-      type: watch.type,
-      cost,
-      lastOutput: () => readLastOutput(terminal.view()),
-      mute: () => muted.abort(),
-      close(): void {
-        muted.abort();
-        watch.close();
-        removePlaceholders?.();
-        server?.close();
-      },
-    };
-  } catch (error) {
-    server?.close();
-    throw error;
-  }
+  if (server) options.onClose(server.close);
+  const hooks = hookSettings(
+    confined.hookSetup({
+      server,
+      exchange,
+      signalFile: join(workspace, SIGNAL_FILE),
+      version: options.executable.version,
+      interactive,
+      reduced,
+      userStatusLine: asFields(userSettings.merged.statusLine),
+      hearsResults: others.mayHaveHooks,
+    }),
+  );
+  writeFileSync(
+    exchange.settings,
+    JSON.stringify(confined.settings({ ...overridesOf(userSettings, options.account, manner), ...hooks })),
+    { mode: 0o600 },
+  );
+  const terminal = openTerminal({
+    ...commandLine({
+      ...options,
+      executable: options.executable.path,
+      settingsFile: exchange.settings,
+      promptFile: exchange.prompt,
+      verbose: !interactive,
+      extra: settings.claudeArg,
+    }),
+    ...options.display,
+    cwd: workspace,
+    env: launchEnvironment(withFirstLine(options.env, options.markingLine, options.folder), manner),
+    mirror: interactive,
+  });
+  const watch = watchSession(options, { terminal, link, listener, userSettings });
+  options.onClose(watch.close);
+  return {
+    terminal,
+    poll(): void {
+      confined.poll();
+      watch.poll();
+    },
+    type: watch.type,
+    cost,
+    lastOutput: () => readLastOutput(terminal.view()),
+    mute: () => muted.abort(),
+  };
 }
 
 /** Hooks name the transcript. This guess is for seeing that the agent works when none arrives. */

@@ -38,7 +38,7 @@ export interface Installation {
 export async function startSession(
   installation: Installation,
   host: AgentHost,
-  { launch, briefing, folder, display: screen }: SessionStart,
+  { launch, briefing, folder, display: screen, onClose }: SessionStart,
   usage: UsageMeter,
 ): Promise<Session> {
   const { supervisor, workspace } = host;
@@ -47,7 +47,10 @@ export async function startSession(
   const ledger = createLedger();
   const progress = watchProgress(link, usage);
   const onHook = (hook: HookRequest): void => link.background(() => answerHook(hook));
-  const [hooks, relay] = await Promise.all([startHookServer(onHook, supervisor.fail), openRelay(supervisor.fail)]);
+  const hooks = await startHookServer(onHook, supervisor.fail);
+  onClose(hooks.close);
+  const relay = await openRelay(supervisor.fail);
+  onClose(relay.close);
   let thread: Thread | undefined;
   let turns: Turns | undefined;
   /** What is typed before the thread is open joins the first prompt. */
@@ -55,6 +58,8 @@ export async function startSession(
 
   const args = overridingArguments({ ...installation, launch, workspace, hasLentKey: Boolean(installation.key) });
   const child = spawnCodex({ ...installation, args, folder, hooks }, host);
+  await once(child, 'spawn');
+  for (const stream of child.stdio) onClose(() => stream?.destroy());
   const [input, output, errors] = child.stdio as unknown as [Writable, Readable, Readable];
   const executor = child.stdio[EXECUTOR_DESCRIPTOR] as Duplex;
   const exited = once(child, 'exit').then(([exitCode, signal]) => ({ exitCode, signal }));
@@ -130,12 +135,6 @@ export async function startSession(
     type: (text, interrupt) => (turns ? turns.say(text, interrupt) : void firstPrompt.push(text)),
     lastOutput: display.lastOutput,
     mute: () => muted.abort(),
-    close(): void {
-      muted.abort();
-      hooks.close();
-      relay.close();
-      for (const stream of child.stdio) stream?.destroy();
-    },
   };
 }
 

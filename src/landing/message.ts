@@ -32,17 +32,21 @@ export function commitMessage(result: Result, { message = '', title = result.tas
   const added = Object.entries({
     [RUN_TRAILER]: runId,
     ...trailers,
-    ...trailersOf(result.agents),
+    ...trailersOf(result.agents, verdict === 'PASS'),
     ...(evidence.level !== 'unknown' && { 'Chaperone-Evidence': evidence.level }),
     ...(verdict !== 'PASS' && { 'Chaperone-Verdict': `${verdict} (${reason}), merged by force` }),
   }).map(([key, value]) => clip(withoutMentions(oneLine(`${key}: ${value}`), 'commit'), TRAILER_WIDTH));
   return paragraphs([own.text, [...own.trailers, ...added].join('\n')]);
 }
 
-function trailersOf(agents: Agents): Record<string, string> {
+/** Work that was merged by force may have been rejected, or changed since its review. */
+function trailersOf(agents: Agents, hasPassed: boolean): Record<string, string> {
   if (isDefaultAlone(agents)) return {};
   const { last, worked, reviewed } = agents;
-  return { 'Chaperone-Agent': worked.join(', ') || last, ...(reviewed && { 'Chaperone-Reviewer': reviewed }) };
+  return {
+    'Chaperone-Agent': worked.join(', ') || last,
+    ...(hasPassed && reviewed && { 'Chaperone-Reviewer': reviewed }),
+  };
 }
 
 export function undoMessage({ task, runId }: Result, commit: string): string {
