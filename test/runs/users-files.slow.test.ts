@@ -32,7 +32,7 @@ test("after a later run, a result's paths still hold its own files", async () =>
     const { artifacts } = JSON.parse(String(stdout));
     expect(read(artifacts.patch)).toContain('b/first');
     for (const key of ['result', 'markdown', 'html']) expect(read(artifacts[key])).toContain(first.runId);
-    expect(Object.values<string>(artifacts).filter((path) => !existsSync(path))).toEqual([artifacts.recording]);
+    expect(Object.values<string>(artifacts).filter((path) => !existsSync(path))).toEqual([]);
   }
 });
 
