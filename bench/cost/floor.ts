@@ -8,6 +8,7 @@ import { execa } from 'execa';
 import { commandLine } from '../../src/claude/command-line.js';
 import { launchEnvironment } from '../../src/claude/environment.js';
 import { exchangeIn, hookSettings } from '../../src/claude/hooks/settings.js';
+import { findCodex } from '../../src/codex/executable.js';
 import { MINUTE } from '../../src/core/duration.js';
 import { spawnPty } from '../../src/terminal/pty.js';
 import { TASK } from '../support/command.js';
