@@ -185,3 +185,23 @@ test("`apply_patch` is no program, and Claude Code's notes are closed", async ()
   await s.run(['--policy', 'trusting']);
   expect([s.told()[1], s.has('.env'), s.has(note)]).toEqual([expect.stringContaining('not found'), false, false]);
 });
+
+test('a call waits while the run is paused, and a restart drops it', async () => {
+  const paused = gate();
+  const s = await scenario({ on: 'codex', script: [paused.before(bash('touch dropped')), bash('touch kept'), DONE] });
+  const running = s.run();
+  await s.asked(1);
+  const { runId } = s.view().started;
+  await s.cli(['pause', runId]);
+  paused.open();
+  await expect.poll(() => s.events().some(({ type }) => type === 'call')).toBe(true);
+  await s.cli(['restart', runId]);
+  await s.cli(['resume', runId]);
+  expect([(await running).verdict, s.has('dropped'), s.has('kept')]).toEqual(['PASS', false, true]);
+});
+
+test('a refused connection is an outage, and not a stall', async () => {
+  const s = await scenario({ on: 'codex', script: [DONE] });
+  s.model.close();
+  expect(await s.run(['--timeout', '5s'])).toMatchObject({ reason: 'provider_unavailable' });
+});
