@@ -1,10 +1,11 @@
-// What Chaperone needs of an agent while none runs: for checks outside a run, and for `doctor`.
+// All that Chaperone asks of one agent's code: for a run, for checks outside a run, and for `doctor`.
 
 import type { Environment } from '../core/layout.js';
 import type { Obstacle } from '../core/obstacle.js';
 import type { Patient, Remark } from '../core/remark.js';
 import type { AgentFootprint } from '../core/sandbox.js';
 import type { Settings } from '../core/settings.js';
+import type { ConfigureAgent } from './contract.js';
 
 /** Where the agent's own configuration is read. */
 export interface Situation {
@@ -13,8 +14,9 @@ export interface Situation {
   env: Environment;
 }
 
-/** None of this needs the agent to be installed or signed in. */
+/** Only `configure` needs the agent to be installed or signed in. */
 export interface Adapter {
+  configure: ConfigureAgent;
   /** What a run would leave of `given` for its checks. */
   environmentOfChecks(given: Environment, situation: Situation): Environment;
   footprint(settings: Settings, place: { workspace: string; state: string; env: Environment }): AgentFootprint;

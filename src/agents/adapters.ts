@@ -1,4 +1,5 @@
 import type { Adapter } from '../agent/adapter.js';
+import type { ConfigureAgent } from '../agent/contract.js';
 import { CLAUDE_CODE_ADAPTER } from '../claude/adapter.js';
 import { checkClaudeArguments } from '../claude/command-line.js';
 import { type AgentName, type AgentRoles, agentsOf } from '../core/agent-names.js';
@@ -11,6 +12,9 @@ const ADAPTERS: Record<AgentName, () => Promise<Adapter>> = {
 };
 
 export const adapterOf = (name: AgentName): Promise<Adapter> => ADAPTERS[name]();
+
+export const configureAdapter: ConfigureAgent = async (commission) =>
+  (await adapterOf(commission.name)).configure(commission);
 
 /** One for each agent that a run on these settings may start. */
 export const adaptersOf = (roles: AgentRoles): Promise<Adapter[]> => Promise.all(agentsOf(roles).map(adapterOf));

@@ -1,6 +1,6 @@
 // A backlog tries its agents when it starts, so that none turns out to be missing in the night.
 
-import { configureAdapter } from '../agents/configure.js';
+import { configureAdapter } from '../agents/adapters.js';
 import { configureTeam } from '../agents/team.js';
 import { DEFAULT_AGENT } from '../core/agent-names.js';
 import { UsageError } from '../core/errors.js';

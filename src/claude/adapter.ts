@@ -5,6 +5,7 @@ import { findSandboxConflict } from './sandbox/own-sandbox.js';
 import { readUserSettings } from './settings/read.js';
 
 export const CLAUDE_CODE_ADAPTER: Adapter = {
+  configure: async (commission) => (await import('./agent.js')).configureClaudeCode(commission),
   environmentOfChecks(given, { settings, project, env }) {
     const agentEnv = readUserSettings({ folder: project, env, args: settings.claudeArg }).env;
     return withoutProviderKeys(inheritable(given), agentEnv);

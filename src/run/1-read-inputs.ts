@@ -1,5 +1,5 @@
 import type { Agent } from '../agent/contract.js';
-import { configureAdapter } from '../agents/configure.js';
+import { configureAdapter } from '../agents/adapters.js';
 import { configureTeam } from '../agents/team.js';
 import { hasSecondRole, type Lineup, membersOf } from '../core/lineup.js';
 import { checkEvidenceSettings } from './inputs/evidence.js';

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { AgentHost, ConfigureAgent } from '../../../agent/contract.js';
-import { configureAdapter } from '../../../agents/configure.js';
+import { configureAdapter } from '../../../agents/adapters.js';
 import type { JournalEvent } from '../../../core/events.js';
 import type { Environment } from '../../../core/layout.js';
 import { maskValue } from '../../../core/mask.js';
