@@ -101,7 +101,10 @@ function toIdentity({ pid, startTime }: ProcessEntry): ProcessIdentity {
   return { pid, startTime };
 }
 
-/** `pid` is that of a child of ours that was started in a group of its own. */
+/**
+ * `pid` is that of a child of ours that was started in a group of its own. Call it no later than the child's exit,
+ * because the number of an empty group can be used again.
+ */
 export function killGroup(pid: number): void {
   tolerate(CANNOT_SIGNAL, () => process.kill(-pid, 'SIGKILL'));
 }

@@ -43,7 +43,7 @@ export async function startHolder(tools: Tools): Promise<Holder> {
     detached: true,
     stdio: hideTerminals(['pipe', 'pipe', 'pipe', 'pipe']),
   });
-  // If bubblewrap is killed while it sets up, its child waits for it forever and keeps these pipes open.
+  // If bubblewrap is killed while it sets up, its child never gets the signal to go on, and keeps these pipes open.
   child.once('exit', () => child.pid && killGroup(child.pid));
   // A holder that did not start has ended too. `waitUntilUp` reports why.
   const ended = once(child, 'close').catch(rethrowUnlessSystemError);

@@ -146,6 +146,7 @@ test.for([
   const box = await sandboxed({ committed: { 'yarn.lock': lock } });
   const addresses = `'${process.execPath}' -p 'os.networkInterfaces().lo.map((each) => each.address)'`;
   expect(await box.output(addresses)).toContain('127.0.0.2');
-  const writes = ['mkdir "$YARN_PREFIX"', 'test -w "$YARN_PREFERRED_CACHE_FOLDER"'];
+  const asRoot = process.getuid() === 0 ? ['test -w "$YARN_PREFERRED_CACHE_FOLDER"'] : [];
+  const writes = ['mkdir "$YARN_PREFIX"', ...asRoot];
   expect(await box.succeeding(writes)).toEqual(isClassic ? writes : []);
 });

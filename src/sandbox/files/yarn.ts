@@ -12,7 +12,9 @@ export function yarnVariables(files: string[], temp: string, env: Environment): 
   const folders = files.filter((file) => basename(file) === 'yarn.lock').map(dirname);
   const isClassic = folders.length > 0 && folders.every((folder) => isClassicYarn(viewProject(folder)));
   if (!isClassic) return {};
-  // As root it would choose a cache in /usr/local/share, which is read-only here.
-  const cache = expandFolder('$YARN_CACHE_FOLDER', env);
+  // For root, Yarn 1 would choose a cache in /usr/local/share, which is read-only here.
+  // This variable only names a preference, so a user's `cache-folder` still wins.
+  const needsCache = process.getuid?.() === 0 && !env.YARN_PREFERRED_CACHE_FOLDER;
+  const cache = needsCache && expandFolder('$YARN_CACHE_FOLDER', env);
   return { YARN_PREFIX: join(temp, 'yarn'), ...(cache && { YARN_PREFERRED_CACHE_FOLDER: cache }) };
 }
