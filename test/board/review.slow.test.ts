@@ -40,6 +40,17 @@ test('no button acts on a task or a branch that has changed since it was drawn',
   expect(await post({ action: 'merge' })).toMatch(/^400/);
 });
 
+test('a task has no Drop once main has a task that needs it', async () => {
+  const { git, read } = await open();
+  git('git cherry-pick $(git log -1 --format=%H night -- later.txt)');
+  await expect.poll(read).toContain('main lacks 2 tasks');
+  expect([...(await read()).matchAll(/<form id="drop-task-(\w+)"/g)].map(([, id]) => id).sort()).toEqual([
+    '1',
+    '3',
+    '5',
+  ]);
+});
+
 test('the board says where the work is, also after a squash that it did not make', async () => {
   const { git, read, home, url, formOf, post, ended } = await open();
   for (const task of ['3', '5']) expect(await post(await formOf('drop', task))).toContain(`Dropping ${task}.`);

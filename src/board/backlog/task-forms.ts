@@ -34,13 +34,21 @@ export function listTaskForms(backlog: ListedBacklog, task: BacklogTask): Form[]
   // A live backlog's branch may be caught in a move, and its forms must not flicker.
   if (!(holdsItsTasks(backlog) || isLive(state)) || hasLanded(backlog, task)) return [];
   const takesReply = findRefusal(state, { kind: 'reply', task: id, text: '' }) === undefined;
-  const isDropped = taskOf(state, id).droppedWith !== undefined;
-  const takesDrop = !isDropped && findRefusal(state, { kind: 'drop', tasks: [id] }) === undefined;
   const change = `Task ${id} has changed since you opened this page.`;
   return [
     ...(takesReply ? [replyForm(backlog, task, change)] : []),
-    ...(takesDrop ? [dropForm(backlog, task, change)] : []),
+    ...(takesDrop(backlog, id) ? [dropForm(backlog, task, change)] : []),
   ];
+}
+
+/** A drop takes along the tasks that need this one, so none of those may have landed. */
+function takesDrop(backlog: ListedBacklog, id: string): boolean {
+  const { state } = backlog;
+  if (taskOf(state, id).droppedWith !== undefined) return false;
+  if (findRefusal(state, { kind: 'drop', tasks: [id] }) !== undefined) return false;
+  return !listDropped(state, id).some((each) =>
+    hasLanded(backlog, { commit: taskOf(state, each).merged?.commit ?? null }),
+  );
 }
 
 function replyForm({ state }: ListedBacklog, task: BacklogTask, change: string): Form {

@@ -32,7 +32,7 @@ export function sortTasks(review: Review): SortedTasks {
 }
 
 /** The scheduler calls a task merged once it is on the backlog's branch. It has landed once a branch of the user's has it. */
-export function hasLanded({ standing }: Review, { commit }: BacklogTask): boolean {
+export function hasLanded({ standing }: Review, { commit }: Pick<BacklogTask, 'commit'>): boolean {
   return commit !== null && 'waiting' in standing && !standing.waiting.includes(commit);
 }
 
