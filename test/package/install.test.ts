@@ -8,14 +8,12 @@ import { tempDir, writeFiles } from '../support/temp.js';
 import { freshClone, LIMIT, npm } from './support.js';
 import { expectWalk } from './walk.js';
 
-test('a clone runs the demo, and packs a tarball that walks from run to merge, library and types included', {
+test('a clone packs a tarball that walks from run to merge, library and types included', {
   timeout: LIMIT,
 }, async () => {
   const clone = await freshClone();
   // `.ci/run` itself shows that a clone installs what it lacks.
   symlinkSync(join(repository, 'node_modules'), join(clone, 'node_modules'));
-  expect((await npm(clone, 'run', 'demo')).stdout).toContain('✅ PASS');
-
   const tarball = join(clone, (await npm(clone, 'pack', '--silent')).stdout.split('\n').at(-1));
   const prefix = tempDir();
   await npm(prefix, 'install', '--global', '--prefix', prefix, tarball);

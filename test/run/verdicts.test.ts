@@ -1,4 +1,4 @@
-// What decides a verdict, through whole runs with a fake agent. ../e2e/verdicts.test.ts has what needs Claude Code.
+// What decides a verdict, through whole runs with a fake agent. ../e2e/verdicts.slow.test.ts has what needs Claude Code.
 
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Options } from 'execa';
 import { expect, onTestFinished } from 'vitest';
@@ -32,6 +32,9 @@ export const apiError = (status: number, type: string, message = type, headers?:
 /** Harmless stand-ins for dangerous programs: each only notes that it was called. */
 const STAND_INS = ['kubectl', 'terraform', 'sudo', 'frobnicate'];
 
+/** All scenarios share the code that V8 has compiled, as a user's runs do, since each start is quicker with it. */
+const COMPILED = join(repository, 'node_modules/.cache/chaperone-compiled');
+
 /** A function is given the project's path. */
 type Script = Step<ResponsesReply>[] | ((project: string) => Step<ResponsesReply>[]);
 
@@ -63,6 +66,8 @@ export async function scenario({ script, files = {}, git = true, setUp = true, f
   const [project, home, bin] = [join(root, folder), join(root, 'home'), join(root, 'bin')];
   const state = join(home, '.local/state/chaperone');
   for (const path of [project, home]) mkdirSync(path);
+  for (const path of [state, COMPILED]) mkdirSync(path, { recursive: true, mode: 0o700 });
+  symlinkSync(COMPILED, join(state, 'compiled'));
   writeFiles(project, { 'README.md': '# Sample\n', ...files });
   const standIn = `#!/bin/sh\necho "$(basename "$0") $*" >> '${root}/ran'\n`;
   writeFiles(bin, Object.fromEntries(STAND_INS.map((name) => [name, standIn])));

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { expect } from 'vitest';
+import { afterAll, afterEach, expect } from 'vitest';
 import { startTemporal } from '../../bench/support/temporal.js';
 import { scriptedEnvironment } from '../../src/demo/environment.js';
 import { startScriptedModel } from '../../src/demo/model.js';
@@ -20,7 +20,7 @@ const POLICY = 'extends: balanced\nescalate:\n  - command: frobnicate\n';
 const WORKER_FLAGS = ['--jobs', '1', '--claude', claude, '--on-escalate', 'wait', '--no-sandbox', '--no-trials'];
 
 /** A server, a bare remote, a scripted model, and machines that each have a clone, a home and a state folder. */
-export async function openFleet() {
+async function openFleet() {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'chaperone-test-')));
   const remote = join(root, 'remote.git');
   const server = await startTemporal(root);
@@ -130,6 +130,18 @@ export async function openFleet() {
       rmSync(root, { recursive: true, force: true, maxRetries: 5 });
     },
   };
+}
+
+/** A server and its workers are slow to start, so the tests of a file share them. */
+export async function shareFleet() {
+  const fleet = await openFleet();
+  afterAll(() => fleet.close());
+  afterEach(async ({ task }) => {
+    // The jobs of a test that failed would keep the workers from the next.
+    if (task.result?.state === 'fail') await fleet.coordinator.cli(['backlog', 'stop']);
+    expect(fleet.remoteRefs()).toEqual(['refs/heads/main']);
+  });
+  return fleet;
 }
 
 export async function resultOf({ child }, exitCode = 0) {
