@@ -10,33 +10,8 @@ import { fakeAgent } from '../support/actor.js';
 import { chaperone } from '../support/cli.js';
 import { countGit, sh as shIn } from '../support/repository.js';
 import { tempDir } from '../support/temp.js';
-import { act, landingProject, lines, wholeState, writing } from './support.js';
-
-function project(files = {}) {
-  const place = landingProject(files);
-  const state = () => wholeState(place.project, place.sh);
-  /** A run of shell lines. Those that start with `user:` are the user's, and run between the agent's calls. */
-  const play = (steps: string[], flags = {}) =>
-    place.run(async (agent) => {
-      for (const step of steps) {
-        if (step.startsWith('user:')) place.sh(step.slice('user:'.length));
-        else await act(agent, place.sh, step);
-      }
-      await agent.stop();
-    }, flags);
-  /** Undoes, redoes and undoes again, and gives the first undo. */
-  async function undoBothWays(result, options = {}) {
-    const before = state();
-    const undone = await place.undo(result, options);
-    const after = state();
-    await place.undo(result, { redo: true });
-    expect(state()).toEqual(before);
-    await place.undo(result, options);
-    expect(state()).toEqual(after);
-    return undone;
-  }
-  return { ...place, state, play, undoBothWays, log: () => place.sh('git log --format=%s').split('\n') };
-}
+import { act, lines, writing } from './support.js';
+import { project, USERS_WORK } from './undo-support.js';
 
 const changed = (result) => result.changes.files.map(({ path }) => path);
 /** The texts of the earlier versions of a file that an undo has saved. */
@@ -45,7 +20,6 @@ const saved = ({ notes }, path: string) =>
     const [, copy] = note.split(`Your earlier version of ${path} is in `);
     return copy ? readFileSync(copy, 'utf8') : [];
   });
-const USERS_WORK = 'echo mine > mine.txt; git add mine.txt; git commit -qm mine; echo draft > draft.md';
 
 test.each(['during a run', 'between run and resume'])(
   "the user's commit and file from %s are in no diff, and stay",
@@ -287,31 +261,6 @@ test.each(['during', 'after'])('undo is refused once the user has switched branc
   sh('git switch -q main');
   await undo(result);
   expect(read('a.txt')).toBe(lines());
-});
-
-const ONLY_STAGED = 'echo staged > a.txt; git add a.txt; echo unstaged > a.txt; git rm -q --cached README.md';
-const CONFLICT = `git switch -qc other; echo 1 > a.txt; git commit -qam 1; git switch -q main; echo 2 > a.txt; git commit -qam 2;
-  git cherry-pick -n other > /dev/null 2>&1; true`;
-const MODES = `mkdir -p private/in empty kept; echo s | tee secret moved private/in/key tool > /dev/null; chmod 600 secret moved;
-  chmod 744 tool; chmod 700 private; chmod 750 empty`;
-
-test.each([
-  ['a version that was only staged', ONLY_STAGED, 'git add -A; git gc -q --prune=now'],
-  ['a staged version that the agent committed', ONLY_STAGED, 'git commit -qm agent; git add -A; git commit -qm more'],
-  ['a conflict in the index', CONFLICT, 'echo 3 > a.txt; git add a.txt'],
-  ['a commit that the agent amended', USERS_WORK, 'git add -A; git commit -q --amend -m agent'],
-  ['a stash entry that the agent popped', 'echo mine > a.txt; git stash -q', 'git stash pop -q'],
-  ['the branch that the agent left', 'git branch other', 'echo b > a.txt; git commit -qam b; git switch -q other'],
-  ['the modes of what was removed or moved', MODES, 'rm secret; mv moved there; mv private public; rmdir empty'],
-  ['modes and empty folders', MODES, 'chmod 644 secret; chmod 755 private; echo >> tool; touch kept/a; mkdir -p x/y'],
-  ['a file and a folder that changed places', MODES, 'rm -r private secret; mkdir -p secret/in; touch private'],
-])('undo gives back %s', async (_name, before, work) => {
-  const { play, undoBothWays, sh, state } = project();
-  sh(before);
-  const start = state();
-  await undoBothWays(await play([work]));
-  expect(state()).toEqual(start);
-  sh('git fsck --no-dangling 2>&1');
 });
 
 test('--redo takes back only what the undo did', async () => {
