@@ -163,13 +163,16 @@ export function openEffects({ executor, repository, terms, env, quoted, leave, o
   }
 
   async function release(task: string, state: BacklogState): Promise<Observation> {
-    const { runs, merged } = taskOf(state, task);
+    const { runs, merged, accepted } = taskOf(state, task);
     // A person may have resumed the last run, and merged that one.
     const runIds = [...new Set([merged?.runId ?? [], runs.map(({ runId }) => runId).reverse()].flat())];
+    // A drop or an update may be rebuilding the branch by now, so the range ends at the task's own commit.
+    const commit = accepted?.hasLanded ? accepted.commits.at(-1) : undefined;
+    const mergedInto = commit === undefined ? rangeOf(state) : `${state.base}..${commit}`;
     works.delete(task);
     // A worktree that is being shrunk is locked.
     await tidying;
-    const ask = (): Promise<void> => executor.release({ taskId: task, runIds, mergedInto: rangeOf(state) });
+    const ask = (): Promise<void> => executor.release({ taskId: task, runIds, mergedInto });
     // A worktree that stays is no reason to hold the backlog up: `chaperone clean` removes it.
     await bestEffortAsync(ask().catch(ask));
     return { type: 'released', task };

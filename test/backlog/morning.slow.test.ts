@@ -51,6 +51,15 @@ async function morning(list: string, { start = true, flags = {} } = {}) {
 const states = ({ tasks }) => tasks.map(({ state }) => state);
 
 describe('drop', () => {
+  test('that overtakes the removal of a worktree does not make its work look unmerged', async () => {
+    const m = await morning(listOf('a', 'b'), { start: false });
+    const ranges = [];
+    const release = async ({ mergedInto }) => void ranges.push(mergedInto);
+    await coordinate(m.folder, { ...m.host, executor: { ...m.host.executor, release } });
+    await m.ask({ kind: 'drop', tasks: ['1', '2'] });
+    expect(ranges.map((range) => m.git(`git log -1 --format=%s ${range}`))).toEqual(['a', 'b']);
+  });
+
   test('of the last task runs no check, and of the first starts no agent', async () => {
     const m = await morning(listOf('a', 'b', 'c', 'd'));
     const [tip, third] = m.git('git rev-parse night night^').split('\n');
