@@ -18,7 +18,7 @@ import { publishRebuild, readBranch } from './branch.js';
 import { type CheckTermsFor, prepareCheckTerms } from './check-terms.js';
 import type { Executor, Outcome } from './executor.js';
 import { digestOf, jobOf, listPathOf } from './job.js';
-import { mergeWorks, rangeOf, type Work } from './merge.js';
+import { mergeWorks, rangeOfTask, type Work } from './merge.js';
 import { acceptedWorks, withCurrentTerms } from './merge-terms.js';
 import { rehearseBacklog } from './rehearse.js';
 import type { Effect } from './schedule/draft.js';
@@ -163,12 +163,12 @@ export function openEffects({ executor, repository, terms, env, quoted, leave, o
   }
 
   async function release(task: string, state: BacklogState): Promise<Observation> {
-    const { runs, merged, accepted } = taskOf(state, task);
+    const { runs, merged, accepted, held } = taskOf(state, task);
     // A person may have resumed the last run, and merged that one.
-    const runIds = [...new Set([merged?.runId ?? [], runs.map(({ runId }) => runId).reverse()].flat())];
-    // A drop or an update may be rebuilding the branch by now, so the range ends at the task's own commit.
-    const commit = accepted?.hasLanded ? accepted.commits.at(-1) : undefined;
-    const mergedInto = commit === undefined ? rangeOf(state) : `${state.base}..${commit}`;
+    const runIds = [
+      ...new Set([(merged ?? accepted ?? held)?.runId || [], runs.map(({ runId }) => runId).reverse()].flat()),
+    ];
+    const mergedInto = rangeOfTask(state, task);
     works.delete(task);
     // A worktree that is being shrunk is locked.
     await tidying;

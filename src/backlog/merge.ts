@@ -13,7 +13,7 @@ import type { GitOptions } from '../workspace/git.js';
 import { inTheWay, keepCommit, withCheckoutOf, withTries } from './branch.js';
 import { listOthers } from './others.js';
 import type { MergedWork } from './schedule/events.js';
-import { type BacklogState, headOf } from './schedule/state.js';
+import { type BacklogState, headOf, taskOf } from './schedule/state.js';
 import type { Observation } from './schedule/step.js';
 
 /** A task has one. Only a person's commits come as several. */
@@ -90,8 +90,15 @@ async function setbackOf(
 }
 
 /** The commits that the backlog has added to its branch, or to the rebuild that will replace it. */
-export function rangeOf(state: BacklogState): string {
+function rangeOf(state: BacklogState): string {
   return `${state.base}..${state.rebuild ? headOf(state) : `refs/heads/${state.started.branch}`}`;
+}
+
+/** The commits among which a task's work has landed. They hold it even while a drop or an update rebuilds the branch. */
+export function rangeOfTask(state: BacklogState, task: string): string {
+  const { accepted, held } = taskOf(state, task);
+  if (accepted?.hasLanded) return `${state.base}..${accepted.commits.at(-1)}`;
+  return (!accepted && held?.commit) || rangeOf(state);
 }
 
 function mergedRuns(repository: GitOptions, state: BacklogState): Promise<Map<string, string>> {

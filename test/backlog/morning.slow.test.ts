@@ -5,9 +5,11 @@ import { describe, expect, test } from 'vitest';
 import { askBacklog } from '../../src/backlog/ask.js';
 import { coordinate } from '../../src/backlog/coordinate.js';
 import { createBacklog } from '../../src/backlog/create.js';
+import { rangeOfTask } from '../../src/backlog/merge.js';
 import { readBacklogResult } from '../../src/backlog/query.js';
 import { exitCodeOf } from '../../src/backlog/result.js';
 import { reopenBacklog } from '../../src/backlog/steer.js';
+import { readBacklog } from '../../src/backlog/store.js';
 import type { Wish } from '../../src/backlog/wishes.js';
 import { dropTasks } from '../../src/index.js';
 import { sh } from '../support/repository.js';
@@ -49,6 +51,14 @@ async function morning(list: string, { start = true, flags = {} } = {}) {
 }
 
 const states = ({ tasks }) => tasks.map(({ state }) => state);
+
+test('the work of a task that an update has found in main is still found for the removal of its worktree', async () => {
+  const m = await morning(listOf('a', 'b'));
+  m.git('git merge -q --ff-only night^');
+  await m.ask({ kind: 'update' });
+  const state = readBacklog(m.folder);
+  expect(['1', '2'].map((task) => m.git(`git log -1 --format=%s ${rangeOfTask(state, task)}`))).toEqual(['a', 'b']);
+});
 
 describe('drop', () => {
   test('that overtakes the removal of a worktree does not make its work look unmerged', async () => {

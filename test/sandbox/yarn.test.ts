@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { prepareCaches } from '../../src/sandbox/files/caches.js';
 import { yarnVariables } from '../../src/sandbox/files/yarn.js';
 import { tempDir } from '../support/temp.js';
 
@@ -12,4 +13,11 @@ test.for([
   vi.spyOn(process, 'getuid').mockReturnValue(uid);
   const env = { HOME: '/home/someone', ...variables };
   expect(yarnVariables([lock], tempDir(), env).YARN_PREFERRED_CACHE_FOLDER).toBe(cache);
+});
+
+test('the cache that a user prefers can be written', () => {
+  const cache = join(tempDir(), 'mine');
+  expect(prepareCaches(new Set(['yarn.lock']), { HOME: tempDir(), YARN_PREFERRED_CACHE_FOLDER: cache })).toContain(
+    cache,
+  );
 });

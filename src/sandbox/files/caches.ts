@@ -24,7 +24,11 @@ const CACHES: Caches[] = [
     folders: ['$npm_config_cache', '$XDG_CACHE_HOME/node-gyp', '$XDG_CACHE_HOME/node'],
   },
   { program: 'pnpm', signs: ['pnpm-lock.yaml'], folders: ['$XDG_DATA_HOME/pnpm/store', '$XDG_CACHE_HOME/pnpm'] },
-  { program: 'yarn', signs: ['yarn.lock'], folders: ['$YARN_CACHE_FOLDER', '$HOME/.yarn/berry'] },
+  {
+    program: 'yarn',
+    signs: ['yarn.lock'],
+    folders: ['$YARN_CACHE_FOLDER', '$YARN_PREFERRED_CACHE_FOLDER', '$HOME/.yarn/berry'],
+  },
   { program: 'bun', signs: ['bun.lock', 'bun.lockb'], folders: ['$HOME/.bun/install/cache'] },
   { program: 'deno', signs: ['deno.json'], folders: ['$DENO_DIR'] },
   { program: 'pip', signs: PYTHON, folders: ['$PIP_CACHE_DIR'] },
